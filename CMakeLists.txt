@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(ascsim VERSION 0.1.0 DESCRIPTION "SystemC/TLM-2.0 model of the Ascend AI Core" LANGUAGES C CXX)
+
+option(ASCSIM_BUILD_TESTS "Build the test suite" ON)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# Contraction would make results depend on the compiler and the host.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-deprecated-declarations;-ffp-contract=off>"
+                    "$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>")
+
+include(scripts/cmake/dependencies.cmake)
+include(scripts/cmake/layers.cmake)
+
+add_subdirectory(models)
+add_subdirectory(platforms)
+add_subdirectory(kernels)
+
+if(ASCSIM_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(sc_tests)
+endif()

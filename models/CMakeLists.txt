@@ -1,0 +1,11 @@
+ascsim_layer(spec spec)
+ascsim_layer(numerics numerics LINKS hwy::hwy)
+ascsim_layer(isa isa LINKS ascsim_spec ascsim_numerics)
+ascsim_layer(execute execute LINKS ascsim_isa)
+ascsim_layer(check check LINKS ascsim_isa)
+ascsim_layer(memory memory LINKS ascsim_isa ascsim::systemc)
+ascsim_layer(core core LINKS ascsim_execute ascsim_memory)
+ascsim_layer(chip chip LINKS ascsim_core)
+ascsim_layer(trace trace LINKS ascsim_isa Boost::json)
+
+ascsim_expose(models include/ascsim/models)

@@ -1,0 +1,263 @@
+#include "models/spec/keys.h"
+
+#include <sstream>
+#include <utility>
+
+namespace ascsim {
+namespace {
+
+constexpr double kMaxCycles = 1e6;
+constexpr double kMaxLocalBytes = 64.0 * 1024 * 1024;
+constexpr double kGiB = 1024.0 * 1024 * 1024;
+
+class Table {
+public:
+    // Later keys go under `prefix`.
+    void group(const std::string& prefix, bool present = true) {
+        prefix_ = prefix + ".";
+        present_ = present;
+    }
+    void value(const std::string& name, Key::Field field, const char* unit, double min, double max,
+               std::string meaning) {
+        keys_.push_back({prefix_ + name, field, unit, std::move(meaning), min, max, false, present_});
+    }
+    void choice(const std::string& name, Key::Field field, std::string meaning) {
+        value(name, field, "", 0, 0, std::move(meaning));
+    }
+    void rate(const std::string& name, Key::Field field, const char* unit, double min, double max,
+              std::string meaning) {
+        value(name, field, unit, min, max, std::move(meaning));
+        keys_.back().timing = true;
+    }
+    void cycles(const std::string& name, Key::Field field, std::string meaning, double min = 0) {
+        rate(name, field, "cycles", min, kMaxCycles, std::move(meaning));
+    }
+    std::vector<Key> take() { return std::move(keys_); }
+
+private:
+    std::vector<Key> keys_;
+    std::string prefix_;
+    bool present_ = true;
+};
+
+void add_chip(Table& t, ChipSpec& s) {
+    t.group("chip");
+    t.choice("soc", &s.chip.soc, "SoC name that the host's platform queries report");
+    t.value("arch", &s.chip.arch, "", 1001, 3510, "instruction set, as __NPU_ARCH__: 1001, 2002, 2201, 3002 or 3510");
+    t.value("cores", &s.chip.cores, "cores", 1, 256, "AI Cores; on a split chip, cube cores");
+    t.value("vector_cores_per_core", &s.chip.vector_cores_per_core, "cores", 0, 4,
+            "vector cores beside each cube core; 0 couples both units in one core");
+    t.value("clock_mhz", &s.chip.clock_mhz, "MHz", 1, 20000, "core clock");
+    t.value("system_clock_mhz", &s.chip.system_clock_mhz, "MHz", 1, 20000, "rate of GetSystemCycle");
+    t.choice("saturating_floats", &s.chip.saturating_floats,
+             "16-bit float results saturate instead of becoming Inf or NaN");
+    t.value("workspace_bytes", &s.chip.workspace_bytes, "bytes", 0, kGiB, "system part of a kernel's workspace");
+    t.group("launch");
+    t.cycles("startup_cycles", &s.launch.startup_cycles, "dispatch and completion of a task");
+    t.cycles("block_interval_cycles", &s.launch.block_interval_cycles, "between the starts of two blocks");
+    t.cycles("wave_cycles", &s.launch.wave_cycles, "from a block's end to the next block on the same core");
+    t.group("features");
+    static constexpr const char* kMeanings[] = {"",
+                                                "DataCopyPad",
+                                                "HF32 mode of the cube",
+                                                "unit flags between Mmad and Fixpipe",
+                                                "2:4 sparse Mmad",
+                                                "cross-core flags, modes 0 to 2, and hardware SyncAll",
+                                                "cross-core flags, mode 4",
+                                                "atomic maximum and minimum in copies",
+                                                "scalar atomics",
+                                                "vector functions and the Reg API",
+                                                "Mutex::Lock and Unlock",
+                                                "multi-dimensional copies",
+                                                "MX-scaled Mmad"};
+    for (std::size_t i = 1; i < s.features.size(); ++i) {
+        t.choice(key_of(static_cast<Feature>(i)), &s.features[i], kMeanings[i]);
+    }
+}
+
+void add_issue(Table& t, ChipSpec& s) {
+    t.group("scalar");
+    t.cycles("cycles_per_operation", &s.scalar.cycles_per_operation, "one operation of the kernel's own scalar code",
+             0.01);
+    t.cycles("issue_cycles", &s.scalar.issue_cycles, "preparing and issuing one data instruction");
+    t.cycles("sync_cycles", &s.scalar.sync_cycles, "issuing one flag, barrier or register write");
+    t.cycles("queue_call_cycles", &s.scalar.queue_call_cycles, "bookkeeping of one TPipe or TQue call");
+    t.cycles("load_cycles", &s.scalar.load_cycles, "a scalar load from local memory", 1);
+    t.cycles("store_cycles", &s.scalar.store_cycles, "a scalar store to local memory", 1);
+    t.value("cache_size_bytes", &s.scalar.cache_size_bytes, "bytes", 64, kMaxLocalBytes,
+            "data cache of a vector or coupled core");
+    t.value("cube_cache_size_bytes", &s.scalar.cube_cache_size_bytes, "bytes", 64, kMaxLocalBytes,
+            "data cache of a cube core");
+    t.value("cache_line_bytes", &s.scalar.cache_line_bytes, "bytes", 8, 512, "data cache line");
+    t.cycles("cache_hit_cycles", &s.scalar.cache_hit_cycles, "a scalar GM access that hits the data cache", 1);
+    t.cycles("cache_miss_cycles", &s.scalar.cache_miss_cycles, "a scalar's round trip to L2, without L2's own latency");
+    t.group("queues");
+    static constexpr const char* kQueues[] = {"", "v", "m", "mte1", "mte2", "mte3", "fix"};
+    for (std::size_t i = 1; i < kPipes; ++i) {
+        t.rate(std::string(kQueues[i]) + "_depth", &s.queue_depth[i], "instructions", 1, 4096,
+               std::string("issue queue of pipe ") + name_of(static_cast<Pipe>(i)));
+    }
+    t.group("sync");
+    t.value("event_ids", &s.sync.event_ids, "flags", 1, 32, "flags per pair of pipes");
+    t.cycles("flag_cycles", &s.sync.flag_cycles, "from a set or an unlock to the waiting pipe", 1);
+    t.value("cross_core_ids", &s.sync.cross_core_ids, "flags", 1, 16, "cross-core flags");
+    t.value("cross_core_limit", &s.sync.cross_core_limit, "counts", 1, 255, "highest value of a cross-core counter");
+    t.cycles("cross_core_cycles", &s.sync.cross_core_cycles, "from a cross-core set to the waiting core", 1);
+    t.choice("cross_core_wait_stops_issue", &s.sync.cross_core_wait_stops_issue,
+             "a cross-core wait stops the scalar unit, whatever pipe it names");
+    t.value("mutexes", &s.sync.mutexes, "mutexes", 1, 64, "mutex IDs per core, where features.mutex is on");
+}
+
+void add_compute(Table& t, ChipSpec& s) {
+    t.group("vector");
+    t.choice("ordered", &s.vector.ordered, "hardware orders dependent vector instructions without a barrier");
+    t.cycles("startup_cycles", &s.vector.startup_cycles,
+             "the unit is held this long per instruction, besides its repeats");
+    t.cycles("latency_cycles", &s.vector.latency_cycles, "from the last repeat to completion");
+    t.group("vector.cycles_per_repeat");
+    static constexpr const char* kVector[][2] = {{"simple", "add, multiply, logic, compare, fill"},
+                                                 {"fused", "multiply-add"},
+                                                 {"cast", "conversion"},
+                                                 {"transcendental16", "Exp, Ln, Sqrt of 16-bit floats"},
+                                                 {"transcendental32", "Exp, Ln, Sqrt of floats"},
+                                                 {"divide16", "16-bit division"},
+                                                 {"divide32", "32-bit division"},
+                                                 {"reduce16", "16-bit reduction of a repeat"},
+                                                 {"reduce32", "32-bit reduction of a repeat"},
+                                                 {"block_reduce16", "16-bit reduction per block"},
+                                                 {"block_reduce32", "32-bit reduction per block"},
+                                                 {"compress", "GatherMask"},
+                                                 {"gather16", "16-bit gather or scatter"},
+                                                 {"gather32", "32-bit gather or scatter"},
+                                                 {"gather_blocks", "gather of blocks"},
+                                                 {"sort", "sorting or merging 32 elements"}};
+    for (std::size_t i = 0; i < s.vector.cycles_per_repeat.size(); ++i) {
+        t.cycles(kVector[i][0], &s.vector.cycles_per_repeat[i], kVector[i][1], 0.01);
+    }
+    t.group("cube", s.has_cube());
+    t.choice("left_is_nz", &s.cube.left_is_nz, "L0A holds Nz fractals instead of Zz");
+    t.cycles("startup_cycles", &s.cube.startup_cycles, "the unit is held this long per Mmad, besides its fractals");
+    t.cycles("latency_cycles", &s.cube.latency_cycles, "from the last fractal to completion");
+    t.value("ordered_fractals", &s.cube.ordered_fractals, "fractals", 1, 65536,
+            "an Mmad with at least this many result fractals needs no barrier before the next");
+    t.group("cube.cycles_per_fractal", s.has_cube());
+    static constexpr const char* kCube[] = {"float16", "float32", "hf32", "int8", "int4", "float8", "float4"};
+    for (std::size_t i = 0; i < s.cube.cycles_per_fractal.size(); ++i) {
+        t.cycles(kCube[i], &s.cube.cycles_per_fractal[i], std::string("one pair of ") + kCube[i] + " input fractals",
+                 0.01);
+    }
+}
+
+void add_memories(Table& t, ChipSpec& s) {
+    for (const Space space : {Space::UB, Space::L1, Space::L0A, Space::L0B, Space::L0C, Space::BT, Space::FB,
+                              Space::L0AScale, Space::L0BScale, Space::SSBuffer}) {
+        MemorySpec& m = s.memories[index_of(space)];
+        t.group(key_of(space), s.has(space));
+        t.value("size_bytes", &m.size_bytes, "bytes", 0, kMaxLocalBytes,
+                std::string("size of ") + name_of(space) + "; 0 removes it");
+        t.value("alignment_bytes", &m.alignment_bytes, "bytes", 1, 4096, "an operand starts at a multiple of this");
+        if (space == Space::UB || space == Space::L1) {
+            t.value("reserved_bytes", &m.reserved_bytes, "bytes", 0, kMaxLocalBytes,
+                    "the top part, which kernels may not allocate");
+        }
+        if (index_of(space) > index_of(Space::L0C)) {
+            continue;
+        }
+        t.rate("bank_groups", &m.bank_groups, "groups", 1, 256, "consecutive rows go to consecutive groups");
+        t.rate("row_bytes", &m.row_bytes, "bytes", 8, 4096, "what one bank delivers per cycle");
+        t.rate("read_ports", &m.read_ports, "ports", 1, 16, "reads per group and cycle");
+        if (space == Space::UB) {
+            t.rate("group_ports", &m.group_ports, "ports", 1, 32, "reads and writes together per group and cycle");
+            t.rate("banks_per_group", &m.banks_per_group, "banks", 1, 16, "a bank does one access per cycle");
+            t.rate("bank_interleave_bytes", &m.bank_interleave_bytes, "bytes", 32, kMaxLocalBytes,
+                   "addresses this far apart go to the next bank of a group");
+        }
+    }
+    t.group("dma");
+    t.rate("burst_bytes", &s.dma.burst_bytes, "bytes", 128, 1 << 20,
+           "GM transfers split at this size, so that cores share bandwidth");
+    t.rate("bursts_in_flight", &s.dma.bursts_in_flight, "bursts", 1, 256,
+           "GM bursts that one unit may have outstanding");
+    t.rate("segment_bytes", &s.dma.segment_bytes, "bytes", 32, 4096, "a GM request does not cross a multiple of this");
+    t.group("l2");
+    t.value("size_bytes", &s.l2.size_bytes, "bytes", 4096, 4 * kGiB, "shared write-back cache");
+    t.rate("ways", &s.l2.ways, "ways", 1, 64, "associativity");
+    t.rate("line_bytes", &s.l2.line_bytes, "bytes", 64, 4096, "line size");
+    t.rate("bandwidth_gb_per_s", &s.l2.bandwidth_gb_per_s, "GB/s", 0.1, 1e6, "all cores together");
+    t.cycles("latency_cycles", &s.l2.latency_cycles, "a hit");
+    t.group("hbm");
+    t.value("size_bytes", &s.hbm.size_bytes, "bytes", 1 << 20, 256 * kGiB, "global memory");
+    t.rate("bandwidth_gb_per_s", &s.hbm.bandwidth_gb_per_s, "GB/s", 0.1, 1e6,
+           "sustained rate, reads and writes together");
+    t.cycles("latency_cycles", &s.hbm.latency_cycles, "what an L2 miss adds");
+}
+
+void add_paths(Table& t, ChipSpec& s) {
+    using S = Space;
+    static constexpr Space kPaths[][2] = {{S::GM, S::UB},  {S::UB, S::GM},       {S::UB, S::UB},      {S::GM, S::L1},
+                                          {S::GM, S::L0A}, {S::GM, S::L0B},      {S::L1, S::L0A},     {S::L1, S::L0B},
+                                          {S::L1, S::BT},  {S::L1, S::FB},       {S::L1, S::GM},      {S::L1, S::UB},
+                                          {S::UB, S::L1},  {S::L0C, S::UB},      {S::UB, S::L0C},     {S::L0C, S::GM},
+                                          {S::L0C, S::L1}, {S::L1, S::L0AScale}, {S::L1, S::L0BScale}};
+    for (const auto& [from, to] : kPaths) {
+        PathSpec& p = s.paths[index_of(from)][index_of(to)];
+        t.group(std::string("paths.") + key_of(from) + "_to_" + key_of(to), p.pipe != Pipe::None);
+        t.choice(
+            "pipe", &p.pipe,
+            std::string("the pipe that moves ") + name_of(from) + " to " + name_of(to) + "; none removes the path");
+        t.rate("bytes_per_cycle", &p.bytes_per_cycle, "bytes/cycle", 0.01, 65536, "width, counted at the destination");
+        t.cycles("startup_cycles", &p.startup_cycles, "the unit is held this long per instruction, besides its bytes");
+        t.cycles("latency_cycles", &p.latency_cycles, "from the last byte to completion, without L2 and HBM");
+        if (from == Space::GM || to == Space::GM) {
+            t.cycles("segment_cycles", &p.segment_cycles, "least time per GM request");
+        }
+    }
+    for (std::size_t i = 0; i < kPositions; ++i) {
+        t.group("positions", s.positions[i] != Space::None);
+        t.choice(name_of(static_cast<Position>(i)), &s.positions[i],
+                 "the memory behind this TPosition; none removes it");
+    }
+}
+
+struct Printer {
+    std::string operator()(const std::uint64_t* value) const { return std::to_string(*value); }
+    std::string operator()(const double* value) const {
+        std::ostringstream text;
+        text.precision(10);
+        text << *value;
+        return text.str();
+    }
+    std::string operator()(const bool* value) const { return *value ? "true" : "false"; }
+    std::string operator()(const std::string* value) const { return *value; }
+    std::string operator()(const Space* value) const { return key_of(*value); }
+    std::string operator()(const Pipe* value) const { return name_of(*value); }
+};
+
+}  // namespace
+
+std::string Key::text() const { return std::visit(Printer{}, field); }
+
+std::optional<double> Key::number() const {
+    if (const auto* whole = std::get_if<std::uint64_t*>(&field)) {
+        return static_cast<double>(**whole);
+    }
+    if (const auto* real = std::get_if<double*>(&field)) {
+        return **real;
+    }
+    if (const auto* flag = std::get_if<bool*>(&field)) {
+        return **flag ? 1 : 0;
+    }
+    return std::nullopt;
+}
+
+std::vector<Key> keys_of(ChipSpec& spec) {
+    Table table;
+    add_chip(table, spec);
+    add_issue(table, spec);
+    add_compute(table, spec);
+    add_memories(table, spec);
+    add_paths(table, spec);
+    return table.take();
+}
+
+}  // namespace ascsim

@@ -1,0 +1,117 @@
+// The one definition of an instruction. A family lists its definitions in a Registration.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "models/isa/description.h"
+
+namespace ascsim::isa {
+
+using TypeSet = std::uint32_t;
+
+template <typename... Types>
+constexpr TypeSet type_set(Types... types) {
+    return (TypeSet{0} | ... | (TypeSet{1} << static_cast<unsigned>(types)));
+}
+
+namespace types {
+constexpr TypeSet kAny = ~TypeSet{0};
+constexpr TypeSet kS4 = type_set(DataType::Int4), kS8 = type_set(DataType::Int8), kU8 = type_set(DataType::UInt8);
+constexpr TypeSet kS16 = type_set(DataType::Int16), kU16 = type_set(DataType::UInt16);
+constexpr TypeSet kS32 = type_set(DataType::Int32), kU32 = type_set(DataType::UInt32);
+constexpr TypeSet kS64 = type_set(DataType::Int64), kU64 = type_set(DataType::UInt64);
+constexpr TypeSet kF16 = type_set(DataType::Half), kBf16 = type_set(DataType::BFloat16),
+                  kF32 = type_set(DataType::Float);
+constexpr TypeSet kFloat8 = type_set(DataType::Fp8E4M3, DataType::Fp8E5M2, DataType::HiFloat8);
+constexpr TypeSet kFloat4 = type_set(DataType::Fp4E2M1, DataType::Fp4E1M2);
+constexpr TypeSet kComplex = type_set(DataType::Complex32, DataType::Complex64);
+constexpr TypeSet kFloats = kF16 | kF32;
+constexpr TypeSet kIntegers = kS8 | kU8 | kS16 | kU16 | kS32 | kU32 | kS64 | kU64;
+}  // namespace types
+
+// The element types of an instruction in each instruction set (chip.arch). 0 means that the set lacks it.
+struct Support {
+    TypeSet v1001 = 0, v2002 = 0, v3002 = 0, v2201 = 0, v3510 = 0;
+    Feature feature = Feature::None;  // the chip must have this too
+    std::uint8_t operand = 0;         // whose type counts
+
+    TypeSet on(const ChipSpec& spec) const;
+};
+
+constexpr Support everywhere(TypeSet set = types::kAny, Feature feature = Feature::None) {
+    return {set, set, set, set, set, feature};
+}
+
+enum class Engine : std::uint8_t {
+    Sync,      // handled by the pipe that its parameters name
+    Scalar,    // done by the scalar unit itself
+    Transfer,  // runs on the pipe of Work's path, or on Description::pipe
+    Vector,
+    Cube,
+};
+
+// How the destination may overlap the sources.
+enum class Overlap : std::uint8_t {
+    Forbidden,
+    InPlace,  // fully or not at all within a repeat, and no repeat reads an earlier one's result (needs VectorParams)
+    Accumulate,  // InPlace, and the exception for the second source
+    Custom,      // `describe` objects for itself
+};
+
+// Receives which source bytes feed which destination bytes, in execution order. Addresses are absolute.
+class LaneSink {
+public:
+    virtual ~LaneSink() = default;
+    // Element i of `to` depends on element i of `from`.
+    virtual void feed(Space to, std::uint64_t to_address, unsigned to_bits, Space from, std::uint64_t from_address,
+                      unsigned from_bits, std::uint64_t count) = 0;
+    // Every byte of `to` depends on every byte of `from`.
+    void mix(Space to, Interval result, Space from, Interval source) {
+        feed(to, result.begin, static_cast<unsigned>(8 * (result.end - result.begin)), from, source.begin,
+             static_cast<unsigned>(8 * (source.end - source.begin)), 1);
+    }
+};
+
+// A member of a family's parameter struct. The command formats for C and SystemVerilog are generated from these.
+struct Field {
+    const char* name;
+    std::size_t offset;
+    std::size_t bytes;
+};
+#define ASCSIM_FIELD(Params, member) \
+    ::ascsim::isa::Field { #member, offsetof(Params, member), sizeof(Params::member) }
+
+struct Layout {
+    const char* name;
+    std::vector<Field> fields;
+};
+
+struct Definition {
+    Opcode opcode;
+    const char* name;  // the API call, as users know it
+    Engine engine;
+    Support support;
+    const Layout* layout;
+    // Gives footprint and work, and checks the parameters. It must survive any parameter bytes.
+    void (*describe)(const Instruction&, const ChipSpec&, Description&);
+    Overlap overlap = Overlap::Forbidden;
+    // Tracks never-written bytes. Moves need none; otherwise, without it, results count as written.
+    void (*lanes)(const Instruction&, const ChipSpec&, LaneSink&) = nullptr;
+};
+
+// A namespace-scope object of this class adds a family's definitions.
+class Registration {
+public:
+    explicit Registration(const std::vector<Definition>& definitions) noexcept;
+};
+
+const Definition* find_definition(Opcode opcode);
+std::vector<const Definition*> all_definitions();
+
+// Describes an instruction and refuses what the chip cannot do: a missing call, type or path, or an address
+// beyond a memory. Afterwards, unless it is refused, executing it stays inside the chip's memories.
+void describe(const Definition& definition, const Instruction& instruction, const ChipSpec& spec,
+              Description& description);
+
+}  // namespace ascsim::isa

@@ -1,0 +1,46 @@
+// Vector instructions whose lane i depends on lane i of their sources, all of one type.
+#pragma once
+
+#include "models/isa/families/vector_params.h"
+#include "models/numerics/lanewise.h"
+
+namespace ascsim::isa {
+
+enum ElementwiseOpcode : Opcode {
+    kAdd = first_opcode(Family::Elementwise),
+    kSub,
+    kMul,
+    kDiv,
+    kMax,
+    kMin,
+    kAddRelu,
+    kSubRelu,
+    kAnd,
+    kOr,
+    kAdds,
+    kMuls,
+    kMaxs,
+    kMins,
+    kLeakyRelu,
+    kShiftLeft,
+    kShiftRight,
+    kAbs,
+    kRelu,
+    kExp,
+    kLn,
+    kSqrt,
+    kRsqrt,
+    kReciprocal,
+    kNot,
+    kDuplicate,
+    kVectorCopy,
+};
+
+// `sources` has a letter per argument of `op`: an operand's number, or s for the scalar.
+struct Formula {
+    numerics::LaneOp op;
+    const char* sources;
+};
+Formula formula_of(Opcode opcode);
+
+}  // namespace ascsim::isa

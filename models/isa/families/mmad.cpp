@@ -1,0 +1,120 @@
+#include "models/isa/families/mmad.h"
+
+#include "models/isa/definition.h"
+
+namespace ascsim::isa {
+namespace {
+
+using namespace types;
+
+constexpr std::uint64_t kSide = MmadShape::kSide;
+constexpr std::uint64_t kFractalBytes = kSide * MmadShape::kRowBytes;
+
+const Layout kLayout{"mmad",
+                     {ASCSIM_FIELD(MmadParams, m), ASCSIM_FIELD(MmadParams, n), ASCSIM_FIELD(MmadParams, k),
+                      ASCSIM_FIELD(MmadParams, start), ASCSIM_FIELD(MmadParams, unit_flag),
+                      ASCSIM_FIELD(MmadParams, align_k), ASCSIM_FIELD(MmadParams, no_gemv)}};
+
+CubeClass cost_of(const Instruction& in) {
+    const DataType type = in.operands[1].type;
+    switch (bits_of(type)) {
+        case 32:
+            return in.mode.hf32 != 0 ? CubeClass::Hf32 : CubeClass::Float32;
+        case 16:
+            return CubeClass::Float16;
+        case 8:
+            return is_float(type) ? CubeClass::Float8 : CubeClass::Int8;
+        default:
+            return is_float(type) ? CubeClass::Float4 : CubeClass::Int4;
+    }
+}
+
+bool check_types(const Instruction& in, const ChipSpec& spec, Description& d) {
+    const DataType c = in.operands[0].type;
+    const DataType a = in.operands[1].type;
+    const DataType b = in.operands[2].type;
+    const bool half_result = c == DataType::Half && a == DataType::Half && spec.chip.arch <= 2002;
+    const bool result_fits =
+        is_float(a) ? c == DataType::Float || half_result : c == DataType::Int32 || c == DataType::UInt32;
+    if (result_fits && (a == b || (bits_of(a) == bits_of(b) && bits_of(a) <= 8 && is_float(a) == is_float(b)))) {
+        return true;
+    }
+    d.refuse(
+        Rule::Unsupported,
+        std::string("cannot multiply ") + name_of(a) + " by " + name_of(b) + " into " + name_of(c) + " on " + spec.name,
+        "give both inputs one type; floats give float and integers int32_t");
+    return false;
+}
+
+void describe_mmad(const Instruction& in, const ChipSpec& spec, Description& d) {
+    const MmadShape s(in, spec);
+    const MmadParams& p = s.params;
+    if (!d.require_range("m", p.m, 0, 4095) || !d.require_range("n", p.n, 0, 4095) ||
+        !d.require_range("k", p.k, 0, 4095) || !d.require_space(in, 0, {Space::L0C}) ||
+        !d.require_space(in, 1, {Space::L0A}) || !d.require_space(in, 2, {Space::L0B}) || !check_types(in, spec, d) ||
+        p.m == 0 || p.n == 0 || p.k == 0) {
+        return;
+    }
+    d.alignment[0] = static_cast<std::uint32_t>(kSide * s.result_row_bytes);
+    d.work.repeats = s.m_fractals * s.n_fractals * s.k_fractals;
+    d.work.cube_class = cost_of(in);
+    d.work.operations = 2ULL * p.m * p.n * p.k;
+
+    d.read(in, 1,
+           s.gemv ? Region(0, s.k_fractals * MmadShape::kRowBytes)
+                  : Region(0, kFractalBytes, {{s.m_fractals, s.left(kSide, 0)}, {s.k_fractals, s.left(0, 1)}}),
+           Access::kPadding);
+    d.read(in, 2, {0, s.right(0, s.k_fractals)}, Access::kPadding);
+    std::uint8_t flags =
+        Access::kPadding | (s.m_fractals * s.n_fractals >= spec.cube.ordered_fractals ? Access::kOrderedInPipe : 0);
+    const Region result(0, s.result(0, s.n_fractals));
+    if (p.unit_flag >= 2 && spec.has(Feature::UnitFlag)) {
+        flags |= p.unit_flag == 3 ? Access::kUnitFlagFlip : Access::kUnitFlagKeep;
+    }
+    if (p.start == MmadStart::Accumulate) {
+        d.read(in, 0, result, flags);
+    } else if (p.start == MmadStart::Bias && d.require_space(in, 3, {Space::BT})) {
+        d.read(in, 3, {0, s.n_fractals * s.result_row_bytes}, Access::kPadding);
+    }
+    d.write(in, 0, result, flags);
+}
+
+void mmad_lanes(const Instruction& in, const ChipSpec& spec, LaneSink& sink) {
+    const MmadShape s(in, spec);
+    const Operand* o = in.operands;
+    const unsigned bits = bits_of(o[0].type);
+    const std::uint64_t elements = s.result(0, s.n_fractals) * 8 / bits;
+    if (s.params.start == MmadStart::Accumulate) {
+        sink.feed(Space::L0C, o[0].address, bits, Space::L0C, o[0].address, bits, elements);
+    }
+}
+
+constexpr TypeSet kCube = kF16 | kBf16 | kF32 | kS8;
+
+const Registration kRegistration{{
+    {kMmad,
+     "Mmad",
+     Engine::Cube,
+     {kF16 | kS8 | kU8, kF16 | kS8 | kU8 | kS4, kCube | kS4, kCube | kS4, kCube | kFloat8, Feature::None, 1},
+     &kLayout,
+     describe_mmad,
+     Overlap::Custom,
+     mmad_lanes},
+}};
+
+}  // namespace
+
+MmadShape::MmadShape(const Instruction& instruction, const ChipSpec& spec)
+    : params(instruction.params<MmadParams>()),
+      gemv(params.m == 1 && !params.no_gemv),
+      k0(8 * kRowBytes / bits_of(instruction.operands[1].type)),
+      m_fractals(ceil_div(params.m, kSide)),
+      n_fractals(ceil_div(params.n, kSide)),
+      k_fractals(ceil_div(params.k, k0)),
+      left_m_stride(spec.cube.left_is_nz           ? 1
+                    : params.align_k && k0 < kSide ? round_up(k_fractals, 2)
+                                                   : k_fractals),
+      left_k_stride(spec.cube.left_is_nz ? m_fractals : 1),
+      result_row_bytes(bytes_of(instruction.operands[0].type, kSide)) {}
+
+}  // namespace ascsim::isa

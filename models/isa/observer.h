@@ -1,0 +1,111 @@
+// What the checker, the traces and the profile see. Observers change no cycle and no byte.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/isa/port.h"
+#include "models/isa/ticket.h"
+
+namespace ascsim::isa {
+
+struct Launch {
+    std::string kernel;
+    port::KernelShape shape;
+    std::uint32_t blocks = 0;
+    Cycle begin = 0;
+    Cycle end = 0;  // known at launch_ended
+};
+
+// Carries order from the instructions that release into it to those that acquire from it.
+// Numbers are small and are used again once every acquirer has come.
+using SyncPoint = std::uint32_t;
+
+struct GmTraffic {
+    std::uint32_t core = 0;
+    bool writes = false;
+    std::uint32_t hits = 0;  // L2 lines
+    std::uint32_t misses = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t hbm_read_bytes = 0;
+    std::uint64_t hbm_write_bytes = 0;
+    Cycle begin = 0;
+    Cycle end = 0;
+};
+
+struct BankActivity {
+    std::uint32_t core = 0;  // the memory's owner
+    Space space = Space::None;
+    bool writes = false;
+    std::uint64_t bytes = 0;
+    Cycle begin = 0;
+    Cycle end = 0;
+    Cycle conflict_cycles = 0;
+};
+
+struct MicroOp;
+
+// One micro-operation of a vector function.
+struct MicroEvent {
+    enum class Lane : std::uint8_t { Load, Store, Execute, Scalar };
+
+    const MicroOp* operation = nullptr;
+    const char* name = "";
+    SourceId source = 0;
+    Lane lane = Lane::Execute;
+    std::uint8_t port = 0;
+    Cycle started = 0;
+    Cycle released = 0;  // its port is free again
+    Cycle finished = 0;
+    Cycle held = 0;  // for a LocalMemBar: how long it holds later accesses back
+};
+
+// Events come in the order in which the simulation does things. The scalar unit runs ahead, so `issued`, `buffer_event`
+// and the events of pipe S may name a later cycle than the current one; no event names a beginning before it.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    virtual void gm_allocated(Interval /*bytes*/) {}
+    virtual void gm_freed(Interval /*bytes*/) {}
+    virtual void launch_began(const Launch& /*launch*/) {}
+    virtual void launch_ended(const Launch& /*launch*/) {}  // also after a fault
+    virtual void block_began(std::uint32_t /*core*/, const port::Block& /*block*/, Cycle /*now*/) {}
+    virtual void block_ended(std::uint32_t /*core*/, Cycle /*now*/) {}
+
+    // Program order, on the kernel's own stack.
+    virtual void issued(const Ticket& /*ticket*/) {}
+    virtual void buffer_event(const Party& /*party*/, const port::BufferEvent& /*event*/) {}
+    // Program order within each pipe. At `finished` the bytes have moved and the footprint is complete.
+    virtual void blocked(const Ticket& /*ticket*/) {}  // a wait or a barrier reached the head and cannot pass yet
+    virtual void started(const Ticket& /*ticket*/) {}
+    virtual void finished(const Ticket& /*ticket*/) {}
+    // Program order, between `started` and `finished` of the vector function.
+    virtual void micro_operation(const Ticket& /*function*/, const MicroEvent& /*event*/) {}
+
+    // A set releases after its pipe's earlier work has finished; a wait acquires before it starts.
+    virtual void sync_released(const Ticket& /*ticket*/, SyncPoint /*point*/, bool /*first*/) {}
+    virtual void sync_acquired(const Ticket& /*ticket*/, SyncPoint /*point*/) {}
+    virtual void cross_core_counter(std::uint32_t /*core*/, unsigned /*counter*/, unsigned /*value*/, Cycle /*now*/) {}
+
+    virtual void gm_traffic(const GmTraffic& /*traffic*/) {}
+    virtual void bank_activity(const BankActivity& /*activity*/) {}
+};
+
+// The analysis port: with no observer attached, publishing is one comparison.
+class Observers {
+public:
+    void attach(Observer& observer) { observers_.push_back(&observer); }
+
+    template <typename... Parameters, typename... Arguments>
+    void publish(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
+        for (Observer* observer : observers_) {
+            (observer->*event)(arguments...);
+        }
+    }
+
+private:
+    std::vector<Observer*> observers_;
+};
+
+}  // namespace ascsim::isa

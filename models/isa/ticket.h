@@ -1,0 +1,39 @@
+// One instruction on its way through a core.
+#pragma once
+
+#include "models/isa/definition.h"
+#include "models/isa/fault.h"
+
+namespace ascsim::isa {
+
+// Cycles count from the start of the simulation. Each time is known from the event of the same name on.
+struct Times {
+    Cycle requested = 0;  // the scalar unit was ready to issue it
+    Cycle issued = 0;     // it entered its queue; later than `requested` if the queue was full
+    Cycle reached = 0;    // it came to the head of its queue, with the unit free
+    Cycle started = 0;    // later than `reached` for a wait or a barrier
+    Cycle released = 0;   // the unit could start the next one
+    Cycle finished = 0;
+};
+
+// Parts of a data instruction's time that were not its own work.
+struct Stalls {
+    Cycle bank = 0;
+    Cycle memory = 0;  // L2 and HBM, beyond the latency of a hit
+    Cycle unit_flag = 0;
+};
+
+struct Ticket {
+    Instruction instruction;
+    const Definition* definition = nullptr;
+    Description description;
+    Party party;
+    bool automatic = false;  // inserted by the compiler's automatic synchronisation
+    Times times;
+    Stalls stalls;
+    std::uint64_t released_by = 0;  // for a wait: the serial of the set that it waited for
+
+    Pipe pipe() const { return description.pipe; }
+};
+
+}  // namespace ascsim::isa

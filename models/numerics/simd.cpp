@@ -1,0 +1,242 @@
+#include "models/numerics/simd.h"
+
+#include <cmath>
+#include <cstring>
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "models/numerics/simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace ascsim::numerics::simd {
+namespace HWY_NAMESPACE {  // NOLINT(readability-identifier-naming): Highway names it
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Elsewhere Highway emulates half conversion and fused multiply-add with other roundings.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+constexpr bool kExactHalf = true;
+#else
+constexpr bool kExactHalf = false;
+#endif
+
+std::size_t widen_half(float* result, const void* source, std::size_t count) {
+    const hn::ScalableTag<float> wide;
+    const hn::Rebind<hwy::float16_t, decltype(wide)> narrow;
+    std::size_t i = 0;
+    for (; kExactHalf && i + hn::Lanes(wide) <= count; i += hn::Lanes(wide)) {
+        hn::StoreU(hn::PromoteTo(wide, hn::LoadU(narrow, static_cast<const hwy::float16_t*>(source) + i)), wide,
+                   result + i);
+    }
+    return i;
+}
+
+std::size_t narrow_half(void* result, const float* source, std::size_t count, bool saturate) {
+    const hn::ScalableTag<float> wide;
+    const hn::Rebind<hwy::float16_t, decltype(wide)> narrow;
+    const auto largest = hn::Set(wide, 65504.0F);
+    std::size_t i = 0;
+    for (; kExactHalf && i + hn::Lanes(wide) <= count; i += hn::Lanes(wide)) {
+        auto value = hn::LoadU(wide, source + i);
+        if (saturate) {
+            value = hn::IfThenZeroElse(hn::IsNaN(value), hn::Max(hn::Min(value, largest), hn::Neg(largest)));
+        }
+        hn::StoreU(hn::DemoteTo(narrow, value), narrow, static_cast<hwy::float16_t*>(result) + i);
+    }
+    return i;
+}
+
+std::size_t widen_bfloat(float* result, const void* source, std::size_t count) {
+    const hn::ScalableTag<std::uint32_t> wide;
+    const hn::RebindToFloat<decltype(wide)> floats;
+    const hn::Rebind<std::uint16_t, decltype(wide)> narrow;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(wide) <= count; i += hn::Lanes(wide)) {
+        const auto bits =
+            hn::ShiftLeft<16>(hn::PromoteTo(wide, hn::LoadU(narrow, static_cast<const std::uint16_t*>(source) + i)));
+        const auto value = hn::BitCast(floats, bits);
+        hn::StoreU(hn::IfThenElse(hn::IsNaN(value), hn::BitCast(floats, hn::Or(bits, hn::Set(wide, 0x400000U))), value),
+                   floats, result + i);
+    }
+    return i;
+}
+
+std::size_t narrow_bfloat(void* result, const float* source, std::size_t count) {
+    const hn::ScalableTag<std::uint32_t> wide;
+    const hn::RebindToFloat<decltype(wide)> floats;
+    const hn::RebindToSigned<decltype(wide)> ints;
+    const hn::Rebind<std::uint16_t, decltype(wide)> narrow;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(wide) <= count; i += hn::Lanes(wide)) {
+        const auto value = hn::LoadU(floats, source + i);
+        const auto bits = hn::BitCast(wide, value);
+        const auto bias = hn::Add(hn::And(hn::ShiftRight<16>(bits), hn::Set(wide, 1U)), hn::Set(wide, 0x7fffU));
+        const auto rounded = hn::IfThenElse(hn::RebindMask(wide, hn::IsNaN(value)),
+                                            hn::Or(bits, hn::Set(wide, 0x400000U)), hn::Add(bits, bias));
+        hn::StoreU(hn::DemoteTo(narrow, hn::BitCast(ints, hn::ShiftRight<16>(rounded))), narrow,
+                   static_cast<std::uint16_t*>(result) + i);
+    }
+    return i;
+}
+
+template <typename Tag>
+HWY_INLINE std::size_t arithmetic_from(Tag tag, std::size_t i, Arithmetic operation, float* result, const float* a,
+                                       const float* b, std::size_t count) {
+    for (; i + hn::Lanes(tag) <= count; i += hn::Lanes(tag)) {
+        const auto x = hn::LoadU(tag, a + i);
+        const auto y = hn::LoadU(tag, b + i);
+        const auto value = operation == Arithmetic::Add   ? hn::Add(x, y)
+                           : operation == Arithmetic::Mul ? hn::Mul(x, y)
+                           : operation == Arithmetic::Sub ? hn::Sub(x, y)
+                                                          : hn::Div(x, y);
+        // Which NaN an operation returns depends on the host and on operand order, so there is one NaN.
+        hn::StoreU(hn::IfThenElse(hn::IsNaN(value), hn::Set(tag, NAN), value), tag, result + i);
+    }
+    return i;
+}
+
+void arithmetic_kernel(Arithmetic operation, float* result, const float* a, const float* b, std::size_t count) {
+    const std::size_t done = arithmetic_from(hn::ScalableTag<float>(), 0, operation, result, a, b, count);
+    arithmetic_from(hn::CappedTag<float, 1>(), done, operation, result, a, b, count);
+}
+
+#if HWY_NATIVE_FMA && !HWY_HAVE_SCALABLE
+// Keeps kRows x 16 sums in registers for the whole depth.
+template <std::size_t kRows>
+HWY_INLINE void multiply_block(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t depth) {
+    const hn::CappedTag<float, kPanelWidth> tag;
+    constexpr std::size_t kLanes = hn::MaxLanes(tag);
+    constexpr std::size_t kParts = kPanelWidth / kLanes;
+    hn::Vec<decltype(tag)> sums[kRows * kParts];
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < kRows * kParts; ++i) {
+        sums[i] = hn::LoadU(tag, c + i * kLanes);
+    }
+#pragma GCC unroll 2
+    for (std::size_t k = 0; k < depth; ++k) {
+#pragma GCC unroll 32
+        for (std::size_t i = 0; i < kRows * kParts; ++i) {
+            sums[i] = hn::MulAdd(hn::Set(tag, a[i / kParts * a_pitch + k]),
+                                 hn::LoadU(tag, b + k * kPanelWidth + i % kParts * kLanes), sums[i]);
+        }
+    }
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < kRows * kParts; ++i) {
+        hn::StoreU(hn::IfThenElse(hn::IsNaN(sums[i]), hn::Set(tag, NAN), sums[i]), tag, c + i * kLanes);
+    }
+}
+
+void multiply_kernel(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t rows,
+                     std::size_t depth) {
+    constexpr std::size_t kTall = hn::MaxLanes(hn::CappedTag<float, kPanelWidth>()) == kPanelWidth ? 12 : 6;
+    std::size_t row = 0;
+    for (; row + kTall <= rows && rows - row != kTall + 2; row += kTall) {
+        multiply_block<kTall>(c + row * kPanelWidth, a + row * a_pitch, a_pitch, b, depth);
+    }
+    for (; row + 4 <= rows; row += 4) {
+        multiply_block<4>(c + row * kPanelWidth, a + row * a_pitch, a_pitch, b, depth);
+    }
+    for (; row < rows; ++row) {
+        multiply_block<1>(c + row * kPanelWidth, a + row * a_pitch, a_pitch, b, depth);
+    }
+}
+#else
+void multiply_kernel(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t rows,
+                     std::size_t depth) {
+    for (std::size_t i = 0; i < rows * kPanelWidth; ++i) {
+        float sum = c[i];
+        for (std::size_t k = 0; k < depth; ++k) {
+            sum = std::fma(a[i / kPanelWidth * a_pitch + k], b[k * kPanelWidth + i % kPanelWidth], sum);
+        }
+        c[i] = std::isnan(sum) ? NAN : sum;
+    }
+}
+#endif
+
+void transpose_kernel(std::uint16_t* to, const std::uint16_t* from) {
+#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE
+    for (std::size_t i = 0; i < 256; ++i) {
+        to[i] = from[i % 16 * 16 + i / 16];
+    }
+#else
+    // Three perfect shuffles transpose each 8 x 8 quarter.
+    const hn::Full128<std::uint16_t> tag;
+    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+        hn::Vec<decltype(tag)> rows[4][8];
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < 8; ++i) {
+            rows[0][i] = hn::LoadU(tag, from + (quarter / 2 * 8 + i) * 16 + quarter % 2 * 8);
+        }
+#pragma GCC unroll 12
+        for (std::size_t i = 0; i < 12; ++i) {
+            const auto* in = rows[i / 4] + i % 4;
+            rows[i / 4 + 1][i % 4 * 2] = hn::InterleaveLower(tag, in[0], in[4]);
+            rows[i / 4 + 1][i % 4 * 2 + 1] = hn::InterleaveUpper(tag, in[0], in[4]);
+        }
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < 8; ++i) {
+            hn::StoreU(rows[3][i], tag, to + (quarter % 2 * 8 + i) * 16 + quarter / 2 * 8);
+        }
+    }
+#endif
+}
+
+}  // namespace HWY_NAMESPACE
+}  // namespace ascsim::numerics::simd
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ascsim::numerics::simd {
+
+HWY_EXPORT(widen_half);
+HWY_EXPORT(narrow_half);
+HWY_EXPORT(widen_bfloat);
+HWY_EXPORT(narrow_bfloat);
+HWY_EXPORT(arithmetic_kernel);
+HWY_EXPORT(multiply_kernel);
+HWY_EXPORT(transpose_kernel);
+
+std::size_t convert(void* destination, DataType to, const void* source, DataType from, std::size_t count,
+                    Rounding rounding, bool saturate) {
+    if (to == DataType::Float && !saturate) {
+        auto* result = static_cast<float*>(destination);
+        if (from == DataType::Half) {
+            return HWY_DYNAMIC_DISPATCH(widen_half)(result, source, count);
+        }
+        if (from == DataType::BFloat16) {
+            return HWY_DYNAMIC_DISPATCH(widen_bfloat)(result, source, count);
+        }
+    }
+    if (from == DataType::Float && rounding == Rounding::NearestEven) {
+        const auto* values = static_cast<const float*>(source);
+        if (to == DataType::Half) {
+            return HWY_DYNAMIC_DISPATCH(narrow_half)(destination, values, count, saturate);
+        }
+        if (to == DataType::BFloat16 && !saturate) {
+            return HWY_DYNAMIC_DISPATCH(narrow_bfloat)(destination, values, count);
+        }
+    }
+    return 0;
+}
+
+void arithmetic(Arithmetic operation, float* result, const float* a, const float* b, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(arithmetic_kernel)(operation, result, a, b, count);
+}
+
+void multiply_panel(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t rows,
+                    std::size_t depth) {
+    HWY_DYNAMIC_DISPATCH(multiply_kernel)(c, a, a_pitch, b, rows, depth);
+}
+
+void transpose_fractal16(void* destination, const void* source) {
+    HWY_DYNAMIC_DISPATCH(transpose_kernel)(static_cast<std::uint16_t*>(destination),
+                                           static_cast<const std::uint16_t*>(source));
+}
+
+std::vector<std::int64_t> targets() { return hwy::SupportedAndGeneratedTargets(); }
+void force_target(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
+
+}  // namespace ascsim::numerics::simd
+#endif

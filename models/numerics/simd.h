@@ -1,0 +1,32 @@
+// Highway kernels, dispatched at run time. Every target gives the same bytes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "models/numerics/data_type.h"
+
+namespace ascsim::numerics::simd {
+
+// Converts as many leading elements as it has a fast way for, and returns their number.
+std::size_t convert(void* destination, DataType to, const void* source, DataType from, std::size_t count,
+                    Rounding rounding, bool saturate);
+
+enum class Arithmetic : std::uint8_t { Add, Sub, Mul, Div };
+void arithmetic(Arithmetic operation, float* result, const float* a, const float* b, std::size_t count);
+
+constexpr std::size_t kPanelWidth = 16;
+
+// C[row][0..15] += A[row][k] x B[k][0..15]: for each result, k ascends and each step is one fused multiply-add.
+// A's rows are `a_pitch` floats apart; B and C are dense.
+void multiply_panel(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t rows, std::size_t depth);
+
+// Transposes a 16 x 16 matrix of 16-bit elements. The two may not overlap.
+void transpose_fractal16(void* destination, const void* source);
+
+// The targets that this host can run, and a way for tests to choose one (0 restores the best).
+std::vector<std::int64_t> targets();
+void force_target(std::int64_t target);
+
+}  // namespace ascsim::numerics::simd

@@ -1,0 +1,2 @@
+// Rules, as observers.
+#include "models/isa/observer.h"

@@ -1,0 +1,89 @@
+#include "models/chip/block_scheduler.h"
+
+namespace ascsim::chip {
+
+BlockScheduler::BlockScheduler(const sc_core::sc_module_name& name, core::Environment& environment)
+    : sc_module(name), environment_(environment) {}
+
+void BlockScheduler::make_slots() {
+    const ChipSpec& spec = environment_.spec;
+    const port::KernelShape shape = kernel_.shape;
+    slots_.clear();
+    for (std::uint32_t core = 0; core < spec.core_count() && slots_.size() < kernel_.blocks; ++core) {
+        const CoreKind kind = spec.kind_of(core);
+        if (kind == CoreKind::Coupled || (kind == CoreKind::Cube) == (shape.cubes != 0)) {
+            Slot& slot = slots_.emplace_back(Slot{{core}});
+            for (std::uint32_t i = 1; kind == CoreKind::Cube && i <= shape.vectors; ++i) {
+                slot.cores.push_back(core + i);
+            }
+        }
+    }
+}
+
+std::vector<std::uint32_t> BlockScheduler::start(Kernel kernel) {
+    const ChipSpec& spec = environment_.spec;
+    kernel_ = std::move(kernel);
+    port::KernelShape& shape = kernel_.shape;
+    if (!spec.is_split()) {
+        shape.cubes = 0;
+        shape.vectors = 1;
+    } else if (shape.mixed() && shape.vectors > 1) {
+        // 1:2 stands for all the vector cores of a group, however many the platform has.
+        shape.vectors = static_cast<std::uint8_t>(spec.chip.vector_cores_per_core);
+    }
+    make_slots();
+    launch_ = {kernel_.name, shape, kernel_.blocks, environment_.clock.now()};
+    running_ = true;
+    next_block_ = 0;
+    unfinished_ = kernel_.blocks;
+    next_dispatch_ = launch_.begin + spec.launch.startup_cycles;
+    environment_.observers.publish(&isa::Observer::launch_began, launch_);
+    std::vector<std::uint32_t> members;
+    for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+        members.insert(members.end(), slots_[slot].cores.begin(), slots_[slot].cores.end());
+        dispatch(slot, 0);
+    }
+    return members;
+}
+
+void BlockScheduler::dispatch(std::size_t slot, Cycle earliest) {
+    const ChipSpec& spec = environment_.spec;
+    const Cycle start = std::max(earliest, next_dispatch_);
+    next_dispatch_ = start + spec.launch.block_interval_cycles;
+    const std::vector<std::uint32_t>& cores = slots_[slot].cores;
+    slots_[slot].busy = cores.size();
+    for (const std::uint32_t core : cores) {
+        const bool in_group = kernel_.shape.mixed() && core != cores.front();
+        const port::Block block{next_block_,
+                                kernel_.blocks,
+                                in_group ? core - cores.front() - 1 : 0,
+                                in_group ? kernel_.shape.vectors : 1U,
+                                core,
+                                kernel_.dynamic_ub_bytes,
+                                spec.kind_of(core),
+                                kernel_.shape};
+        cores_[core]->start_block(block, start, kernel_.body, [this, slot] { core_done(slot); });
+    }
+    ++next_block_;
+}
+
+void BlockScheduler::core_done(std::size_t slot) {
+    if (--slots_[slot].busy != 0) {
+        return;
+    }
+    if (next_block_ < kernel_.blocks) {
+        dispatch(slot, environment_.clock.now() + environment_.spec.launch.wave_cycles);
+    }
+    if (--unfinished_ == 0) {
+        end_launch();
+        finished_.notify(sc_core::SC_ZERO_TIME);
+    }
+}
+
+void BlockScheduler::end_launch() {
+    running_ = false;
+    launch_.end = environment_.clock.now();
+    environment_.observers.publish(&isa::Observer::launch_ended, launch_);
+}
+
+}  // namespace ascsim::chip

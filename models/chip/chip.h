@@ -1,0 +1,33 @@
+// The cores, their shared L2, the block scheduler and the cross-core flags. Global memory is outside.
+#pragma once
+
+#include "models/chip/block_scheduler.h"
+#include "models/chip/cross_core_sync.h"
+#include "models/memory/l2_cache.h"
+
+namespace ascsim::chip {
+
+class Chip : public sc_core::sc_module {
+public:
+    Chip(const sc_core::sc_module_name& name, core::Environment& environment,
+         const core::UnitFactory& make_unit = core::make_model_unit);
+
+    // Bind this to the HBM, or to any other global memory.
+    memory::InitiatorSocket& gm() { return l2_.out; }
+
+    // Call once the simulation has started, from a process or between runs. One launch runs at a time.
+    void launch(Kernel kernel);
+    BlockScheduler& scheduler() { return scheduler_; }
+    const std::vector<std::unique_ptr<core::Core>>& cores() const { return cores_; }
+
+private:
+    memory::L2Cache l2_;
+    BlockScheduler scheduler_;
+    CrossCoreSync cross_core_;
+    std::vector<std::unique_ptr<core::Core>> cores_;
+};
+
+// Who waits for what, when the event queue has run dry with blocks unfinished.
+isa::Fault explain_deadlock(const Chip& chip, const ChipSpec& spec, std::uint32_t blocks);
+
+}  // namespace ascsim::chip

@@ -1,0 +1,90 @@
+#include "models/chip/cross_core_sync.h"
+
+#include "models/isa/families/sync.h"
+
+namespace ascsim::chip {
+
+CrossCoreSync::CrossCoreSync(const sc_core::sc_module_name& name, core::Environment& environment)
+    : sc_module(name), environment_(environment) {}
+
+void CrossCoreSync::add_core(core::Flags& flags) {
+    flags_.push_back(&flags);
+    flags.connect(*this);
+}
+
+void CrossCoreSync::begin_launch(const isa::Launch& launch, std::vector<std::uint32_t> members) {
+    launch_ = launch;
+    members_ = std::move(members);
+    rendezvous_.clear();
+    for (core::Flags* flags : flags_) {
+        flags->reset_for_launch();
+    }
+}
+
+CrossCoreSync::Route CrossCoreSync::route_of(const isa::Ticket& set) const {
+    const ChipSpec& spec = environment_.spec;
+    const auto p = set.instruction.params<isa::SyncParams>();
+    const std::uint32_t sender = set.party.core;
+    const CoreKind kind = spec.kind_of(sender);
+    const std::uint32_t first = sender - sender % spec.cores_per_group();
+    const auto id = static_cast<unsigned>(p.id);
+    Route route{kind == CoreKind::Vector ? first + 1 : first, 0, {}, id};
+    for (const std::uint32_t core : members_) {
+        const bool same_kind = spec.kind_of(core) == kind;
+        const bool same_group = core >= first && core < first + spec.cores_per_group();
+        const bool partner = p.mode == 4
+                                 ? same_group && !same_kind && (kind == CoreKind::Vector || core == first + 1 + id / 16)
+                             : p.mode == 0 ? same_kind
+                                           : same_group && same_kind == (p.mode == 1);
+        if (partner) {
+            route.receivers.push_back(core);
+        }
+        route.senders += same_kind && same_group ? 1 : 0;
+    }
+    if (p.mode == 0) {
+        // Every block takes part, so with more blocks than cores the round never completes.
+        route.key = static_cast<std::uint32_t>(kind);
+        route.senders = launch_.blocks * (kind == CoreKind::Vector ? launch_.shape.vectors : 1);
+    } else if (p.mode == 4) {
+        route.key = sender * 256 + id;
+        route.senders = 1;
+        route.counter =
+            core::Flags::kSharedCounters + id % 16 + (kind == CoreKind::Vector ? 16 * (sender - first - 1) : 0);
+    }
+    return route;
+}
+
+void CrossCoreSync::report(const isa::Ticket& set, Cycle now) {
+    const Route route = route_of(set);
+    if (route.receivers.empty()) {
+        return;
+    }
+    Rendezvous& meeting = rendezvous_[{set.instruction.params<isa::SyncParams>().mode, route.key, route.counter}];
+    const std::uint64_t index = meeting.reports_by_core[set.party.core]++ - meeting.completed;
+    const bool first = index == meeting.rounds.size();
+    if (first) {
+        meeting.rounds.push_back(
+            {0, environment_.sync_points.open(static_cast<std::uint32_t>(route.receivers.size()))});
+    }
+    Rendezvous::Round& round = meeting.rounds[index];
+    environment_.observers.publish(&isa::Observer::sync_released, set, round.point, first);
+    if (++round.reports < route.senders) {
+        return;
+    }
+
+    const ChipSpec::Sync& sync = environment_.spec.sync;
+    for (const std::uint32_t core : route.receivers) {
+        if (flags_[core]->deliver(route.counter, {now + sync.cross_core_cycles, round.point, set.party.serial}) >
+            sync.cross_core_limit) {
+            environment_.faults.report(
+                {isa::Rule::Event, set.party,
+                 "CrossCoreSetFlag raises counter " + std::to_string(route.counter % 16) + " of " +
+                     environment_.spec.core_name(core) + " beyond " + std::to_string(sync.cross_core_limit),
+                 "let the receiver answer with a flag of its own, so that the sender cannot run so far ahead"});
+        }
+    }
+    meeting.rounds.pop_front();
+    ++meeting.completed;
+}
+
+}  // namespace ascsim::chip

@@ -1,0 +1,49 @@
+// Cross-core flags: once every sender of a group has reported, each receiver's counter gains one.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "models/core/flags.h"
+
+namespace ascsim::chip {
+
+class CrossCoreSync : public sc_core::sc_module, public core::CrossCoreLink {
+public:
+    CrossCoreSync(const sc_core::sc_module_name& name, core::Environment& environment);
+
+    // In the order of the cores' numbers.
+    void add_core(core::Flags& flags);
+    // `members` are the cores that the launch uses.
+    void begin_launch(const isa::Launch& launch, std::vector<std::uint32_t> members);
+
+    void report(const isa::Ticket& set, Cycle now) override;
+
+private:
+    struct Route {
+        std::uint32_t key = 0;  // tells groups apart
+        std::uint32_t senders = 1;
+        std::vector<std::uint32_t> receivers;
+        unsigned counter = 0;
+    };
+    // A sender's nth report goes to the nth round.
+    struct Rendezvous {
+        struct Round {
+            std::uint32_t reports = 0;
+            isa::SyncPoint point = 0;
+        };
+        std::deque<Round> rounds;
+        std::uint64_t completed = 0;
+        std::map<std::uint32_t, std::uint64_t> reports_by_core;
+    };
+
+    Route route_of(const isa::Ticket& set) const;
+
+    core::Environment& environment_;
+    std::vector<core::Flags*> flags_;
+    std::vector<std::uint32_t> members_;
+    isa::Launch launch_;
+    std::map<std::tuple<unsigned, std::uint32_t, unsigned>, Rendezvous> rendezvous_;
+};
+
+}  // namespace ascsim::chip

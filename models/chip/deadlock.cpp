@@ -1,0 +1,94 @@
+#include <map>
+
+#include "models/chip/chip.h"
+#include "models/isa/families/sync.h"
+
+namespace ascsim::chip {
+namespace {
+
+struct Stuck {
+    isa::Party party;
+    std::string what;
+    std::string fix;
+    int distance;  // how likely it only waits for another stuck party; the lowest is the cause
+};
+
+Stuck describe_wait(const isa::Ticket& ticket, std::uint32_t blocks, std::uint32_t started) {
+    const auto p = ticket.instruction.params<isa::SyncParams>();
+    const std::string pipe = name_of(ticket.pipe());
+    const std::string id = std::to_string(p.id);
+    switch (ticket.instruction.opcode) {
+        case isa::kWaitFlag: {
+            const std::string event = std::string(name_of(p.pipe)) + "_" + name_of(p.to);
+            return {ticket.party, pipe + " waits for flag " + event + " " + id,
+                    "issue SetFlag<HardEvent::" + event + ">(" + id +
+                        ") before this wait; a flag that means \"free\" is set once before the loop",
+                    0};
+        }
+        case isa::kLock:
+            return {ticket.party, pipe + " waits for mutex " + id,
+                    "unlock mutex " + id + " after each lock, on the same pipe", 0};
+        case isa::kCrossCoreWait:
+            return {ticket.party, pipe + " waits for cross-core flag " + id,
+                    blocks > started
+                        ? "a barrier needs all blocks at once: launch at most " + std::to_string(started)
+                        : "have every sender call CrossCoreSetFlag with ID " + id + " as often as this core waits",
+                    1};
+        default:
+            return {ticket.party, std::string(ticket.definition->name) + " (" + pipe + ") waits for L0C's unit flags",
+                    "give the last Mmad of a result and its Fixpipe unitFlag 3, over the same bytes", 0};
+    }
+}
+
+}  // namespace
+
+isa::Fault explain_deadlock(const Chip& chip, const ChipSpec& spec, std::uint32_t blocks) {
+    std::uint32_t started = 0;
+    for (const auto& core : chip.cores()) {
+        started = std::max(started, core->scalar().busy() ? core->scalar().block().index + 1 : 0);
+    }
+    std::vector<Stuck> all;
+    for (const auto& core : chip.cores()) {
+        // Within a core, everything else is behind the wait that was issued first.
+        const std::size_t first = all.size();
+        for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+            const core::PipeQueue* queue = core->queue(static_cast<Pipe>(pipe));
+            if (const isa::Ticket* ticket = queue == nullptr ? nullptr : queue->obstacle()) {
+                all.push_back(describe_wait(*ticket, blocks, started));
+            }
+        }
+        std::sort(all.begin() + static_cast<std::ptrdiff_t>(first), all.end(),
+                  [](const Stuck& a, const Stuck& b) { return a.party.serial < b.party.serial; });
+        if (core->scalar().polling()) {
+            all.push_back({core->scalar().party(), "S repeats a loop that nothing can end",
+                           blocks > started
+                               ? "polling needs all blocks at once: launch at most " + std::to_string(started)
+                               : "have another core write the value, and invalidate the data cache before each read",
+                           2});
+        }
+        for (std::size_t i = first + 1; i < all.size(); ++i) {
+            all[i].distance = 3;
+        }
+    }
+    std::stable_sort(all.begin(), all.end(), [](const Stuck& a, const Stuck& b) { return a.distance < b.distance; });
+    if (all.empty()) {
+        all.push_back({{}, "a unit never finished its instruction", "check the unit that replaces the model", 0});
+    }
+
+    isa::Fault fault{isa::Rule::Deadlock, all.front().party, "nothing can advance: " + all.front().what,
+                     all.front().fix};
+    fault.fatal = true;
+    std::map<std::pair<isa::SourceId, std::string>, std::vector<const Stuck*>> groups;
+    for (std::size_t i = 1; i < all.size(); ++i) {
+        groups[{all[i].party.source, all[i].what}].push_back(&all[i]);
+    }
+    for (const auto& [key, members] : groups) {
+        const isa::Party& party = members.front()->party;
+        fault.related.push_back(
+            {key.first, key.second + ", on block " + std::to_string(party.block) + " (" + spec.core_name(party.core) +
+                            ")" + (members.size() > 1 ? " and " + std::to_string(members.size() - 1) + " more" : "")});
+    }
+    return fault;
+}
+
+}  // namespace ascsim::chip

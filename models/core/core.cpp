@@ -1,0 +1,62 @@
+#include "models/core/core.h"
+
+namespace ascsim::core {
+
+Core::Core(const sc_core::sc_module_name& name, Environment& environment, std::uint32_t index,
+           const UnitFactory& make_unit)
+    : sc_module(name),
+      spec_(environment.spec),
+      index_(index),
+      scalar_("scalar", environment, index),
+      flags_("flags", environment, index),
+      crossbar_("crossbar"),
+      cache_(
+          "cache", spec_.scalar,
+          spec_.kind_of(index) == CoreKind::Cube ? spec_.scalar.cube_cache_size_bytes : spec_.scalar.cache_size_bytes,
+          environment.clock) {
+    scalar_.memory.bind(crossbar_.in);
+    scalar_.cache.bind(cache_.in);
+    cache_.out.bind(crossbar_.in);
+    for (std::size_t i = 0; i < kPipes; ++i) {
+        const auto pipe = static_cast<Pipe>(i);
+        if (scalar_.queue(pipe) == nullptr) {
+            continue;
+        }
+        queues_[i] = std::make_unique<PipeQueue>((std::string(unit_name(pipe)) + "_queue").c_str(), environment, flags_,
+                                                 index, pipe);
+        scalar_.queue(pipe)->bind(queues_[i]->in);
+        if (pipe != Pipe::S) {
+            units_[i] = make_unit({unit_name(pipe), environment, index, pipe});
+            queues_[i]->out.bind(units_[i]->commands);
+            units_[i]->memory.bind(crossbar_.in);
+        }
+    }
+    for (std::size_t i = 0; i < kSpaces; ++i) {
+        const auto space = static_cast<Space>(i);
+        if (spec_.owner_of(index, space) == static_cast<int>(index)) {
+            memories_[i] = std::make_unique<memory::BankedMemory>(key_of(space), spec_.memory(space), space, index,
+                                                                  environment.clock, environment.observers);
+            crossbar_.out(space).bind(memories_[i]->in);
+        }
+    }
+}
+
+void Core::connect(Core& neighbour) {
+    for (std::size_t i = 0; i < kSpaces && &neighbour != this; ++i) {
+        const auto space = static_cast<Space>(i);
+        if (spec_.owner_of(index_, space) == static_cast<int>(neighbour.index_)) {
+            crossbar_.out(space).bind(neighbour.local_memory(memory_of(space))->in);
+        }
+    }
+}
+
+void Core::start_block(const port::Block& block, Cycle start, std::function<void()> kernel,
+                       std::function<void()> done) {
+    flags_.reset_for_block();
+    if (memory::BankedMemory* results = local_memory(Space::L0C)) {
+        results->reset_unit_flags();
+    }
+    scalar_.start_block(block, start, std::move(kernel), std::move(done));
+}
+
+}  // namespace ascsim::core

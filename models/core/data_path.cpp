@@ -1,0 +1,115 @@
+#include "models/core/data_path.h"
+
+namespace ascsim::core {
+namespace {
+
+// Under unit flags the producer runs just ahead of the reader, block by block.
+bool is_leased(const isa::Access& access) { return !access.writes() && (access.flags & isa::Access::kUnitFlag) == 0; }
+
+}  // namespace
+
+bool DataPath::reaches(Space space) {
+    Port& port = ports_[index_of(space)];
+    if (port.state == Port::State::Unasked) {
+        memory::Transaction request;
+        request.prepare(false, space, {}, nullptr, core_);
+        tlm::tlm_dmi dmi;
+        const bool whole = socket_->get_direct_mem_ptr(request.payload, dmi) && dmi.is_read_write_allowed() &&
+                           dmi.get_start_address() == 0 &&
+                           dmi.get_end_address() >= environment_.spec.size_of(space) - 1;
+        port.state = whole && request.burst.response.leases != nullptr ? Port::State::Granted : Port::State::Refused;
+        if (port.state == Port::State::Granted) {
+            bases_[index_of(space)] = reinterpret_cast<std::uintptr_t>(dmi.get_dmi_ptr());
+            port.leases = request.burst.response.leases;
+            port.slot = port.leases->enrol(*this);
+        }
+    }
+    return port.state == Port::State::Granted;
+}
+
+bool DataPath::reaches(const isa::Description& description) {
+    return std::all_of(description.accesses.begin(), description.accesses.end(),
+                       [&](const isa::Access& access) { return reaches(access.space); }) &&
+           (description.data_dependent == Space::None || reaches(description.data_dependent));
+}
+
+void DataPath::begin(isa::Ticket& ticket) {
+    for (const isa::Access& access : ticket.description.accesses) {
+        if (is_leased(access)) {
+            const Port& port = ports_[index_of(access.space)];
+            port.leases->extend(port.slot, access.region.hull());
+        }
+    }
+    jobs_.push_back({&ticket, nullptr});
+}
+
+void DataPath::bytes_will_change(const memory::ReadLeases& leases, const isa::Region& region) {
+    for (Job& job : jobs_) {
+        for (const isa::Access& access : job.ticket->description.accesses) {
+            if (!job.snapshot && is_leased(access) && ports_[index_of(access.space)].leases == &leases &&
+                isa::find_overlap(access.region, region)) {
+                take_snapshot(job);
+            }
+        }
+    }
+}
+
+void DataPath::take_snapshot(Job& job) const {
+    const isa::Description& description = job.ticket->description;
+    job.snapshot = std::make_unique<Shadow>(description, environment_.spec);
+    const auto copy = [&](Space space, const isa::Region& region) {
+        memory::copy_region(job.snapshot->bases()[index_of(space)], bases_[index_of(space)], region);
+    };
+    for (const isa::Access& access : description.accesses) {
+        copy(access.space, access.region);
+    }
+    if (const Space space = description.data_dependent; space != Space::None) {
+        copy(space, {0, environment_.spec.size_of(space)});
+    }
+}
+
+void DataPath::execute(Job& job) {
+    isa::Ticket& ticket = *job.ticket;
+    isa::Description& description = ticket.description;
+    for (const isa::Access& access : description.accesses) {
+        if (access.writes()) {
+            ports_[index_of(access.space)].leases->before_write(access.region, this);
+        }
+    }
+    if (!job.snapshot) {
+        execute::Context context(environment_.spec, bases_, ticket.instruction, description);
+        execute::run(context);
+        return;
+    }
+    job.snapshot->execute(environment_.spec, ticket.instruction, description);
+    for (const isa::Access& access : description.accesses) {
+        if (access.writes()) {
+            const std::size_t space = index_of(access.space);
+            memory::copy_region(bases_[space], job.snapshot->bases()[space], access.region,
+                                access.kind == isa::AccessKind::Atomic ? ticket.instruction.mode : isa::Mode{});
+        }
+    }
+}
+
+void DataPath::end(const isa::Ticket& ticket) {
+    if (jobs_.empty() || jobs_.front().ticket != &ticket) {
+        return;
+    }
+    execute(jobs_.front());
+    jobs_.pop_front();
+    if (jobs_.empty()) {
+        for (const Port& port : ports_) {
+            if (port.leases != nullptr) {
+                port.leases->release(port.slot);
+            }
+        }
+    }
+}
+
+void DataPath::end_all() {
+    while (!jobs_.empty()) {
+        end(*jobs_.front().ticket);
+    }
+}
+
+}  // namespace ascsim::core

@@ -1,0 +1,51 @@
+// Moves the bytes of a unit's instructions through DMI, each at its end, as if it had read at its start.
+#pragma once
+
+#include <deque>
+
+#include "models/core/environment.h"
+#include "models/core/shadow.h"
+#include "models/memory/protocol.h"
+#include "models/memory/read_leases.h"
+
+namespace ascsim::core {
+
+class DataPath : private memory::ReadLeases::Holder {
+public:
+    DataPath(Environment& environment, memory::InitiatorSocket& socket, std::uint32_t core)
+        : environment_(environment), socket_(socket), core_(core) {}
+
+    // Whether every memory that the instruction touches grants DMI.
+    bool reaches(const isa::Description& description);
+    void forget_grants() { ports_ = {}; }
+
+    void begin(isa::Ticket& ticket);
+    // Executes the oldest instruction, if `ticket` is it.
+    void end(const isa::Ticket& ticket);
+    void end_all();
+
+private:
+    struct Port {
+        enum class State : std::uint8_t { Unasked, Granted, Refused } state = State::Unasked;
+        memory::ReadLeases* leases = nullptr;
+        std::size_t slot = 0;
+    };
+    struct Job {
+        isa::Ticket* ticket;
+        std::unique_ptr<Shadow> snapshot;  // its sources, once someone else has overwritten them
+    };
+
+    bool reaches(Space space);
+    void bytes_will_change(const memory::ReadLeases& leases, const isa::Region& region) override;
+    void take_snapshot(Job& job) const;
+    void execute(Job& job);
+
+    Environment& environment_;
+    memory::InitiatorSocket& socket_;
+    const std::uint32_t core_;
+    std::array<Port, kSpaces> ports_{};
+    execute::Bases bases_{};
+    std::deque<Job> jobs_;
+};
+
+}  // namespace ascsim::core

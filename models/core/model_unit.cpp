@@ -1,0 +1,273 @@
+#include "models/core/model_unit.h"
+
+#include <cmath>
+#include <utility>
+
+#include "models/spec/text.h"
+
+namespace ascsim::core {
+namespace {
+
+constexpr std::size_t kStackBytes = 512U << 10U;
+
+Cycle whole(double cycles) { return static_cast<Cycle>(std::ceil(cycles - 1e-6)); }
+
+// The requests that a region makes: none crosses a multiple of `segment_bytes`.
+std::uint64_t count_segments(const isa::Region& region, std::uint64_t segment_bytes) {
+    const std::uint64_t mask = segment_bytes - 1;
+    const auto of_run = [&](isa::Interval run) { return ceil_div((run.begin & mask) + region.run(), segment_bytes); };
+    if (((region.axis(0).stride | region.axis(1).stride | region.axis(2).stride) & mask) == 0) {
+        return of_run(region.hull()) * region.runs();
+    }
+    std::uint64_t count = 0;
+    region.for_each_run([&](isa::Interval run) { count += of_run(run); });
+    return count;
+}
+
+}  // namespace
+
+ModelUnit::ModelUnit(const sc_core::sc_module_name& name, const UnitSlot& slot)
+    : Unit(name),
+      environment_(slot.environment),
+      spec_(environment_.spec),
+      core_(slot.core),
+      data_path_(environment_, memory, core_),
+      rank_(Environment::rank_of(slot.core, slot.pipe)),
+      bursts_done_(spec_.dma.bursts_in_flight) {
+    commands.bind(*this);
+    memory.bind(*this);
+    SC_THREAD(run);
+    sensitive << arrived_;
+    dont_initialize();
+    set_stack_size(kStackBytes);
+    SC_METHOD(retire);
+    sensitive << due_;
+    dont_initialize();
+}
+
+tlm::tlm_sync_enum ModelUnit::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/,
+                                              sc_core::sc_time& delay) {
+    next_ = &Command::of(payload);
+    if (delay == sc_core::SC_ZERO_TIME) {
+        arrived_.notify();
+    } else {
+        arrived_.notify(delay);
+    }
+    return tlm::TLM_ACCEPTED;
+}
+
+void ModelUnit::invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64 /*end*/) {
+    data_path_.end_all();
+    data_path_.forget_grants();
+}
+
+void ModelUnit::run() {
+    for (;;) {
+        Command& command = *std::exchange(next_, nullptr);
+        const Timing timing = perform(command.ticket);
+        const Cycle finished = std::max(timing.finished, finishing_.empty() ? 0 : finishing_.back().second);
+        finishing_.emplace_back(&command, finished);
+        if (finishing_.size() == 1) {
+            due_.notify(environment_.clock.sleep_to(finished, rank_));
+        }
+        respond(commands, command, tlm::END_REQ, environment_.clock.delay_to(timing.released));
+        if (next_ == nullptr) {
+            wait();
+        }
+    }
+}
+
+void ModelUnit::retire() {
+    const Cycle now = environment_.clock.now();
+    while (!finishing_.empty() && finishing_.front().second <= now) {
+        Command& command = *finishing_.front().first;
+        finishing_.pop_front();
+        const isa::Ticket& ticket = command.ticket;
+        data_path_.end(ticket);
+        for (const isa::Finding& finding : ticket.description.findings) {
+            if (finding.refuses) {
+                environment_.faults.report({finding.rule, ticket.party,
+                                            std::string(ticket.definition->name) + " " + finding.message, finding.fix});
+            }
+        }
+        if (ticket.description.work.to == Space::GM) {
+            environment_.activity.note_write();
+        }
+        respond(commands, command, tlm::BEGIN_RESP);
+    }
+    if (!finishing_.empty()) {
+        due_.notify(environment_.clock.sleep_to(finishing_.front().second, rank_));
+    }
+}
+
+void ModelUnit::sleep_until(Cycle cycle) {
+    const sc_core::sc_time time = environment_.clock.sleep_to(cycle, rank_);
+    if (time != sc_core::SC_ZERO_TIME) {
+        wait(time);
+    }
+}
+
+ModelUnit::Price ModelUnit::price(const isa::Ticket& ticket) const {
+    const isa::Work& work = ticket.description.work;
+    const PathSpec& path = spec_.path(work.from, work.to);
+    return {path.startup_cycles, static_cast<double>(work.bytes) / path.bytes_per_cycle, path.latency_cycles};
+}
+
+Cycle ModelUnit::transport(const isa::Ticket& ticket, Cycle when) {
+    sc_core::sc_time delay = environment_.clock.delay_to(when);
+    memory->b_transport(transaction_.payload, delay);
+    if (!transaction_.payload.is_response_ok()) {
+        const memory::Burst::Request& request = transaction_.burst.request;
+        isa::Fault fault{isa::Rule::Bounds, ticket.party,
+                         std::string(ticket.definition->name) + " reaches " + name_of(request.space) + " " +
+                             hex(request.region.base()) + ", and that memory answers " +
+                             transaction_.payload.get_response_string(),
+                         "check the address against what the memory holds"};
+        fault.fatal = true;
+        environment_.faults.report(std::move(fault));
+    }
+    return environment_.clock.cycle_of(delay);
+}
+
+memory::Burst::Request& ModelUnit::prepare(const Pass& pass, const isa::Access& access, const isa::Region& region) {
+    const isa::Instruction& instruction = pass.ticket.instruction;
+    auto& request =
+        transaction_.prepare(access.writes(), access.space, region,
+                             pass.shadow != nullptr ? pass.shadow->at(access.space, region.base()) : nullptr, core_);
+    request.bypass_l2 = (instruction.operands[access.operand].flags & isa::Operand::kBypassL2) != 0;
+    if (access.kind == isa::AccessKind::Atomic) {
+        request.mode = instruction.mode;
+    }
+    return request;
+}
+
+Cycle ModelUnit::pass_unit_flags(const isa::Ticket& ticket, const Price& cost, Cycle start) {
+    const bool produces = ticket.pipe() == Pipe::M;
+    for (const isa::Access& access : ticket.description.accesses) {
+        if ((access.flags & isa::Access::kUnitFlag) != 0 && access.writes() == produces) {
+            auto& request = transaction_.prepare(produces, access.space, access.region, nullptr, core_);
+            request.unit_flag = access.flags & isa::Access::kUnitFlag;
+            request.produces = produces;
+            request.duration = whole(cost.startup + cost.work);
+            request.latency = produces ? cost.latency : 0;
+            start = transport(ticket, start);
+            sleep_until(start);
+        }
+    }
+    return start;
+}
+
+void ModelUnit::send_burst(Pass& pass, const isa::Access& access, const isa::Region& region) {
+    const isa::Work& work = pass.ticket.description.work;
+    const PathSpec& path = spec_.path(work.from, work.to);
+    const double on_link =
+        std::max(static_cast<double>(region.bytes()) / path.bytes_per_cycle,
+                 static_cast<double>(count_segments(region, spec_.dma.segment_bytes)) * path.segment_cycles);
+    double& slot = bursts_done_[oldest_burst_];
+    oldest_burst_ = oldest_burst_ + 1 == bursts_done_.size() ? 0 : oldest_burst_ + 1;
+    const double sent = std::max(pass.next_burst, slot);
+    // L2 serves bursts in the order of their calls, so each is sent when its time has come.
+    if (pass.gm_done != 0 || sent > pass.next_burst) {
+        sleep_until(whole(sent));
+    }
+    prepare(pass, access, region);
+    const Cycle served = transport(pass.ticket, whole(sent));
+    pass.ticket.stalls.memory = std::max(pass.ticket.stalls.memory, transaction_.burst.response.stall);
+    link_free_at_ = std::max(link_free_at_, static_cast<double>(served)) + on_link;
+    pass.gm_done = link_free_at_;
+    pass.next_burst = sent + on_link;
+    slot = link_free_at_ + static_cast<double>(path.latency_cycles);
+}
+
+void ModelUnit::send_bursts(Pass& pass, const isa::Access& access, const isa::Region& region) {
+    const std::uint64_t limit = spec_.dma.burst_bytes;
+    if (region.bytes() <= limit) {
+        send_burst(pass, access, region);
+    } else if (region.rank() == 0) {
+        for (std::uint64_t done = 0; done < region.run(); done += limit) {
+            send_burst(pass, access, {region.base() + done, std::min(limit, region.run() - done)});
+        }
+    } else {
+        const std::uint64_t steps = region.axis(region.rank() - 1).count;
+        const std::uint64_t together = std::max<std::uint64_t>(1, limit / (region.bytes() / steps));
+        for (std::uint64_t done = 0; done < steps; done += together) {
+            send_bursts(pass, access, region.slice(done, std::min(together, steps - done)));
+        }
+    }
+}
+
+void ModelUnit::access_memory(Pass& pass, const isa::Access& access) {
+    if (access.space == Space::GM) {
+        send_bursts(pass, access, access.region);
+        return;
+    }
+    const isa::Description& description = pass.ticket.description;
+    auto& request = prepare(pass, access, access.region);
+    if (!description.streams.empty() && access.space == Space::UB) {
+        request.streams = &description.streams;
+        request.repeats = description.work.repeats;
+        request.untimed = std::exchange(pass.streams_sent, true);
+    }
+    pass.banks_done = std::max(pass.banks_done, transport(pass.ticket, pass.start));
+}
+
+void ModelUnit::move_untimed(const Pass& pass, const isa::Access& access) {
+    prepare(pass, access, access.region).untimed = true;
+    transport(pass.ticket, 0);
+}
+
+void ModelUnit::execute_in_shadow(const Pass& pass) {
+    isa::Description& description = pass.ticket.description;
+    // An instruction may change only some bits of a byte, and may pick its addresses from its data.
+    for (const isa::Access& access : description.accesses) {
+        if (access.writes() && access.space != Space::GM) {
+            move_untimed(pass, {access.region, access.space});
+        }
+    }
+    if (const Space space = description.data_dependent; space != Space::None) {
+        move_untimed(pass, {{0, spec_.size_of(space)}, space});
+    }
+    const std::size_t described = description.accesses.size();
+    pass.shadow->execute(spec_, pass.ticket.instruction, description);
+    for (std::size_t i = described; i < description.accesses.size(); ++i) {
+        if (description.accesses[i].writes()) {
+            move_untimed(pass, description.accesses[i]);
+        }
+    }
+}
+
+ModelUnit::Timing ModelUnit::perform(isa::Ticket& ticket) {
+    const isa::Description& description = ticket.description;
+    const Price cost = price(ticket);
+    const Cycle arrival = environment_.clock.now();
+    const Cycle start = pass_unit_flags(ticket, cost, arrival);
+
+    std::unique_ptr<Shadow> shadow;
+    if (data_path_.reaches(description)) {
+        data_path_.begin(ticket);
+    } else {
+        data_path_.end_all();
+        shadow = std::make_unique<Shadow>(description, spec_);
+    }
+    Pass pass{ticket, shadow.get(), start, start, static_cast<double>(start) + cost.startup};
+    const std::size_t described = description.accesses.size();
+    for (const bool writes : {false, true}) {
+        if (writes && shadow) {
+            execute_in_shadow(pass);
+        }
+        for (std::size_t i = 0; i < described; ++i) {
+            if (description.accesses[i].writes() == writes) {
+                access_memory(pass, description.accesses[i]);
+            }
+        }
+    }
+
+    const Cycle unhindered = start + std::max<Cycle>(1, whole(cost.startup + cost.work));
+    const Cycle banks = pass.banks_done + whole(cost.startup);
+    const Cycle released = std::max({unhindered, banks, whole(pass.next_burst)});
+    ticket.stalls.unit_flag = start - arrival;
+    ticket.stalls.bank = banks > unhindered ? banks - unhindered : 0;
+    return {released, std::max(released, whole(pass.gm_done)) + cost.latency};
+}
+
+}  // namespace ascsim::core

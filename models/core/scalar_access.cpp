@@ -1,0 +1,130 @@
+// The scalar unit's own loads, stores, atomics and cache control.
+#include <cstring>
+
+#include "models/core/scalar_unit.h"
+#include "models/isa/families/scalar.h"
+
+namespace ascsim::core {
+namespace {
+
+// What an atomic leaves in memory. `value` is its operand; for a compare-and-swap the expected value follows.
+std::uint64_t atomic_result(const isa::Instruction& instruction, std::uint64_t old, const std::uint8_t* value,
+                            std::uint32_t bytes) {
+    std::uint64_t result = old;
+    const isa::Opcode opcode = instruction.opcode;
+    if (opcode == isa::kAtomicExchange || (opcode == isa::kAtomicCas && std::memcmp(&old, value + bytes, bytes) == 0)) {
+        std::memcpy(&result, value, bytes);
+    } else if (opcode != isa::kAtomicCas) {
+        const isa::AtomicOp op = opcode == isa::kAtomicAdd   ? isa::AtomicOp::Add
+                                 : opcode == isa::kAtomicMax ? isa::AtomicOp::Max
+                                                             : isa::AtomicOp::Min;
+        isa::combine({op, instruction.operands[0].type}, &result, value, bytes);
+    }
+    return result;
+}
+
+}  // namespace
+
+void ScalarUnit::transport(memory::InitiatorSocket& socket) {
+    // A foreign memory may wait, and other kernels may run meanwhile.
+    const AscsimDevice device = ascsim_device;
+    sc_core::sc_time delay = environment_.clock.delay_to(local_cycle());
+    socket->b_transport(transaction_.payload, delay);
+    current_ = this;
+    ascsim_device = device;
+    time_ = std::max(time_, static_cast<double>(environment_.clock.cycle_of(delay)));
+    if (!transaction_.payload.is_response_ok()) {
+        report(isa::Rule::Bounds,
+               std::string("a scalar access to ") + name_of(transaction_.burst.request.space) + " is answered with " +
+                   transaction_.payload.get_response_string(),
+               "check the address against what the memory holds", true);
+    }
+}
+
+void ScalarUnit::flush_cache(const isa::Region& region) {
+    const double before = time_;
+    transaction_.prepare(false, Space::GM, region, nullptr, core_);
+    transaction_.payload.set_command(tlm::TLM_IGNORE_COMMAND);
+    transport(cache);
+    if (time_ != before) {
+        environment_.activity.note_write();
+    }
+}
+
+void ScalarUnit::exchange(const isa::Ticket& ticket, void* value, std::uint32_t bytes) {
+    const isa::Opcode opcode = ticket.instruction.opcode;
+    const isa::Operand& place = ticket.instruction.operands[0];
+    auto* data = static_cast<std::uint8_t*>(value);
+    const isa::Region region(place.address, bytes);
+    const bool stores = isa::is_scalar_store(opcode);
+    if (opcode == isa::kCacheFlushAll || opcode == isa::kCacheFlushLine) {
+        time_ += spec_.scalar.sync_cycles;
+        flush_cache(opcode == isa::kCacheFlushAll ? isa::Region(0, spec_.hbm.size_bytes)
+                                                  : isa::Region(place.address, place.space == Space::GM ? 1 : 0));
+    } else if (opcode == isa::kCachePreload) {
+        // The line arrives in the background.
+        const double resumes = time_ + spec_.scalar.sync_cycles;
+        std::uint8_t ignored = 0;
+        transaction_.prepare(false, Space::GM, {std::min(place.address, spec_.hbm.size_bytes - 1), 1}, &ignored, core_);
+        transport(cache);
+        time_ = resumes;
+    } else if (isa::is_scalar_atomic(opcode)) {
+        std::uint64_t old = 0;
+        transaction_.prepare(false, Space::GM, region, reinterpret_cast<std::uint8_t*>(&old), core_).untimed = true;
+        transport(memory);
+        std::uint64_t result = atomic_result(ticket.instruction, old, data, bytes);
+        transaction_.prepare(true, Space::GM, region, reinterpret_cast<std::uint8_t*>(&result), core_);
+        transport(memory);
+        std::memcpy(value, &old, bytes);
+        time_ += static_cast<double>(spec_.scalar.cache_miss_cycles);
+        if (result != old) {
+            environment_.activity.note_write();
+        }
+    } else if (place.space == Space::GM && isa::is_cached(opcode)) {
+        transaction_.prepare(stores, Space::GM, region, data, core_);
+        transport(cache);
+    } else {
+        transaction_.prepare(stores, place.space, region, data, core_).untimed = opcode == isa::kInspect;
+        transport(memory);
+        const Cycle cost = place.space == Space::GM ? spec_.scalar.cache_miss_cycles
+                           : stores                 ? spec_.scalar.store_cycles - 1
+                                                    : spec_.scalar.load_cycles - 1;
+        time_ += opcode == isa::kInspect ? 0 : static_cast<double>(cost);
+        if (stores && place.space != Space::UB) {
+            environment_.activity.note_write();
+        }
+    }
+}
+
+void ScalarUnit::access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes) {
+    Command& command = take_command();
+    isa::Ticket& ticket = command.ticket;
+    ticket.instruction = isa::make_instruction(opcode, isa::ScalarParams{bytes}, place);
+    const bool loads = !isa::is_scalar_store(opcode) && !isa::is_cache_control(opcode);
+    if (!admit(command)) {
+        if (loads) {
+            std::memset(value, 0, bytes);
+        }
+        return;
+    }
+    insert_automatic_sync(ticket);
+    catch_up();
+    number(ticket);
+    const Cycle start = local_cycle();
+    ticket.times = {start, start, start, start};
+    environment_.observers.publish(&isa::Observer::issued, ticket);
+    stop_if_faulted();
+    environment_.observers.publish(&isa::Observer::started, ticket);
+    exchange(ticket, value, bytes);
+    ticket.times.released = ticket.times.finished = local_cycle();
+    environment_.observers.publish(&isa::Observer::finished, ticket);
+    idle_.push_back(&command);
+    stop_if_faulted();
+    if (loads) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, value, std::min<std::size_t>(bytes, sizeof word));
+        poll_.seen = (poll_.seen + word) * 0x9e3779b97f4a7c15ULL;
+    }
+}
+
+}  // namespace ascsim::core

@@ -1,0 +1,117 @@
+// The scalar unit runs the kernel natively in its thread and turns each API call into an instruction.
+// It runs ahead of simulated time until a queue is full, it has to wait, or it touches memory.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "models/core/auto_sync.h"
+#include "models/core/command.h"
+#include "models/core/environment.h"
+#include "models/isa/device_abi.h"
+#include "models/memory/protocol.h"
+
+namespace ascsim::core {
+
+class ScalarUnit : public sc_core::sc_module, public CommandInitiator, public memory::Initiator {
+public:
+    memory::InitiatorSocket memory{"memory"};
+    memory::InitiatorSocket cache{"cache"};
+
+    SC_HAS_PROCESS(ScalarUnit);
+    ScalarUnit(const sc_core::sc_module_name& name, Environment& environment, std::uint32_t core);
+
+    // Null for a pipe that this core lacks.
+    CommandInitiatorSocket* queue(Pipe pipe) { return queues_[index_of(pipe)].get(); }
+
+    // Runs `kernel` from cycle `start`, and calls `done` when it has returned and the pipes are empty.
+    void start_block(const port::Block& block, Cycle start, std::function<void()> kernel, std::function<void()> done);
+    bool busy() const { return busy_; }
+    bool polling() const { return polling_; }
+
+    // The unit whose kernel is running, or null on the host. The calls below are for that kernel.
+    static ScalarUnit* current() { return current_; }
+
+    void issue(const isa::Instruction& instruction);
+    void issue_sync(isa::Opcode opcode, Pipe pipe, Pipe to, std::int32_t id);
+    void access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes);
+    void spend(double cycles) { time_ += cycles; }
+    Cycle cycle();
+    // Lets simulated time catch up with the kernel's own.
+    void yield();
+    void enter_poll() { poll_ = {}; }
+    void poll();
+    // Reports at the kernel's current line, and does not return if that ends the run.
+    void report(isa::Rule rule, std::string message, std::string fix, bool fatal = false);
+    void stop_if_faulted();
+
+    const port::Block& block() const { return block_; }
+    isa::Party party() const;
+    isa::Mode& mode() { return mode_; }
+    Environment& environment() { return environment_; }
+    void* storage(const void* key, std::size_t bytes, port::Lifetime lifetime);
+
+private:
+    struct Poll {
+        std::uint64_t turns = 0;
+        std::uint64_t writes = 0;
+        std::uint64_t seen = 0;  // a hash of the values loaded in this turn, and in the one before
+        std::uint64_t seen_before = 0;
+    };
+
+    tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                       sc_core::sc_time& delay) override;
+    void invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64 /*end*/) override {}
+    void run();
+    void run_kernel();
+
+    Command& take_command();
+    bool admit(Command& command);
+    bool belongs_here(const isa::Ticket& ticket) const;
+    void refuse(const isa::Ticket& ticket);
+    void insert_automatic_sync(const isa::Ticket& ticket);
+    void dispatch(Command& command);
+    void number(isa::Ticket& ticket);
+    void send(Command& command);
+    void drain_pipes(Command& command);
+    void exchange(const isa::Ticket& ticket, void* value, std::uint32_t bytes);
+    void transport(memory::InitiatorSocket& socket);
+    void flush_cache(const isa::Region& region);
+
+    void account();
+    void catch_up();
+    template <typename Trigger>
+    void suspend(const Trigger& trigger);
+    Cycle local_cycle() const { return static_cast<Cycle>(time_); }
+
+    static ScalarUnit* current_;
+
+    Environment& environment_;
+    const ChipSpec& spec_;
+    const std::uint32_t core_;
+    const CoreKind kind_;
+    std::array<std::unique_ptr<CommandInitiatorSocket>, kPipes> queues_;
+
+    port::Block block_;
+    std::function<void()> kernel_;
+    std::function<void()> done_;
+    bool busy_ = false;
+    bool polling_ = false;
+    double time_ = 0;             // the cycle that the kernel has reached
+    AscsimSite* site_ = nullptr;  // while suspended
+    isa::Mode mode_;
+    AutoSync auto_sync_;
+    Poll poll_;
+    std::map<const void*, std::vector<std::max_align_t>> storage_[2];
+
+    std::vector<std::unique_ptr<Command>> commands_;
+    std::vector<Command*> idle_;
+    std::size_t in_flight_ = 0;
+    const Command* awaited_ = nullptr;
+    bool draining_ = false;
+    memory::Transaction transaction_;
+    sc_core::sc_event started_;
+    sc_core::sc_event resumed_;
+};
+
+}  // namespace ascsim::core

@@ -1,0 +1,85 @@
+#include "models/memory/bank_model.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ascsim::memory {
+namespace {
+
+// Patterns repeat with the bank groups, so this many repeats stand for all.
+constexpr std::uint64_t kSampledRepeats = 16;
+constexpr std::size_t kMaxRows = 256;
+
+std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15ULL;
+    return hash ^ (hash >> 29U);
+}
+
+}  // namespace
+
+Cycle BankModel::cycles_for(const isa::Region& region, bool writes) const {
+    const std::uint64_t rows = ceil_div(region.run(), spec_.row_bytes);
+    std::uint64_t groups = spec_.bank_groups;
+    if (region.rank() != 0 && rows < groups && region.axis(0).stride % spec_.row_bytes == 0) {
+        // Short runs start only in every gcd-th group.
+        groups = std::min(groups, groups / std::gcd(region.axis(0).stride / spec_.row_bytes, groups) * rows);
+    }
+    return ceil_div(rows * region.runs(), groups * (writes ? 1 : spec_.read_ports));
+}
+
+Cycle BankModel::repeat_cycles(const std::vector<isa::Stream>& streams, std::uint64_t repeat) const {
+    struct Use {
+        std::uint64_t row, group, bank;
+        bool writes;
+    };
+    Use uses[kMaxRows];
+    std::size_t count = 0;
+    for (const isa::Stream& stream : streams) {
+        const std::uint64_t base = stream.base + (stream.writes ? repeat : repeat + 1) * stream.repeat_stride;
+        for (unsigned block = 0; block < 8; ++block) {
+            for (std::uint64_t byte = 0; ((stream.blocks >> block) & 1U) != 0 && byte < 32 && count < kMaxRows;
+                 byte += spec_.row_bytes) {
+                const std::uint64_t address = base + std::uint64_t{block} * stream.block_stride + byte;
+                const std::uint64_t row = address / spec_.row_bytes;
+                // Accesses to one row merge.
+                if (std::none_of(uses, uses + count,
+                                 [&](const Use& use) { return use.row == row && use.writes == stream.writes; })) {
+                    uses[count++] = {row, row % spec_.bank_groups,
+                                     address / spec_.bank_interleave_bytes % spec_.banks_per_group, stream.writes};
+                }
+            }
+        }
+    }
+    Cycle cycles = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        std::uint64_t reads = 0, writes = 0, in_bank = 0;
+        for (std::size_t j = i; j < count; ++j) {
+            if (uses[j].group == uses[i].group) {
+                ++(uses[j].writes ? writes : reads);
+                in_bank += uses[j].bank == uses[i].bank ? 1 : 0;
+            }
+        }
+        cycles = std::max(
+            {cycles, ceil_div(reads, spec_.read_ports), writes, ceil_div(reads + writes, spec_.group_ports), in_bank});
+    }
+    return cycles;
+}
+
+Cycle BankModel::cycles_for(const std::vector<isa::Stream>& streams, std::uint64_t repeats) {
+    const std::uint64_t sampled = std::min(repeats, kSampledRepeats);
+    std::uint64_t key = mix(1, sampled << 8U);
+    for (const isa::Stream& stream : streams) {
+        key = mix(mix(key, stream.base << 9U | std::uint64_t{stream.blocks} << 1U | (stream.writes ? 1 : 0)),
+                  std::uint64_t{stream.block_stride} << 32U | stream.repeat_stride);
+    }
+    Memo& memo = memos_[key % memos_.size()];
+    if (memo.key != key) {
+        memo = {key, 0};
+        for (std::uint64_t repeat = 0; repeat < sampled; ++repeat) {
+            memo.cycles += repeat_cycles(streams, repeat);
+        }
+    }
+    return sampled == repeats ? memo.cycles : ceil_div(memo.cycles * repeats, sampled);
+}
+
+}  // namespace ascsim::memory

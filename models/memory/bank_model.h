@@ -1,0 +1,33 @@
+// How many cycles the banks of a local memory need for an access pattern. Plain C++.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "models/isa/description.h"
+
+namespace ascsim::memory {
+
+class BankModel {
+public:
+    explicit BankModel(const MemorySpec& spec) : spec_(spec) {}
+
+    // One transfer: the busiest bank group decides.
+    Cycle cycles_for(const isa::Region& region, bool writes) const;
+    // A vector instruction: a repeat's reads go together with the writes of the repeat before.
+    Cycle cycles_for(const std::vector<isa::Stream>& streams, std::uint64_t repeats);
+
+private:
+    Cycle repeat_cycles(const std::vector<isa::Stream>& streams, std::uint64_t repeat) const;
+
+    // Kernels repeat a few patterns many times.
+    struct Memo {
+        std::uint64_t key = 0;
+        Cycle cycles = 0;
+    };
+
+    const MemorySpec spec_;
+    std::array<Memo, 256> memos_{};
+};
+
+}  // namespace ascsim::memory

@@ -1,0 +1,44 @@
+// A local memory. Reads queue behind reads and writes behind writes, each for as long as it needs the banks.
+#pragma once
+
+#include "models/isa/observer.h"
+#include "models/memory/bank_model.h"
+#include "models/memory/clock.h"
+#include "models/memory/storage.h"
+
+namespace ascsim::memory {
+
+class BankedMemory : public sc_core::sc_module, public Target {
+public:
+    TargetSocket in{"in"};
+
+    BankedMemory(const sc_core::sc_module_name& name, const MemorySpec& spec, Space space, std::uint32_t owner,
+                 const Clock& clock, const isa::Observers& observers);
+
+    Storage& storage() { return storage_; }
+    void reset_unit_flags() { unit_flags_.clear(); }
+
+private:
+    struct UnitFlag {
+        bool full = false;
+        Cycle since = 0;
+    };
+
+    void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
+    bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
+        return storage_.grant(payload, dmi);
+    }
+    Cycle pass_unit_flags(const Burst::Request& request, Cycle arrival);
+
+    const Space space_;
+    const std::uint32_t owner_;
+    const Clock& clock_;
+    const isa::Observers& observers_;
+    Storage storage_;
+    BankModel banks_;
+    Cycle free_at_[2] = {};  // reads, writes
+    std::vector<UnitFlag> unit_flags_;
+    sc_core::sc_event unit_flag_changed_;
+};
+
+}  // namespace ascsim::memory

@@ -1,0 +1,43 @@
+// Converts between cycles and SystemC time. Nothing toggles: processes sleep until the cycle that they need.
+#pragma once
+
+#include <algorithm>
+#include <systemc>
+
+#include "models/spec/names.h"
+
+namespace ascsim::memory {
+
+class Clock {
+public:
+    explicit Clock(double mhz)
+        : period_(std::max<std::uint64_t>(1, sc_core::sc_time(1 / mhz, sc_core::SC_US).value())) {}
+
+    Cycle now() const { return sc_core::sc_time_stamp().value() / period_; }
+    sc_core::sc_time duration(Cycle cycles) const { return ticks(cycles * period_); }
+    Cycle cycles_in(const sc_core::sc_time& delay) const {
+        return delay.value() == 0 ? 0 : ceil_div(delay.value(), period_);
+    }
+
+    // The delay that annotates `cycle`, and the cycle that a delay annotates.
+    sc_core::sc_time delay_to(Cycle cycle) const {
+        const Cycle current = now();
+        return duration(cycle > current ? cycle - current : 0);
+    }
+    Cycle cycle_of(const sc_core::sc_time& delay) const { return now() + cycles_in(delay); }
+
+    // How long a process sleeps to act in `cycle`. Within a cycle lower ranks act first, so ties never
+    // depend on the SystemC kernel.
+    sc_core::sc_time sleep_to(Cycle cycle, unsigned rank) const {
+        const std::uint64_t target = cycle * period_ + std::min<std::uint64_t>(rank, period_ - 1);
+        const std::uint64_t current = sc_core::sc_time_stamp().value();
+        return ticks(target > current ? target - current : 0);
+    }
+
+private:
+    static sc_core::sc_time ticks(std::uint64_t count) { return sc_core::sc_time::from_value(count); }
+
+    std::uint64_t period_;
+};
+
+}  // namespace ascsim::memory

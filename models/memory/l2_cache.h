@@ -1,0 +1,59 @@
+// The shared, coherent L2: write-back, least recently used. It keeps tags only; the bytes stay in the memory behind it.
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+
+#include "models/isa/observer.h"
+#include "models/memory/channel.h"
+#include "models/memory/clock.h"
+#include "models/memory/protocol.h"
+
+namespace ascsim::memory {
+
+class L2Cache : public sc_core::sc_module, public Target, public Initiator {
+public:
+    TargetSocket in{"in"};
+    InitiatorSocket out{"out"};
+
+    L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock& clock,
+            const isa::Observers& observers);
+
+private:
+    struct Line {
+        Cycle ready;  // when its fill arrives
+        std::uint64_t used : 63;
+        std::uint64_t dirty : 1;
+    };
+    struct Lookup {
+        isa::GmTraffic traffic;
+        Cycle ready = 0;
+        std::vector<Line*> filling;
+    };
+    template <typename T>
+    using Zeroed = std::unique_ptr<T[], decltype(&std::free)>;
+
+    void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
+    bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
+        return out->get_direct_mem_ptr(payload, dmi);
+    }
+    void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
+
+    void look_up(std::uint64_t line, const Burst::Request& request, Lookup& lookup);
+    Cycle reach_memory(bool writes, const Burst::Request& request, std::uint64_t bytes, Cycle when);
+
+    const ChipSpec::L2 spec_;
+    const std::uint64_t memory_bytes_;
+    const Clock& clock_;
+    const isa::Observers& observers_;
+    const std::uint64_t sets_;
+    const unsigned line_shift_;
+    Channel channel_;
+    Zeroed<std::uint32_t> tags_;  // 1 + line number / sets
+    Zeroed<Line> lines_;
+    std::uint64_t uses_ = 0;
+    std::vector<Line*> spare_;
+    std::vector<std::unique_ptr<Transaction>> pool_;
+};
+
+}  // namespace ascsim::memory

@@ -1,0 +1,55 @@
+#include "models/memory/protocol.h"
+
+#include <cstring>
+
+namespace ascsim::memory {
+
+Transaction::Transaction() { payload.set_extension(&burst); }
+
+Transaction::~Transaction() { payload.clear_extension(&burst); }
+
+Burst::Request& Transaction::prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data,
+                                     std::uint32_t core) {
+    const auto length = static_cast<unsigned>(region.span());
+    payload.set_command(writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
+    payload.set_address(region.base());
+    payload.set_data_ptr(data);
+    payload.set_data_length(length);
+    payload.set_streaming_width(length);
+    payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+    burst.request = {region, space, core};
+    burst.response = {};
+    return burst.request;
+}
+
+void copy_region(std::uintptr_t to, std::uintptr_t from, const isa::Region& region, const isa::Mode& mode) {
+    region.for_each_run([&](isa::Interval run) {
+        auto* result = reinterpret_cast<void*>(to + run.begin);
+        const auto* data = reinterpret_cast<const void*>(from + run.begin);
+        if (mode.atomic == isa::AtomicOp::None) {
+            std::memcpy(result, data, run.end - run.begin);
+        } else {
+            isa::combine(mode, result, data, run.end - run.begin);
+        }
+    });
+}
+
+tlm::tlm_sync_enum Target::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/,
+                                           sc_core::sc_time& /*delay*/) {
+    // The protocol is blocking only.
+    payload.set_response_status(tlm::TLM_COMMAND_ERROR_RESPONSE);
+    return tlm::TLM_COMPLETED;
+}
+
+unsigned Target::transport_dbg(tlm::tlm_generic_payload& payload) {
+    Transaction access;
+    access
+        .prepare(payload.is_write(), Space::GM, {payload.get_address(), payload.get_data_length()},
+                 payload.get_data_ptr(), 0)
+        .untimed = true;
+    sc_core::sc_time delay;
+    b_transport(access.payload, delay);
+    return access.payload.is_response_ok() ? payload.get_data_length() : 0;
+}
+
+}  // namespace ascsim::memory

@@ -1,0 +1,93 @@
+// The protocol between units and memories: blocking transport of a generic payload with a mandatory Burst.
+#pragma once
+
+#include <systemc>
+#include <tlm>
+#include <vector>
+
+#include "models/isa/description.h"
+
+namespace ascsim::memory {
+
+class ReadLeases;
+
+// Its own traits, because a target that ignored the extension would move the wrong bytes.
+struct MemoryProtocol {
+    using tlm_payload_type = tlm::tlm_generic_payload;
+    using tlm_phase_type = tlm::tlm_phase;
+};
+
+// The payload's address is the region's base. Its data pointer is an image of the region's hull, with the same
+// strides, or null when DMI moves the bytes and the transaction only takes the time.
+struct Burst : tlm::tlm_extension<Burst> {
+    struct Request {
+        isa::Region region;
+        Space space = Space::GM;
+        std::uint32_t core = 0;
+        bool untimed = false;  // moves bytes only
+        bool bypass_l2 = false;
+        isa::Mode mode;  // a write combines with memory if this is atomic
+        // A vector instruction's operands meet in the banks: its first transaction carries all their streams
+        // and takes the time, and the others are untimed.
+        const std::vector<isa::Stream>* streams = nullptr;
+        std::uint64_t repeats = 0;
+        // With Access's unit-flag bits, L0C holds the transaction until its blocks are ready.
+        std::uint8_t unit_flag = 0;
+        bool produces = false;  // it is the cube's
+        Cycle duration = 0;     // how long the unit takes over the region
+        Cycle latency = 0;
+    } request;
+
+    struct Response {
+        Cycle stall = 0;               // the part of the delay that an idle memory, or an L2 hit, would not have
+        ReadLeases* leases = nullptr;  // granted with DMI
+    } response;
+
+    tlm::tlm_extension_base* clone() const override { return new Burst(*this); }
+    void copy_from(const tlm::tlm_extension_base& other) override { *this = static_cast<const Burst&>(other); }
+};
+
+constexpr unsigned kBusBits = 256;
+using InitiatorSocket = tlm::tlm_initiator_socket<kBusBits, MemoryProtocol, 1, sc_core::SC_ZERO_OR_MORE_BOUND>;
+using TargetSocket = tlm::tlm_target_socket<kBusBits, MemoryProtocol, 0, sc_core::SC_ZERO_OR_MORE_BOUND>;
+
+inline Burst& burst_of(const tlm::tlm_generic_payload& payload) { return *payload.get_extension<Burst>(); }
+
+// A payload with its extension. An initiator keeps one and uses it for every transaction.
+class Transaction {
+public:
+    Transaction();
+    ~Transaction();
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+
+    // Starts a new request; the caller then adds to it what it needs.
+    Burst::Request& prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data,
+                            std::uint32_t core);
+
+    tlm::tlm_generic_payload payload;
+    Burst burst;
+};
+
+// Copies a region between two images whose address 0 is at `to` and `from`, combining if `mode` is atomic.
+void copy_region(std::uintptr_t to, std::uintptr_t from, const isa::Region& region, const isa::Mode& mode = {});
+
+// The parts of the TLM interfaces that memories and their initiators have in common.
+class Target : public tlm::tlm_fw_transport_if<MemoryProtocol> {
+public:
+    tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                       sc_core::sc_time& delay) override;
+    unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
+    bool get_direct_mem_ptr(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
+};
+
+class Initiator : public tlm::tlm_bw_transport_if<MemoryProtocol> {
+public:
+    tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_phase& /*phase*/,
+                                       sc_core::sc_time& /*delay*/) override {
+        return tlm::TLM_COMPLETED;
+    }
+    void invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64 /*end*/) override {}
+};
+
+}  // namespace ascsim::memory

@@ -1,0 +1,153 @@
+#include "models/trace/report.h"
+
+#include <unistd.h>
+
+#include <boost/json/array.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "models/spec/text.h"
+
+namespace ascsim::trace {
+namespace {
+
+namespace json = boost::json;
+
+constexpr int kReportFormat = 1;
+constexpr std::size_t kMaxExcerpt = 200;
+
+const char* name_of(isa::Severity severity) { return severity == isa::Severity::Error ? "error" : "warning"; }
+
+std::string place_of(isa::SourceId source) {
+    const isa::SourceLine& line = isa::source_line(source);
+    return source == 0 ? "ascsim" : line.file + ":" + std::to_string(line.line);
+}
+
+std::string excerpt_of(isa::SourceId source) {
+    const isa::SourceLine& place = isa::source_line(source);
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(place.file, ignored)) {
+        return {};
+    }
+    std::ifstream file(place.file);
+    std::string text;
+    for (std::uint32_t line = 0; line < place.line && file; ++line) {
+        text.clear();
+        std::getline(file, text);
+    }
+    text.erase(0, text.find_first_not_of(" \t"));
+    for (char& letter : text) {
+        letter = letter >= 0 && letter < ' ' ? ' ' : letter;
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    return valid_utf8(text.substr(0, kMaxExcerpt));
+}
+
+void print_line(std::ostream& out, isa::SourceId source, const std::string& text) {
+    out << place_of(source) << ": " << text << '\n';
+    if (const std::string excerpt = excerpt_of(source); !excerpt.empty()) {
+        out << "    | " << excerpt << '\n';
+    }
+}
+
+std::string format_fault(const isa::Fault& fault, const ChipSpec& spec) {
+    std::ostringstream out;
+    print_line(out, fault.party.source,
+               std::string(name_of(fault.severity)) + ": " + fault.message + " [" + name_of(fault.rule) + "]");
+    for (const isa::Fault::Note& note : fault.related) {
+        print_line(out, note.source, "note: " + note.message);
+    }
+    const std::string prefix = place_of(fault.party.source) + ": note: ";
+    out << prefix << "on block " << fault.party.block << " (" << spec.core_name(fault.party.core) << ")";
+    out << (fault.party.serial != 0 ? ", instruction " + std::to_string(fault.party.serial) : "");
+    out << (fault.count > 1 ? "; " + std::to_string(fault.count) + " times in all" : "") << '\n';
+    out << prefix << fault.fix << '\n';
+    return out.str();
+}
+
+}  // namespace
+
+std::string valid_utf8(const std::string& text) {
+    std::string result;
+    const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
+    for (std::size_t at = 0; at < text.size();) {
+        const unsigned lead = byte(at);
+        const std::size_t length = lead < 0x80   ? 1
+                                   : lead < 0xc2 ? 0
+                                   : lead < 0xe0 ? 2
+                                   : lead < 0xf0 ? 3
+                                   : lead < 0xf5 ? 4
+                                                 : 0;
+        const unsigned second = byte(at + 1);
+        bool valid = length != 0 && (lead != 0xe0 || second >= 0xa0) && (lead != 0xed || second < 0xa0) &&
+                     (lead != 0xf0 || second >= 0x90) && (lead != 0xf4 || second < 0x90);
+        for (std::size_t i = 1; i < length; ++i) {
+            valid = valid && (byte(at + i) & 0xc0U) == 0x80;
+        }
+        result += valid ? text.substr(at, length) : "\xef\xbf\xbd";
+        at += valid ? length : 1;
+    }
+    return result;
+}
+
+json::object start_report(const std::string& platform) {
+    return {{"format", kReportFormat},
+            {"platform", valid_utf8(platform)},
+            {"launches", json::array()},
+            {"faults", json::array()}};
+}
+
+void add_faults(json::object& report, const isa::FaultLog& log, const ChipSpec& spec) {
+    const auto located = [](isa::SourceId source, const std::string& message) {
+        const isa::SourceLine& line = isa::source_line(source);
+        return json::object{{"file", valid_utf8(line.file)},
+                            {"line", line.line},
+                            {"message", valid_utf8(message)},
+                            {"excerpt", excerpt_of(source)}};
+    };
+    for (const isa::Fault& fault : log.faults()) {
+        json::object entry = located(fault.party.source, fault.message);
+        entry.insert({{"rule", name_of(fault.rule)},
+                      {"severity", name_of(fault.severity)},
+                      {"fix", valid_utf8(fault.fix)},
+                      {"block", fault.party.block},
+                      {"core", spec.core_name(fault.party.core)},
+                      {"serial", fault.party.serial},
+                      {"count", fault.count},
+                      {"text", valid_utf8(format_fault(fault, spec))}});
+        json::array& related = entry["related"].emplace_array();
+        for (const isa::Fault::Note& note : fault.related) {
+            related.push_back(located(note.source, note.message));
+        }
+        report["faults"].as_array().push_back(std::move(entry));
+    }
+}
+
+void write_report(const json::object& report, const std::filesystem::path& folder) {
+    const std::filesystem::path file = folder / "report.json";
+    const std::filesystem::path partial = folder / ("report.json." + std::to_string(getpid()) + ".partial");
+    std::ofstream out(partial);
+    out << json::serialize(report) << '\n';
+    out.close();
+    std::error_code error(out ? 0 : errno, std::generic_category());
+    if (out) {
+        std::filesystem::rename(partial, file, error);
+    }
+    if (!out || error) {
+        std::error_code ignored;
+        std::filesystem::remove(partial, ignored);
+        throw UsageError("cannot write " + file.string() + ": " + error.message() +
+                         "; free some space, or choose another folder with -o");
+    }
+}
+
+void print_faults(const isa::FaultLog& log, const ChipSpec& spec) {
+    for (const isa::Fault& fault : log.faults()) {
+        std::fputs(format_fault(fault, spec).c_str(), stderr);
+    }
+}
+
+}  // namespace ascsim::trace

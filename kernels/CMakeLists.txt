@@ -1,0 +1,19 @@
+ascsim_layer(ascendc ascendc/runtime LINKS ascsim_isa)
+ascsim_layer(acl acl LINKS ascsim_simulation)
+target_include_directories(ascsim_acl PUBLIC acl/include)
+target_include_directories(ascsim_ascendc PRIVATE ascendc ascendc/basic_api/interface ascendc/highlevel_api .)
+
+# The whole model and the runtime that kernels link against.
+add_library(ascsim SHARED)
+foreach(layer spec numerics isa execute check memory core chip trace loader simulation ascendc acl)
+    target_link_libraries(ascsim PRIVATE ascsim_${layer})
+endforeach()
+target_link_libraries(ascsim PUBLIC ascsim::systemc PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(ascsim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_link_options(ascsim PRIVATE LINKER:-Bsymbolic-functions)
+
+ascsim_expose(kernels/ascendc include/ascendc)
+ascsim_expose(kernels/ascendc/tiling include/tiling)
+ascsim_expose(kernels/acl/include/acl include/acl)
+
+add_subdirectory(compiler)

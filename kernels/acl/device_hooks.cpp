@@ -1,0 +1,128 @@
+// What the device pass makes kernels call: raw memory accesses, loops, printf and assert.
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+
+#include "kernels/acl/windows.h"
+#include "models/core/scalar_unit.h"
+#include "models/isa/families/scalar.h"
+
+using namespace ascsim;
+using core::ScalarUnit;
+
+namespace {
+
+// The scalar unit moves this much at a time.
+constexpr std::uint64_t kWordBytes = 8;
+
+void enter(AscsimSite* site) { ascsim_device.site = site != nullptr ? site : ascsim_device.site; }
+
+// A function that is both __host__ and __aicore__ also comes here from the host.
+void read_word(void* value, const void* pointer, std::uint32_t bytes, isa::Opcode opcode) {
+    if (acl::is_simulated(pointer) && ScalarUnit::current() != nullptr) {
+        ScalarUnit::current()->access(opcode, acl::locate(pointer), value, bytes);
+    } else if (bytes == 8) {
+        std::memcpy(value, pointer, 8);
+    } else if (bytes == 4) {
+        std::memcpy(value, pointer, 4);
+    } else {
+        std::memcpy(value, pointer, bytes);
+    }
+}
+
+void write_word(void* pointer, std::uint64_t value, std::uint32_t bytes, isa::Opcode opcode) {
+    if (acl::is_simulated(pointer) && ScalarUnit::current() != nullptr) {
+        ScalarUnit::current()->access(opcode, acl::locate(pointer), &value, bytes);
+    } else if (bytes == 8) {
+        std::memcpy(pointer, &value, 8);
+    } else if (bytes == 4) {
+        std::memcpy(pointer, &value, 4);
+    } else {
+        std::memcpy(pointer, &value, bytes);
+    }
+}
+
+}  // namespace
+
+std::uint64_t ascsim_load(const void* pointer, std::uint32_t bytes, AscsimSite* site, bool is_volatile) {
+    enter(site);
+    std::uint64_t value = 0;
+    read_word(&value, pointer, bytes, is_volatile ? isa::kVolatileLoad : isa::kScalarLoad);
+    return value;
+}
+
+void ascsim_store(void* pointer, std::uint64_t value, std::uint32_t bytes, AscsimSite* site, bool is_volatile) {
+    enter(site);
+    write_word(pointer, value, bytes, is_volatile ? isa::kVolatileStore : isa::kScalarStore);
+}
+
+void ascsim_copy(void* to, const void* from, std::uint64_t bytes, AscsimSite* site) {
+    enter(site);
+    if (!acl::is_simulated(to) && !acl::is_simulated(from)) {
+        std::memmove(to, from, bytes);
+        return;
+    }
+    const bool backwards = reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from) < bytes;
+    for (std::uint64_t done = 0; done < bytes; done += kWordBytes) {
+        const auto length = static_cast<std::uint32_t>(std::min(kWordBytes, bytes - done));
+        const std::uint64_t at = backwards ? bytes - done - length : done;
+        ascsim_store(static_cast<char*>(to) + at, ascsim_load(static_cast<const char*>(from) + at, length, site, false),
+                     length, site, false);
+    }
+}
+
+void ascsim_fill(void* to, std::uint8_t value, std::uint64_t bytes, AscsimSite* site) {
+    enter(site);
+    if (!acl::is_simulated(to)) {
+        std::memset(to, value, bytes);
+        return;
+    }
+    for (std::uint64_t done = 0; done < bytes; done += kWordBytes) {
+        ascsim_store(static_cast<char*>(to) + done, value * 0x0101010101010101ULL,
+                     static_cast<std::uint32_t>(std::min(kWordBytes, bytes - done)), site, false);
+    }
+}
+
+void ascsim_yield(AscsimSite* site) {
+    enter(site);
+    if (ScalarUnit* unit = ScalarUnit::current()) {
+        unit->yield();
+    } else {
+        ascsim_device.budget = INT32_MAX;
+    }
+}
+
+void ascsim_spin(AscsimSite* site) {
+    enter(site);
+    if (ScalarUnit* unit = ScalarUnit::current()) {
+        unit->poll();
+    }
+}
+
+void ascsim_spin_enter() {
+    if (ScalarUnit* unit = ScalarUnit::current()) {
+        unit->enter_poll();
+    }
+}
+
+int ascsim_printf(const char* format, ...) {
+    // As on the device, a line starts by saying who printed it.
+    static bool at_line_start = true;
+    if (const ScalarUnit* unit = ScalarUnit::current(); unit != nullptr && *format != 0) {
+        const port::Block& block = unit->block();
+        if (at_line_start) {
+            std::printf("[%s Block %u/%u] ", block.kind == CoreKind::Cube ? "AIC" : "AIV",
+                        block.index * block.sub_count + block.sub_index, block.count * block.sub_count);
+        }
+        at_line_start = format[std::strlen(format) - 1] == '\n';
+    }
+    std::va_list arguments;
+    va_start(arguments, format);
+    const int written = std::vprintf(format, arguments);
+    va_end(arguments);
+    return written;
+}
+
+void ascsim_assert_fail(const char* condition, const char* /*file*/, unsigned /*line*/, const char* /*function*/) {
+    port::fail(isa::Rule::Trap, "check the values that the assertion tests", "assertion failed: %s", condition);
+}

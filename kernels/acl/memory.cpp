@@ -1,0 +1,153 @@
+// Device and host memory.
+#include <cstring>
+#include <set>
+
+#include "kernels/acl/errors.h"
+#include "kernels/acl/windows.h"
+#include "platforms/simulation/process.h"
+
+namespace ascsim::acl {
+namespace {
+
+std::set<void*>& host_blocks() {
+    static auto* blocks = new std::set<void*>;
+    return *blocks;
+}
+
+enum class Side : std::uint8_t { Device, Either };
+
+aclError check_range(const std::string& call, const char* role, const void* pointer, std::size_t bytes, Side side) {
+    if (pointer == nullptr) {
+        return fail(ACL_ERROR_INVALID_PARAM, call + ": the " + role + " is null");
+    }
+    const isa::Operand place = locate(pointer);
+    if (place.space != Space::GM) {
+        return side != Side::Device
+                   ? ACL_SUCCESS
+                   : fail(ACL_ERROR_RT_PARAM_INVALID,
+                          call + ": the " + role + " is host memory; pass memory from aclrtMalloc, or change the kind");
+    }
+    const std::optional<isa::Interval> block = process::simulation().allocations().containing(place.address);
+    if (!block) {
+        return fail(ACL_ERROR_RT_PARAM_INVALID, call + ": the " + role + " lies in no live aclrtMalloc allocation");
+    }
+    // The runtime rounds allocations up and pads them, and programs rely on it.
+    const std::uint64_t room = round_up(block->end, 32) + 32 - place.address;
+    if (bytes > room) {
+        return fail(ACL_ERROR_RT_PARAM_INVALID, call + ": " + std::to_string(bytes) + " bytes overrun the " + role +
+                                                    ", which has " + std::to_string(block->end - place.address));
+    }
+    return ACL_SUCCESS;
+}
+
+aclError check_destination(const std::string& call, const void* to, std::size_t room, std::size_t bytes, Side side) {
+    if (bytes > room) {
+        return fail(ACL_ERROR_INVALID_PARAM, call + ": count " + std::to_string(bytes) +
+                                                 " exceeds the destination's size " + std::to_string(room));
+    }
+    return check_range(call, "destination", to, bytes, side);
+}
+
+}  // namespace
+}  // namespace ascsim::acl
+
+using namespace ascsim;
+using namespace ascsim::acl;
+
+aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
+    const auto held = lock();
+    if (pointer == nullptr || bytes == 0) {
+        return fail(ACL_ERROR_INVALID_PARAM, "aclrtMalloc: it needs a result pointer and a size above 0");
+    }
+    Simulation& simulation = process::simulation();
+    open_gm_window(simulation.gm().data(), simulation.gm().size());
+    const std::optional<isa::Interval> block = simulation.allocate(bytes);
+    *pointer = block ? simulation.gm().data() + block->begin : nullptr;
+    return block ? ACL_SUCCESS
+                 : fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
+                        "aclrtMalloc: " + std::to_string(bytes) + " bytes do not fit in hbm.size_bytes");
+}
+
+aclError aclrtFree(void* pointer) {
+    const auto held = lock();
+    if (pointer == nullptr) {
+        return fail(ACL_ERROR_INVALID_PARAM, "aclrtFree: the pointer is null");
+    }
+    const isa::Operand place = locate(pointer);
+    return place.space == Space::GM && process::simulation().free(place.address)
+               ? ACL_SUCCESS
+               : fail(ACL_ERROR_RT_PARAM_INVALID,
+                      "aclrtFree: the pointer is not from aclrtMalloc, or is already freed");
+}
+
+aclError aclrtMallocHost(void** pointer, size_t bytes) {
+    const auto held = lock();
+    if (pointer == nullptr || bytes == 0) {
+        return fail(ACL_ERROR_INVALID_PARAM, "aclrtMallocHost: it needs a result pointer and a size above 0");
+    }
+    *pointer = std::calloc(bytes, 1);
+    if (*pointer == nullptr) {
+        return fail(ACL_ERROR_RT_MEMORY_ALLOCATION,
+                    "aclrtMallocHost: the host has no " + std::to_string(bytes) + " bytes");
+    }
+    host_blocks().insert(*pointer);
+    return ACL_SUCCESS;
+}
+
+aclError aclrtFreeHost(void* pointer) {
+    const auto held = lock();
+    if (host_blocks().erase(pointer) == 0) {
+        return fail(pointer == nullptr ? ACL_ERROR_INVALID_PARAM : ACL_ERROR_RT_PARAM_INVALID,
+                    "aclrtFreeHost: the pointer is not from aclrtMallocHost, or is already freed");
+    }
+    std::free(pointer);
+    return ACL_SUCCESS;
+}
+
+aclError aclrtGetMemInfo(aclrtMemAttr /*attribute*/, size_t* free_bytes, size_t* total_bytes) {
+    const auto held = lock();
+    if (free_bytes == nullptr || total_bytes == nullptr) {
+        return fail(ACL_ERROR_INVALID_PARAM, "aclrtGetMemInfo: a result pointer is null");
+    }
+    *total_bytes = process::platform().hbm.size_bytes;
+    *free_bytes = *total_bytes - process::simulation().allocations().used_bytes();
+    return ACL_SUCCESS;
+}
+
+aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclrtMemcpyKind kind) {
+    const auto held = lock();
+    if (bytes == 0) {
+        return ACL_SUCCESS;
+    }
+    const bool to_device = kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+    const bool from_device = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+    if (const aclError status = check_destination(__func__, to, room, bytes, to_device ? Side::Device : Side::Either)) {
+        return status;
+    }
+    if (const aclError status =
+            check_range(__func__, "source", from, bytes, from_device ? Side::Device : Side::Either)) {
+        return status;
+    }
+    std::memmove(to, from, bytes);
+    return ACL_SUCCESS;
+}
+
+aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t bytes, aclrtMemcpyKind kind,
+                          aclrtStream stream) {
+    const aclError status = check_stream(__func__, stream);
+    return status != ACL_SUCCESS ? status : aclrtMemcpy(to, room, from, bytes, kind);
+}
+
+aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
+    const auto held = lock();
+    const aclError status = check_destination(__func__, to, room, bytes, Side::Either);
+    if (status == ACL_SUCCESS) {
+        std::memset(to, value, bytes);
+    }
+    return status;
+}
+
+aclError aclrtMemsetAsync(void* to, size_t room, int32_t value, size_t bytes, aclrtStream stream) {
+    const aclError status = check_stream(__func__, stream);
+    return status != ACL_SUCCESS ? status : aclrtMemset(to, room, value, bytes);
+}

@@ -1,0 +1,137 @@
+// The kernel port: every call goes to the scalar unit whose thread is running.
+#include "models/isa/port.h"
+
+#include <cstdarg>
+#include <cstdio>
+#include <unordered_map>
+
+#include "models/isa/families/sync.h"
+#include "models/spec/keys.h"
+#include "platforms/simulation/process.h"
+
+namespace ascsim::port {
+namespace {
+
+core::ScalarUnit& unit() {
+    core::ScalarUnit* current = core::ScalarUnit::current();
+    if (current == nullptr) {
+        process::exit_with_usage_error(
+            "an Ascend C call ran on the host; call it from a __global__ kernel, launched with <<<>>>");
+    }
+    return *current;
+}
+
+const ChipSpec& spec() {
+    core::ScalarUnit* current = core::ScalarUnit::current();
+    return current != nullptr ? current->environment().spec : process::platform();
+}
+
+struct Value {
+    double number = 0;
+    std::string text;
+};
+
+const Value& value_of(const char* name) {
+    static const auto* values = [] {
+        ChipSpec copy = spec();
+        auto* table = new std::unordered_map<std::string, Value>{{"name", {0, copy.name}}, {"", {}}};
+        for (const Key& key : keys_of(copy)) {
+            if (key.present) {
+                (*table)[key.name] = {key.number().value_or(0), key.text()};
+            }
+        }
+        return table;
+    }();
+    const auto found = values->find(name);
+    return found != values->end() ? found->second : values->at("");
+}
+
+std::string format(const char* message, std::va_list arguments) {
+    char text[1024];
+    std::vsnprintf(text, sizeof text, message, arguments);
+    return text;
+}
+
+}  // namespace
+
+void issue(const isa::Instruction& instruction) { unit().issue(instruction); }
+void set_flag(Pipe from, Pipe to, std::int32_t id) {
+    unit().issue_sync(from == to ? isa::kPipeBarrier : isa::kSetFlag, from, to, id);
+}
+
+void wait_flag(Pipe from, Pipe to, std::int32_t id) {
+    // A flag from a pipe to itself is a barrier, which its set has already placed.
+    if (from != to) {
+        unit().issue_sync(isa::kWaitFlag, from, to, id);
+    }
+}
+
+void scalar_access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes) {
+    unit().access(opcode, place, value, bytes);
+}
+void spend(Cost cost) {
+    unit().spend(cost == Cost::QueueCall ? spec().scalar.queue_call_cycles : spec().scalar.sync_cycles);
+}
+Cycle cycle() { return unit().cycle(); }
+const Block& block() { return unit().block(); }
+isa::Mode& mode() { return unit().mode(); }
+void* storage(const void* key, std::size_t bytes, Lifetime lifetime) { return unit().storage(key, bytes, lifetime); }
+bool on_device() { return core::ScalarUnit::current() != nullptr; }
+
+void buffer_event(const BufferEvent& event) {
+    unit().environment().observers.publish(&isa::Observer::buffer_event, unit().party(), event);
+    unit().stop_if_faulted();
+}
+
+double platform_number(const char* key) { return value_of(key).number; }
+const char* platform_text(const char* key) { return value_of(key).text.c_str(); }
+std::uint32_t arch() { return static_cast<std::uint32_t>(spec().chip.arch); }
+Pipe pipe_of(Space from, Space to) {
+    return from == Space::None || to == Space::None ? Pipe::None : spec().path(from, to).pipe;
+}
+
+std::uint64_t usable_bytes(Space space) {
+    const bool whole = space == Space::None || (space == Space::UB && on_device() && block().shape.owns_reserve);
+    return spec().size_of(space) - (whole ? 0 : spec().memory(space).reserved_bytes);
+}
+
+Space space_of(Position position) {
+    const auto space_on = [&](const ChipSpec& chip) {
+        return position < Position::None ? chip.positions[index_of(position)] : Space::None;
+    };
+    const Space space = space_on(spec());
+    if (space == Space::None && on_device()) {
+        const auto& products_where = unit().environment().products_where;
+        const std::string products =
+            products_where ? products_where([&](const ChipSpec& chip) { return space_on(chip) != Space::None; }) : "";
+        unit().report(isa::Rule::Unsupported,
+                      std::string("TPosition::") + name_of(std::min(position, Position::None)) + " does not exist on " +
+                          spec().name + (products.empty() ? "" : "; it is available on " + products),
+                      "use another position, or guard the code with __NPU_ARCH__", true);
+    }
+    return space;
+}
+
+void report(isa::Rule rule, const char* fix, const char* message, ...) {
+    std::va_list arguments;
+    va_start(arguments, message);
+    const std::string text = format(message, arguments);
+    va_end(arguments);
+    unit().report(rule, text, fix);
+}
+
+void fail(isa::Rule rule, const char* fix, const char* message, ...) {
+    std::va_list arguments;
+    va_start(arguments, message);
+    const std::string text = format(message, arguments);
+    va_end(arguments);
+    unit().report(rule, text, fix, true);
+    std::abort();  // a fatal report never returns
+}
+
+void not_modelled(const char* call) {
+    fail(isa::Rule::Unsupported, "see the support table in the manual for what to use instead",
+         "%s is not modelled by ascsim", call);
+}
+
+}  // namespace ascsim::port

@@ -1,0 +1,186 @@
+// Devices, contexts, streams, events and error messages.
+#include <cstdio>
+#include <map>
+#include <utility>
+
+#include "kernels/acl/errors.h"
+#include "models/numerics/formats.h"
+#include "platforms/simulation/process.h"
+
+namespace ascsim::acl {
+namespace {
+
+enum class Kind : std::uint8_t { Context, Stream, Event };
+
+struct Handle {
+    Kind kind;
+    std::optional<Cycle> recorded;
+};
+
+// Handles are numbers that are never used again, so a stale one is always noticed.
+std::map<void*, Handle>& handles() {
+    static auto* table = new std::map<void*, Handle>;
+    return *table;
+}
+
+thread_local std::string recent_message;
+thread_local aclError last_error = ACL_SUCCESS;
+bool initialised = false;
+
+aclError need(const char* call, const void* pointer) {
+    return pointer != nullptr ? ACL_SUCCESS
+                              : fail(ACL_ERROR_INVALID_PARAM, std::string(call) + ": the result pointer is null");
+}
+
+template <typename T>
+aclError give(const char* call, T* result, T value) {
+    if (result != nullptr) {
+        *result = value;
+    }
+    return need(call, result);
+}
+
+aclError create(const char* call, void** handle, Kind kind) {
+    const auto held = lock();
+    static std::uintptr_t next = 0x1000;
+    if (handle != nullptr) {
+        handles()[*handle = reinterpret_cast<void*>(next += 16)] = {kind, {}};
+    }
+    return need(call, handle);
+}
+
+aclError check(const char* call, void* handle, Kind kind) {
+    const auto held = lock();
+    const auto found = handles().find(handle);
+    if (found != handles().end() && found->second.kind == kind) {
+        return ACL_SUCCESS;
+    }
+    static constexpr const char* kNames[] = {"context", "stream", "event"};
+    static constexpr aclError kCodes[] = {ACL_ERROR_RT_CONTEXT_NULL, ACL_ERROR_RT_STREAM_CONTEXT,
+                                          ACL_ERROR_RT_PARAM_INVALID};
+    return fail(handle == nullptr ? ACL_ERROR_INVALID_PARAM : kCodes[index_of(kind)],
+                std::string(call) + ": the " + kNames[index_of(kind)] + " was never created, or is already destroyed");
+}
+
+aclError destroy(const char* call, void* handle, Kind kind) {
+    const auto held = lock();
+    const aclError status = check(call, handle, kind);
+    if (status == ACL_SUCCESS) {
+        handles().erase(handle);
+    }
+    return status;
+}
+
+aclError check_device(const char* call, std::int32_t device) {
+    return device == 0
+               ? ACL_SUCCESS
+               : fail(ACL_ERROR_RT_INVALID_DEVICEID, std::string(call) + ": there is no device " +
+                                                         std::to_string(device) + "; the simulated chip is device 0");
+}
+
+aclError first_error(aclError a, aclError b) { return a != ACL_SUCCESS ? a : b; }
+
+}  // namespace
+
+std::unique_lock<std::recursive_mutex> lock() {
+    static auto* mutex = new std::recursive_mutex;
+    return std::unique_lock(*mutex);
+}
+
+aclError fail(aclError code, const std::string& message) {
+    recent_message = message;
+    std::fprintf(stderr, "ascsim: warning: %s (error %d)\n", message.c_str(), code);
+    return last_error = code;
+}
+
+aclError check_stream(const char* call, aclrtStream stream) {
+    return stream == nullptr ? ACL_SUCCESS : check(call, stream, Kind::Stream);
+}
+
+}  // namespace ascsim::acl
+
+using namespace ascsim;
+using namespace ascsim::acl;
+
+aclError aclInit(const char* /*config_path*/) {
+    const auto held = lock();
+    process::simulation();
+    return std::exchange(initialised, true) ? fail(ACL_ERROR_REPEAT_INITIALIZE, "aclInit: it has already been called")
+                                            : ACL_SUCCESS;
+}
+
+aclError aclFinalize() {
+    const auto held = lock();
+    initialised = false;
+    return ACL_SUCCESS;
+}
+
+const char* aclGetRecentErrMsg() {
+    thread_local std::string taken;
+    taken = std::exchange(recent_message, {});
+    return taken.empty() ? nullptr : taken.c_str();
+}
+
+aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(last_error, ACL_SUCCESS); }
+const char* aclrtGetSocName() { return process::platform().chip.soc.c_str(); }
+float aclFloat16ToFloat(aclFloat16 value) { return static_cast<float>(numerics::to_double(value, DataType::Half)); }
+aclFloat16 aclFloatToFloat16(float value) {
+    return static_cast<aclFloat16>(numerics::from_double(value, DataType::Half));
+}
+
+aclError aclrtSetDevice(int32_t device) { return check_device(__func__, device); }
+aclError aclrtResetDevice(int32_t device) { return check_device(__func__, device); }
+aclError aclrtGetDevice(int32_t* device) { return give(__func__, device, 0); }
+aclError aclrtGetDeviceCount(uint32_t* count) { return give(__func__, count, 1U); }
+aclError aclrtGetRunMode(aclrtRunMode* mode) { return give(__func__, mode, ACL_HOST); }
+aclError aclrtSynchronizeDevice() { return ACL_SUCCESS; }
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
+    return first_error(check_device(__func__, device), create(__func__, context, Kind::Context));
+}
+aclError aclrtDestroyContext(aclrtContext context) { return destroy(__func__, context, Kind::Context); }
+aclError aclrtSetCurrentContext(aclrtContext context) { return check(__func__, context, Kind::Context); }
+
+aclError aclrtCreateStream(aclrtStream* stream) { return create(__func__, stream, Kind::Stream); }
+aclError aclrtDestroyStream(aclrtStream stream) { return destroy(__func__, stream, Kind::Stream); }
+aclError aclrtSynchronizeStream(aclrtStream stream) { return check_stream(__func__, stream); }
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*milliseconds*/) {
+    return check_stream(__func__, stream);
+}
+
+aclError aclrtCreateEvent(aclrtEvent* event) { return create(__func__, event, Kind::Event); }
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
+    return create(__func__, event, Kind::Event);
+}
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
+    return create(__func__, event, Kind::Event);
+}
+aclError aclrtDestroyEvent(aclrtEvent event) { return destroy(__func__, event, Kind::Event); }
+aclError aclrtSynchronizeEvent(aclrtEvent event) { return check(__func__, event, Kind::Event); }
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+    return first_error(check_stream(__func__, stream), check(__func__, event, Kind::Event));
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+    const auto held = lock();
+    const aclError status = first_error(check_stream(__func__, stream), check(__func__, event, Kind::Event));
+    if (status == ACL_SUCCESS) {
+        handles()[event].recorded = process::simulation().environment().clock.now();
+    }
+    return status;
+}
+
+aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
+    const auto held = lock();
+    if (const aclError status = first_error(check(__func__, start, Kind::Event), check(__func__, end, Kind::Event))) {
+        return status;
+    }
+    const std::optional<Cycle> first = handles()[start].recorded;
+    const std::optional<Cycle> last = handles()[end].recorded;
+    if (!first || !last) {
+        return fail(ACL_ERROR_RT_PARAM_INVALID, "aclrtEventElapsedTime: record both events first");
+    }
+    const ChipSpec& spec = process::platform();
+    return give(__func__, milliseconds,
+                static_cast<float>((spec.microseconds(*last) - spec.microseconds(*first)) / 1000));
+}

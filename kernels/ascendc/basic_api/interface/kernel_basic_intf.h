@@ -1,0 +1,8 @@
+// The basic API.
+#pragma once
+
+#include "kernel_copy_api.h"
+#include "kernel_cube_api.h"
+#include "kernel_reg_api.h"
+#include "kernel_system_api.h"
+#include "kernel_vector_api.h"

@@ -1,0 +1,4 @@
+// Data movement.
+#pragma once
+
+#include "kernel_operator_data_copy_intf.h"

@@ -1,0 +1,5 @@
+// The cube, and its loads and stores.
+#pragma once
+
+#include "kernel_operator_fixpipe_intf.h"
+#include "kernel_operator_mm_intf.h"

@@ -1,0 +1,78 @@
+// What the vendor's compiler has built in. ascsim-cc includes this before every source.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "kernel_types.h"
+#include "models/isa/launch_port.h"
+
+// The translator handles the qualifiers. They are macros so that `#ifndef __aicore__` leaves them alone.
+#define __aicore__ __aicore__
+#define __global__ __global__
+#define __gm__ __gm__
+#define __ubuf__ __ubuf__
+#define __forceinline__ inline
+#define GM_ADDR __gm__ uint8_t*
+
+namespace ascsim::api {
+
+// Objects, not macros: kernels declare variables of these names too.
+template <std::uint32_t port::Block::* kField>
+struct BlockValue {
+    operator std::int64_t() const { return port::block().*kField; }
+};
+
+// Zeroed state of the current block, or of the current core across kernels.
+template <typename State, port::Lifetime kLifetime = port::Lifetime::Block>
+State& state() {
+    static char key;
+    return *static_cast<State*>(port::storage(&key, sizeof(State), kLifetime));
+}
+
+// The address of a statically declared local array. Size 0 means the dynamic rest of the memory.
+std::uintptr_t place_array(Space space, std::uint64_t bytes, const void* key);
+
+template <typename Array>
+Array& local_array(Space space, const void* key) {
+    constexpr std::uint64_t kBytes = std::extent_v<Array> * sizeof(std::remove_extent_t<Array>);
+    return *reinterpret_cast<Array*>(place_array(space, kBytes, key));
+}
+
+void adopt_workspace(const volatile void* workspace);
+
+#ifdef ASCSIM_PRODUCT
+static const int kTargetDeclared = port::declare_target(__NPU_ARCH__, ASCSIM_PRODUCT);
+
+static constexpr port::KernelShape shape_of(int cubes, int vectors) {
+    return {static_cast<std::uint8_t>(cubes), static_cast<std::uint8_t>(vectors), ASCSIM_AUTO_SYNC != 0,
+            ASCSIM_OWNS_RESERVE != 0};
+}
+
+// The device pass starts here, and takes everything that this calls for device code.
+template <typename Body>
+__attribute__((annotate("ascsim_device"))) void run_on_core(const void* body) {
+    Body copy = *static_cast<const Body*>(body);
+    copy();
+}
+
+template <typename Body>
+void stage(const char* name, port::KernelShape shape, const Body& body) {
+    port::stage(name, shape,
+                {new Body(body), run_on_core<Body>, [](void* state) { delete static_cast<Body*>(state); }});
+}
+
+template <typename Blocks, typename Bytes = std::nullptr_t>
+void launch(Blocks blocks, Bytes dynamic_ub_bytes = nullptr, void* stream = nullptr) {
+    if constexpr (std::is_integral_v<Bytes>) {
+        port::launch(blocks, dynamic_ub_bytes, stream);
+    } else {
+        port::launch(blocks, 0, stream);
+    }
+}
+#endif
+
+}  // namespace ascsim::api
+
+inline constexpr ascsim::api::BlockValue<&ascsim::port::Block::index> block_idx{};
+inline constexpr ascsim::api::BlockValue<&ascsim::port::Block::count> block_num{};

@@ -1,0 +1,224 @@
+// LocalTensor, GlobalTensor and static allocation.
+#pragma once
+
+#include "kernel_prelude.h"
+#include "models/isa/families/scalar.h"
+
+namespace AscendC {
+
+enum class TPosition : std::uint8_t {
+    GM,
+    A1,
+    A2,
+    B1,
+    B2,
+    C1,
+    C2,
+    CO1,
+    CO2,
+    VECIN,
+    VECOUT,
+    VECCALC,
+    LCM = VECCALC,
+    SPM,
+    SHM = SPM,
+    TSCM,
+    C2PIPE2GM,
+    C2PIPE2LOCAL,
+    MAX
+};
+using QuePosition = TPosition;
+enum class Hardware : std::uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+enum class CacheMode : std::uint8_t {
+    CACHE_MODE_DISABLE,
+    CACHE_MODE_NORMAL,
+    CACHE_MODE_LAST,
+    CACHE_MODE_PERSISTENT = 4
+};
+enum class CacheRwMode : std::uint8_t { READ = 1, WRITE = 2, RW = 3 };
+
+}  // namespace AscendC
+
+namespace ascsim::api {
+
+// A local tensor without its element type.
+struct LocalView {
+    isa::Operand place;
+    std::uint32_t bytes = 0;
+    AscendC::TPosition position = AscendC::TPosition::MAX;
+};
+
+LocalView place_tensor(AscendC::TPosition position, std::uint32_t address, std::uint64_t bytes);
+// Takes the next bytes after `cursor`, which it advances.
+LocalView allocate_tensor(AscendC::TPosition position, Space space, std::uint32_t& cursor, std::uint64_t bytes);
+// Where dynamic allocation starts: after the static arrays.
+std::uint32_t static_end(Space space);
+
+// What no allocator of this block has handed out, as a temporary buffer.
+LocalView stack_buffer(AscendC::TPosition position);
+void forget_allocations();
+
+// An element in simulated memory, as operator() gives it.
+template <typename T>
+class ElementReference {
+public:
+    explicit ElementReference(const isa::Operand& place) : place_(place) {}
+    ElementReference(const ElementReference&) = default;
+
+    operator T() const {
+        T value;
+        port::scalar_access(isa::kScalarLoad, place_, &value, sizeof value);
+        return value;
+    }
+    ElementReference& operator=(T value) {
+        // The compiler's automatic synchronisation does not cover scalar stores to GM.
+        isa::Operand place = place_;
+        place.flags &= place.space == Space::GM ? ~isa::Operand::kTensor : 0xff;
+        port::scalar_access(isa::kScalarStore, place, &value, sizeof value);
+        return *this;
+    }
+    ElementReference& operator=(const ElementReference& other) { return *this = T(other); }
+    ElementReference& operator+=(T value) { return *this = T(T(*this) + value); }
+    ElementReference& operator-=(T value) { return *this = T(T(*this) - value); }
+    ElementReference& operator*=(T value) { return *this = T(T(*this) * value); }
+
+private:
+    isa::Operand place_;
+};
+
+}  // namespace ascsim::api
+
+namespace AscendC {
+
+template <typename T>
+class LocalTensor {
+public:
+    using PrimType = PrimT<T>;
+
+    LocalTensor() = default;
+    LocalTensor(TPosition position, std::uint32_t address, std::uint32_t count)
+        : view_(ascsim::api::place_tensor(position, address, ascsim::api::byte_count<T>(count))) {}
+    explicit LocalTensor(const ascsim::api::LocalView& view) : view_(view) {}
+
+    LocalTensor operator[](std::uint32_t offset) const {
+        LocalTensor part = *this;
+        const auto bytes = static_cast<std::uint32_t>(ascsim::api::byte_count<T>(offset));
+        part.view_.place.address = static_cast<std::uint32_t>(view_.place.address + bytes);
+        part.view_.bytes = bytes < view_.bytes ? view_.bytes - bytes : 0;
+        return part;
+    }
+    ascsim::api::ElementReference<PrimType> operator()(std::uint32_t index) const {
+        return ascsim::api::ElementReference<PrimType>((*this)[index].operand());
+    }
+    PrimType GetValue(std::uint32_t index) const { return (*this)(index); }
+    template <typename U>
+    void SetValue(std::uint32_t index, const U& value) const {
+        (*this)(index) = static_cast<PrimType>(value);
+    }
+
+    std::uint64_t GetPhyAddr(std::uint32_t offset = 0) const {
+        return ascsim::port::window_of(view_.place.space) + (*this)[offset].view_.place.address;
+    }
+    std::uint32_t GetSize() const {
+        return static_cast<std::uint32_t>(std::int64_t{view_.bytes} * 8 / ascsim::api::kBits<T>);
+    }
+    std::uint32_t GetLength() const { return view_.bytes; }
+    std::int32_t GetPosition() const { return static_cast<std::int32_t>(view_.position); }
+    void SetSize(std::uint32_t count) { SetBufferLen(static_cast<std::uint32_t>(ascsim::api::byte_count<T>(count))); }
+    void SetBufferLen(std::uint32_t bytes) { view_.bytes = bytes; }
+    template <typename U>
+    LocalTensor<U> ReinterpretCast() const {
+        return LocalTensor<U>(view_);
+    }
+
+    // For ascsim's own headers.
+    const ascsim::api::LocalView& view() const { return view_; }
+    ascsim::isa::Operand operand() const {
+        ascsim::isa::Operand place = view_.place;
+        place.type = ascsim::api::type_of<T>();
+        return place;
+    }
+
+private:
+    ascsim::api::LocalView view_;
+};
+
+template <typename T>
+class GlobalTensor {
+public:
+    using PrimType = PrimT<T>;
+
+    void SetGlobalBuffer(PrimType* pointer, std::uint64_t count = 0) {
+        pointer_ = pointer;
+        count_ = count;
+    }
+    GlobalTensor operator[](std::uint64_t offset) const {
+        GlobalTensor part = *this;
+        part.pointer_ = GetPhyAddr(offset);
+        part.count_ = offset < count_ ? count_ - offset : 0;
+        return part;
+    }
+    ascsim::api::ElementReference<PrimType> operator()(std::uint64_t index) const {
+        return ascsim::api::ElementReference<PrimType>((*this)[index].operand());
+    }
+    PrimType GetValue(std::uint64_t index) const { return (*this)(index); }
+    void SetValue(std::uint64_t index, PrimType value) const { (*this)(index) = value; }
+
+    const PrimType* GetPhyAddr() const { return pointer_; }
+    PrimType* GetPhyAddr(std::uint64_t offset) const {
+        return reinterpret_cast<PrimType*>(reinterpret_cast<std::uintptr_t>(pointer_) +
+                                           ascsim::api::byte_count<T>(static_cast<std::int64_t>(offset)));
+    }
+    std::uint64_t GetSize() const { return count_; }
+    template <CacheRwMode kAccess = CacheRwMode::RW>
+    void SetL2CacheHint(CacheMode mode) {
+        bypass_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
+    }
+
+    // For ascsim's own headers.
+    ascsim::isa::Operand operand() const {
+        ascsim::isa::Operand place = ascsim::port::operand_at(pointer_, ascsim::api::type_of<T>());
+        place.flags = ascsim::isa::Operand::kTensor | (bypass_l2_ ? ascsim::isa::Operand::kBypassL2 : 0);
+        return place;
+    }
+
+private:
+    PrimType* pointer_ = nullptr;
+    std::uint64_t count_ = 0;
+    bool bypass_l2_ = false;
+};
+
+template <Hardware kMemory = Hardware::UB>
+class LocalMemAllocator {
+public:
+    LocalMemAllocator() : cursor_(ascsim::api::static_end(kSpace)) {}
+
+    template <TPosition kPosition, typename T>
+    LocalTensor<T> Alloc(std::uint32_t count) {
+        return LocalTensor<T>(
+            ascsim::api::allocate_tensor(kPosition, kSpace, cursor_, ascsim::api::byte_count<T>(count)));
+    }
+    template <TPosition kPosition, typename T, std::uint32_t kCount>
+    LocalTensor<T> Alloc() {
+        return Alloc<kPosition, T>(kCount);
+    }
+    template <typename T>
+    LocalTensor<T> Alloc(std::uint32_t count) {
+        return Alloc<kUsualPosition[static_cast<int>(kMemory)], T>(count);
+    }
+    template <typename T, std::uint32_t kCount>
+    LocalTensor<T> Alloc() {
+        return Alloc<T>(kCount);
+    }
+    std::uint32_t GetCurAddr() const { return cursor_; }
+
+private:
+    static constexpr auto kSpace = static_cast<ascsim::Space>(kMemory);
+    static constexpr TPosition kUsualPosition[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
+                                                   TPosition::A2, TPosition::B2,       TPosition::CO1,
+                                                   TPosition::C2, TPosition::C2PIPE2GM};
+
+    std::uint32_t cursor_;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,4 @@
+// The Matmul library.
+#pragma once
+
+#include "kernel_basic_intf.h"

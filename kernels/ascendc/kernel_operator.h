@@ -1,0 +1,6 @@
+// Ascend C: the basic and the high-level API.
+#pragma once
+
+#include "kernel_basic_intf.h"
+#include "lib/matmul_intf.h"
+#include "lib/vector_intf.h"

@@ -1,0 +1,91 @@
+// Static arrays and tensors, and the bookkeeping that all allocators of a block share.
+#include <algorithm>
+#include <iterator>
+
+#include "kernel_tensor.h"
+
+namespace ascsim::api {
+namespace {
+
+constexpr std::uint64_t kUnit[kSpaces] = {1, 32, 32, 512, 512, 1024, 64, 128, 32, 32, 32, 1, 32};
+constexpr std::uint64_t kFar = 0x7fff0000;  // beyond every memory, yet no overflow
+
+struct Usage {
+    std::uint32_t arrays_end[kSpaces];
+    std::uint32_t high_water[kSpaces];
+};
+
+// Arrays at namespace scope get their addresses before main(), for every block.
+std::uint32_t global_arrays_end[kSpaces];
+
+std::uint32_t end_of(std::uint64_t address, std::uint64_t bytes) {
+    return static_cast<std::uint32_t>(std::min(kFar, address + std::min(bytes, kFar)));
+}
+
+LocalView view_of(AscendC::TPosition position, Space space, std::uint32_t address, std::uint64_t bytes) {
+    return {{address, address, end_of(address, bytes), space, DataType::None, 0, isa::Operand::kTensor},
+            static_cast<std::uint32_t>(bytes),
+            position};
+}
+
+void note_use(Space space, std::uint32_t end) {
+    std::uint32_t& high_water = state<Usage>().high_water[index_of(space)];
+    high_water = std::max(high_water, end);
+}
+
+std::uint32_t first_unused(Space space) {
+    return static_cast<std::uint32_t>(
+        round_up(std::max(state<Usage>().high_water[index_of(space)], static_end(space)), kUnit[index_of(space)]));
+}
+
+}  // namespace
+
+std::uint32_t static_end(Space space) {
+    return std::max(state<Usage>().arrays_end[index_of(space)], global_arrays_end[index_of(space)]);
+}
+
+std::uintptr_t place_array(Space space, std::uint64_t bytes, const void* key) {
+    const std::size_t index = index_of(space);
+    bytes = round_up(bytes, kUnit[index]);
+    if (!port::on_device()) {
+        global_arrays_end[index] += static_cast<std::uint32_t>(bytes);
+        return port::window_of(space) + global_arrays_end[index] - bytes;
+    }
+    auto& placed = *static_cast<std::uintptr_t*>(port::storage(key, sizeof(std::uintptr_t), port::Lifetime::Block));
+    if (placed == 0) {
+        const std::uint32_t address = bytes == 0 ? static_end(space) : first_unused(space);
+        placed = port::window_of(space) + address;
+        state<Usage>().arrays_end[index] = end_of(address, bytes);
+        port::buffer_event({port::BufferEvent::Kind::Reserve, space, 0, address, bytes});
+    }
+    return placed;
+}
+
+LocalView place_tensor(AscendC::TPosition position, std::uint32_t address, std::uint64_t bytes) {
+    const Space space = port::space_of(static_cast<Position>(position));
+    note_use(space, end_of(address, bytes));
+    port::buffer_event({port::BufferEvent::Kind::Place, space, 0, address, bytes});
+    return view_of(position, space, address, bytes);
+}
+
+LocalView allocate_tensor(AscendC::TPosition position, Space space, std::uint32_t& cursor, std::uint64_t bytes) {
+    const auto address =
+        static_cast<std::uint32_t>(round_up(std::max(cursor, static_end(space)), kUnit[index_of(space)]));
+    cursor = end_of(address, round_up(bytes, 32));
+    note_use(space, cursor);
+    port::buffer_event({port::BufferEvent::Kind::Reserve, space, 0, address, bytes});
+    LocalView view = view_of(position, space, address, bytes);
+    view.place.tensor_end = cursor;
+    return view;
+}
+
+LocalView stack_buffer(AscendC::TPosition position) {
+    const Space space = port::space_of(static_cast<Position>(position));
+    const std::uint64_t end = port::usable_bytes(space) / 32 * 32;
+    const std::uint32_t address = first_unused(space);
+    return view_of(position, space, address, end - std::min<std::uint64_t>(end, address));
+}
+
+void forget_allocations() { std::fill(std::begin(state<Usage>().high_water), std::end(state<Usage>().high_water), 0); }
+
+}  // namespace ascsim::api

@@ -1,0 +1,132 @@
+// TQue and TQueBind.
+#include <algorithm>
+
+#include "kernel_tpipe.h"
+
+namespace ascsim::api {
+
+using AscendC::TPosition;
+using isa::Rule;
+
+Handover handover_of(TPosition from, TPosition to, bool nd_to_nz) {
+    const TPosition home = to == TPosition::GM || from == TPosition::CO1 ? from : to;
+    switch (port::space_of(static_cast<Position>(home))) {
+        case Space::L1:
+            return {(from != TPosition::GM) || (nd_to_nz && port::arch() <= 2002) ? Pipe::MTE3 : Pipe::MTE2,
+                    Pipe::MTE1};
+        case Space::L0A:
+        case Space::L0B:
+        case Space::BT:
+            return {Pipe::MTE1, Pipe::M};
+        case Space::FB:
+            return {Pipe::MTE1, Pipe::FIX};
+        case Space::L0C:
+            return home != TPosition::CO1
+                       ? Handover{Pipe::V, Pipe::M}
+                       : Handover{Pipe::M, port::pipe_of(Space::L0C, Space::UB) == Pipe::V ? Pipe::V : Pipe::FIX};
+        default: {
+            const bool through = from == TPosition::VECIN && to == TPosition::VECOUT;
+            return {through || from == TPosition::GM ? Pipe::MTE2 : Pipe::V,
+                    through || to == TPosition::GM ? Pipe::MTE3 : Pipe::V};
+        }
+    }
+}
+
+AscendC::TPipe& Queue::pipe(const char* call) const {
+    if (pipe_ == nullptr) {
+        port::fail(Rule::Queue, "give the queue its buffers with TPipe::InitBuffer first",
+                   "%s is called on a queue that has no buffers", call);
+    }
+    port::spend(port::Cost::QueueCall);
+    return *pipe_;
+}
+
+Buffer& Queue::buffer_of(const LocalView& tensor, const char* call) const {
+    Buffer* buffers = pipe(call).buffers_;
+    const int index = tensor.place.buffer - 1;
+    if (index < first_ || index >= first_ + count_) {
+        port::fail(Rule::Queue, "pass a tensor from this queue's AllocTensor or DeQue",
+                   "%s is given a tensor that is not from this queue", call);
+    }
+    return buffers[index];
+}
+
+bool Queue::HasIdleBuffer() const {
+    const Buffer* buffers = pipe("HasIdleBuffer").buffers_ + first_;
+    return std::any_of(buffers, buffers + count_,
+                       [](const Buffer& buffer) { return buffer.state == Buffer::State::Free; });
+}
+
+void Queue::FreeAllEvent() {
+    AscendC::TPipe& owner = pipe("FreeAllEvent");
+    for (int i = first_; i < first_ + count_; ++i) {
+        if (owner.buffers_[i].state == Buffer::State::Free) {
+            owner.settle(owner.buffers_[i]);
+        }
+    }
+}
+
+LocalView Queue::take() {
+    AscendC::TPipe& owner = pipe("AllocTensor");
+    for (int tried = 0; tried < count_; ++tried) {
+        Buffer& buffer = owner.buffers_[first_ + next_];
+        next_ = next_ + 1 == count_ ? 0 : next_ + 1;
+        if (buffer.state == Buffer::State::Free) {
+            buffer.state = Buffer::State::Taken;
+            owner.acquire(buffer, handover_.producer);
+            port::buffer_event({port::BufferEvent::Kind::Take, buffer.view.place.space, buffer.view.place.buffer,
+                                buffer.view.place.address, buffer.view.bytes});
+            return buffer.view;
+        }
+    }
+    port::fail(Rule::Queue, "call FreeTensor on an earlier tensor first, or give InitBuffer more buffers",
+               "AllocTensor finds all %d buffers of the queue in use", count_);
+}
+
+void Queue::enqueue(const LocalView& tensor, Handover handover) {
+    Buffer& buffer = buffer_of(tensor, "EnQue");
+    if (buffer.state != Buffer::State::Taken) {
+        port::fail(Rule::Queue, "enqueue each tensor once, between its AllocTensor and its FreeTensor",
+                   "EnQue is given a tensor that is already %s",
+                   buffer.state == Buffer::State::Free ? "freed" : "queued");
+    }
+    if (depth_ != 0 && queued_ >= depth_) {
+        port::report(Rule::Queue, "call DeQue first, or raise the queue's depth",
+                     "EnQue exceeds the queue's depth of %d", depth_);
+    }
+    buffer.state = Buffer::State::Queued;
+    order_[queued_++] = tensor.place.buffer;
+    pipe_->release(buffer, handover);
+}
+
+LocalView Queue::dequeue(Handover handover, const LocalView* tensor) {
+    AscendC::TPipe& owner = pipe("DeQue");
+    std::uint8_t* end = order_ + queued_;
+    std::uint8_t* entry = tensor != nullptr && depth_ == 0 ? std::find(order_, end, tensor->place.buffer) : order_;
+    if (entry == end) {
+        port::fail(Rule::Queue, "call EnQue before each DeQue", "DeQue finds the queue empty");
+    }
+    Buffer& buffer = owner.buffers_[*entry - 1];
+    std::copy(entry + 1, end, entry);
+    --queued_;
+    buffer.state = Buffer::State::Taken;
+    owner.acquire(buffer, handover.consumer);
+    return buffer.view;
+}
+
+void Queue::free(const LocalView& tensor) {
+    Buffer& buffer = buffer_of(tensor, "FreeTensor");
+    if (buffer.state == Buffer::State::Free) {
+        port::report(Rule::Queue, "free each tensor once", "FreeTensor is given a tensor that is already freed");
+        return;
+    }
+    if (buffer.state == Buffer::State::Queued) {
+        port::fail(Rule::Queue, "call DeQue before FreeTensor", "FreeTensor is given a tensor that is still queued");
+    }
+    buffer.state = Buffer::State::Free;
+    port::buffer_event({port::BufferEvent::Kind::Free, buffer.view.place.space, buffer.view.place.buffer,
+                        buffer.view.place.address, buffer.view.bytes});
+    pipe_->release(buffer, {handover_.consumer, handover_.producer});
+}
+
+}  // namespace ascsim::api

@@ -1,0 +1,86 @@
+#include <algorithm>
+
+#include "kernel_vector_issue.h"
+
+namespace ascsim::api {
+namespace {
+
+// Zeroed storage is a full mask in normal mode.
+struct MaskRegister {
+    std::uint64_t disabled[2];
+    bool counter;
+};
+
+MaskRegister& mask_register() { return state<MaskRegister, port::Lifetime::Core>(); }
+
+unsigned widest_of(const VectorCall& call) {
+    unsigned widest = 8;
+    for (const isa::Operand& operand : call.operands) {
+        widest = std::max(widest, bits_of(operand.type));
+    }
+    return widest;
+}
+
+void issue(const VectorCall& call, const isa::VectorParams& params) {
+    port::issue(isa::make_instruction(call.opcode, params, call.operands[0], call.operands[1], call.operands[2],
+                                      call.operands[3]));
+}
+
+}  // namespace
+
+void set_mask(std::uint64_t high, std::uint64_t low) {
+    port::spend(port::Cost::RegisterWrite);
+    MaskRegister& mask = mask_register();
+    mask.disabled[0] = ~low;
+    mask.disabled[1] = ~high;
+}
+
+void set_mask_length(std::uint64_t lanes, bool counter) {
+    const auto first = [](std::uint64_t count) { return count >= 64 ? UINT64_MAX : (std::uint64_t{1} << count) - 1; };
+    counter ? set_mask(0, lanes) : set_mask(first(lanes - std::min<std::uint64_t>(lanes, 64)), first(lanes));
+}
+
+isa::VectorParams count_form(const VectorCall& call, std::int64_t count) {
+    mask_register() = {};
+    isa::VectorParams params{{static_cast<std::uint64_t>(count), 0}, call.scalar};
+    params.counter = true;
+    params.variant = call.variant;
+    const unsigned widest = widest_of(call);
+    for (std::size_t i = 0; i < isa::kVectorOperands; ++i) {
+        params.block_stride[i] = isa::kBlockBytes;
+        params.repeat_stride[i] = isa::kRepeatBytes * bits_of(call.operands[i].type) / widest;
+    }
+    return params;
+}
+
+isa::VectorParams repeat_form(const VectorCall& call, const Mask* mask, std::uint32_t repeats, const Strides& strides) {
+    const MaskRegister& current = mask_register();
+    if (mask != nullptr && mask->bitwise != nullptr) {
+        // A mask for 32-bit and wider elements may be an array of one.
+        set_mask(current.counter || widest_of(call) >= 32 ? 0 : mask->bitwise[1], mask->bitwise[0]);
+    } else if (mask != nullptr) {
+        set_mask_length(mask->words[0], current.counter);
+    }
+    isa::VectorParams params{{~current.disabled[0], ~current.disabled[1]}, call.scalar};
+    params.repeats = repeats;
+    params.counter = current.counter;
+    params.variant = call.variant;
+    for (std::size_t i = 0; i < isa::kVectorOperands; ++i) {
+        params.block_stride[i] = strides.block[i] * isa::kBlockBytes;
+        params.repeat_stride[i] = strides.repeat[i] * isa::kBlockBytes;
+    }
+    return params;
+}
+
+void issue_vector(const VectorCall& call, std::int64_t count) { issue(call, count_form(call, count)); }
+
+void issue_vector(const VectorCall& call, const Mask* mask, std::uint32_t repeats, const Strides& strides) {
+    issue(call, repeat_form(call, mask, repeats, strides));
+}
+
+void set_counter_mode(bool counter) {
+    port::spend(port::Cost::RegisterWrite);
+    mask_register().counter = counter;
+}
+
+}  // namespace ascsim::api

@@ -1,0 +1,4 @@
+// Host-side tiling.
+#pragma once
+
+#include "kernel_prelude.h"

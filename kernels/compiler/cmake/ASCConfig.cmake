@@ -1,0 +1,25 @@
+# find_package(ASC): makes ASC a CMake language whose compiler is ascsim-cc. It may come before project().
+get_filename_component(ASCSIM_ROOT "${ASC_DIR}/../../.." ABSOLUTE)
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+
+# libascsim does the work of all the vendor's libraries. Plain C++ sources get it, and its headers, through them.
+foreach(library tiling_api platform register graph_base unified_dlog acl_rt ascendcl runtime c_sec ascendc_runtime)
+    if(NOT TARGET ${library})
+        add_library(${library} INTERFACE IMPORTED)
+        set_target_properties(${library} PROPERTIES
+            INTERFACE_LINK_LIBRARIES "${ASCSIM_ROOT}/lib/libascsim.so"
+            INTERFACE_INCLUDE_DIRECTORIES "$<$<NOT:$<COMPILE_LANGUAGE:ASC>>:${ASCSIM_ROOT}/include;${ASCSIM_ROOT}/include/ascsim;${ASCSIM_ROOT}/include/ascendc/compat>")
+    endif()
+endforeach()
+
+function(ascendc_compile_definitions target)
+    target_compile_definitions(${target} ${ARGN})
+endfunction()
+
+function(ascendc_compile_options target)
+    target_compile_options(${target} ${ARGN})
+endfunction()
+
+function(ascendc_include_directories target)
+    target_include_directories(${target} ${ARGN})
+endfunction()

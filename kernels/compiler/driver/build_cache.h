@@ -1,0 +1,15 @@
+// Builds a source into a program once. The cache is private to the user, bounded, and safe for concurrent runs:
+// every entry appears by a rename.
+#pragma once
+
+#include "kernels/compiler/driver/toolchain.h"
+
+namespace ascsim::compiler {
+
+// $ASCSIM_CACHE_DIR, else ascsim under the user's cache folder. Throws UsageError.
+std::filesystem::path cache_folder();
+
+// Sources that translate to the same text share one program. Throws BuildError or UsageError.
+std::filesystem::path build_cached(const Toolchain& toolchain, const std::string& source);
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,25 @@
+// Sorts the vendor compiler's flags by the step that needs them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ascsim::compiler {
+
+struct CommandLine {
+    std::vector<std::string> sources;
+    std::vector<std::string> preprocess_flags;
+    std::vector<std::string> compile_flags;
+    std::vector<std::string> link_flags;  // objects and libraries too, in order
+    std::string output;
+    std::string product;  // what --npu-soc or --npu-arch names
+    bool compile_only = false;
+    bool translate_only = false;  // -E
+    bool auto_sync = true;
+    bool owns_reserve = false;
+};
+
+// Throws UsageError.
+CommandLine parse_command_line(const std::vector<std::string>& arguments);
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,119 @@
+// Kernels and their launches.
+#include <optional>
+#include <set>
+
+#include "kernels/compiler/driver/translator.h"
+
+namespace ascsim::compiler {
+namespace {
+
+bool is_triple(const Tokens& tokens, std::size_t at, std::string_view mark) {
+    return tokens[at].is(mark) && tokens[at + 1].is(mark) && tokens[at + 2].is(mark) &&
+           tokens[at].text.data() + 2 == tokens[at + 2].text.data();
+}
+
+// For a kernel that states no type: which units the user's own code names.
+std::string infer_shape(const Tokens& tokens) {
+    static const std::set<std::string_view> cube_names{"A1",       "A2",      "B1",     "B2",         "CO1",
+                                                       "L0A",      "L0B",     "L0C",    "L1",         "Mmad",
+                                                       "LoadData", "Fixpipe", "Matmul", "MatmulImpl", "__cbuf__"};
+    static const std::set<std::string_view> vector_names{"VECIN", "VECOUT",   "VECCALC",
+                                                         "UB",    "__ubuf__", "ascsim_matmul_server"};
+    bool cube = false;
+    bool vector = false;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].kind == Token::Kind::Word && !tokens.file_of(i).is_system) {
+            // A1 and the like are common names for other things.
+            const bool qualified = tokens[i].text.size() > 3 || tokens[i - 1].is(":");
+            cube = cube || (qualified && cube_names.count(tokens[i].text) != 0);
+            vector = vector || (qualified && vector_names.count(tokens[i].text) != 0);
+        }
+    }
+    return !cube ? "0, 1" : vector ? "1, 2" : "1, 0";
+}
+
+std::optional<std::string> stated_shape(const Tokens& tokens, std::size_t first, std::size_t end) {
+    std::optional<std::string> shape;
+    for (std::size_t i = first; i < end; ++i) {
+        if (tokens[i].is("__vector__") || tokens[i].is("__cube__")) {
+            return tokens[i].is("__cube__") ? "1, 0" : "0, 1";
+        }
+        if ((tokens[i].is("__mix__") || tokens[i].is("ascsim_task_type")) && tokens[i + 1].is("(")) {
+            shape = shape.value_or(tokens.spelling(i + 2, tokens.closing(i + 1)));
+        }
+    }
+    return shape;
+}
+
+// Statements that start the body: the marked parameter is the system workspace.
+std::string preamble(const Tokens& tokens, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+        if (tokens[i].is("__kfc_workspace__")) {
+            while (i + 1 < end && !tokens[i + 1].is(",") && !tokens[i + 1].is(")")) {
+                ++i;
+            }
+            return " ::ascsim::api::adopt_workspace(" + std::string(tokens[i].text) + ");";
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+void rewrite_launches(Rewriter& rewriter) {
+    const Tokens& tokens = rewriter.tokens();
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (!is_triple(tokens, i, "<") || tokens[i - 1].is("operator") || rewriter.removed(i)) {
+            continue;
+        }
+        std::size_t close = i + 3;
+        while (!is_triple(tokens, close, ">") || !tokens[close + 3].is("(")) {
+            if (close >= tokens.size() || tokens[close].is(";")) {
+                tokens.fail(i, "this launch is incomplete; write kernel<<<blocks, 0, stream>>>(arguments)");
+            }
+            close = tokens[close].is("(") ? tokens.closing(close) + 1 : close + 1;
+        }
+        rewriter.insert_after(tokens.closing(close + 3),
+                              ", ::ascsim::api::launch(" + tokens.spelling(i + 3, close) + ")");
+        rewriter.replace(i, close + 3, "");
+        i = close;
+    }
+}
+
+void rewrite_kernels(Rewriter& rewriter) {
+    const Tokens& tokens = rewriter.tokens();
+    std::optional<std::string> inferred;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (!tokens[i].is("__global__") || rewriter.removed(i)) {
+            continue;
+        }
+        std::size_t first = i;
+        while (first > 0 && !tokens[first - 1].is(";") && !tokens[first - 1].is("}") && !tokens[first - 1].is("{")) {
+            --first;
+        }
+        std::size_t open = i;
+        while (open < tokens.size() && !tokens[open].is("{") && !tokens[open].is(";")) {
+            open = tokens[open].is("(") ? tokens.closing(open) + 1 : open + 1;
+        }
+        const bool has_body = tokens[open].is("{");
+        for (std::size_t j = first; j < open; ++j) {
+            // The function itself runs on the host: only the closure is device code.
+            if (tokens[j].is("__aicore__")) {
+                rewriter.replace(j, j + 1, "");
+            }
+        }
+        i = has_body ? tokens.closing(open) : open;
+        if (!has_body) {
+            continue;
+        }
+        std::optional<std::string> shape = stated_shape(tokens, first, i);
+        if (!shape) {
+            shape = inferred = inferred ? *inferred : infer_shape(tokens);
+        }
+        rewriter.insert_after(open, " ::ascsim::api::stage(__func__, ::ascsim::api::shape_of(" + *shape +
+                                        "), [=]() mutable {" + preamble(tokens, first, open));
+        rewriter.insert_before(i, "}); ");
+    }
+}
+
+}  // namespace ascsim::compiler

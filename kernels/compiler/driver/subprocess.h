@@ -1,0 +1,32 @@
+// Runs programs and handles their files. No shell is involved, so arguments stay text.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace ascsim::compiler {
+
+// Returns the exit status. With `error_file`, stderr goes there. Throws UsageError if the program cannot start.
+int run_program(const std::vector<std::string>& command, const std::filesystem::path& error_file = {});
+// Replaces this process. Throws UsageError if the program cannot start.
+[[noreturn]] void become_program(const std::vector<std::string>& command);
+
+// Both throw UsageError.
+std::string read_file(const std::filesystem::path& file);
+void write_file(const std::filesystem::path& file, const std::string& content);
+
+class TemporaryFolder {
+public:
+    explicit TemporaryFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+
+private:
+    std::filesystem::path path_;
+};
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,23 @@
+// Turns preprocessed Ascend C into standard C++, line for line. Each step is a file of its own.
+#pragma once
+
+#include "kernels/compiler/driver/rewriter.h"
+
+namespace ascsim::compiler {
+
+// Throws UsageError.
+std::string translate(std::string_view preprocessed);
+
+// After `#pragma ascsim on_demand NAME...`, the rest of a header is dropped unless kept code uses one of the names.
+// `Name*` matches by prefix. The header's #includes come before the pragma.
+void drop_unused_headers(Rewriter& rewriter);
+// k<<<config>>>(arguments) becomes k(arguments), launch(config).
+void rewrite_launches(Rewriter& rewriter);
+// A __global__ body becomes a closure that the call stages.
+void rewrite_kernels(Rewriter& rewriter);
+// __ubuf__ T a[N]; becomes a reference into the core's memory.
+void rewrite_local_arrays(Rewriter& rewriter);
+// What is left of the dialect's qualifiers is blanked, or marks device code for the pass.
+void rewrite_qualifiers(Rewriter& rewriter);
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,78 @@
+// ascsim-cc: takes the vendor compiler's flags and builds a host program that runs on the simulated chip.
+#include <algorithm>
+#include <iostream>
+
+#include "kernels/compiler/driver/toolchain.h"
+#include "models/spec/text.h"
+#include "platforms/loader/installation.h"
+#include "platforms/loader/platform.h"
+
+namespace {
+
+using namespace ascsim;
+using namespace ascsim::compiler;
+
+constexpr const char* kHelp = R"(usage: ascsim-cc [FLAGS] SOURCE... -o FILE
+
+Compiles Ascend C into a program that runs on the simulated chip.
+
+  --npu-arch=dav-NNNN   the architecture: 1001, 2002, 2201 (default), 3002 or 3510
+  --npu-soc=NAME        an SoC name or a product, in place of the architecture
+  --cce-auto-sync=off   no automatic synchronisation
+  -c                    compile only
+  -E                    print the translated C++
+Other flags go to clang.
+
+Example:
+  ascsim-cc --npu-arch=dav-3510 add.asc -o add && ASCSIM_OPTIONS=--vcd ./add
+)";
+
+void build(const CommandLine& line) {
+    if (line.sources.empty() && line.link_flags.empty()) {
+        throw UsageError("no source is given; see --help");
+    }
+    if (line.compile_only && line.sources.size() > 1 && !line.output.empty()) {
+        throw UsageError("-c with -o takes one source");
+    }
+    const Toolchain toolchain(line, load_platform(line.product).spec);
+    const TemporaryFolder scratch;
+    std::vector<std::string> objects;
+    for (const std::string& source : line.sources) {
+        const std::string translated = toolchain.translate(source, scratch);
+        if (line.translate_only) {
+            line.output.empty() ? void(std::cout << translated) : write_file(line.output, translated);
+            continue;
+        }
+        const std::string beside =
+            line.output.empty() ? std::filesystem::path(source).stem().string() + ".o" : line.output;
+        objects.push_back(line.compile_only ? beside : (scratch / (std::to_string(objects.size()) + ".o")).string());
+        toolchain.compile(translated, objects.back(), scratch);
+    }
+    if (!line.compile_only && !line.translate_only) {
+        toolchain.link(objects, line.output.empty() ? "a.out" : line.output);
+    }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        const std::vector<std::string> arguments(argv + 1, argv + argc);
+        const auto has = [&](const char* flag) {
+            return std::find(arguments.begin(), arguments.end(), flag) != arguments.end();
+        };
+        if (has("--help") || has("-h")) {
+            std::cout << kHelp;
+        } else if (has("--version")) {
+            std::cout << "ascsim-cc " << version() << '\n';
+        } else {
+            build(parse_command_line(arguments));
+        }
+        return 0;
+    } catch (const BuildError& error) {
+        return error.exit_status();
+    } catch (const std::exception& error) {
+        std::cerr << "ascsim-cc: error: " << error.what() << '\n';
+        return 2;
+    }
+}

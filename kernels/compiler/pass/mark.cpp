@@ -1,0 +1,106 @@
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "kernels/compiler/pass/sites.h"
+
+namespace ascsim::pass {
+namespace {
+
+// The functions that the translator marked. Their annotations go, so that unused ones can go too.
+std::vector<llvm::Function*> take_roots(llvm::Module& module) {
+    std::vector<llvm::Function*> roots;
+    llvm::GlobalVariable* annotations = module.getGlobalVariable("llvm.global.annotations");
+    if (annotations == nullptr) {
+        return roots;
+    }
+    for (const llvm::Use& use : annotations->getInitializer()->operands()) {
+        const auto* entry = llvm::cast<llvm::ConstantStruct>(use.get());
+        auto* function = llvm::dyn_cast<llvm::Function>(entry->getOperand(0));
+        const auto* text = llvm::dyn_cast<llvm::ConstantDataArray>(
+            llvm::cast<llvm::GlobalVariable>(entry->getOperand(1))->getInitializer());
+        if (function != nullptr && text != nullptr && text->getAsCString() == "ascsim_device" &&
+            !function->isDeclaration() && !function->hasFnAttribute(kDeviceAttribute)) {
+            function->addFnAttr(kDeviceAttribute);
+            roots.push_back(function);
+        }
+    }
+    annotations->eraseFromParent();
+    return roots;
+}
+
+// The device's printf takes half, and says which block printed.
+void divert_printf(llvm::CallBase& call) {
+    llvm::IRBuilder<> builder(&call);
+    for (llvm::Use& argument : call.args()) {
+        if (argument->getType()->isHalfTy()) {
+            argument.set(builder.CreateFPExt(argument.get(), builder.getDoubleTy()));
+        }
+    }
+    call.setCalledFunction(call.getModule()->getOrInsertFunction("ascsim_printf", call.getFunctionType()));
+}
+
+class Marker {
+public:
+    explicit Marker(llvm::Module& module) : sites_(module), pending_(take_roots(module)) {}
+
+    void run() {
+        while (!pending_.empty()) {
+            llvm::Function* function = pending_.back();
+            pending_.pop_back();
+            for (llvm::Instruction& instruction : llvm::instructions(function)) {
+                visit(instruction);
+            }
+        }
+    }
+
+private:
+    void visit(llvm::Instruction& instruction) {
+        auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+        const bool calls = call != nullptr && !llvm::isa<llvm::IntrinsicInst>(call);
+        const bool may_trap = instruction.isIntDivRem() && !llvm::isa<llvm::Constant>(instruction.getOperand(1));
+        if ((calls || may_trap) && sites_.author_of(instruction.getDebugLoc().get()) == Author::User &&
+            instruction.getDebugLoc().getLine() != 0) {
+            // Volatile before a division, where no call follows to keep the store alive.
+            llvm::IRBuilder<>(&instruction)
+                .CreateStore(sites_.site_of(instruction.getDebugLoc().get()), sites_.current_site(), may_trap);
+        }
+        llvm::Function* callee = calls ? call->getCalledFunction() : nullptr;
+        if (callee == nullptr) {
+            return;
+        }
+        if (callee->getName() == "printf") {
+            divert_printf(*call);
+        } else if (callee->getName() == "__assert_fail") {
+            call->setCalledFunction(
+                call->getModule()->getOrInsertFunction("ascsim_assert_fail", call->getFunctionType()));
+        } else if (!callee->isDeclaration() && !callee->hasFnAttribute(kDeviceAttribute)) {
+            call->setCalledOperand(device_copy(*callee));
+        }
+    }
+
+    // The host may call the same function, and the linker may keep another file's copy of it.
+    llvm::Function* device_copy(llvm::Function& function) {
+        llvm::Function*& copy = copies_[&function];
+        if (copy == nullptr) {
+            llvm::ValueToValueMapTy values;
+            copy = llvm::CloneFunction(&function, values);
+            copy->setComdat(nullptr);
+            copy->setLinkage(llvm::GlobalValue::InternalLinkage);
+            copy->addFnAttr(kDeviceAttribute);
+            pending_.push_back(copy);
+        }
+        return copy;
+    }
+
+    Sites sites_;
+    std::vector<llvm::Function*> pending_;
+    std::map<llvm::Function*, llvm::Function*> copies_;
+};
+
+}  // namespace
+
+void mark_device_code(llvm::Module& module) { Marker(module).run(); }
+
+}  // namespace ascsim::pass

@@ -1,0 +1,43 @@
+// Tells the user's code from ours by its debug location, and makes the AscsimSite of a line.
+#pragma once
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+
+#include <map>
+#include <string>
+
+namespace ascsim::pass {
+
+enum class Author : std::uint8_t {
+    User,
+    Library,   // kernel code like the user's, but its faults belong to the user's call
+    BasicApi,  // bookkeeping, which the platform prices per call
+};
+
+constexpr const char* kDeviceAttribute = "ascsim-device";
+
+class Sites {
+public:
+    explicit Sites(llvm::Module& module);
+
+    Author author_of(const llvm::DILocation* location) const;
+    // The innermost line of the user's that the location was inlined into, or a null pointer.
+    llvm::Constant* site_of(const llvm::DILocation* location);
+    // The fields of ascsim_device.
+    llvm::Constant* current_site() const;
+    llvm::Constant* budget() const;
+
+private:
+    llvm::Module& module_;
+    std::string include_folder_;
+    std::map<std::pair<std::string, unsigned>, llvm::Constant*> sites_;
+    std::map<std::string, llvm::Constant*> files_;
+};
+
+// Before inlining: finds device code, gives it private copies of what it calls, and marks the user's calls.
+void mark_device_code(llvm::Module& module);
+// After inlining, before target-specific optimisation: counts scalar work and diverts memory accesses.
+void instrument_device_code(llvm::Module& module);
+
+}  // namespace ascsim::pass

@@ -1,0 +1,59 @@
+#include <iomanip>
+#include <iostream>
+#include <map>
+
+#include "models/spec/text.h"
+#include "platforms/cli/command.h"
+#include "platforms/loader/installation.h"
+
+namespace ascsim::cli {
+namespace {
+
+std::map<std::string, Command>& commands() {
+    static std::map<std::string, Command> all;
+    return all;
+}
+
+void print_help(std::ostream& out) {
+    out << "usage: ascsim COMMAND [ARGUMENTS]\n\nRuns Ascend C and asctile kernels on a SystemC model of the Ascend AI "
+           "Core.\n\n";
+    for (const auto& [name, command] : commands()) {
+        out << "  " << std::left << std::setw(12) << name << command.summary << '\n';
+    }
+    out << "\nExamples:\n  ascsim run add.asc -p atlas-350 --vcd\n  ascsim platforms atlas-a2\n\n`ascsim COMMAND "
+           "--help` says more; `ascsim --version` prints the version.\n";
+}
+
+int dispatch(const Arguments& words) {
+    if (words.empty() || words[0] == "--help" || words[0] == "-h") {
+        print_help(words.empty() ? std::cerr : std::cout);
+        return words.empty() ? 2 : 0;
+    }
+    if (words[0] == "--version") {
+        std::cout << "ascsim " << version() << '\n';
+        return 0;
+    }
+    std::vector<std::string> names;
+    for (const auto& [name, command] : commands()) {
+        if (name == words[0]) {
+            return command.run({words.begin() + 1, words.end()});
+        }
+        names.push_back(name);
+    }
+    throw UsageError("unknown command \"" + words[0] + "\"; did you mean \"" + nearest(words[0], names) + "\"?");
+}
+
+}  // namespace
+
+CommandRegistration::CommandRegistration(const Command& command) noexcept { commands().emplace(command.name, command); }
+
+}  // namespace ascsim::cli
+
+int main(int argc, char** argv) {
+    try {
+        return ascsim::cli::dispatch({argv + 1, argv + argc});
+    } catch (const std::exception& error) {
+        std::cerr << "ascsim: error: " << error.what() << '\n';
+        return 2;
+    }
+}

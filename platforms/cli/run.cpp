@@ -1,0 +1,128 @@
+// ascsim run, and ascsim build, which stops short of running.
+#include <unistd.h>
+
+#include <boost/json/array.hpp>
+#include <boost/json/value.hpp>
+#include <iostream>
+
+#include "kernels/compiler/driver/build_cache.h"
+#include "models/spec/text.h"
+#include "models/trace/report.h"
+#include "platforms/cli/command.h"
+#include "platforms/loader/platform.h"
+#include "platforms/simulation/simulation.h"
+
+namespace ascsim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kRunUsage = R"(usage: ascsim run PROGRAM [OPTIONS] [-- ARGUMENTS]
+
+PROGRAM is an .asc or .cpp source, an executable built by ascsim-cc, or a .py file.
+The exit status is the program's own, 2 for bad input, or 3 if the kernel broke a rule.
+
+)";
+constexpr const char* kRunExamples = R"(
+Examples:
+  ascsim run add.asc -DTILE=1024 --vcd
+  ascsim run matmul.asc -p Ascend910B4 --set l0c.size_bytes=256KiB -o bigger-l0c
+)";
+
+Options parse(const Arguments& arguments, const char* usage, const char* examples) {
+    std::vector<OptionSpec> known = run_options();
+    known.insert(known.end(), {{"define,D", "NAME[=VALUE]", "define a macro"},
+                               {"include,I", "DIR", "search a folder for headers"},
+                               {"compiler-flag,X", "FLAG", "pass a flag to ascsim-cc, as in -X-g"},
+                               {"cce-auto-sync", "on|off", "automatic synchronisation (default: on)"},
+                               {"help,h", nullptr, "print this help"}});
+    Options options = Options::parse(arguments, known);
+    if (options.has("help")) {
+        std::cout << usage << Options::help(known) << examples;
+    } else if (options.positional().size() != 1) {
+        throw UsageError(options.positional().empty()
+                             ? "no program is given; see --help"
+                             : "\"" + options.positional()[1] +
+                                   "\" follows the program; put the program's own arguments after --");
+    } else if (!fs::is_regular_file(options.positional()[0])) {
+        throw UsageError(options.positional()[0] + ": no such file");
+    }
+    return options;
+}
+
+fs::path build(const Options& options) {
+    const ChipSpec spec = platform_of(options, "atlas-a2");
+    Arguments flags{"--npu-arch=dav-" + std::to_string(spec.chip.arch),
+                    "--cce-auto-sync=" + options.text("cce-auto-sync", "on")};
+    for (const auto& [name, prefix] : {std::pair{"define", "-D"}, {"include", "-I"}, {"compiler-flag", ""}}) {
+        for (const std::string& value : options.all(name)) {
+            flags.push_back(prefix + value);
+        }
+    }
+    return compiler::build_cached(compiler::Toolchain(compiler::parse_command_line(flags), spec),
+                                  options.positional()[0]);
+}
+
+int report_build_error(const Options& options, const compiler::BuildError& error) {
+    boost::json::object report = trace::start_report(platform_of(options, "atlas-a2").name);
+    report["compile_error"] = true;
+    for (const auto& broken : error.broken_rules) {
+        report["faults"].as_array().push_back({{"rule", broken.rule},
+                                               {"severity", "error"},
+                                               {"file", trace::valid_utf8(broken.file)},
+                                               {"line", broken.line},
+                                               {"message", broken.message},
+                                               {"fix", broken.fix},
+                                               {"related", boost::json::array()}});
+    }
+    trace::write_report(report, output_folder_of(options));
+    return error.exit_status();
+}
+
+int run(const Arguments& arguments) {
+    const auto separator = std::find(arguments.begin(), arguments.end(), "--");
+    const Options options = parse({arguments.begin(), separator}, kRunUsage, kRunExamples);
+    if (options.has("help")) {
+        return 0;
+    }
+    const fs::path program = options.positional()[0];
+    const std::string extension = lower_case(program.extension().string());
+    Arguments command;
+    if (extension == ".asc" || extension == ".cpp" || extension == ".cc") {
+        try {
+            command = {build(options).string()};
+        } catch (const compiler::BuildError& error) {
+            return report_build_error(options, error);
+        }
+    } else if (options.has("define") || options.has("include") || options.has("compiler-flag") ||
+               options.has("cce-auto-sync")) {
+        throw UsageError("compiler options need an .asc or .cpp source, but the program is " + program.string());
+    } else if (access(program.c_str(), X_OK) == 0) {
+        command = {fs::absolute(program).string()};
+    } else {
+        throw UsageError(program.string() + " is neither an .asc, .cpp or .py source nor an executable");
+    }
+    command.insert(command.end(), separator + (separator == arguments.end() ? 0 : 1), arguments.end());
+    setenv("ASCSIM_OPTIONS", options.for_environment().c_str(), 1);
+    compiler::become_program(command);
+}
+
+int build_only(const Arguments& arguments) {
+    const Options options = parse(arguments,
+                                  "usage: ascsim build SOURCE [OPTIONS]\n\nBuilds as `run` does, and prints the path "
+                                  "of the cached executable.\n\n",
+                                  "\nExample:\n  gdb \"$(ascsim build add.asc -X-g)\"\n");
+    try {
+        std::cout << (options.has("help") ? "" : build(options).string() + "\n");
+        return 0;
+    } catch (const compiler::BuildError& error) {
+        return error.exit_status();
+    }
+}
+
+const CommandRegistration kRun{{"run", "build a kernel program and run it on the simulated chip", run}};
+const CommandRegistration kBuild{
+    {"build", "build a source into the cache and print the executable's path", build_only}};
+
+}  // namespace
+}  // namespace ascsim::cli

@@ -1,0 +1,20 @@
+// Ties the simulation to the life of the host program: its start, its exit, its signals and its crashes.
+#pragma once
+
+#include "platforms/simulation/simulation.h"
+
+namespace ascsim::process {
+
+// Each compiled source says what it was built for, before main().
+void declare_target(std::uint64_t arch, const char* product);
+
+// Both are made on first use. Bad options end the process with a message.
+const ChipSpec& platform();
+Simulation& simulation();
+
+// Runs a kernel. A fault or Ctrl-C completes the outputs and ends the process.
+void run(chip::Kernel kernel);
+
+[[noreturn]] void exit_with_usage_error(const std::string& message);
+
+}  // namespace ascsim::process

@@ -2,6 +2,7 @@ ascsim_layer(ascendc ascendc/runtime LINKS ascsim_isa)
 ascsim_layer(acl acl LINKS ascsim_simulation)
 target_include_directories(ascsim_acl PUBLIC acl/include)
 target_include_directories(ascsim_ascendc PRIVATE ascendc ascendc/basic_api/interface ascendc/highlevel_api .)
+target_compile_options(ascsim_ascendc PRIVATE -Wno-unknown-pragmas)
 
 # The whole model and the runtime that kernels link against.
 add_library(ascsim SHARED)
@@ -15,5 +16,6 @@ target_link_options(ascsim PRIVATE LINKER:-Bsymbolic-functions)
 ascsim_expose(kernels/ascendc include/ascendc)
 ascsim_expose(kernels/ascendc/tiling include/tiling)
 ascsim_expose(kernels/acl/include/acl include/acl)
+include(ascendc/compat/forwarding.cmake)
 
 add_subdirectory(compiler)

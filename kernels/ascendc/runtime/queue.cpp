@@ -32,6 +32,18 @@ Handover handover_of(TPosition from, TPosition to, bool nd_to_nz) {
     }
 }
 
+TPosition Queue::home() const { return to_ == TPosition::GM || from_ == TPosition::CO1 ? from_ : to_; }
+
+void Queue::place(std::uint32_t index, const LocalView& view) {
+    if (index >= count_) {
+        port::fail(Rule::Queue, "give InitStartBufHandle the number of buffers first",
+                   "InitBufHandle is given buffer %u of a queue that has %d", index, count_);
+    }
+    Buffer& buffer = pipe_->buffers_[first_ + index];
+    buffer.view = view;
+    buffer.view.place.buffer = static_cast<std::uint8_t>(first_ + index + 1);
+}
+
 AscendC::TPipe& Queue::pipe(const char* call) const {
     if (pipe_ == nullptr) {
         port::fail(Rule::Queue, "give the queue its buffers with TPipe::InitBuffer first",

@@ -1,4 +1,6 @@
+// Mutex IDs, and barriers between cores.
 #include "kernel_operator_block_sync_intf.h"
+#include "kernel_operator_sync_all_intf.h"
 
 namespace ascsim::api {
 namespace {
@@ -24,6 +26,81 @@ int take_mutex() {
 }
 
 void return_mutex(int id) { state<Mutexes>().taken &= ~(std::uint64_t{1} << (id & 63)); }
+
+void sync_all(bool vectors_only, Pipe trigger, Pipe waiter) {
+    // The cross-core flag IDs that SyncAll reserves.
+    enum Id : std::uint8_t { kAmongCubes = 11, kVectorsToCube, kCubeToVectors, kAmongVectors };
+    constexpr std::uint8_t kAllCores = 0;
+    constexpr std::uint8_t kOneGroup = 2;
+    require_feature("SyncAll without a workspace", "features.cross_core_flags");
+    if (trigger == Pipe::None || !vectors_only) {
+        AscendC::PipeBarrier<PIPE_ALL>();
+    }
+    const bool cube = port::block().kind == CoreKind::Cube;
+    if (vectors_only) {
+        if (!cube) {
+            issue_sync(isa::kCrossCoreSet, trigger == Pipe::None ? Pipe::MTE3 : trigger, kAmongVectors, kAllCores);
+            issue_sync(isa::kCrossCoreWait, waiter == Pipe::None ? Pipe::S : waiter, kAmongVectors, kAllCores);
+        }
+    } else if (cube) {
+        issue_sync(isa::kCrossCoreWait, Pipe::S, kVectorsToCube, kOneGroup);
+        issue_sync(isa::kCrossCoreSet, Pipe::FIX, kAmongCubes, kAllCores);
+        issue_sync(isa::kCrossCoreWait, Pipe::S, kAmongCubes, kAllCores);
+        issue_sync(isa::kCrossCoreSet, Pipe::FIX, kCubeToVectors, kOneGroup);
+    } else {
+        issue_sync(isa::kCrossCoreSet, Pipe::MTE3, kVectorsToCube, kOneGroup);
+        issue_sync(isa::kCrossCoreWait, Pipe::S, kCubeToVectors, kOneGroup);
+    }
+}
+
+Counter::Counter(const void* slots, std::uint64_t slot, unsigned word)
+    : place_(port::operand_at(slots, DataType::Int32)) {
+    place_.address += slot * kSlotBytes + word * sizeof(std::int32_t);
+}
+
+std::int32_t Counter::read() const {
+    std::int32_t value = 0;
+    port::scalar_access(isa::kUncachedLoad, place_, &value, sizeof value);
+    return value;
+}
+
+void Counter::write(std::int32_t value) const {
+    port::scalar_access(isa::kUncachedStore, place_, &value, sizeof value);
+}
+
+bool enter_software_barrier(const char* call, const LocalView* workspace) {
+    if (port::block().kind == CoreKind::Cube) {
+        return false;
+    }
+    if (workspace != nullptr && workspace->place.space != Space::UB) {
+        port::report(isa::Rule::Bounds, "allocate it at VECIN, VECOUT or VECCALC", "%s needs a workspace in UB", call);
+    }
+    AscendC::PipeBarrier<PIPE_ALL>();
+    return true;
+}
+
+std::int64_t vector_cores() { return AscendC::GetBlockNum() * AscendC::GetTaskRatio(); }
+
+BlockChain& block_chain(const char* call) {
+    auto& chain = state<BlockChain>();
+    if (chain.token == 0) {
+        port::fail(isa::Rule::Event, "call InitDetermineComputeWorkspace first", "%s finds its workspace unprepared",
+                   call);
+    }
+    return chain;
+}
+
+std::int32_t start_block_chain() {
+    static std::int32_t token = 0x5ca1ab00;
+    static std::int64_t cores_to_come = 0;
+    if (cores_to_come == 0) {
+        cores_to_come = vector_cores();
+        ++token;
+    }
+    --cores_to_come;
+    state<BlockChain>() = {token, 0, 0};
+    return token;
+}
 
 }  // namespace ascsim::api
 

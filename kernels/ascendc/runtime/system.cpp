@@ -1,5 +1,8 @@
+#include "kernel_operator_atomic_intf.h"
 #include "kernel_operator_sys_var_intf.h"
 #include "kernel_vector_issue.h"
+#include "models/isa/definition.h"
+#include "models/isa/device_abi.h"
 
 using namespace ascsim;
 
@@ -9,13 +12,75 @@ struct Workspace {
     std::uint8_t* system;
 };
 
+struct StoreAtomic {
+    std::uint16_t type;
+};
+
 }  // namespace
 
 void api::adopt_workspace(const volatile void* workspace) {
     state<Workspace>().system = static_cast<std::uint8_t*>(const_cast<void*>(workspace));
 }
 
+std::uint64_t& api::tiling_key() {
+    static std::uint64_t key = 0;
+    return key;
+}
+
+void api::set_atomic(const char* call, isa::AtomicOp op, DataType type) {
+    using namespace isa::types;
+    constexpr isa::TypeSet kAll = kS8 | kS16 | kS32 | kFloats | kBf16;
+    const std::uint32_t arch = port::arch();
+    const isa::TypeSet types = arch == 1001   ? kF32
+                               : arch == 2002 ? kS16 | kFloats
+                               : arch == 3002 ? kAll & ~(kS8 | kBf16)
+                                              : kAll;
+    if (op > isa::AtomicOp::Add) {
+        require_feature(call, "features.atomic_min_max");
+    }
+    if ((types & isa::type_set(type)) == 0) {
+        port::fail(isa::Rule::Unsupported, "accumulate in float, which every product has", "%s does not take %s on %s",
+                   call, name_of(type), port::platform_text("name"));
+    }
+    port::spend(port::Cost::RegisterWrite);
+    port::mode().atomic = op;
+    port::mode().atomic_type = type;
+}
+
+std::uint16_t& api::store_atomic_type() { return state<StoreAtomic, port::Lifetime::Core>().type; }
+
+void api::require_feature(const char* call, const char* key) {
+    if (port::platform_number(key) == 0) {
+        port::fail(isa::Rule::Unsupported, "guard the call with __NPU_ARCH__, or choose another platform",
+                   "%s does not exist on %s", call, port::platform_text("name"));
+    }
+}
+
 namespace AscendC {
+
+void DisableDmaAtomic() {
+    port::spend(port::Cost::RegisterWrite);
+    port::mode().atomic = isa::AtomicOp::None;
+}
+
+std::uint8_t* GetUserWorkspace(std::uint8_t* workspace) {
+    std::uint8_t* system = GetSysWorkSpacePtr() != nullptr ? GetSysWorkSpacePtr() : workspace;
+    return system + static_cast<std::uint64_t>(port::platform_number("chip.workspace_bytes"));
+}
+
+void GetArchVersion(std::uint32_t& version) {
+    const std::uint32_t arch = port::arch();
+    version = arch == 1001 ? 0x100 : arch == 2002 ? 0x200 : arch == 2201 ? 0x220 : arch == 3002 ? 0x300 : 0x310;
+}
+
+std::int64_t GetProgramCounter() { return ascsim_device.site != nullptr ? ascsim_device.site->line : 0; }
+
+void* GetSsbufBaseAddr() {
+    api::require_feature("GetSsbufBaseAddr", "ssbuffer.size_bytes");
+    return reinterpret_cast<void*>(port::window_of(Space::SSBuffer));
+}
+
+void Trap() { port::fail(isa::Rule::Trap, "check the condition that leads here", "the kernel called Trap"); }
 
 std::uint8_t* GetSysWorkSpacePtr() { return api::state<Workspace>().system; }
 

@@ -23,13 +23,13 @@ bool presets_events() { return port::block().kind == CoreKind::Cube || port::arc
 
 }  // namespace
 
-api::LocalView api::part_of(const LocalView& whole, std::uint64_t offset, std::uint64_t bytes) {
-    if (whole.place.present() && offset + bytes > whole.bytes) {
+api::LocalView api::PlainBuffer::part(std::uint64_t offset, std::uint64_t bytes) const {
+    if (view_.place.present() && offset + bytes > view_.bytes) {
         port::report(Rule::Bounds, "ask for less, or give InitBuffer a larger size",
                      "Get asks for bytes up to %llu of a TBuf that has %u",
-                     static_cast<unsigned long long>(offset + bytes), whole.bytes);
+                     static_cast<unsigned long long>(offset + bytes), view_.bytes);
     }
-    LocalView part = whole;
+    LocalView part = view_;
     part.place.address += offset;
     part.bytes = static_cast<std::uint32_t>(bytes);
     return part;
@@ -57,17 +57,20 @@ void TPipe::Init() {
     }
 }
 
+void TPipe::drop(Buffer& buffer) {
+    settle(buffer);
+    if (buffer.locked != Pipe::None) {
+        release(buffer, {});
+    }
+    if (buffer.mutex >= 0) {
+        api::return_mutex(buffer.mutex);
+    }
+    buffer = {};
+}
+
 void TPipe::drop_buffers() {
     for (int i = 0; i < buffer_count_; ++i) {
-        Buffer& buffer = buffers_[i];
-        settle(buffer);
-        if (buffer.locked != Pipe::None) {
-            release(buffer, {});
-        }
-        if (buffer.mutex >= 0) {
-            api::return_mutex(buffer.mutex);
-        }
-        buffer = {};
+        drop(buffers_[i]);
     }
     buffer_count_ = 0;
     std::fill(std::begin(cursors_), std::end(cursors_), 0);
@@ -107,27 +110,60 @@ api::LocalView TPipe::reserve(TPosition position, std::uint32_t bytes) {
     return api::allocate_tensor(position, space, cursors_[index_of(space)], round_up(bytes, 32));
 }
 
-bool TPipe::InitBuffer(api::Queue& queue, std::uint8_t count, std::uint32_t bytes) {
-    if (buffer_count_ + count > api::kMaxBuffers) {
+void TPipe::attach(api::Queue& queue, int count, const api::Pool* pool) {
+    // A pool that was reset takes its own entries again. Other pools' go last, since their queues may come back.
+    const auto spare_run = [&](bool own) {
+        return static_cast<int>(std::search_n(buffers_, buffers_ + buffer_count_, count, pool,
+                                              [&](const Buffer& buffer, const api::Pool* owner) {
+                                                  return buffer.spare && (!own || buffer.pool == owner);
+                                              }) -
+                                buffers_);
+    };
+    int first = spare_run(true);
+    first = first + count > api::kMaxBuffers ? spare_run(false) : first;
+    if (first + count > api::kMaxBuffers) {
         port::fail(Rule::Queue, "use fewer, larger buffers, or a TBuf",
                    "InitBuffer needs %d queue buffers, but a TPipe has %d", buffer_count_ + count, api::kMaxBuffers);
     }
-    static const bool has_mutexes = port::platform_number("features.mutex") != 0;
-    const TPosition home = queue.to_ == TPosition::GM || queue.from_ == TPosition::CO1 ? queue.from_ : queue.to_;
+    buffer_count_ = std::max(buffer_count_, first + count);
     queue.pipe_ = this;
     queue.handover_ = api::handover_of(queue.from_, queue.to_, queue.nd_to_nz_);
-    queue.first_ = static_cast<std::uint8_t>(buffer_count_);
-    queue.count_ = count;
+    queue.first_ = static_cast<std::uint8_t>(first);
+    queue.count_ = static_cast<std::uint8_t>(count);
     queue.next_ = queue.queued_ = 0;
-    for (int i = 0; i < count; ++i) {
-        Buffer& buffer = buffers_[buffer_count_++];
-        buffer.view = reserve(home, bytes);
-        buffer.view.place.buffer = static_cast<std::uint8_t>(buffer_count_);
-        if (has_mutexes && buffer.view.place.space == Space::UB) {
-            buffer.mutex = static_cast<std::int8_t>(api::take_mutex());
+    static const bool has_mutexes = port::platform_number("features.mutex") != 0;
+    const bool locks = has_mutexes && port::space_of(static_cast<Position>(queue.home())) == Space::UB;
+    for (Buffer* buffer = buffers_ + first; buffer != buffers_ + first + count; ++buffer) {
+        drop(*buffer);
+        buffer->pool = pool;
+        buffer->mutex = static_cast<std::int8_t>(locks ? api::take_mutex() : -1);
+    }
+}
+
+void TPipe::retire(const api::Pool* pool) {
+    for (Buffer* buffer = buffers_; buffer != buffers_ + buffer_count_; ++buffer) {
+        if (buffer->pool == pool) {
+            const api::LocalView view = buffer->view;
+            drop(*buffer);
+            buffer->view = view;
+            buffer->spare = true;
+            buffer->pool = pool;
         }
     }
+    // The next pool reuses these bytes under other flags.
+    PipeBarrier<PIPE_ALL>();
+}
+
+bool TPipe::InitBuffer(api::Queue& queue, std::uint8_t count, std::uint32_t bytes) {
+    attach(queue, count, nullptr);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        queue.place(i, reserve(queue.home(), bytes));
+    }
     return true;
+}
+
+std::uint8_t* TPipe::GetBaseAddr(std::int8_t position) const {
+    return reinterpret_cast<std::uint8_t*>(port::window_of(port::space_of(static_cast<Position>(position))));
 }
 
 TEventID TPipe::free_event(Handover pipes) const {

@@ -1,4 +1,6 @@
 // Host-side tiling.
 #pragma once
 
-#include "kernel_prelude.h"
+#include "graph/tensor.h"
+#include "register/tilingdata_base.h"
+#include "tiling/platform/platform_ascendc.h"

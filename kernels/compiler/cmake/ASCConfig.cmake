@@ -8,7 +8,7 @@ foreach(library tiling_api platform register graph_base unified_dlog acl_rt asce
         add_library(${library} INTERFACE IMPORTED)
         set_target_properties(${library} PROPERTIES
             INTERFACE_LINK_LIBRARIES "${ASCSIM_ROOT}/lib/libascsim.so"
-            INTERFACE_INCLUDE_DIRECTORIES "$<$<NOT:$<COMPILE_LANGUAGE:ASC>>:${ASCSIM_ROOT}/include;${ASCSIM_ROOT}/include/ascsim;${ASCSIM_ROOT}/include/ascendc/compat>")
+            INTERFACE_INCLUDE_DIRECTORIES "$<$<NOT:$<COMPILE_LANGUAGE:ASC>>:${ASCSIM_ROOT}/include;${ASCSIM_ROOT}/include/ascsim;${ASCSIM_ROOT}/include/ascendc/compat;${ASCSIM_ROOT}/include/forward>")
     endif()
 endforeach()
 

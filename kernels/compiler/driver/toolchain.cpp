@@ -88,8 +88,8 @@ std::vector<BuildError::BrokenRule> find_broken_rules(const std::string& message
 
 Toolchain::Toolchain(CommandLine line, const ChipSpec& spec)
     : line_(std::move(line)), preprocess_(target_macros(line_, spec) + line_.preprocess_flags) {
-    for (const char* folder :
-         {"", "ascsim", "ascendc", "ascendc/basic_api/interface", "ascendc/highlevel_api", "ascendc/compat"}) {
+    for (const char* folder : {"", "ascsim", "ascendc", "ascendc/basic_api/interface", "ascendc/highlevel_api",
+                               "ascendc/compat", "forward"}) {
         preprocess_ =
             preprocess_ + Words{"-isystem", (*folder == 0 ? include_folder() : include_folder() / folder).string()};
     }

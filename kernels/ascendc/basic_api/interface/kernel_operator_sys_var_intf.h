@@ -17,18 +17,93 @@ inline std::int64_t GetBlockNum() { return ascsim::port::block().count; }
 inline std::int64_t GetSubBlockIdx() { return ascsim::port::block().sub_index; }
 inline std::int64_t GetSubBlockNum() { return ascsim::port::block().sub_count; }
 inline std::int64_t GetTaskRatio() { return GetSubBlockNum(); }
+inline std::int64_t GetTaskRation() { return GetSubBlockNum(); }
 inline std::int64_t GetBlockIdx() {
     const ascsim::port::Block& block = ascsim::port::block();
     return std::int64_t{block.index} * block.sub_count + block.sub_index;
 }
 constexpr std::uint32_t GetVecLen() { return ONE_REPEAT_BYTE_SIZE; }
+constexpr std::int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 std::int64_t GetSystemCycle();
+void GetArchVersion(std::uint32_t& version);
+// Kernels have no instruction addresses here: this is the call's source line.
+std::int64_t GetProgramCounter();
+void* GetSsbufBaseAddr();
+[[noreturn]] void Trap();
 
 void InitSocState();
 std::uint8_t* GetSysWorkSpacePtr();
+std::uint8_t* GetUserWorkspace(std::uint8_t* workspace);
+inline void SetSysWorkspace(std::uint8_t* workspace) { ascsim::api::adopt_workspace(workspace); }
+inline void SetSysWorkspaceForce(std::uint8_t* workspace) { SetSysWorkspace(workspace); }
+
+enum class EngineType : std::uint8_t { AIC = 1, AIV = 2 };
 
 }  // namespace AscendC
+
+using AscendC::GetSysWorkSpacePtr;
 
 // A coupled core is both.
 #define ASCEND_IS_AIC (::ascsim::port::block().kind != ::ascsim::CoreKind::Vector)
 #define ASCEND_IS_AIV (::ascsim::port::block().kind != ::ascsim::CoreKind::Cube)
+#define ASCEND_IS_NOT_AIC (::ascsim::port::block().kind != ::ascsim::CoreKind::Cube)
+#define ASCEND_IS_NOT_AIV (::ascsim::port::block().kind != ::ascsim::CoreKind::Vector)
+
+// The translator takes the kernel's shape from the arguments of these two calls.
+#define KERNEL_TASK_TYPE_DEFAULT(type) ascsim_task_type(::ascsim::api::cubes_of(type), ::ascsim::api::vectors_of(type))
+#define KERNEL_TASK_TYPE(key, type) \
+    ascsim_keyed_task_type(key, ::ascsim::api::cubes_of(type), ::ascsim::api::vectors_of(type))
+
+#pragma ascsim on_demand ascsim_task_type ascsim_keyed_task_type KERNEL_TYPE_* KernelMetaType g_coreType Async
+
+enum KernelMetaType : std::uint8_t {
+    KERNEL_TYPE_AIV_ONLY,
+    KERNEL_TYPE_AIC_ONLY,
+    KERNEL_TYPE_MIX_AIV_1_0,
+    KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1,
+    KERNEL_TYPE_MIX_AIC_1_2,
+    KERNEL_TYPE_AICORE,
+    KERNEL_TYPE_VECTORCORE,
+    KERNEL_TYPE_MIX_AICORE,
+    KERNEL_TYPE_MIX_VECTOR_CORE,
+    KERNEL_TYPE_MAX
+};
+
+constexpr void ascsim_task_type(int /*cubes*/, int /*vectors*/) {}
+constexpr void ascsim_keyed_task_type(std::uint64_t /*key*/, int /*cubes*/, int /*vectors*/) {}
+
+namespace ascsim::api {
+
+constexpr int cubes_of(KernelMetaType type) {
+    return type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_1_0 || type == KERNEL_TYPE_VECTORCORE ? 0 : 1;
+}
+constexpr int vectors_of(KernelMetaType type) {
+    return type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0 ? 0
+           : type == KERNEL_TYPE_MIX_AIC_1_2                               ? 2
+                                                                           : 1;
+}
+
+}  // namespace ascsim::api
+
+// On a split chip, a source that names this is compiled once for each kind of core.
+#if defined(ASCSIM_CUBE_PASS)
+constexpr std::int32_t g_coreType = AscendC::AIC;
+#elif defined(ASCSIM_VECTOR_CORES_PER_CORE) && ASCSIM_VECTOR_CORES_PER_CORE != 0
+constexpr std::int32_t g_coreType = AscendC::AIV;
+#else
+constexpr std::int32_t g_coreType = AscendC::MIX;
+#endif
+
+namespace AscendC {
+
+using ::g_coreType;
+
+template <EngineType kEngine, auto kFunction, typename... Arguments>
+void Async(Arguments... arguments) {
+    if (kEngine == EngineType::AIC ? ASCEND_IS_AIC : ASCEND_IS_AIV) {
+        kFunction(arguments...);
+    }
+}
+
+}  // namespace AscendC

@@ -40,6 +40,9 @@ Array& local_array(Space space, const void* key) {
 }
 
 void adopt_workspace(const volatile void* workspace);
+std::uint64_t& tiling_key();
+// Stops the kernel if the platform key is 0.
+void require_feature(const char* call, const char* key);
 
 #ifdef ASCSIM_PRODUCT
 static const int kTargetDeclared = port::declare_target(__NPU_ARCH__, ASCSIM_PRODUCT);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel_prelude.h"
+#include "kernel_shape_info.h"
 #include "models/isa/families/scalar.h"
 
 namespace AscendC {
@@ -36,6 +37,7 @@ enum class CacheMode : std::uint8_t {
     CACHE_MODE_PERSISTENT = 4
 };
 enum class CacheRwMode : std::uint8_t { READ = 1, WRITE = 2, RW = 3 };
+using TTagType = std::int32_t;
 
 }  // namespace AscendC
 
@@ -57,6 +59,13 @@ std::uint32_t static_end(Space space);
 // What no allocator of this block has handed out, as a temporary buffer.
 LocalView stack_buffer(AscendC::TPosition position);
 void forget_allocations();
+
+// A tag stays with the memory, so it passes through a queue.
+AscendC::TTagType& user_tag(const LocalView& tensor);
+// Tensors share one lasting copy of each shape, which keeps them small.
+const AscendC::ShapeInfo* keep_shape(const AscendC::ShapeInfo& shape);
+void print_tensor(const isa::Operand& place, std::uint32_t count);
+int write_tensor(const isa::Operand& place, std::uint32_t bytes, const char* path);
 
 // An element in simulated memory, as operator() gives it.
 template <typename T>
@@ -81,6 +90,18 @@ public:
     ElementReference& operator+=(T value) { return *this = T(T(*this) + value); }
     ElementReference& operator-=(T value) { return *this = T(T(*this) - value); }
     ElementReference& operator*=(T value) { return *this = T(T(*this) * value); }
+    ElementReference& operator/=(T value) { return *this = T(T(*this) / value); }
+    ElementReference& operator|=(T value) { return *this = T(T(*this) | value); }
+    ElementReference& operator&=(T value) { return *this = T(T(*this) & value); }
+    ElementReference& operator^=(T value) { return *this = T(T(*this) ^ value); }
+    ElementReference& operator++() { return *this += 1; }
+    ElementReference& operator--() { return *this -= 1; }
+    T operator++(int) {
+        const T old = *this;
+        *this = T(old + 1);
+        return old;
+    }
+    T* operator&() const { return reinterpret_cast<T*>(port::window_of(place_.space) + place_.address); }
 
 private:
     isa::Operand place_;
@@ -98,6 +119,10 @@ public:
     LocalTensor() = default;
     LocalTensor(TPosition position, std::uint32_t address, std::uint32_t count)
         : view_(ascsim::api::place_tensor(position, address, ascsim::api::byte_count<T>(count))) {}
+    // A TensorTrait has the position and the size.
+    template <typename Trait = T, typename Sizes = typename Trait::LiteLayoutType>
+    explicit LocalTensor(std::uint32_t address, const Sizes& sizes = {})
+        : LocalTensor(Trait::tPos, address, sizes.GetSize()) {}
     explicit LocalTensor(const ascsim::api::LocalView& view) : view_(view) {}
 
     LocalTensor operator[](std::uint32_t offset) const {
@@ -130,6 +155,21 @@ public:
     LocalTensor<U> ReinterpretCast() const {
         return LocalTensor<U>(view_);
     }
+    template <typename U>
+    void SetAddrWithOffset(const LocalTensor<U>& base, std::uint32_t offset) {
+        view_ = base[offset].view();
+    }
+    void SetUserTag(TTagType tag) const { ascsim::api::user_tag(view_) = tag; }
+    TTagType GetUserTag() const { return ascsim::api::user_tag(view_); }
+    void SetShapeInfo(const ShapeInfo& shape) { shape_ = ascsim::api::keep_shape(shape); }
+    ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
+    void Print() const { Print(GetSize()); }
+    void Print(std::uint32_t count) const { ascsim::api::print_tensor(operand(), count); }
+    std::int32_t ToFile(const char* path) const { return ascsim::api::write_tensor(operand(), view_.bytes, path); }
+    template <typename String>
+    std::int32_t ToFile(const String& path) const {
+        return ToFile(path.c_str());
+    }
 
     // For ascsim's own headers.
     const ascsim::api::LocalView& view() const { return view_; }
@@ -141,6 +181,7 @@ public:
 
 private:
     ascsim::api::LocalView view_;
+    const ShapeInfo* shape_ = nullptr;
 };
 
 template <typename T>
@@ -170,6 +211,15 @@ public:
                                            ascsim::api::byte_count<T>(static_cast<std::int64_t>(offset)));
     }
     std::uint64_t GetSize() const { return count_; }
+    void SetShapeInfo(const ShapeInfo& shape) { shape_ = ascsim::api::keep_shape(shape); }
+    ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
+    template <typename U>
+    GlobalTensor<U> ReinterpretCast() const {
+        GlobalTensor<U> cast;
+        cast.SetGlobalBuffer((PrimT<U>*)pointer_, count_ * ascsim::api::kBits<T> / ascsim::api::kBits<U>);
+        cast.SetL2CacheHint(bypass_l2_ ? CacheMode::CACHE_MODE_DISABLE : CacheMode::CACHE_MODE_NORMAL);
+        return cast;
+    }
     template <CacheRwMode kAccess = CacheRwMode::RW>
     void SetL2CacheHint(CacheMode mode) {
         bypass_l2_ = mode == CacheMode::CACHE_MODE_DISABLE;
@@ -185,6 +235,7 @@ public:
 private:
     PrimType* pointer_ = nullptr;
     std::uint64_t count_ = 0;
+    const ShapeInfo* shape_ = nullptr;
     bool bypass_l2_ = false;
 };
 
@@ -204,19 +255,24 @@ public:
     }
     template <typename T>
     LocalTensor<T> Alloc(std::uint32_t count) {
-        return Alloc<kUsualPosition[static_cast<int>(kMemory)], T>(count);
+        constexpr TPosition kPosition = kUsualPosition[static_cast<int>(kMemory)];
+        return Alloc<kPosition, T>(count);
     }
     template <typename T, std::uint32_t kCount>
     LocalTensor<T> Alloc() {
         return Alloc<T>(kCount);
     }
+    template <typename Trait>
+    LocalTensor<Trait> Alloc(const typename Trait::LiteLayoutType& sizes = {}) {
+        return Alloc<Trait::tPos, Trait>(sizes.GetSize());
+    }
     std::uint32_t GetCurAddr() const { return cursor_; }
 
 private:
     static constexpr auto kSpace = static_cast<ascsim::Space>(kMemory);
-    static constexpr TPosition kUsualPosition[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
-                                                   TPosition::A2, TPosition::B2,       TPosition::CO1,
-                                                   TPosition::C2, TPosition::C2PIPE2GM};
+    static constexpr TPosition kUsualPosition[8] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
+                                                    TPosition::A2, TPosition::B2,       TPosition::CO1,
+                                                    TPosition::C2, TPosition::C2PIPE2GM};
 
     std::uint32_t cursor_;
 };

@@ -6,11 +6,28 @@
 
 namespace AscendC {
 class TPipe;
-}
+struct DataCopyParams;
+using TBufHandle = std::uint8_t*;
+
+struct TQueConfig {
+    bool nd2nz = false;
+    bool nz2nd = false;
+    bool scmBlockGroup = false;
+    std::uint32_t bufferLen = 0;
+    std::uint32_t bufferNumber = 0;
+    std::uint32_t consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false;
+    bool enableLoopQueue = false;
+};
+
+}  // namespace AscendC
 
 namespace ascsim::api {
 
 constexpr int kMaxBuffers = 64;
+
+class Pool;
 
 // The pipe that fills a queue's buffers and the pipe that drains them.
 struct Handover {
@@ -28,6 +45,8 @@ struct Buffer {
     Handover event_pipes;
     std::int8_t mutex = -1;  // takes the place of events where the chip has mutexes
     Pipe locked = Pipe::None;
+    bool spare = false;  // its pool was reset, so another queue may take this entry
+    const Pool* pool = nullptr;
 };
 
 class Queue {
@@ -40,6 +59,9 @@ public:
     bool VacantInQue() const { return queued_ < depth_; }
     bool HasIdleBuffer() const;
     void FreeAllEvent();
+    void InitStartBufHandle(AscendC::TBufHandle pool, std::uint8_t count, std::uint32_t bytes);
+    void InitBufHandle(const void* owner, std::uint32_t index, AscendC::TBufHandle pool, std::uint32_t address,
+                       std::uint32_t bytes);
 
 protected:
     LocalView take();
@@ -52,7 +74,10 @@ protected:
 
 private:
     friend class AscendC::TPipe;
+    friend class Pool;
 
+    AscendC::TPosition home() const;
+    void place(std::uint32_t index, const LocalView& view);
     AscendC::TPipe& pipe(const char* call) const;
     Buffer& buffer_of(const LocalView& tensor, const char* call) const;
 
@@ -82,8 +107,22 @@ constexpr AscendC::TPosition queue_destination(AscendC::TPosition at) {
     return at == P::VECOUT || at == P::CO2 ? P::GM : at == P::CO1 ? P::CO2 : at;
 }
 
-// The part of a TBuf's view that Get asks for.
-LocalView part_of(const LocalView& whole, std::uint64_t offset, std::uint64_t bytes);
+// A TBuf without its position.
+class PlainBuffer {
+public:
+    void InitStartBufHandle(AscendC::TBufHandle pool, std::uint8_t count, std::uint32_t bytes);
+    void InitBufHandle(const void* owner, std::uint32_t index, AscendC::TBufHandle pool, std::uint32_t address,
+                       std::uint32_t bytes);
+
+protected:
+    LocalView part(std::uint64_t offset, std::uint64_t bytes) const;
+
+    LocalView view_;
+
+private:
+    friend class AscendC::TPipe;
+    friend class Pool;
+};
 
 }  // namespace ascsim::api
 
@@ -147,8 +186,11 @@ class TQue
     : public TQueBind<ascsim::api::queue_source(kPosition), ascsim::api::queue_destination(kPosition), kDepth, kMask> {
 };
 
+template <TPosition kFrom, std::int32_t kDepth = 1, auto kMask = 0>
+using TSCM = TQueBind<kFrom, TPosition::TSCM, kDepth, kMask>;
+
 template <TPosition kPosition = TPosition::VECCALC>
-class TBuf {
+class TBuf : public ascsim::api::PlainBuffer {
 public:
     template <typename T>
     LocalTensor<T> Get() const {
@@ -160,13 +202,15 @@ public:
     }
     template <typename T>
     LocalTensor<T> GetWithOffset(std::uint32_t count, std::uint32_t offset) const {
-        return LocalTensor<T>(ascsim::api::part_of(view_, offset, ascsim::api::byte_count<T>(count)));
+        return LocalTensor<T>(part(offset, ascsim::api::byte_count<T>(count)));
     }
-
-private:
-    friend class TPipe;
-
-    ascsim::api::LocalView view_;
+    // A TBuf orders nothing, but kernels may use it through a queue's calls.
+    template <typename T>
+    LocalTensor<T> AllocTensor() const {
+        return Get<T>();
+    }
+    template <typename T>
+    void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
 };
 
 class TPipe {
@@ -188,6 +232,41 @@ public:
         return true;
     }
 
+    // Each range is a tuple of address and length.
+    template <typename... Ranges, typename = std::void_t<decltype(Ranges::rest)...>>
+    bool InitBuffer(ascsim::api::Queue& queue, const Ranges&... ranges) {
+        attach(queue, sizeof...(ranges), nullptr);
+        std::uint32_t index = 0;
+        (queue.place(index++, ascsim::api::place_tensor(queue.home(), ranges.first, ranges.rest.first)), ...);
+        return true;
+    }
+    bool InitBufPool(ascsim::api::Pool& pool, std::uint32_t bytes);
+    bool InitBufPool(ascsim::api::Pool& pool, std::uint32_t bytes, ascsim::api::Pool& shared);
+    std::uint8_t* GetBaseAddr(std::int8_t position) const;
+
+    // Room for what does not fit in UB: a range of GM, or of L1 on the products that keep it there.
+    template <typename T>
+    void InitSpmBuffer(const GlobalTensor<T>& workspace, std::int32_t bytes) {
+        spill_ = {workspace.operand(), static_cast<std::uint32_t>(bytes)};
+    }
+    void InitSpmBuffer(std::int32_t bytes) { spill_ = reserve(TPosition::SPM, bytes); }
+    template <typename T>
+    void WriteSpmBuffer(const LocalTensor<T>& tensor, const DataCopyParams& params, std::int32_t offset = 0) {
+        spill(true, tensor.operand(), params, offset);
+    }
+    template <typename T>
+    void WriteSpmBuffer(const LocalTensor<T>& tensor, std::int32_t count, std::int32_t offset = 0) {
+        spill(true, tensor.operand(), ascsim::api::byte_count<T>(count), offset);
+    }
+    template <typename T>
+    void ReadSpmBuffer(const LocalTensor<T>& tensor, const DataCopyParams& params, std::int32_t offset = 0) {
+        spill(false, tensor.operand(), params, offset);
+    }
+    template <typename T>
+    void ReadSpmBuffer(const LocalTensor<T>& tensor, std::int32_t count, std::int32_t offset = 0) {
+        spill(false, tensor.operand(), ascsim::api::byte_count<T>(count), offset);
+    }
+
     template <HardEvent kEvent>
     TEventID AllocEventID() {
         return take_event(pipes_of(kEvent));
@@ -203,6 +282,7 @@ public:
     TEventID FetchEventID(HardEvent event) const { return free_event(pipes_of(event)); }
 
 private:
+    friend class ascsim::api::Pool;
     friend class ascsim::api::Queue;
     using Handover = ascsim::api::Handover;
 
@@ -211,6 +291,11 @@ private:
     }
 
     ascsim::api::LocalView reserve(TPosition position, std::uint32_t bytes);
+    // Gives the queue its entries of the buffer table.
+    void attach(ascsim::api::Queue& queue, int count, const ascsim::api::Pool* pool);
+    void retire(const ascsim::api::Pool* pool);
+    void spill(bool out, const ascsim::isa::Operand& tensor, const DataCopyParams& params, std::int32_t offset);
+    void spill(bool out, const ascsim::isa::Operand& tensor, std::int64_t bytes, std::int32_t offset);
     TEventID free_event(Handover pipes) const;
     TEventID take_event(Handover pipes);
     void return_event(Handover pipes, TEventID id);
@@ -218,6 +303,7 @@ private:
     void release(ascsim::api::Buffer& buffer, Handover pipes);
     void acquire(ascsim::api::Buffer& buffer, ascsim::Pipe pipe);
     void settle(ascsim::api::Buffer& buffer);
+    void drop(ascsim::api::Buffer& buffer);
     void drop_buffers();
     void close(bool drain);
 
@@ -225,6 +311,7 @@ private:
     int buffer_count_ = 0;
     std::uint32_t cursors_[ascsim::kSpaces] = {};
     std::uint32_t events_[8][8] = {};  // a bit per ID in use
+    ascsim::api::LocalView spill_;
     bool open_ = false;
 };
 
@@ -238,3 +325,5 @@ bool PopStackBuffer(LocalTensor<T>& tensor) {
 }
 
 }  // namespace AscendC
+
+using AscendC::GetTPipePtr;

@@ -1,0 +1,47 @@
+// Tiling data, as host code defines it. The classes are plain data, so a kernel may use the same definition.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "graph/tensor.h"
+#include "securec.h"
+
+namespace optiling {
+
+template <typename Data>
+class alignas(8) TilingDef {
+public:
+    std::size_t GetDataSize() const { return sizeof(Data); }
+    void SaveToBuffer(void* buffer, std::size_t capacity) const {
+        if (buffer == nullptr || capacity < sizeof(Data)) {
+            std::fprintf(stderr, "ascsim: error: SaveToBuffer needs room for GetDataSize() = %zu bytes, but has %zu\n",
+                         sizeof(Data), buffer == nullptr ? 0 : capacity);
+            std::exit(2);
+        }
+        std::memcpy(buffer, this, sizeof(Data));
+    }
+};
+
+}  // namespace optiling
+
+#define BEGIN_TILING_DATA_DEF(Class)                    \
+    class Class : public ::optiling::TilingDef<Class> { \
+    public:
+#define TILING_DATA_FIELD_DEF(Type, name)                       \
+    void set_##name(Type ascsim_value) { name = ascsim_value; } \
+    Type get_##name() const { return name; }                    \
+    Type name{};
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                              \
+    void set_##name(const Type* ascsim_values) { std::memcpy(name, ascsim_values, sizeof name); } \
+    Type* get_##name() { return name; }                                                           \
+    const Type* get_##name() const { return name; }                                               \
+    Type name[count]{};
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) Type name{};
+#define END_TILING_DATA_DEF \
+    }                       \
+    ;
+
+#define REGISTER_TILING_DATA_CLASS(op, Class) static_assert(sizeof(Class) != 0);

@@ -17,34 +17,8 @@ namespace {
 namespace json = boost::json;
 
 constexpr int kReportFormat = 1;
-constexpr std::size_t kMaxExcerpt = 200;
 
 const char* name_of(isa::Severity severity) { return severity == isa::Severity::Error ? "error" : "warning"; }
-
-std::string place_of(isa::SourceId source) {
-    const isa::SourceLine& line = isa::source_line(source);
-    return source == 0 ? "ascsim" : line.file + ":" + std::to_string(line.line);
-}
-
-std::string excerpt_of(isa::SourceId source) {
-    const isa::SourceLine& place = isa::source_line(source);
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(place.file, ignored)) {
-        return {};
-    }
-    std::ifstream file(place.file);
-    std::string text;
-    for (std::uint32_t line = 0; line < place.line && file; ++line) {
-        text.clear();
-        std::getline(file, text);
-    }
-    text.erase(0, text.find_first_not_of(" \t"));
-    for (char& letter : text) {
-        letter = letter >= 0 && letter < ' ' ? ' ' : letter;
-    }
-    text.erase(text.find_last_not_of(' ') + 1);
-    return valid_utf8(text.substr(0, kMaxExcerpt));
-}
 
 void print_line(std::ostream& out, isa::SourceId source, const std::string& text) {
     out << place_of(source) << ": " << text << '\n';
@@ -69,29 +43,6 @@ std::string format_fault(const isa::Fault& fault, const ChipSpec& spec) {
 }
 
 }  // namespace
-
-std::string valid_utf8(const std::string& text) {
-    std::string result;
-    const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
-    for (std::size_t at = 0; at < text.size();) {
-        const unsigned lead = byte(at);
-        const std::size_t length = lead < 0x80   ? 1
-                                   : lead < 0xc2 ? 0
-                                   : lead < 0xe0 ? 2
-                                   : lead < 0xf0 ? 3
-                                   : lead < 0xf5 ? 4
-                                                 : 0;
-        const unsigned second = byte(at + 1);
-        bool valid = length != 0 && (lead != 0xe0 || second >= 0xa0) && (lead != 0xed || second < 0xa0) &&
-                     (lead != 0xf0 || second >= 0x90) && (lead != 0xf4 || second < 0x90);
-        for (std::size_t i = 1; i < length; ++i) {
-            valid = valid && (byte(at + i) & 0xc0U) == 0x80;
-        }
-        result += valid ? text.substr(at, length) : "\xef\xbf\xbd";
-        at += valid ? length : 1;
-    }
-    return result;
-}
 
 json::object start_report(const std::string& platform) {
     return {{"format", kReportFormat},

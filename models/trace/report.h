@@ -6,6 +6,7 @@
 
 #include "models/isa/fault.h"
 #include "models/spec/chip_spec.h"
+#include "models/trace/source_text.h"
 
 namespace ascsim::trace {
 
@@ -16,8 +17,5 @@ void write_report(const boost::json::object& report, const std::filesystem::path
 
 // To stderr, like a compiler's diagnostics.
 void print_faults(const isa::FaultLog& log, const ChipSpec& spec);
-
-// JSON must be UTF-8, but a path or a source line need not be.
-std::string valid_utf8(const std::string& text);
 
 }  // namespace ascsim::trace

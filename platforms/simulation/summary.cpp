@@ -1,80 +1,51 @@
-// The launches of report.json, and their line on the terminal.
-#include <boost/json/array.hpp>
-#include <boost/json/object.hpp>
-#include <boost/json/value.hpp>
+// The launches of report.json, and their explanation on the terminal.
+#include "models/trace/summary.h"
 
+#include <boost/json/array.hpp>
+#include <boost/json/value.hpp>
+#include <set>
+
+#include "models/trace/explanation.h"
 #include "platforms/simulation/extension.h"
 
 namespace ascsim {
 namespace {
 
-class Summary : public Extension, public isa::Observer {
-public:
-    explicit Summary(const ChipSpec& spec) : spec_(spec) {}
+// Beyond this, only the first launch of each kernel has its source lines in the report.
+constexpr std::size_t kDetailedLaunches = 100;
 
-    void launch_began(const isa::Launch& /*launch*/) override {
-        cores_.assign(spec_.core_count(), {});
-        instructions_ = 0;
+const OptionRegistration kOptions{{{"brief", nullptr, "print one line per launch, without the explanation"}}};
+
+class SummaryExtension : public Extension {
+public:
+    explicit SummaryExtension(const RunContext& context)
+        : spec_(context.environment.spec),
+          brief_(context.options.has("brief")),
+          summary_(spec_, [this](const trace::LaunchFigures& figures) { add(figures); }) {
+        context.environment.observers.attach(summary_);
     }
-    void block_began(std::uint32_t core, const port::Block& /*block*/, Cycle /*now*/) override {
-        cores_[core].used = true;
-    }
-    void finished(const isa::Ticket& ticket) override {
-        ++instructions_;
-        if (ticket.definition->engine != isa::Engine::Sync) {
-            PipeTime& pipe = cores_[ticket.party.core].pipes[index_of(ticket.pipe())];
-            pipe.busy += ticket.times.finished - std::max(ticket.times.started, pipe.until);
-            pipe.until = ticket.times.finished;
-        }
-    }
-    void launch_ended(const isa::Launch& launch) override {
-        const Cycle cycles = launch.end - launch.begin;
-        boost::json::object pipes;
-        for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
-            Cycle busy = 0;
-            Cycle count = 0;
-            for (std::uint32_t core = 0; core < cores_.size(); ++core) {
-                busy += cores_[core].pipes[pipe].busy;
-                count += cores_[core].used && spec_.has_pipe(spec_.kind_of(core), static_cast<Pipe>(pipe)) ? 1 : 0;
-            }
-            if (count != 0) {
-                pipes[name_of(static_cast<Pipe>(pipe))] = {{"busy_cycles", busy / count}};
-            }
-        }
-        launches_.push_back({{"kernel", launch.kernel},
-                             {"blocks", launch.blocks},
-                             {"cycles", cycles},
-                             {"time_us", spec_.microseconds(cycles)},
-                             {"instructions", instructions_},
-                             {"pipes", std::move(pipes)}});
-        std::fprintf(stderr, "ascsim: %s on %s: %llu cycles, %.2f us\n", launch.kernel.c_str(), spec_.name.c_str(),
-                     static_cast<unsigned long long>(cycles), spec_.microseconds(cycles));
-    }
-    void finish(boost::json::object& report) override { report["launches"] = launches_; }
+
+    void finish(boost::json::object& report) override { report["launches"] = std::move(launches_); }
 
 private:
-    struct PipeTime {
-        Cycle busy = 0;
-        Cycle until = 0;
-    };
-    struct CoreTime {
-        bool used = false;
-        std::array<PipeTime, kPipes> pipes;
-    };
+    void add(const trace::LaunchFigures& figures) {
+        const trace::Explanation explanation(figures, spec_);
+        const bool first = kernels_.insert(figures.launch.kernel).second;
+        launches_.push_back(explanation.to_json(first || launches_.size() < kDetailedLaunches));
+        const bool explains = first && figures.complete && !brief_;
+        std::fputs((explanation.headline() + (explains ? explanation.details() : "")).c_str(), stderr);
+    }
 
     const ChipSpec& spec_;
-    std::vector<CoreTime> cores_;
-    std::uint64_t instructions_ = 0;
+    const bool brief_;
+    trace::Summary summary_;
+    std::set<std::string> kernels_;
     boost::json::array launches_;
 };
 
-std::unique_ptr<Extension> start(const RunContext& context) {
-    auto summary = std::make_unique<Summary>(context.environment.spec);
-    context.environment.observers.attach(*summary);
-    return summary;
-}
-
-const ExtensionRegistration kRegistration{20, start};
+const ExtensionRegistration kRegistration{20, [](const RunContext& context) -> std::unique_ptr<Extension> {
+                                              return std::make_unique<SummaryExtension>(context);
+                                          }};
 
 }  // namespace
 }  // namespace ascsim

@@ -1,0 +1,90 @@
+// The chain of causes that ends with the launch's last cycle.
+//
+// Each event extends the path of whatever let it happen, so the paths form a tree. Now and then the branches that
+// nothing can extend any more are dropped and the rest are summed by line, so memory does not grow with the run.
+#pragma once
+
+#include "models/trace/figures.h"
+
+namespace ascsim::trace {
+
+// Takes an observer's events.
+class CriticalPath {
+public:
+    explicit CriticalPath(const ChipSpec& spec) : spec_(spec), cores_(spec.core_count()) {}
+
+    void launch_began(const isa::Launch& launch);
+    void block_began(std::uint32_t core, Cycle now);
+    void block_ended(std::uint32_t core, Cycle now);
+    void issued(const isa::Ticket& ticket);
+    void started(const isa::Ticket& ticket);
+    void finished(const isa::Ticket& ticket);
+    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point);
+    void sync_acquired(isa::SyncPoint point) { acquired_ = point; }
+    std::vector<PathStep> launch_ended(Cycle end);
+
+private:
+    using Key = std::uint32_t;  // source, pipe and kind
+    struct Node {
+        std::uint32_t parent;
+        Key key;
+        Cycle cycles;
+        Cycle held;
+    };
+    // The end of a path.
+    struct Tip {
+        std::uint32_t node = 0;
+        Cycle time = 0;
+    };
+    class Fifo {
+    public:
+        void push(const Tip& tip);
+        Tip pop() { return ring_[first_++ & (ring_.size() - 1)]; }
+        const Tip& front() const { return ring_[first_ & (ring_.size() - 1)]; }
+        std::size_t size() const { return last_ - first_; }
+        Tip& operator[](std::size_t index) { return ring_[(first_ + index) & (ring_.size() - 1)]; }
+
+    private:
+        std::vector<Tip> ring_;  // a power of two
+        std::size_t first_ = 0;
+        std::size_t last_ = 0;
+    };
+    struct PipeTips {
+        Fifo queued;   // where each was issued
+        Fifo running;  // where each data instruction, and each set, started
+        Tip start;     // of the last one that started
+        Key start_key = 0;
+        const isa::Ticket* in_unit = nullptr;  // that one, until it finishes
+        Tip finish;
+        Tip handover;  // the start of the last finished instruction that used unit flags
+        Key handover_key = 0;
+    };
+    struct CoreTips {
+        std::array<PipeTips, kPipes> pipes;
+        Tip scalar;
+        Tip finish;  // the latest of any pipe, or the end of the block
+        Pipe full = Pipe::None;
+    };
+
+    Tip extend(const Tip& from, Cycle to, Key key, Cycle held = 0);
+    Tip pass_unit_flags(const isa::Ticket& ticket, const Tip& start);
+    template <typename Visit>
+    void for_each_tip(Visit visit);
+    void compact();
+
+    const ChipSpec& spec_;
+    std::vector<CoreTips> cores_;
+    std::vector<Tip> sets_;  // by sync point
+    isa::SyncPoint acquired_ = 0;
+    bool mixed_ = false;
+
+    std::vector<Node> nodes_;  // parents come first; node 0 is the launch's beginning
+    std::size_t compact_at_ = 0;
+    // Kept between compactions, to save allocating.
+    std::vector<Node> kept_;
+    std::vector<std::uint8_t> users_;
+    std::vector<std::uint32_t> moved_;
+    std::vector<std::uint32_t> node_of_key_;
+};
+
+}  // namespace ascsim::trace

@@ -1,2 +1,59 @@
-// Rules, as observers.
-#include "models/isa/observer.h"
+#include "models/check/checker.h"
+
+namespace ascsim::check {
+
+Checker::Checker(const ChipSpec& spec, isa::FaultLog& faults)
+    : order_(spec.core_count()),
+      operands_(spec, faults),
+      events_(spec, faults),
+      races_(spec, order_, faults),
+      uninitialized_(spec, faults),
+      cache_lines_(spec, order_, faults) {}
+
+void Checker::gm_allocated(isa::Interval bytes) {
+    operands_.allocated(bytes);
+    races_.allocated(bytes);
+}
+
+void Checker::gm_freed(isa::Interval bytes) {
+    operands_.freed(bytes);
+    races_.freed(bytes);
+}
+
+void Checker::launch_ended(const isa::Launch& /*launch*/) {
+    uninitialized_.launch_ended(races_.launch_ended());
+    cache_lines_.launch_ended();
+}
+
+void Checker::block_began(std::uint32_t core, const port::Block& block, Cycle /*now*/) {
+    order_.block_began(core);
+    operands_.block_began(core, block);
+    races_.block_began(core);
+    uninitialized_.block_began(core);
+}
+
+void Checker::block_ended(std::uint32_t core, Cycle /*now*/) {
+    events_.block_ended(core);
+    cache_lines_.block_ended(core);
+}
+
+void Checker::issued(const isa::Ticket& ticket) {
+    order_.issued(ticket);
+    if (ticket.definition->engine == isa::Engine::Sync) {
+        events_.issued(ticket);
+    } else {
+        operands_.issued(ticket);
+    }
+}
+
+void Checker::finished(const isa::Ticket& ticket) {
+    if (ticket.definition->engine != isa::Engine::Sync) {
+        operands_.finished(ticket);
+        races_.finished(ticket);
+        cache_lines_.finished(ticket);
+        uninitialized_.finished(ticket);
+    }
+    order_.finished(ticket);
+}
+
+}  // namespace ascsim::check

@@ -1,0 +1,37 @@
+// Rule `event`: flags and mutexes must pair up, in program order.
+#pragma once
+
+#include "models/isa/observer.h"
+
+namespace ascsim::check {
+
+// Whether hardware has flags from the one pipe to the other.
+bool has_flags(Pipe from, Pipe to);
+
+class Events {
+public:
+    Events(const ChipSpec& spec, isa::FaultLog& faults);
+
+    void issued(const isa::Ticket& ticket);
+    void block_ended(std::uint32_t core);
+
+private:
+    struct Use {
+        std::int32_t balance = 0;  // sets less waits; a wait may be issued before its set
+        Pipe pipe = Pipe::None;
+        isa::Party last;
+    };
+    struct CoreState {
+        std::vector<Use> flags;
+        std::vector<Use> mutexes;
+    };
+
+    void flag(const isa::Ticket& ticket);
+    void mutex(const isa::Ticket& ticket);
+
+    const ChipSpec& spec_;
+    isa::FaultLog& faults_;
+    std::vector<CoreState> cores_;
+};
+
+}  // namespace ascsim::check

@@ -1,0 +1,181 @@
+#include "models/check/order.h"
+
+#include <algorithm>
+
+#include "models/isa/families/sync.h"
+
+namespace ascsim::check {
+namespace {
+
+void raise_to(Serials& serials, const Serials& other) {
+    for (std::size_t i = 0; i < serials.size(); ++i) {
+        serials[i] = std::max(serials[i], other[i]);
+    }
+}
+
+// Waits and barriers finish as they start. The scalar unit's own instructions do too.
+bool stays_unfinished(const isa::Ticket& ticket) {
+    return ticket.pipe() != Pipe::S &&
+           (ticket.definition->engine != isa::Engine::Sync || isa::is_signal(ticket.instruction.opcode));
+}
+
+}  // namespace
+
+Clock::Remote Clock::merged(const Remote& a, const Remote& b) {
+    if (a == b || !b) {
+        return a;
+    }
+    if (!a) {
+        return b;
+    }
+    thread_local std::vector<Entry> all;
+    all.clear();
+    bool a_adds = false;
+    bool b_adds = false;
+    auto x = a->begin();
+    auto y = b->begin();
+    while (x != a->end() || y != b->end()) {
+        const bool from_a = x != a->end() && (y == b->end() || x->run <= y->run);
+        const bool from_b = y != b->end() && (x == a->end() || y->run <= x->run);
+        Entry& entry = all.emplace_back(from_a ? *x : *y);
+        if (from_a && from_b) {
+            raise_to(entry.serials, y->serials);
+        }
+        a_adds = a_adds || !from_b || entry.serials != y->serials;
+        b_adds = b_adds || !from_a || entry.serials != x->serials;
+        x += from_a ? 1 : 0;
+        y += from_b ? 1 : 0;
+    }
+    return !a_adds ? b : !b_adds ? a : std::make_shared<const std::vector<Entry>>(all);
+}
+
+std::uint64_t Clock::known_remote(RunId run, std::size_t lane) const {
+    if (!remote_) {
+        return 0;
+    }
+    const auto entry =
+        std::lower_bound(remote_->begin(), remote_->end(), run, [](const Entry& e, RunId id) { return e.run < id; });
+    return entry != remote_->end() && entry->run == run ? entry->serials[lane] : 0;
+}
+
+void Clock::join(const Clock& other) {
+    raise_to(own, other.own);
+    if (other.remote_ != remote_) {
+        remote_ = merged(remote_, other.remote_);
+    }
+}
+
+void Clock::join_foreign(RunId self, const Clock& other, RunId theirs) {
+    remote_ = merged(remote_, other.remote_);
+    if (theirs != kNoRun) {
+        remote_ = merged(remote_, std::make_shared<const std::vector<Entry>>(1, Entry{theirs, other.own}));
+    }
+    // What others know of this run may have come full circle.
+    for (std::size_t lane = 0; lane < own.size(); ++lane) {
+        own[lane] = std::max(own[lane], known_remote(self, lane));
+    }
+}
+
+void Order::block_began(std::uint32_t core) {
+    CoreState& state = cores_[core];
+    state.run = next_run_++;
+    for (PipeState& pipe : state.pipes) {
+        pipe.clock = {};
+        pipe.inherited_version = state.scalar_version;
+    }
+}
+
+void Order::issued(const isa::Ticket& ticket) {
+    CoreState& core = cores_[ticket.party.core];
+    PipeState& pipe = core.pipes[index_of(ticket.pipe())];
+    if (pipe.inherited_version != core.scalar_version && ticket.pipe() != Pipe::S) {
+        pipe.inherited_version = core.scalar_version;
+        pipe.inherited.emplace_back(ticket.party.serial, core.pipes[index_of(Pipe::S)].clock);
+    }
+}
+
+Clock& Order::catch_up(const isa::Ticket& ticket) {
+    PipeState& pipe = cores_[ticket.party.core].pipes[index_of(ticket.pipe())];
+    for (; !pipe.inherited.empty() && pipe.inherited.front().first <= ticket.party.serial; pipe.inherited.pop_front()) {
+        pipe.clock.join(pipe.inherited.front().second);
+    }
+    pipe.clock.own[kIssueLane] = std::max(pipe.clock.own[kIssueLane], ticket.party.serial);
+    return pipe.clock;
+}
+
+void Order::started(const isa::Ticket& ticket) {
+    CoreState& core = cores_[ticket.party.core];
+    Clock& clock = catch_up(ticket);
+    if (stays_unfinished(ticket)) {
+        core.pipes[index_of(ticket.pipe())].unfinished.push_back(clock);
+    } else if (ticket.instruction.opcode == isa::kPipeBarrier) {
+        clock.own[index_of(ticket.pipe())] = ticket.party.serial;
+    } else if (ticket.instruction.opcode == isa::kBarrierAll) {
+        for (const PipeState& pipe : core.pipes) {
+            clock.join(pipe.clock);
+        }
+        clock.own.fill(ticket.party.serial);
+        core.last_scalar_release = ticket.party.serial;
+        ++core.scalar_version;
+    }
+}
+
+void Order::finished(const isa::Ticket& ticket) {
+    if (stays_unfinished(ticket)) {
+        cores_[ticket.party.core].pipes[index_of(ticket.pipe())].unfinished.pop_front();
+    }
+}
+
+void Order::released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) {
+    CoreState& core = cores_[ticket.party.core];
+    points_.resize(std::max<std::size_t>(points_.size(), point + 1));
+    Point& target = points_[point];
+    Clock clock = clock_of(ticket);
+    clock.own[index_of(ticket.pipe())] = ticket.party.serial;
+    core.last_scalar_release = ticket.pipe() == Pipe::S ? ticket.party.serial : core.last_scalar_release;
+    if (ticket.instruction.opcode != isa::kCrossCoreSet) {
+        target = {std::move(clock), core.run, ticket.pipe()};
+        return;
+    }
+    if (first) {
+        target = {};
+    }
+    target.clock.join_foreign(Clock::kNoRun, clock, core.run);
+}
+
+void Order::acquired(const isa::Ticket& ticket, isa::SyncPoint point) {
+    CoreState& core = cores_[ticket.party.core];
+    Clock& clock = catch_up(ticket);
+    const Point& source = points_[point];
+    const std::size_t lane = index_of(ticket.pipe());
+    const std::uint64_t before = clock.own[lane];
+    if (source.run == core.run) {
+        clock.join(source.clock);
+    } else {
+        clock.join_foreign(core.run, source.clock, source.run);
+    }
+    // Locking a mutex again on the pipe that unlocked it is no barrier.
+    clock.own[lane] = source.pipe == ticket.pipe() ? before : clock.own[lane];
+    core.scalar_version += ticket.pipe() == Pipe::S ? 1 : 0;
+}
+
+std::shared_ptr<const Clock> Order::publish(const isa::Ticket& ticket) {
+    auto clock = std::make_shared<Clock>(clock_of(ticket));
+    // A pipe's earlier writes may still be on their way, so a flag written by DMA vouches only for what it waited for.
+    if (ticket.pipe() == Pipe::S) {
+        clock->own[index_of(Pipe::S)] = cores_[ticket.party.core].last_scalar_release = ticket.party.serial;
+    }
+    return clock;
+}
+
+void Order::observe(const isa::Ticket& ticket, const Clock& published, RunId writer) {
+    CoreState& core = cores_[ticket.party.core];
+    PipeState& pipe = core.pipes[index_of(ticket.pipe())];
+    pipe.clock.join_foreign(core.run, published, writer);
+    for (Clock& clock : pipe.unfinished) {
+        clock.join_foreign(core.run, published, writer);
+    }
+    core.scalar_version += ticket.pipe() == Pipe::S ? 1 : 0;
+}
+
+}  // namespace ascsim::check

@@ -1,0 +1,99 @@
+// Happens-before order between instructions, from the synchronisation that a kernel really does.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <memory>
+
+#include "models/isa/observer.h"
+
+namespace ascsim::check {
+
+// One block on one core. Blocks that follow each other on a core do so by luck, so each is a run of its own.
+using RunId = std::uint32_t;
+
+// A lane per pipe, and one for scalar accesses that have completed before the next instruction issues.
+constexpr std::size_t kIssueLane = kPipes;
+using Serials = std::array<std::uint64_t, kPipes + 1>;
+
+// For each lane, the serial up to which its instructions are known to have finished.
+class Clock {
+public:
+    Serials own{};
+
+    std::uint64_t known(RunId self, RunId run, std::size_t lane) const {
+        return run == self ? own[lane] : known_remote(run, lane);
+    }
+    // `other` belongs to the same run.
+    void join(const Clock& other);
+    // `other` belongs to run `theirs`, or is of no run if that is kNoRun.
+    void join_foreign(RunId self, const Clock& other, RunId theirs);
+
+    static constexpr RunId kNoRun = UINT32_MAX;
+
+private:
+    struct Entry {
+        RunId run;
+        Serials serials;
+    };
+    // Sorted by run, immutable and shared: it changes only when cores synchronise.
+    using Remote = std::shared_ptr<const std::vector<Entry>>;
+
+    static Remote merged(const Remote& a, const Remote& b);
+    std::uint64_t known_remote(RunId run, std::size_t lane) const;
+
+    Remote remote_;
+};
+
+class Order {
+public:
+    explicit Order(std::uint32_t cores) : cores_(cores) {}
+
+    void block_began(std::uint32_t core);
+    void issued(const isa::Ticket& ticket);
+    void started(const isa::Ticket& ticket);
+    void finished(const isa::Ticket& ticket);
+    void released(const isa::Ticket& ticket, isa::SyncPoint point, bool first);
+    void acquired(const isa::Ticket& ticket, isa::SyncPoint point);
+
+    RunId run_of(std::uint32_t core) const { return cores_[core].run; }
+    // What was known when this instruction, the oldest unfinished one of its pipe, started.
+    const Clock& clock_of(const isa::Ticket& ticket) const {
+        const PipeState& pipe = cores_[ticket.party.core].pipes[index_of(ticket.pipe())];
+        return pipe.unfinished.empty() ? pipe.clock : pipe.unfinished.front();
+    }
+    // The serial of the scalar unit's last set: no other pipe can tell its later accesses apart.
+    std::uint64_t last_scalar_release(std::uint32_t core) const { return cores_[core].last_scalar_release; }
+
+    // Order through memory: what the instruction's write carries, and what its read has seen.
+    std::shared_ptr<const Clock> publish(const isa::Ticket& ticket);
+    void observe(const isa::Ticket& ticket, const Clock& published, RunId writer);
+
+private:
+    struct PipeState {
+        Clock clock;
+        std::deque<Clock> unfinished;
+        // What the scalar unit knew when it issued each serial on.
+        std::deque<std::pair<std::uint64_t, Clock>> inherited;
+        std::uint64_t inherited_version = 0;
+    };
+    struct CoreState {
+        RunId run = 0;
+        std::array<PipeState, kPipes> pipes;
+        std::uint64_t scalar_version = 0;
+        std::uint64_t last_scalar_release = 0;
+    };
+    struct Point {
+        Clock clock;
+        RunId run = Clock::kNoRun;
+        Pipe pipe = Pipe::None;
+    };
+
+    Clock& catch_up(const isa::Ticket& ticket);
+
+    std::vector<CoreState> cores_;
+    std::vector<Point> points_;
+    RunId next_run_ = 0;
+};
+
+}  // namespace ascsim::check

@@ -1,0 +1,57 @@
+#include "models/check/touch.h"
+
+#include <algorithm>
+
+#include "models/spec/text.h"
+
+namespace ascsim::check {
+
+bool TouchLog::extend(const Touch& touch, std::uint64_t since) {
+    if (touches_.empty()) {
+        return false;
+    }
+    Touch& last = touches_.back();
+    if (last.stamp.party.serial <= since || last.hull.end != touch.hull.begin ||
+        last.region.rank() + touch.region.rank() != 0 || last.stamp.party.source != touch.stamp.party.source ||
+        !last.stamp.same_actor(touch.stamp)) {
+        return false;
+    }
+    last = {{last.hull.begin, touch.hull.end}, {last.hull.begin, touch.hull.end - last.hull.begin}, touch.stamp};
+    hull_.include(touch.hull);
+    return true;
+}
+
+void TouchLog::drop_superseded() {
+    // From the newest back, packing the kept ones at the end; an open-addressed table finds them again.
+    thread_local std::vector<std::uint32_t> table;
+    const auto bits = static_cast<unsigned>(65 - __builtin_clzll(touches_.size()));
+    table.assign(std::size_t{1} << bits, 0);
+    std::size_t kept = touches_.size();
+    for (std::size_t i = touches_.size(); i-- > 0;) {
+        const Touch& touch = touches_[i];
+        std::size_t slot = ((touch.hull.begin * 31 + touch.hull.end + (std::uint64_t{touch.stamp.run} << 40U)) *
+                            0x9e3779b97f4a7c15ULL) >>
+                           (64 - bits);
+        const auto supersedes = [&](const Touch& newer) {
+            return newer.hull.begin == touch.hull.begin && newer.region == touch.region &&
+                   newer.stamp.same_actor(touch.stamp);
+        };
+        while (table[slot] != 0 && !supersedes(touches_[table[slot] - 1])) {
+            slot = (slot + 1) & (table.size() - 1);
+        }
+        if (table[slot] == 0) {
+            table[slot] = static_cast<std::uint32_t>(kept);
+            touches_[--kept] = touch;
+        }
+    }
+    touches_.erase(touches_.begin(), touches_.begin() + static_cast<std::ptrdiff_t>(kept));
+    limit_ = std::max(kLeastLimit, 3 * touches_.size());
+}
+
+std::string describe_bytes(Space space, isa::Interval bytes) {
+    return std::string(name_of(memory_of(space))) + " " + hex(bytes.begin) + ".." + hex(bytes.end - 1);
+}
+
+std::string describe_actor(const char* name, Pipe pipe) { return std::string(name) + " (" + name_of(pipe) + ")"; }
+
+}  // namespace ascsim::check

@@ -1,0 +1,64 @@
+// One access as the race finders remember it.
+#pragma once
+
+#include "models/check/order.h"
+
+namespace ascsim::check {
+
+// Who touched some bytes, and how.
+struct Stamp {
+    isa::Party party;
+    const char* name = "";
+    RunId run = 0;
+    Pipe pipe = Pipe::None;
+    std::uint8_t lane = 0;
+    isa::AccessKind kind = isa::AccessKind::Read;
+    std::uint8_t flags = 0;
+
+    bool writes() const { return kind != isa::AccessKind::Read; }
+    bool same_actor(const Stamp& other) const {
+        return run == other.run && lane == other.lane && kind == other.kind && flags == other.flags;
+    }
+};
+
+struct Touch {
+    isa::Interval hull;
+    isa::Region region;
+    Stamp stamp;
+};
+
+// Touches in their order of arrival. A repeat of a region by the same actor supersedes the earlier one, so the
+// log follows the bytes in use and not the length of the run.
+class TouchLog {
+public:
+    void add(const Touch& touch) {
+        if (touches_.size() == limit_) {
+            drop_superseded();
+        }
+        touches_.push_back(touch);
+        hull_.include(touch.hull);
+    }
+    // Grows the newest touch if this one continues it and nothing since `since` can tell them apart.
+    bool extend(const Touch& touch, std::uint64_t since);
+    void clear() {
+        touches_.clear();
+        hull_ = {};
+    }
+
+    const std::vector<Touch>& touches() const { return touches_; }
+    const isa::Interval& hull() const { return hull_; }
+
+private:
+    static constexpr std::size_t kLeastLimit = 32;
+
+    void drop_superseded();
+
+    std::vector<Touch> touches_;
+    isa::Interval hull_;
+    std::size_t limit_ = kLeastLimit;
+};
+
+std::string describe_bytes(Space space, isa::Interval bytes);  // "UB 0x0..0x1fff"
+std::string describe_actor(const char* name, Pipe pipe);       // "Mul (V)"
+
+}  // namespace ascsim::check

@@ -1,0 +1,199 @@
+#include "models/check/uninitialized.h"
+
+#include "models/check/touch.h"
+#include "models/isa/families/scalar.h"
+
+namespace ascsim::check {
+namespace {
+
+constexpr std::uint64_t kBlock = 32;
+
+}  // namespace
+
+void Uninitialized::block_began(std::uint32_t core) {
+    for (Memory& memory : memories_[core]) {
+        memory.fresh = false;
+    }
+}
+
+Uninitialized::Memory* Uninitialized::memory_of_space(Space space) {
+    const int owner = space == Space::GM || space == Space::SPR || space == Space::SSBuffer
+                          ? -1
+                          : spec_.owner_of(ticket_->party.core, space);
+    if (owner < 0) {
+        return nullptr;
+    }
+    Memory& memory = memories_[owner][index_of(memory_of(space))];
+    if (!memory.fresh) {
+        memory.fresh = true;
+        memory.unwritten.reset(spec_.size_of(space), true);
+        memory.origins.clear();
+    }
+    return &memory;
+}
+
+Uninitialized::OriginId Uninitialized::origin_of(const Memory& memory, Space space, isa::Interval bytes) {
+    const OriginId inherited = bytes.begin / kBlock < memory.origins.size() ? memory.origins[bytes.begin / kBlock] : 0;
+    if (inherited != 0 || ticket_->definition->engine == isa::Engine::Transfer || ticket_->pipe() == Pipe::S) {
+        return inherited;
+    }
+    const auto [entry, added] = origin_ids_.try_emplace(ticket_->party.source, static_cast<OriginId>(origins_.size()));
+    if (added) {
+        origins_.push_back({ticket_->party, describe_actor(ticket_->definition->name, ticket_->pipe()) + " reads " +
+                                                describe_bytes(space, bytes)});
+    }
+    return entry->second;
+}
+
+void Uninitialized::feed(Space to, std::uint64_t to_address, unsigned to_bits, Space from, std::uint64_t from_address,
+                         unsigned from_bits, std::uint64_t count) {
+    const Memory* memory = memory_of_space(from);
+    if (memory == nullptr || from_bits == 0) {
+        return;
+    }
+    memory->unwritten.for_each_stretch(
+        {from_address, from_address + ceil_div(count * from_bits, 8)}, [&](isa::Interval bytes) {
+            const std::uint64_t first = (bytes.begin - from_address) * 8 / from_bits;
+            const std::uint64_t end = std::min(count, ceil_div((bytes.end - from_address) * 8, from_bits));
+            // A byte of packed results counts as written if any of its lanes is.
+            const Taint taint{to,
+                              {to_address + ceil_div(first * to_bits, 8), to_address + end * to_bits / 8},
+                              origin_of(*memory, from, bytes)};
+            Taint* last = taints_.empty() ? nullptr : &taints_.back();
+            if (last != nullptr && last->space == to && last->origin == taint.origin &&
+                last->bytes.end == taint.bytes.begin) {
+                last->bytes.end = taint.bytes.end;
+            } else {
+                taints_.push_back(taint);
+            }
+        });
+}
+
+void Uninitialized::follow_moves() {
+    const isa::Operand* operands = ticket_->instruction.operands;
+    for (const isa::Move& move : ticket_->description.moves) {
+        if (move.source == isa::Move::kFill) {
+            continue;
+        }
+        const isa::Operand& to = operands[move.destination];
+        const isa::Operand& from = operands[move.source];
+        const isa::Move::Step* s = move.steps;
+        for (std::uint64_t k = 0; k < s[2].count; ++k) {
+            for (std::uint64_t j = 0; j < s[1].count; ++j) {
+                for (std::uint64_t i = 0; i < s[0].count; ++i) {
+                    feed(to.space, to.address + move.to + k * s[2].to + j * s[1].to + i * s[0].to, 8, from.space,
+                         from.address + move.from + k * s[2].from + j * s[1].from + i * s[0].from, 8, move.run);
+                }
+            }
+        }
+    }
+}
+
+// Where lanes are not followed one by one, an operand of which nothing was written still spoils the whole result.
+void Uninitialized::follow_whole_operands() {
+    const std::vector<isa::Access>& accesses = ticket_->description.accesses;
+    for (std::uint8_t operand = 1; operand < isa::kMaxOperands; ++operand) {
+        const isa::Access* source = nullptr;
+        bool unwritten = true;
+        for (const isa::Access& access : accesses) {
+            if (access.operand != operand || access.writes()) {
+                continue;
+            }
+            const Memory* memory = memory_of_space(access.space);
+            source = &access;
+            unwritten = unwritten && memory != nullptr && memory->unwritten.all(access.region.hull());
+        }
+        if (source == nullptr || !unwritten) {
+            continue;
+        }
+        const OriginId origin = origin_of(*memory_of_space(source->space), source->space, source->region.hull());
+        for (const isa::Access& access : accesses) {
+            if (access.writes()) {
+                access.region.for_each_run([&](isa::Interval run) { taints_.push_back({access.space, run, origin}); });
+            }
+        }
+    }
+}
+
+void Uninitialized::escape(OriginId origin, const std::string& how) {
+    const isa::Party& party = origin != 0 ? origins_[origin].party : ticket_->party;
+    for (isa::Fault& known : pending_) {
+        if (known.party.source == party.source) {
+            ++known.count;
+            return;
+        }
+    }
+    const std::string actor = describe_actor(ticket_->definition->name, ticket_->pipe());
+    isa::Fault fault{isa::Rule::Uninitialized,
+                     party,
+                     {},
+                     "write those bytes first, for example with Duplicate, or leave them out of the result"};
+    if (origin != 0) {
+        fault.message = origins_[origin].deed + ", which nothing has written, and its result is used";
+        fault.related.push_back({ticket_->party.source, actor + " " + how});
+    } else {
+        fault.message = actor + " " + how + ", but nothing has written its source";
+    }
+    pending_.push_back(std::move(fault));
+}
+
+void Uninitialized::finished(const isa::Ticket& ticket) {
+    ticket_ = &ticket;
+    const isa::Description& description = ticket.description;
+    taints_.clear();
+    bool reads_unwritten = false;
+    for (const isa::Access& access : description.accesses) {
+        const Memory* memory = access.writes() ? nullptr : memory_of_space(access.space);
+        reads_unwritten = reads_unwritten || (memory != nullptr && memory->unwritten.any(access.region));
+    }
+    if (reads_unwritten && ticket.pipe() == Pipe::S) {
+        const isa::Access& load = description.accesses.front();
+        const Memory& memory = *memory_of_space(load.space);
+        if (ticket.instruction.opcode != isa::kInspect && memory.unwritten.all(load.region.hull())) {
+            escape(origin_of(memory, load.space, load.region.hull()),
+                   "reads " + describe_bytes(load.space, load.region.hull()));
+        }
+    } else if (reads_unwritten && !description.moves.empty()) {
+        follow_moves();
+    } else if (reads_unwritten) {
+        if (ticket.definition->lanes != nullptr) {
+            ticket.definition->lanes(ticket.instruction, spec_, *this);
+        }
+        if (ticket.definition->engine == isa::Engine::Cube ||
+            (ticket.definition->engine == isa::Engine::Transfer && ticket.definition->lanes == nullptr)) {
+            follow_whole_operands();
+        }
+    }
+    for (const isa::Access& access : description.accesses) {
+        if (Memory* memory = access.writes() ? memory_of_space(access.space) : nullptr) {
+            memory->unwritten.assign(access.region, false);
+        }
+    }
+    bool escaped = false;
+    for (const Taint& taint : taints_) {
+        if (Memory* memory = taint.bytes.empty() ? nullptr : memory_of_space(taint.space)) {
+            memory->unwritten.assign(taint.bytes, true);
+            const std::uint64_t end = ceil_div(std::min(taint.bytes.end, spec_.size_of(taint.space)), kBlock);
+            memory->origins.resize(std::max<std::size_t>(memory->origins.size(), end));
+            for (std::uint64_t block = taint.bytes.begin / kBlock; block < end; ++block) {
+                memory->origins[block] = taint.origin;
+            }
+        } else if (taint.space == Space::GM && !escaped && !taint.bytes.empty() &&
+                   taint.bytes.end - taint.bytes.begin >= std::min(kBlock, description.work.bytes)) {
+            // Less than a block is the padding that a copy of whole blocks cannot leave out.
+            escaped = true;
+            escape(taint.origin, "writes " + describe_bytes(Space::GM, taint.bytes));
+        }
+    }
+}
+
+void Uninitialized::launch_ended(bool raced) {
+    for (isa::Fault& fault : pending_) {
+        if (!raced) {
+            faults_.report(std::move(fault));
+        }
+    }
+    pending_.clear();
+}
+
+}  // namespace ascsim::check

@@ -1,5 +1,6 @@
 #include "kernels/compiler/driver/build_cache.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -98,6 +99,25 @@ void trim(const fs::path& folder) {
     }
 }
 
+// Runs that want the same program wait for one compile. Each program locks its own byte of one file.
+class CompileLock {
+public:
+    CompileLock(const fs::path& folder, const std::string& name)
+        : file_(open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
+        struct flock range{};
+        range.l_type = F_WRLCK;
+        range.l_start = std::stol(name.substr(0, 7), nullptr, 16);
+        range.l_len = 1;
+        fcntl(file_, F_SETLKW, &range);  // without locks both compile, which only costs time
+    }
+    ~CompileLock() { close(file_); }
+    CompileLock(const CompileLock&) = delete;
+    CompileLock& operator=(const CompileLock&) = delete;
+
+private:
+    int file_;
+};
+
 }  // namespace
 
 fs::path cache_folder() {
@@ -144,7 +164,7 @@ fs::path build_cached(const Toolchain& toolchain, const std::string& source) {
         const bool settled = fs::last_write_time(file, ignored) < fs::last_write_time(scratch / "started");
         entry.append(settled ? stamp_of(file) : "unsettled").append("\n").append(file).append("\n");
     }
-    if (!fs::exists(folder / name)) {
+    if (const CompileLock lock(folder.parent_path(), name); !fs::exists(folder / name)) {
         toolchain.compile(translated, scratch / "program.o", scratch);
         toolchain.link({(scratch / "program.o").string()}, scratch / "program");
         fs::rename(scratch / "program", folder / name);

@@ -57,6 +57,14 @@ Result check_connections(const ChipSpec& spec) {
             if (spec.is_split() && to == Space::L0C) {
                 return Contradiction{key, "a split vector core cannot reach L0C; set this pipe to none"};
             }
+            if (pipe == Pipe::V && spec.is_split() && spec.runs_path(CoreKind::Cube, from, to)) {
+                return Contradiction{key, "a split cube core has no vector unit; choose an MTE or FIX"};
+            }
+        }
+    }
+    for (const Position position : {Position::VECIN, Position::VECOUT, Position::VECCALC}) {
+        if (spec.positions[index_of(position)] != Space::UB) {
+            return Contradiction{std::string("positions.") + name_of(position), "the vector unit works in UB only"};
         }
     }
     return std::nullopt;
@@ -74,7 +82,11 @@ std::optional<Contradiction> find_contradiction(const ChipSpec& spec) {
     }
     if (spec.has(Space::L0A) != spec.has_cube() || spec.has(Space::L0B) != spec.has_cube() ||
         (spec.has_cube() && !spec.has(Space::L1))) {
-        return Contradiction{"l0c.size_bytes", "a cube needs all of l1, l0a, l0b and l0c"};
+        const Space missing = !spec.has(Space::L1)    ? Space::L1
+                              : !spec.has(Space::L0A) ? Space::L0A
+                              : !spec.has(Space::L0B) ? Space::L0B
+                                                      : Space::L0C;
+        return Contradiction{std::string(key_of(missing)) + ".size_bytes", "a cube needs all of l1, l0a, l0b and l0c"};
     }
     if (spec.is_split() && !spec.has_cube()) {
         return Contradiction{"chip.vector_cores_per_core", "a chip without a cube cannot be split; set it to 0"};

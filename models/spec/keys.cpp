@@ -43,7 +43,7 @@ private:
 void add_chip(Table& t, ChipSpec& s) {
     t.group("chip");
     t.choice("soc", &s.chip.soc, "SoC name that the host's platform queries report");
-    t.value("arch", &s.chip.arch, "", 1001, 3510, "instruction set, as __NPU_ARCH__: 1001, 2002, 2201, 3002 or 3510");
+    t.value("arch", &s.chip.arch, "", 1001, 3510, "instruction set, as `__NPU_ARCH__`: 1001, 2002, 2201, 3002 or 3510");
     t.value("cores", &s.chip.cores, "cores", 1, 256, "AI Cores; on a split chip, cube cores");
     t.value("vector_cores_per_core", &s.chip.vector_cores_per_core, "cores", 0, 4,
             "vector cores beside each cube core; 0 couples both units in one core");

@@ -1,4 +1,5 @@
 // ascsim platforms
+#include <boost/json/array.hpp>
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
@@ -8,8 +9,8 @@
 #include "models/spec/keys.h"
 #include "models/spec/text.h"
 #include "platforms/cli/command.h"
+#include "platforms/loader/describe.h"
 #include "platforms/loader/platform.h"
-#include "platforms/simulation/options.h"
 
 namespace ascsim::cli {
 namespace {
@@ -47,18 +48,37 @@ json::object json_of(Platform platform) {
     return root;
 }
 
-void print_values(Platform platform) {
-    std::cout << platform.spec.name << '\n' << std::left;
+const char* type_of(const Key& key) {
+    return std::holds_alternative<std::uint64_t*>(key.field) ? "whole"
+           : std::holds_alternative<double*>(key.field)      ? "real"
+           : std::holds_alternative<bool*>(key.field)        ? "switch"
+                                                             : "choice";
+}
+
+json::object key_table_of(Platform platform) {
+    json::array keys;
     for (const Key& key : keys_of(platform.spec)) {
-        if (!key.present) {
-            continue;
-        }
-        const Origin origin =
-            platform.origins.count(key.name) != 0 ? platform.origins.at(key.name) : Origin{{}, "assumed", {}};
-        std::cout << "  " << std::setw(44) << key.name << std::setw(24) << key.text() + " " + key.unit << std::setw(11)
-                  << origin.provenance << key.meaning << (origin.note.empty() ? "" : " (fitted to " + origin.note + ")")
-                  << '\n';
+        keys.push_back({{"key", key.name},
+                        {"type", type_of(key)},
+                        {"text", key.text()},
+                        {"unit", key.unit},
+                        {"meaning", key.meaning},
+                        {"min", key.min},
+                        {"max", key.max},
+                        {"provenance", provenance_of(platform, key)},
+                        {"timing", key.timing},
+                        {"present", key.present}});
     }
+    return {{"format", 1}, {"name", platform.spec.name}, {"keys", std::move(keys)}};
+}
+
+void print_platform(const Options& options) {
+    const Platform platform =
+        load_platform(options.positional().empty() ? "atlas-a2" : options.positional()[0], options.all("set"));
+    std::cout << (options.has("keys")   ? json::serialize(key_table_of(platform)) + "\n"
+                  : options.has("json") ? json::serialize(json_of(platform)) + "\n"
+                  : options.has("toml") ? toml_of(platform)
+                                        : listing_of(platform));
 }
 
 void print_list() {
@@ -77,7 +97,10 @@ void print_list() {
 
 int run(const Arguments& arguments) {
     const std::vector<OptionSpec> known{{"set", "KEY=VALUE", "change one value"},
-                                        {"json", nullptr, "print JSON"},
+                                        {"json", nullptr, "print the values as nested JSON"},
+                                        {"toml", nullptr, "print a platform file that needs no other"},
+                                        {"keys", nullptr, "print every key with its type, range and meaning, as JSON"},
+                                        {"reference", nullptr, "print the reference page of all products, as Markdown"},
                                         {"help,h", nullptr, "print this help"}};
     const Options options = Options::parse(arguments, known);
     if (options.has("help")) {
@@ -87,11 +110,10 @@ int run(const Arguments& arguments) {
                   << "\nExample:\n  ascsim platforms atlas-a2 --set l0c.size_bytes=256KiB --json\n";
     } else if (options.positional().size() > 1) {
         throw UsageError("platforms takes one platform, but \"" + options.positional()[1] + "\" follows it");
-    } else if (!options.positional().empty() || options.has("set")) {
-        Platform platform =
-            load_platform(options.positional().empty() ? "atlas-a2" : options.positional()[0], options.all("set"));
-        options.has("json") ? void(std::cout << json::serialize(json_of(std::move(platform))) << '\n')
-                            : print_values(std::move(platform));
+    } else if (options.has("reference")) {
+        std::cout << reference_page();
+    } else if (!options.positional().empty() || options.has("set") || options.has("toml") || options.has("keys")) {
+        print_platform(options);
     } else if (options.has("json")) {
         json::object all;
         for (const std::string& name : product_names()) {

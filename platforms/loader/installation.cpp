@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <cstdlib>
+
 namespace ascsim {
 namespace {
 
@@ -17,10 +19,22 @@ std::filesystem::path find_root() {
 }  // namespace
 
 const std::filesystem::path& installation_root() {
-    static const std::filesystem::path root = find_root();
-    return root;
+    // Never destroyed: a program that launches nothing first needs it while it exits.
+    static const auto* root = new std::filesystem::path(find_root());
+    return *root;
 }
 
 const char* version() { return ASCSIM_VERSION; }
+
+std::string python_program() {
+    if (const char* chosen = std::getenv("ASCSIM_PYTHON"); chosen != nullptr && *chosen != 0) {
+        return chosen;
+    }
+    const char* active = std::getenv("VIRTUAL_ENV");
+    const std::filesystem::path python =
+        (active != nullptr ? active : installation_root().parent_path() / ".venv") / "bin" / "python3";
+    std::error_code ignored;
+    return std::filesystem::exists(python, ignored) ? python.string() : "python3";
+}
 
 }  // namespace ascsim

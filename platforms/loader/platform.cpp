@@ -71,8 +71,11 @@ toml::table parse(const fs::path& file) {
     try {
         return toml::parse(text, file.string());
     } catch (const toml::parse_error& error) {
-        throw UsageError(file.string() + ":" + std::to_string(error.source().begin.line) + ": " +
-                         std::string(error.description()));
+        const std::string cause(error.description());
+        const bool semicolon = cause.find("saw ';'") != std::string::npos;
+        throw UsageError(
+            file.string() + ":" + std::to_string(error.source().begin.line) + ": " +
+            (semicolon ? "a semicolon is not TOML; write one KEY = VALUE per line, and start comments with #" : cause));
     }
 }
 
@@ -120,7 +123,12 @@ public:
         if (!problem.empty()) {
             throw UsageError(origin.place + ": " + key->name + " = " + text + " is not valid; " + problem);
         }
-        platform_.origins[key->name] = std::move(origin);
+        // TOML tells letter cases apart and we do not, so one file could hold a key twice.
+        Origin& last = platform_.origins[key->name];
+        if (origin.place != "--set" && file_of(last.place) == file_of(origin.place)) {
+            throw UsageError(origin.place + ": " + key->name + " is set twice, also at " + last.place + "; keep one");
+        }
+        last = std::move(origin);
     }
 
     void validate(const fs::path& file) const {
@@ -141,6 +149,8 @@ private:
     static std::string place_of(const fs::path& file, const toml::node& node) {
         return file.string() + ":" + std::to_string(node.source().begin.line);
     }
+
+    static std::string file_of(const std::string& place) { return place.substr(0, place.rfind(':')); }
 
     const Key* find(const std::string& name) const {
         const std::string wanted = lower_case(name);
@@ -216,6 +226,7 @@ Platform load_platform(const std::string& name_or_file, const std::vector<std::s
     Loader loader(platform);
     const fs::path file = locate(name_or_file, {}, "");
     loader.read(file);
+    platform.unedited = platform.spec;
     for (const std::string& setting : overrides) {
         const std::size_t equals = setting.find('=');
         if (equals == std::string::npos) {

@@ -18,6 +18,7 @@ struct Origin {
 struct Platform {
     ChipSpec spec;
     std::map<std::string, Origin> origins;  // by key; a key that keeps its default is absent
+    ChipSpec unedited;                      // before the overrides
 };
 
 // Throws UsageError.

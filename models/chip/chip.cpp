@@ -1,5 +1,7 @@
 #include "models/chip/chip.h"
 
+#include "models/core/monitors.h"
+
 namespace ascsim::chip {
 
 Chip::Chip(const sc_core::sc_module_name& name, core::Environment& environment, const core::UnitFactory& make_unit)
@@ -13,7 +15,7 @@ Chip::Chip(const sc_core::sc_module_name& name, core::Environment& environment, 
         std::replace(core_name.begin(), core_name.end(), '.', '_');
         core::Core& core =
             *cores_.emplace_back(std::make_unique<core::Core>(core_name.c_str(), environment, index, make_unit));
-        core.gm().bind(l2_.in);
+        core::wire(core.gm(), l2_.in);
         scheduler_.add_core(core);
         cross_core_.add_core(core.flags());
         for (std::uint32_t other = index - index % spec.cores_per_group(); other < index; ++other) {

@@ -1,5 +1,7 @@
 #include "models/core/core.h"
 
+#include "models/core/monitors.h"
+
 namespace ascsim::core {
 
 Core::Core(const sc_core::sc_module_name& name, Environment& environment, std::uint32_t index,
@@ -14,9 +16,9 @@ Core::Core(const sc_core::sc_module_name& name, Environment& environment, std::u
           "cache", spec_.scalar,
           spec_.kind_of(index) == CoreKind::Cube ? spec_.scalar.cube_cache_size_bytes : spec_.scalar.cache_size_bytes,
           environment.clock) {
-    scalar_.memory.bind(crossbar_.in);
-    scalar_.cache.bind(cache_.in);
-    cache_.out.bind(crossbar_.in);
+    wire(scalar_.memory, crossbar_.in);
+    wire(scalar_.cache, cache_.in);
+    wire(cache_.out, crossbar_.in);
     for (std::size_t i = 0; i < kPipes; ++i) {
         const auto pipe = static_cast<Pipe>(i);
         if (scalar_.queue(pipe) == nullptr) {
@@ -24,11 +26,11 @@ Core::Core(const sc_core::sc_module_name& name, Environment& environment, std::u
         }
         queues_[i] = std::make_unique<PipeQueue>((std::string(unit_name(pipe)) + "_queue").c_str(), environment, flags_,
                                                  index, pipe);
-        scalar_.queue(pipe)->bind(queues_[i]->in);
+        wire(*scalar_.queue(pipe), queues_[i]->in);
         if (pipe != Pipe::S) {
             units_[i] = make_unit({unit_name(pipe), environment, index, pipe});
-            queues_[i]->out.bind(units_[i]->commands);
-            units_[i]->memory.bind(crossbar_.in);
+            wire(queues_[i]->out, units_[i]->commands);
+            wire(units_[i]->memory, crossbar_.in);
         }
     }
     for (std::size_t i = 0; i < kSpaces; ++i) {
@@ -36,7 +38,7 @@ Core::Core(const sc_core::sc_module_name& name, Environment& environment, std::u
         if (spec_.owner_of(index, space) == static_cast<int>(index)) {
             memories_[i] = std::make_unique<memory::BankedMemory>(key_of(space), spec_.memory(space), space, index,
                                                                   environment.clock, environment.observers);
-            crossbar_.out(space).bind(memories_[i]->in);
+            wire(crossbar_.out(space), memories_[i]->in);
         }
     }
 }
@@ -45,7 +47,7 @@ void Core::connect(Core& neighbour) {
     for (std::size_t i = 0; i < kSpaces && &neighbour != this; ++i) {
         const auto space = static_cast<Space>(i);
         if (spec_.owner_of(index_, space) == static_cast<int>(neighbour.index_)) {
-            crossbar_.out(space).bind(neighbour.local_memory(memory_of(space))->in);
+            wire(crossbar_.out(space), neighbour.local_memory(memory_of(space))->in);
         }
     }
 }

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "models/core/monitors.h"
 #include "models/spec/text.h"
 #include "models/trace/report.h"
 #include "platforms/loader/platform.h"
@@ -97,7 +98,7 @@ Simulation::Simulation(Options options, const ChipSpec& spec)
       chip_("chip", environment_, make_unit_),
       hbm_("hbm", spec, environment_.clock),
       allocator_(spec.hbm.size_bytes) {
-    chip_.gm().bind(hbm_.in);
+    core::wire(chip_.gm(), hbm_.in);
     environment_.break_at = options_.number("break-at", 0, 1);
     environment_.products_where = products_where;
     environment_.faults.keep_going = options_.has("keep-going");

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "platforms/simulation/options.h"
+
 namespace ascsim::cli {
 
 using Arguments = std::vector<std::string>;
@@ -18,5 +20,12 @@ class CommandRegistration {
 public:
     explicit CommandRegistration(const Command& command) noexcept;
 };
+
+// Runs the command that the first word names.
+int dispatch(const Arguments& words);
+
+// For the commands that take a PROGRAM.
+std::vector<OptionSpec> compiler_options();
+void require_program(const Options& options);  // throws UsageError
 
 }  // namespace ascsim::cli

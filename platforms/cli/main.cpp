@@ -24,6 +24,8 @@ void print_help(std::ostream& out) {
            "--help` says more; `ascsim --version` prints the version.\n";
 }
 
+}  // namespace
+
 int dispatch(const Arguments& words) {
     if (words.empty() || words[0] == "--help" || words[0] == "-h") {
         print_help(words.empty() ? std::cerr : std::cout);
@@ -42,8 +44,6 @@ int dispatch(const Arguments& words) {
     }
     throw UsageError("unknown command \"" + words[0] + "\"; did you mean \"" + nearest(words[0], names) + "\"?");
 }
-
-}  // namespace
 
 CommandRegistration::CommandRegistration(const Command& command) noexcept { commands().emplace(command.name, command); }
 

@@ -31,21 +31,15 @@ Examples:
 
 Options parse(const Arguments& arguments, const char* usage, const char* examples) {
     std::vector<OptionSpec> known = run_options();
-    known.insert(known.end(), {{"define,D", "NAME[=VALUE]", "define a macro"},
-                               {"include,I", "DIR", "search a folder for headers"},
-                               {"compiler-flag,X", "FLAG", "pass a flag to ascsim-cc, as in -X-g"},
-                               {"cce-auto-sync", "on|off", "automatic synchronisation (default: on)"},
-                               {"help,h", nullptr, "print this help"}});
+    for (const OptionSpec& option : compiler_options()) {
+        known.push_back(option);
+    }
+    known.push_back({"help,h", nullptr, "print this help"});
     Options options = Options::parse(arguments, known);
     if (options.has("help")) {
         std::cout << usage << Options::help(known) << examples;
-    } else if (options.positional().size() != 1) {
-        throw UsageError(options.positional().empty()
-                             ? "no program is given; see --help"
-                             : "\"" + options.positional()[1] +
-                                   "\" follows the program; put the program's own arguments after --");
-    } else if (!fs::is_regular_file(options.positional()[0])) {
-        throw UsageError(options.positional()[0] + ": no such file");
+    } else {
+        require_program(options);
     }
     return options;
 }
@@ -125,4 +119,24 @@ const CommandRegistration kBuild{
     {"build", "build a source into the cache and print the executable's path", build_only}};
 
 }  // namespace
+
+std::vector<OptionSpec> compiler_options() {
+    return {{"define,D", "NAME[=VALUE]", "define a macro"},
+            {"include,I", "DIR", "search a folder for headers"},
+            {"compiler-flag,X", "FLAG", "pass a flag to ascsim-cc, as in -X-g"},
+            {"cce-auto-sync", "on|off", "automatic synchronisation (default: on)"}};
+}
+
+void require_program(const Options& options) {
+    if (options.positional().size() != 1) {
+        throw UsageError(options.positional().empty()
+                             ? "no program is given; see --help"
+                             : "\"" + options.positional()[1] +
+                                   "\" follows the program; put the program's own arguments after --");
+    }
+    if (!fs::is_regular_file(options.positional()[0])) {
+        throw UsageError(options.positional()[0] + ": no such file");
+    }
+}
+
 }  // namespace ascsim::cli

@@ -1,0 +1,1 @@
+"""The parts of the `ascsim` command that are written in Python."""

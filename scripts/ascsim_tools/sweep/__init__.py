@@ -1,0 +1,1 @@
+"""`ascsim sweep`: runs one program at many points of a design space."""

@@ -1,0 +1,134 @@
+"""The course of a sweep: plan, run, tabulate, draw."""
+
+import shlex
+import signal
+import sys
+from collections import Counter
+
+from . import sensitivity
+from .platforms import Platforms
+from .progress import say
+from .request import Request, UsageError, parse_request
+from .results import COLUMNS, Row, mark_best, write_csv
+from .session import Session
+from .space import Space, cross, is_macro, parse_vary, read_points
+
+SHOWN_ROWS = 10
+
+
+def rows_of(request: Request, platforms: Platforms, session: Session, space: Space) -> list[Row]:
+    fixed = [*(f"--set={s}" for s in request.settings), *request.build_options]
+    fixed += [option for option in request.run_options if not option.startswith("--threads=")]
+    common = {
+        "program": request.program.name,
+        "options": "run " + shlex.join(fixed + (["--", *request.arguments] if request.arguments else [])),
+        "version": request.version,
+    }
+    settings = {platforms.key(k.strip()).name: v for k, _, v in (s.partition("=") for s in request.settings)}
+    rows = []
+    for point in space.points:
+        platform = platforms.load(point.get("platform", platforms.base))
+        own = {key: platform.keys[key].value if key in platform.keys else "" for key in space.keys}
+        values = own | settings | {"platform": platforms.base, "base_platform": platform.name} | point
+        rows.append(common | values | session.result_of(point))
+    mark_best(rows, space.keys)
+    return rows
+
+
+def print_table(columns: list[str], rows: list[Row]) -> None:
+    lines = [columns, *([str(row.get(column, "")) for column in columns] for row in rows[:SHOWN_ROWS])]
+    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+    for line in lines:
+        print("  " + "  ".join(map(str.ljust, line, widths)).rstrip(), file=sys.stderr)
+
+
+def explain(request: Request, rows: list[Row], keys: list[str]) -> None:
+    """Says how the points ended, and which varied keys could not have mattered to any of them."""
+    counts = Counter(row["status"] for row in rows)
+    tally = ", ".join(f"{count} {status}" for status, count in counts.items())
+    say(f"{len(rows)} points ({tally}): {request.output / 'results.csv'}")
+    for status in (status for status in counts if status not in ("ok", "pending")):
+        say(f"first {status}: {next(row['message'] for row in rows if row['status'] == status)}")
+    unused = [row["unused_settings"] for row in rows if row["status"] == "ok"]
+    for key in keys:
+        if unused and all(key in reasons for reasons in unused):
+            say(f"note: {key} could not have mattered at any point: {unused[0][key]}")
+
+
+def draw(request: Request, rows: list[Row], keys: list[str], ranking: list[Row]) -> None:
+    folder = request.output / "plots"
+    for name in ("time-vs-*", "heatmap", "pareto", "sensitivity"):
+        for stale in folder.glob(f"{name}.*"):
+            stale.unlink()
+    if request.plots == "none" or not any(row["status"] == "ok" for row in rows):
+        return
+    try:
+        from . import plots
+    except ImportError:
+        say(f"no plots, because {sys.executable} lacks matplotlib; install it and run the same command again")
+        return
+    plots.draw(folder, request.plots, request.program.name, rows, keys, ranking)
+
+
+def sweep(request: Request) -> int:
+    platforms = Platforms(request.ascsim, request.platform)
+    settings = (setting.partition("=") for setting in request.settings)
+    platforms.check_values({f"{platforms.key(key.strip()).name}={value}": "--set" for key, _, value in settings})
+    named = [text for text in request.vary if request.sensitivity and "=" not in text]
+    parts = [read_points(request.points_file, platforms)] if request.points_file else []
+    space = cross(parts + [parse_vary(text, platforms) for text in request.vary if text not in named])
+    for key in space.keys:
+        if is_macro(key) and not request.compiles:
+            raise UsageError(f"{key} needs an .asc or .cpp source, but the program is {request.program.name}")
+        if request.sensitivity and not is_macro(key):
+            raise UsageError(f"--sensitivity chooses the values of {key} itself; write --vary {key}, or use --set")
+    chosen = [platforms.key(name.strip(), "--vary") for text in named for name in text.split(",")]
+
+    session = Session(request, platforms)
+    study = None
+    status = 0
+    try:
+        if request.sensitivity:
+            study = sensitivity.plan(request, platforms, session, chosen, space)
+            space = study.space
+        session.run(space.points)
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        say("interrupted; the same command resumes")
+        status = 130
+
+    rows = rows_of(request, platforms, session, space)
+    best = [row for row in rows if row["best"]]
+    write_csv(request.output / "results.csv", space.keys + COLUMNS, rows)
+    write_csv(request.output / "best.csv", space.keys + COLUMNS, best)
+    explain(request, rows, space.keys)
+    if status != 0:
+        return status
+    ranking = sensitivity.rank(study, session) if study else []
+    if study:
+        write_csv(request.output / "sensitivity.csv", sensitivity.COLUMNS, ranking)
+        say(f"change of time from 0.8 to 1.2 times each value: {request.output / 'sensitivity.csv'}")
+        print_table(sensitivity.COLUMNS[:5], ranking)
+    elif best:
+        say("fastest architectures, each with its best macros:" if any(map(is_macro, space.keys)) else "fastest:")
+        print_table([*space.keys, "time_us", "bound"], sorted(best, key=lambda row: row["time_us"]))
+    draw(request, rows, space.keys, ranking)
+    return 0 if best else 1
+
+
+def main() -> int:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    try:
+        return sweep(parse_request(sys.argv[1:]))
+    except UsageError as error:
+        say(f"error: {error}")
+    except OSError as error:
+        say(f"error: {error.filename or 'sweep'}: {error.strerror}; finished points are kept")
+    except KeyboardInterrupt:
+        return 130
+    return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

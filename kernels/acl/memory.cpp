@@ -4,6 +4,7 @@
 
 #include "kernels/acl/errors.h"
 #include "kernels/acl/windows.h"
+#include "models/core/data_policy.h"
 #include "platforms/simulation/process.h"
 
 namespace ascsim::acl {
@@ -46,6 +47,13 @@ aclError check_destination(const std::string& call, const void* to, std::size_t 
                                                  " exceeds the destination's size " + std::to_string(room));
     }
     return check_range(call, "destination", to, bytes, side);
+}
+
+void note_write(const void* pointer, std::size_t bytes) {
+    const isa::Operand place = locate(pointer);
+    if (place.space == Space::GM && process::simulation().environment().data) {
+        process::simulation().environment().data->host_wrote({place.address, place.address + bytes});
+    }
 }
 
 }  // namespace
@@ -129,6 +137,7 @@ aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclr
         return status;
     }
     std::memmove(to, from, bytes);
+    note_write(to, bytes);
     return ACL_SUCCESS;
 }
 
@@ -143,6 +152,7 @@ aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
     const aclError status = check_destination(__func__, to, room, bytes, Side::Either);
     if (status == ACL_SUCCESS) {
         std::memset(to, value, bytes);
+        note_write(to, bytes);
     }
     return status;
 }

@@ -1,5 +1,7 @@
 #include "models/core/data_path.h"
 
+#include "models/core/data_policy.h"
+
 namespace ascsim::core {
 namespace {
 
@@ -56,6 +58,9 @@ void DataPath::bytes_will_change(const memory::ReadLeases& leases, const isa::Re
 
 void DataPath::take_snapshot(Job& job) const {
     const isa::Description& description = job.ticket->description;
+    if (environment_.data) {
+        environment_.data->prepare(*job.ticket);
+    }
     job.snapshot = std::make_unique<Shadow>(description, environment_.spec);
     const auto copy = [&](Space space, const isa::Region& region) {
         memory::copy_region(job.snapshot->bases()[index_of(space)], bases_[index_of(space)], region);
@@ -76,10 +81,17 @@ void DataPath::execute(Job& job) {
             ports_[index_of(access.space)].leases->before_write(access.region, this);
         }
     }
+    DataPolicy* policy = environment_.data.get();
     if (!job.snapshot) {
+        if (policy != nullptr && policy->take_over(ticket, bases_)) {
+            return;
+        }
         execute::Context context(environment_.spec, bases_, ticket.instruction, description);
         execute::run(context);
         return;
+    }
+    if (policy != nullptr) {
+        policy->prepare(ticket);
     }
     job.snapshot->execute(environment_.spec, ticket.instruction, description);
     for (const isa::Access& access : description.accesses) {

@@ -1,0 +1,105 @@
+#include "models/core/no_data.h"
+
+#include "models/isa/families/scalar.h"
+#include "models/spec/text.h"
+
+namespace ascsim::core {
+namespace {
+
+constexpr std::uint64_t kLargestCopy = 4096;
+
+bool is_small_copy(const isa::Ticket& ticket) {
+    return !ticket.description.moves.empty() && ticket.description.work.bytes <= kLargestCopy;
+}
+
+}  // namespace
+
+isa::ByteSet& NoData::local(std::uint32_t core, Space space) {
+    const int owner = spec_.owner_of(core, space);
+    isa::ByteSet& unknown = local_[owner < 0 ? core : static_cast<std::uint32_t>(owner)][index_of(memory_of(space))];
+    if (!unknown.sized()) {
+        unknown.reset(spec_.size_of(space), false);
+    }
+    return unknown;
+}
+
+bool NoData::is_unknown(std::uint32_t core, const isa::Access& access) {
+    if (access.space != Space::GM) {
+        return local(core, access.space).any(access.region);
+    }
+    const isa::Interval hull = access.region.hull();
+    for (auto stretch = gm_.upper_bound(hull.begin); stretch != gm_.end() && stretch->second < hull.end; ++stretch) {
+        if (isa::find_overlap(access.region, {stretch->second, stretch->first - stretch->second})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const isa::Access* NoData::unknown_source(const isa::Ticket& ticket) {
+    for (const isa::Access& access : ticket.description.accesses) {
+        if (access.kind != isa::AccessKind::Write && is_unknown(ticket.party.core, access)) {
+            return &access;
+        }
+    }
+    return nullptr;
+}
+
+void NoData::mark_gm(isa::Interval bytes, bool unknown) {
+    isa::Interval all = bytes;
+    auto stretch = gm_.lower_bound(bytes.begin);
+    for (; stretch != gm_.end() && stretch->second <= bytes.end; stretch = gm_.erase(stretch)) {
+        all.include({stretch->second, stretch->first});
+    }
+    if (unknown) {
+        gm_.emplace_hint(stretch, all.end, all.begin);
+        return;
+    }
+    for (const isa::Interval rest : {isa::Interval{all.begin, bytes.begin}, isa::Interval{bytes.end, all.end}}) {
+        if (!rest.empty()) {
+            gm_.emplace(rest.end, rest.begin);
+        }
+    }
+}
+
+void NoData::stop(const isa::Ticket& ticket, const isa::Access& access, const char* use) {
+    isa::Fault fault{isa::Rule::Limit, ticket.party,
+                     std::string(ticket.definition->name) + " uses " + name_of(access.space) + " " +
+                         hex(access.region.base()) + " as " + use + ", but --no-data has not computed it",
+                     "run without --no-data: this kernel's course depends on its data"};
+    fault.fatal = true;
+    faults_.report(std::move(fault));
+}
+
+bool NoData::take_over(const isa::Ticket& ticket, const execute::Bases& /*bases*/) {
+    if (ticket.description.data_dependent == Space::None) {
+        return !is_small_copy(ticket);
+    }
+    // It has to execute, to publish its footprint.
+    const isa::Access* unknown = unknown_source(ticket);
+    if (unknown != nullptr) {
+        stop(ticket, *unknown, "an index");
+    }
+    return unknown != nullptr;
+}
+
+void NoData::finished(const isa::Ticket& ticket) {
+    if (ticket.definition->engine == isa::Engine::Sync) {
+        return;
+    }
+    const bool scalar = ticket.definition->engine == isa::Engine::Scalar;
+    const isa::Access* source = scalar || is_small_copy(ticket) ? unknown_source(ticket) : nullptr;
+    if (scalar && source != nullptr && ticket.instruction.opcode != isa::kInspect) {
+        stop(ticket, *source, "a scalar");
+    }
+    const bool unknown = source != nullptr || (!scalar && !is_small_copy(ticket));
+    for (const isa::Access& access : ticket.description.accesses) {
+        if (access.writes() && access.space == Space::GM) {
+            access.region.for_each_run([&](isa::Interval run) { mark_gm(run, unknown); });
+        } else if (access.writes()) {
+            local(ticket.party.core, access.space).assign(access.region, unknown);
+        }
+    }
+}
+
+}  // namespace ascsim::core

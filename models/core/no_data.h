@@ -1,0 +1,34 @@
+// --no-data: only small copies move bytes. Everything else marks its destination unknown, and a kernel that would
+// decide something from an unknown value is stopped, since its time could then be wrong.
+#pragma once
+
+#include <map>
+
+#include "models/core/data_policy.h"
+#include "models/isa/byte_set.h"
+
+namespace ascsim::core {
+
+class NoData : public DataPolicy {
+public:
+    NoData(const ChipSpec& spec, isa::FaultLog& faults) : spec_(spec), faults_(faults), local_(spec.core_count()) {}
+
+    bool take_over(const isa::Ticket& ticket, const execute::Bases& bases) override;
+    void host_wrote(isa::Interval bytes) override { mark_gm(bytes, false); }
+    void gm_freed(isa::Interval bytes) override { mark_gm(bytes, false); }
+    void finished(const isa::Ticket& ticket) override;
+
+private:
+    isa::ByteSet& local(std::uint32_t core, Space space);
+    bool is_unknown(std::uint32_t core, const isa::Access& access);
+    const isa::Access* unknown_source(const isa::Ticket& ticket);
+    void mark_gm(isa::Interval bytes, bool unknown);
+    void stop(const isa::Ticket& ticket, const isa::Access& access, const char* use);
+
+    const ChipSpec& spec_;
+    isa::FaultLog& faults_;
+    std::vector<std::array<isa::ByteSet, kSpaces>> local_;
+    std::map<std::uint64_t, std::uint64_t> gm_;  // the beginnings of unknown stretches, by their ends
+};
+
+}  // namespace ascsim::core

@@ -1,14 +1,58 @@
-#include "kernel_operator_data_copy_intf.h"
+// DataCopy and DataCopyPad, and the registers that they read.
+#include "kernel_operator_data_copy_forms_intf.h"
+#include "kernel_operator_sys_var_intf.h"
+#include "models/isa/families/nd_copy.h"
 
 namespace ascsim::api {
+namespace {
+
+struct CopyRegisters {
+    std::uint64_t pad_value;
+    bool pad_value_set;
+    bool loops_on[2];  // by DataCopyMVType
+    AscendC::LoopModeParams loops[2];
+};
+
+CopyRegisters& registers() { return state<CopyRegisters, port::Lifetime::Core>(); }
+
+// Most programs never use a loop mode, and their copies need not look for one.
+bool loop_mode_used = false;
+
+// A split core that has no path from UB to L1 goes through the Matmul library's workspace.
+isa::Operand relay(const isa::Operand& to, const isa::Operand& from) {
+    const bool relayed = from.space == Space::UB && to.space == Space::L1 && port::block().shape.mixed();
+    return relayed ? port::operand_at(AscendC::GetSysWorkSpacePtr(), DataType::None) : isa::Operand{};
+}
+
+void issue_copy(isa::Opcode opcode, isa::CopyParams p, const isa::Operand& to, const isa::Operand& from) {
+    const bool inward = from.space == Space::GM && to.space == Space::UB;
+    if (loop_mode_used && (inward || (from.space == Space::UB && to.space == Space::GM)) &&
+        registers().loops_on[inward ? 1 : 0]) {
+        const AscendC::LoopModeParams& loops = registers().loops[inward ? 1 : 0];
+        p.inner_count = loops.loop1Size;
+        p.outer_count = loops.loop2Size;
+        p.inner_source_stride = loops.loop1SrcStride;
+        p.inner_destination_stride = loops.loop1DstStride;
+        p.outer_source_stride = loops.loop2SrcStride;
+        p.outer_destination_stride = loops.loop2DstStride;
+    }
+    port::issue(isa::make_instruction(opcode, p, to, from, relay(to, from)));
+}
+
+void hand_over(Pipe from, Pipe to) {
+    const auto id = static_cast<std::int32_t>(port::platform_number("sync.event_ids")) - 1;
+    port::set_flag(from, to, id);
+    port::wait_flag(from, to, id);
+}
+
+}  // namespace
 
 void copy(const isa::Operand& to, const isa::Operand& from, std::uint64_t bytes) {
-    if (to.space == Space::BT) {
-        copy(to, from,
-             AscendC::DataCopyParams(1, static_cast<std::uint16_t>(ceil_div(bytes, port::arch() == 3510 ? 32 : 64)), 0,
-                                     0));
+    if (to.space == Space::BT || to.space == Space::FB) {
+        const std::uint64_t unit = isa::scale_unit(port::arch()) / (to.space == Space::BT ? 2 : 1);
+        copy(to, from, AscendC::DataCopyParams(1, static_cast<std::uint16_t>(ceil_div(bytes, unit)), 0, 0));
     } else {
-        port::issue(isa::make_instruction(isa::kCopyCount, isa::CopyParams{bytes}, to, from));
+        issue_copy(isa::kCopyCount, {bytes}, to, from);
     }
 }
 
@@ -18,27 +62,124 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataC
           const AscendC::DataCopyEnhancedParams& enhanced) {
     const bool fractals = enhanced.blockMode == AscendC::BlockMode::BLOCK_MODE_MATRIX &&
                           (from.space == Space::L0C || to.space == Space::L0C);
-    const isa::Opcode opcode = to.space == Space::BT ? isa::kCopyBias
-                               : fractals            ? isa::kCopyFractals
-                                                     : isa::kCopyBlocks;
-    port::issue(isa::make_instruction(opcode, isa::CopyParams{p.blockLen, p.srcStride, p.dstStride, 0, p.blockCount},
+    const isa::Opcode opcode = to.space == Space::BT   ? isa::kCopyBias
+                               : to.space == Space::FB ? isa::kCopyScales
+                               : fractals              ? isa::kCopyFractals
+                                                       : isa::kCopyBlocks;
+    issue_copy(opcode, {p.blockLen, p.srcStride, p.dstStride, 0, p.blockCount}, to, from);
+}
+
+void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::Nd2NzParams& p, bool small_c0) {
+    // The older cores convert in UB, so the result counts as MTE3's.
+    const bool through_ub = from.space == Space::GM && to.space == Space::L1 && port::arch() <= 2002;
+    if (through_ub) {
+        hand_over(Pipe::MTE3, Pipe::MTE2);
+    }
+    port::issue(isa::make_instruction(isa::kCopyNdToNz,
+                                      isa::NdToNzParams{p.srcNdMatrixStride, p.srcDValue, p.ndNum, p.nValue, p.dValue,
+                                                        p.dstNzC0Stride, p.dstNzNStride, p.dstNzMatrixStride, small_c0},
+                                      to, from, relay(to, from)));
+    if (through_ub) {
+        hand_over(Pipe::MTE2, Pipe::MTE3);
+    }
+}
+
+void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::Dn2NzParams& p, bool small_c0) {
+    port::issue(isa::make_instruction(isa::kCopyDnToNz,
+                                      isa::NdToNzParams{p.srcDnMatrixStride, p.srcDValue, p.dnNum, p.nValue, p.dValue,
+                                                        p.dstNzC0Stride, p.dstNzNStride, p.dstNzMatrixStride, small_c0},
                                       to, from));
 }
 
-void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::Nd2NzParams& p) {
-    port::issue(isa::make_instruction(isa::kCopyNdToNz,
-                                      isa::NdToNzParams{p.srcNdMatrixStride, p.srcDValue, p.ndNum, p.nValue, p.dValue,
-                                                        p.dstNzC0Stride, p.dstNzNStride, p.dstNzMatrixStride},
+void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::Nz2NdParamsFull& p) {
+    port::issue(isa::make_instruction(isa::kCopyNzToNd,
+                                      isa::NzToNdParams{p.ndNum, p.nValue, p.dValue, p.srcNdMatrixStride, p.srcNStride,
+                                                        p.dstDStride, p.dstNdMatrixStride},
                                       to, from));
+}
+
+void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::NdDmaLoopInfo<5>& loops,
+          std::uint64_t pad_value, bool repeats_edges) {
+    isa::NdDmaParams p{pad_value};
+    p.repeats_edges = repeats_edges ? 1 : 0;
+    for (unsigned i = 0; i < isa::kNdDmaRank; ++i) {
+        p.source_stride[i] = loops.loopSrcStride[i];
+        p.destination_stride[i] = loops.loopDstStride[i];
+        p.size[i] = loops.loopSize[i];
+        p.left_padding[i] = loops.loopLpSize[i];
+        p.right_padding[i] = loops.loopRpSize[i];
+    }
+    port::issue(isa::make_instruction(isa::kNdDma, p, to, from));
+}
+
+void copy_to_vector_core(isa::Operand to, const isa::Operand& from, const AscendC::DataCopyParams& p,
+                         unsigned vector_core) {
+    to.space = to.space == Space::UB && vector_core == 1 ? Space::UB1 : to.space;
+    issue_copy(isa::kCopyL1ToUb, {p.blockLen, p.srcStride, p.dstStride, 0, p.blockCount}, to, from);
 }
 
 void copy_padded(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyExtParams& p,
-                 isa::CopyParams padding) {
-    padding.count = p.blockCount;
-    padding.length = p.blockLen;
-    padding.source_gap = p.srcStride;
-    padding.destination_gap = p.dstStride;
-    port::issue(isa::make_instruction(isa::kCopyPad, padding, to, from));
+                 const AscendC::DataCopyPadExtParams<std::uint64_t>& padding, AscendC::PaddingMode mode) {
+    isa::CopyParams params{p.blockLen,   p.srcStride,         p.dstStride,         0,
+                           p.blockCount, padding.leftPadding, padding.rightPadding};
+    params.compact = mode == AscendC::PaddingMode::Compact ? 1 : 0;
+    if (to.space != Space::GM) {
+        CopyRegisters& r = registers();
+        r.pad_value = padding.isPad ? padding.paddingValue : r.pad_value;
+        params.pad_value = r.pad_value;
+        // Before 3510 the value is used only where the call asks for padding.
+        params.pads = (padding.isPad || r.pad_value_set) &&
+                      (port::arch() == 3510 || padding.leftPadding + padding.rightPadding != 0);
+    }
+    issue_copy(isa::kCopyPad, params, to, from);
 }
 
+void copy_padded(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyExtParams& p,
+                 AscendC::Nd2NzParams layout) {
+    // On silicon the bursts are laid out in GM first. Rows that match them can be taken straight from UB.
+    const std::uint64_t element = bytes_of(from.type);
+    const std::uint64_t pitch = round_up(p.blockLen, 32) + p.srcStride * 32;
+    if (p.blockCount > 1 && layout.srcDValue * element == p.blockLen + static_cast<std::uint64_t>(p.dstStride)) {
+        layout.srcDValue = pitch / element;
+    } else if (p.blockCount > 1 && (pitch != p.blockLen || p.dstStride != 0)) {
+        port::not_modelled("DataCopyPad from UB to L1 with a srcDValue that differs from the bursts' spacing");
+    }
+    copy(to, from, layout);
+}
+
+void set_pad_value(std::uint64_t bits) {
+    require_feature("SetPadValue", "features.copy_pad");
+    port::spend(port::Cost::RegisterWrite);
+    registers().pad_value = bits;
+    registers().pad_value_set = true;
+}
+
+void reset_loop_modes() { registers().loops_on[0] = registers().loops_on[1] = false; }
+
 }  // namespace ascsim::api
+
+namespace AscendC {
+
+using namespace ascsim;
+
+// NDDMA always reads the current bytes here, so there is no stale line to drop.
+void NdDmaDci() {
+    api::require_feature("NdDmaDci", "features.nd_dma");
+    port::spend(port::Cost::RegisterWrite);
+}
+
+void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction) {
+    api::require_feature("SetLoopModePara", "features.nd_dma");
+    port::spend(port::Cost::RegisterWrite);
+    api::loop_mode_used = true;
+    api::registers().loops[index_of(direction) % 2] = params;
+    api::registers().loops_on[index_of(direction) % 2] = true;
+}
+
+void ResetLoopModePara(DataCopyMVType direction) {
+    api::require_feature("ResetLoopModePara", "features.nd_dma");
+    port::spend(port::Cost::RegisterWrite);
+    api::registers().loops_on[index_of(direction) % 2] = false;
+}
+
+}  // namespace AscendC

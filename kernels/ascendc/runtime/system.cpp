@@ -1,4 +1,5 @@
 #include "kernel_operator_atomic_intf.h"
+#include "kernel_operator_data_copy_intf.h"
 #include "kernel_operator_sys_var_intf.h"
 #include "kernel_vector_issue.h"
 #include "models/isa/definition.h"
@@ -92,6 +93,7 @@ std::int64_t GetSystemCycle() {
 
 void InitSocState() {
     port::mode().atomic = isa::AtomicOp::None;
+    api::reset_loop_modes();
     SetMaskNorm();
     ResetMask();
 }

@@ -1,6 +1,6 @@
 #include "models/isa/families/copy.h"
 
-#include "models/isa/definition.h"
+#include "models/isa/families/nz_layout.h"
 #include "models/numerics/lanewise.h"
 
 namespace ascsim::isa {
@@ -9,18 +9,33 @@ namespace {
 constexpr std::uint64_t kBlock = 32;
 constexpr std::int64_t kMaxBursts = 4095;
 constexpr std::int64_t kMax16 = 65535;
+constexpr std::int64_t kMax40 = (std::int64_t{1} << 40) - 1;
+// The copies that the vendor's library builds in software.
+constexpr Support kSoftware{0, types::kAny, 0, types::kAny, types::kAny};
 
 const Layout kCopyLayout{
     "copy",
     {ASCSIM_FIELD(CopyParams, length), ASCSIM_FIELD(CopyParams, source_gap), ASCSIM_FIELD(CopyParams, destination_gap),
      ASCSIM_FIELD(CopyParams, pad_value), ASCSIM_FIELD(CopyParams, count), ASCSIM_FIELD(CopyParams, left_padding),
-     ASCSIM_FIELD(CopyParams, right_padding), ASCSIM_FIELD(CopyParams, pads)}};
-const Layout kNdToNzLayout{
-    "nd_to_nz",
-    {ASCSIM_FIELD(NdToNzParams, source_matrix_stride), ASCSIM_FIELD(NdToNzParams, source_row_stride),
-     ASCSIM_FIELD(NdToNzParams, matrices), ASCSIM_FIELD(NdToNzParams, rows), ASCSIM_FIELD(NdToNzParams, columns),
-     ASCSIM_FIELD(NdToNzParams, column_stride), ASCSIM_FIELD(NdToNzParams, row_stride),
-     ASCSIM_FIELD(NdToNzParams, matrix_stride)}};
+     ASCSIM_FIELD(CopyParams, right_padding), ASCSIM_FIELD(CopyParams, pads), ASCSIM_FIELD(CopyParams, compact),
+     ASCSIM_FIELD(CopyParams, inner_count), ASCSIM_FIELD(CopyParams, outer_count),
+     ASCSIM_FIELD(CopyParams, inner_source_stride), ASCSIM_FIELD(CopyParams, inner_destination_stride),
+     ASCSIM_FIELD(CopyParams, outer_source_stride), ASCSIM_FIELD(CopyParams, outer_destination_stride)}};
+const Layout kNzToNdLayout{
+    "nz_to_nd",
+    {ASCSIM_FIELD(NzToNdParams, matrices), ASCSIM_FIELD(NzToNdParams, rows), ASCSIM_FIELD(NzToNdParams, columns),
+     ASCSIM_FIELD(NzToNdParams, source_matrix_stride), ASCSIM_FIELD(NzToNdParams, source_column_stride),
+     ASCSIM_FIELD(NzToNdParams, row_stride), ASCSIM_FIELD(NzToNdParams, matrix_stride)}};
+
+void route(const Instruction& in, const ChipSpec& spec, Description& d) {
+    d.transfer(in);
+    if (d.work.from == Space::UB && d.work.to == Space::L1 && in.operands[2].space == Space::GM &&
+        spec.path(Space::UB, Space::L1).pipe == Pipe::None) {
+        // Both legs are priced as the first.
+        d.work.to = Space::GM;
+        d.work.bytes *= 2;
+    }
+}
 
 bool check_bursts(const CopyParams& p, Description& d) {
     return d.require_range("blockCount", p.count, 0, kMaxBursts) &&
@@ -29,8 +44,61 @@ bool check_bursts(const CopyParams& p, Description& d) {
            d.require_range("dstGap", p.destination_gap, 0, kMax16);
 }
 
+bool check_loops(const Instruction& in, const CopyParams& p, Description& d) {
+    if (p.inner_count == 1 && p.outer_count == 1) {
+        return true;
+    }
+    constexpr std::int64_t kMax21 = (1 << 21) - 1;
+    const auto stride = [&](const char* name, std::uint64_t value, std::uint32_t count, unsigned operand) {
+        const bool local = in.operands[operand].space != Space::GM;
+        if (count > 1 && local && value % kBlock != 0) {
+            d.object(Rule::Alignment, std::string("has ") + name + " = " + std::to_string(value) + " in UB",
+                     "make it a multiple of 32 bytes");
+        }
+        return count <= 1 || d.require_range(name, static_cast<std::int64_t>(value), 0, local ? kMax21 : kMax40);
+    };
+    return d.require_range("loop1Size", p.inner_count, 0, kMax21) &&
+           d.require_range("loop2Size", p.outer_count, 0, kMax21) &&
+           d.require_range("loop1Size * loop2Size", std::int64_t{p.inner_count} * p.outer_count, 0, kMax21) &&
+           stride("loop1SrcStride", p.inner_source_stride, p.inner_count, 1) &&
+           stride("loop1DstStride", p.inner_destination_stride, p.inner_count, 0) &&
+           stride("loop2SrcStride", p.outer_source_stride, p.outer_count, 1) &&
+           stride("loop2DstStride", p.outer_destination_stride, p.outer_count, 0);
+}
+
+Move looped(const CopyParams& p, std::uint64_t to, std::uint64_t run, const Move::Step& bursts) {
+    return {to,
+            0,
+            run,
+            {bursts,
+             {p.inner_count, p.inner_destination_stride, p.inner_source_stride},
+             {p.outer_count, p.outer_destination_stride, p.outer_source_stride}}};
+}
+
+// Adds a piece whose accesses are described as part of a larger region.
+void add_piece(Description& d, const Move& piece) {
+    if (piece.run != 0 && piece.steps[0].count != 0 && piece.steps[1].count != 0 && piece.steps[2].count != 0) {
+        d.moves.push_back(piece);
+    }
+}
+
+void move_blocks(const Instruction& in, const ChipSpec& spec, Description& d, std::uint64_t run,
+                 const Move::Step& bursts) {
+    const auto p = in.params<CopyParams>();
+    if (!check_loops(in, p, d)) {
+        return;
+    }
+    for (unsigned i = 0; i < 2; ++i) {
+        if (in.operands[i].space == Space::GM && in.operands[1 - i].space == Space::UB) {
+            d.alignment[i] = static_cast<std::uint32_t>(copied_bytes(in.operands[i].type));
+        }
+    }
+    d.move(in, looped(p, 0, run, bursts));
+    route(in, spec, d);
+}
+
 // `length` is in bytes.
-void describe_count(const Instruction& in, const ChipSpec& /*spec*/, Description& d) {
+void describe_count(const Instruction& in, const ChipSpec& spec, Description& d) {
     const std::uint64_t bytes = in.params<CopyParams>().length;
     if (bytes % kBlock != 0) {
         d.object(Rule::Parameter,
@@ -38,64 +106,184 @@ void describe_count(const Instruction& in, const ChipSpec& /*spec*/, Description
                      std::to_string(bytes - bytes % kBlock),
                  "make the length a multiple of 32 bytes, or use DataCopyPad");
     }
-    d.transfer(in);
-    d.move(in, {0, 0, bytes - bytes % kBlock});
+    move_blocks(in, spec, d, bytes - bytes % kBlock, {});
 }
 
-void describe_blocks(const Instruction& in, const ChipSpec& /*spec*/, Description& d) {
+void describe_blocks(const Instruction& in, const ChipSpec& spec, Description& d) {
     const auto p = in.params<CopyParams>();
     if (check_bursts(p, d)) {
-        d.transfer(in);
-        d.move(in, {0,
-                    0,
-                    p.length * kBlock,
-                    {{p.count, (p.length + p.destination_gap) * kBlock, (p.length + p.source_gap) * kBlock}}});
+        move_blocks(in, spec, d, p.length * kBlock,
+                    {p.count, (p.length + p.destination_gap) * kBlock, (p.length + p.source_gap) * kBlock});
     }
+}
+
+void describe_l1_to_ub(const Instruction& in, const ChipSpec& spec, Description& d) {
+    if (d.require_space(in, 0, {Space::UB, Space::UB1}) && d.require_space(in, 1, {Space::L1})) {
+        describe_blocks(in, spec, d);
+    }
+}
+
+// One row of a slice. `length` is in blocks and the gaps are in bytes.
+void describe_slice(const Instruction& in, const ChipSpec& /*spec*/, Description& d) {
+    const auto p = in.params<CopyParams>();
+    if (!d.require_range("the slices in a row", p.count, 0, kMaxBursts) ||
+        !d.require_range("burstLen", static_cast<std::int64_t>(p.length), 0, kMax16) ||
+        !d.require_range("the source's stride", p.source_gap, 0, kMax40) ||
+        !d.require_range("the destination's stride", p.destination_gap, 0, kMax40)) {
+        return;
+    }
+    const std::int64_t local_gap = in.operands[0].space == Space::GM ? p.source_gap : p.destination_gap;
+    if (p.count > 1 && local_gap % kBlock != 0) {
+        d.object(Rule::Alignment, "leaves " + std::to_string(local_gap) + " bytes between slices in UB",
+                 "make the stride a multiple of 32 bytes");
+    }
+    const std::uint64_t run = p.length * kBlock;
+    d.transfer(in);
+    d.move(in, {0, 0, run, {{p.count, run + p.destination_gap, run + p.source_gap}}});
+}
+
+bool check_padded_bursts(const Instruction& in, const ChipSpec& spec, Description& d) {
+    const auto p = in.params<CopyParams>();
+    const bool wide = spec.chip.arch == 3510;
+    const bool outward = in.operands[0].space == Space::GM;
+    const std::int64_t max_gm_gap = wide ? kMax40 : UINT32_MAX;
+    const std::int64_t max_local_gap = wide ? kMax16 : UINT32_MAX;
+    if (!d.require_range("blockCount", p.count, 0, kMaxBursts) ||
+        !d.require_range("blockLen", static_cast<std::int64_t>(p.length), 0, (1 << 21) - 1) || !check_loops(in, p, d) ||
+        (!outward && !d.require_space(in, 1, {Space::GM}))) {
+        return false;
+    }
+    if (const Space local = in.operands[outward ? 1 : 0].space;
+        (local != Space::L1 || outward || !wide) && !d.require_space(in, outward ? 1 : 0, {Space::UB})) {
+        return false;
+    }
+    if (p.compact != 0 && !wide) {
+        d.refuse(Rule::Unsupported, "has no compact mode on " + spec.name, "use PaddingMode::Normal");
+        return false;
+    }
+    if (const std::uint64_t element = copied_bytes(in.operands[0].type); p.length % element != 0) {
+        d.object(Rule::Parameter,
+                 "has blockLen = " + std::to_string(p.length) + ", which splits an element of " +
+                     std::to_string(element) + " bytes",
+                 "give blockLen in bytes, not in elements");
+    }
+    const bool local_gap_counts = p.compact == 0;
+    const std::int64_t back = wide && !outward ? -static_cast<std::int64_t>(p.length) : 0;
+    return p.count <= 1 || (((outward && !local_gap_counts) ||
+                             d.require_range("srcStride", p.source_gap, back, outward ? max_local_gap : max_gm_gap)) &&
+                            ((!outward && !local_gap_counts) ||
+                             d.require_range("dstStride", p.destination_gap, 0, outward ? max_gm_gap : max_local_gap)));
+}
+
+// What the kernel asked for must fit its tensor. What only rounds a burst up to a block need not.
+void write_padding(const Instruction& in, Description& d, Move piece, std::uint8_t flags) {
+    const Move::Step* s = piece.steps;
+    const Region region{piece.to, piece.run, {{s[0].count, s[0].to}, {s[1].count, s[1].to}, {s[2].count, s[2].to}}};
+    d.write(in, 0, region, flags);
+    d.work.bytes += region.bytes();
+    const auto p = in.params<CopyParams>();
+    const std::uint64_t element = copied_bytes(in.operands[0].type);
+    if (!p.pads && p.left_padding + p.right_padding == 0 && p.compact == 0 && s[1].count * s[2].count == 1 &&
+        p.length % element == 0) {
+        // Without a value, the hardware repeats each burst's first element.
+        add_piece(d, {piece.to, 0, element, {{piece.run / element, element, 0}, s[0]}});
+        return;
+    }
+    const DataType unit = element == 1   ? DataType::UInt8
+                          : element == 2 ? DataType::UInt16
+                          : element == 4 ? DataType::UInt32
+                                         : DataType::UInt64;
+    numerics::fill(&piece.pattern, unit, p.pad_value, sizeof piece.pattern / element);
+    piece.source = Move::kFill;
+    add_piece(d, piece);
 }
 
 // `length` and the gap in GM are in bytes; the gap in local memory is in blocks.
-void describe_pad(const Instruction& in, const ChipSpec& /*spec*/, Description& d) {
+void describe_pad(const Instruction& in, const ChipSpec& spec, Description& d) {
     const auto p = in.params<CopyParams>();
-    const DataType type = in.operands[0].type;
-    const std::uint64_t left = bytes_of(type, p.left_padding);
-    const std::uint64_t right = bytes_of(type, p.right_padding);
-    if (!d.require_range("blockCount", p.count, 0, kMaxBursts) ||
-        !d.require_range("blockLen", static_cast<std::int64_t>(p.length), 0, (1 << 21) - 1) ||
-        !d.require_range("leftPadding in bytes", static_cast<std::int64_t>(left), 0, kBlock) ||
-        !d.require_range("rightPadding in bytes", static_cast<std::int64_t>(right), 0, kBlock)) {
-        return;
-    }
+    const std::uint64_t element = copied_bytes(in.operands[0].type);
+    const bool outward = in.operands[0].space == Space::GM;
+    const std::uint64_t left = p.compact != 0 || outward ? 0 : p.left_padding * element;
+    const std::uint64_t right = p.compact != 0 || outward ? 0 : p.right_padding * element;
     d.transfer(in);
-    const std::uint64_t padded = round_up(left + p.length + right, kBlock);
-    if (in.operands[0].space == Space::GM) {
-        d.move(in, {0, 0, p.length, {{p.count, p.length + p.destination_gap, padded + p.source_gap * kBlock}}});
+    if (!check_padded_bursts(in, spec, d) ||
+        !d.require_range("leftPadding in bytes", static_cast<std::int64_t>(left), 0, kBlock) ||
+        !d.require_range("rightPadding in bytes", static_cast<std::int64_t>(right), 0, kBlock) || p.length == 0) {
         return;
     }
-    const Move::Step rows{p.length == 0 ? 0 : p.count, padded + p.destination_gap * kBlock, p.length + p.source_gap};
-    std::uint64_t pattern = 0;
-    numerics::fill(&pattern, type, p.pads ? p.pad_value : 0, 64 / bits_of(type));
-    d.move(in, {left, 0, p.length, {rows}});
-    d.move(in, {0, 0, left, {rows}, Move::kFill, 0, pattern});
-    d.move(in, {left + p.length, 0, padded - left - p.length, {rows}, Move::kFill, 0, pattern});
+    const std::uint64_t asked = left + p.length + right;
+    const auto local_stride = [&](std::int64_t gap) {
+        return p.compact != 0 ? p.length : round_up(asked, kBlock) + gap * kBlock;
+    };
+    if (outward) {
+        d.move(in, looped(p, 0, p.length, {p.count, p.length + p.destination_gap, local_stride(p.source_gap)}));
+        return;
+    }
+    if (element == 8 && p.pads && p.pad_value != 0 && left + right != 0) {
+        d.object(Rule::Parameter, "can pad 64-bit elements only with zeros", "set paddingValue to 0");
+    }
+    const Move::Step bursts{p.count, local_stride(p.destination_gap), p.length + p.source_gap};
+    d.move(in, looped(p, left, p.length, bursts));
+    write_padding(in, d, looped(p, 0, left, bursts), 0);
+    write_padding(in, d, looped(p, left + p.length, right, bursts), 0);
+    const std::uint64_t end = p.compact != 0 ? p.length * p.count : asked;
+    write_padding(in, d, looped(p, end, round_up(end, kBlock) - end, p.compact != 0 ? Move::Step{} : bursts),
+                  Access::kPadding);
 }
 
-void describe_nd_to_nz(const Instruction& in, const ChipSpec& /*spec*/, Description& d) {
-    const auto p = in.params<NdToNzParams>();
-    if (!d.require_range("ndNum", p.matrices, 0, kMaxBursts) || !d.require_range("nValue", p.rows, 0, 16384)) {
+void describe_nd_to_nz(const Instruction& in, const ChipSpec& spec, Description& d) {
+    const NzLayout nz(in);
+    const NdToNzParams& p = nz.params;
+    if (nz.describe(in, spec, d)) {
+        const std::uint64_t row_bytes = p.columns * nz.element;
+        const std::uint64_t whole = row_bytes / nz.piece;
+        const std::uint64_t rest = row_bytes % nz.piece;
+        const Move::Step rows{p.rows, nz.row_stride, p.source_row_stride * nz.element};
+        const Move::Step matrices{p.matrices, nz.matrix_stride, p.source_matrix_stride * nz.element};
+        d.read(in, 1, {0, row_bytes, {{rows.count, rows.from}, {matrices.count, matrices.from}}});
+        add_piece(d, {0, 0, nz.piece, {{whole, nz.piece_stride, nz.piece}, rows, matrices}});
+        add_piece(d, {whole * nz.piece_stride, whole * nz.piece, rest, {rows, matrices}});
+        add_piece(d, {whole * nz.piece_stride + rest, 0, (nz.piece - rest) % nz.piece, {rows, matrices}, Move::kFill});
+        add_piece(d, {p.rows * nz.piece, 0, nz.tail, {matrices}, Move::kFill});
+    }
+    route(in, spec, d);
+}
+
+void describe_nz_to_nd(const Instruction& in, const ChipSpec& /*spec*/, Description& d) {
+    constexpr std::uint64_t kWidth = 16;
+    const auto p = in.params<NzToNdParams>();
+    if (!d.require_space(in, 1, {Space::UB}) || !d.require_range("ndNum", p.matrices, 0, kMaxBursts) ||
+        !d.require_range("nValue", p.rows, 1, 8192) || !d.require_range("dValue", p.columns, 1, 8192) ||
+        !d.require_range("srcNStride", p.source_column_stride, 0, 4096) ||
+        (p.matrices > 1 && !d.require_range("srcNdMatrixStride", p.source_matrix_stride, 1, 512))) {
         return;
     }
-    const DataType type = in.operands[0].type;
-    const std::uint64_t row_bytes = bytes_of(type, p.columns);
-    const std::uint64_t whole = row_bytes / kBlock;
-    const std::uint64_t rest = row_bytes % kBlock;
-    const Move::Step columns{whole, p.column_stride * kBlock, kBlock};
-    const Move::Step rows{p.rows, p.row_stride * kBlock, bytes_of(type, p.source_row_stride)};
-    const Move::Step matrices{p.matrices, bytes_of(type, p.matrix_stride), bytes_of(type, p.source_matrix_stride)};
+    if (p.columns % kWidth != 0) {
+        d.object(Rule::Parameter,
+                 "has dValue = " + std::to_string(p.columns) + ", of which it moves whole groups of 16",
+                 "make dValue a multiple of 16");
+    }
+    const std::uint64_t element = copied_bytes(in.operands[0].type);
+    const std::uint64_t run = kWidth * element;
     d.transfer(in);
-    d.move(in, {0, 0, kBlock, {columns, rows, matrices}});
-    if (rest != 0) {
-        d.move(in, {whole * columns.to, whole * kBlock, rest, {rows, matrices}});
-        d.move(in, {whole * columns.to + rest, 0, kBlock - rest, {rows, matrices}, Move::kFill});
+    d.move(in, {0,
+                0,
+                run,
+                {{p.columns / kWidth, run, p.source_column_stride * run},
+                 {p.rows, p.row_stride * element, run},
+                 {p.matrices, p.matrix_stride * element, p.source_matrix_stride * kWidth * run}}});
+}
+
+// Into the FixPipe buffer. Here the gaps run from the start of one burst to the start of the next.
+void describe_scales(const Instruction& in, const ChipSpec& spec, Description& d) {
+    const auto p = in.params<CopyParams>();
+    if (check_bursts(p, d)) {
+        const std::uint64_t unit = scale_unit(spec.chip.arch);
+        d.transfer(in);
+        d.move(in, {0, 0, p.length * unit, {{p.count, p.destination_gap * unit, p.source_gap * kBlock}}});
+        for (Access& access : d.accesses) {
+            access.flags |= Access::kPadding;
+        }
     }
 }
 
@@ -135,6 +323,15 @@ const Registration kRegistration{{
      describe_converting,
      Overlap::Forbidden,
      converting_lanes},
+    {kCopyScales,
+     "DataCopy (to the FixPipe buffer)",
+     Engine::Transfer,
+     {0, 0, types::kAny, types::kAny, types::kAny},
+     &kCopyLayout,
+     describe_scales},
+    {kCopyNzToNd, "DataCopy (NZ to ND)", Engine::Transfer, kSoftware, &kNzToNdLayout, describe_nz_to_nd},
+    {kCopySlice, "DataCopy (slices)", Engine::Transfer, kSoftware, &kCopyLayout, describe_slice},
+    {kCopyL1ToUb, "DataCopyL1ToUB", Engine::Transfer, {0, 0, 0, 0, types::kAny}, &kCopyLayout, describe_l1_to_ub},
 }};
 
 }  // namespace

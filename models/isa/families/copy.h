@@ -1,4 +1,4 @@
-// DataCopy and DataCopyPad.
+// DataCopy and DataCopyPad. With a third operand in GM, a copy from UB to L1 may take the way through GM.
 #pragma once
 
 #include "models/isa/instruction.h"
@@ -11,7 +11,11 @@ enum CopyOpcode : Opcode {
     kCopyPad,
     kCopyNdToNz,
     kCopyBias,
-    kCopyFractals
+    kCopyFractals,
+    kCopyScales,
+    kCopyNzToNd,
+    kCopySlice,
+    kCopyL1ToUb
 };
 
 // Lengths and gaps keep the API's units, which depend on the path.
@@ -23,7 +27,15 @@ struct CopyParams {
     std::uint32_t count = 1;
     std::uint8_t left_padding = 0;  // elements
     std::uint8_t right_padding = 0;
-    bool pads = false;
+    bool pads = false;         // `pad_value` is known; otherwise the hardware chooses
+    std::uint8_t compact = 0;  // bursts touch in local memory, and only the last one is padded
+    // Two more loops round the bursts, with strides in bytes.
+    std::uint32_t inner_count = 1;
+    std::uint32_t outer_count = 1;
+    std::uint64_t inner_source_stride = 0;
+    std::uint64_t inner_destination_stride = 0;
+    std::uint64_t outer_source_stride = 0;
+    std::uint64_t outer_destination_stride = 0;
 };
 
 struct NdToNzParams {
@@ -35,7 +47,21 @@ struct NdToNzParams {
     std::uint32_t column_stride = 0;  // 32-byte blocks
     std::uint32_t row_stride = 0;
     std::uint32_t matrix_stride = 0;  // elements
+    std::uint8_t small_c0 = 0;        // rows of up to 4 elements are packed
 };
+
+struct NzToNdParams {
+    std::uint16_t matrices = 0;
+    std::uint16_t rows = 0;
+    std::uint16_t columns = 0;
+    std::uint16_t source_matrix_stride = 0;  // 256 elements
+    std::uint16_t source_column_stride = 0;  // 16 elements
+    std::uint16_t row_stride = 0;            // elements
+    std::uint16_t matrix_stride = 0;
+};
+
+// The bytes that blockLen counts in a copy to the FixPipe buffer.
+constexpr std::uint64_t scale_unit(std::uint64_t arch) { return arch == 3510 ? 64 : 128; }
 
 // The bytes between the starts of bursts and their length, for copies that convert as they go.
 struct Bursts {

@@ -37,6 +37,8 @@ struct DataCopyExtParams {
     std::uint32_t rsv = 0;
 };
 
+enum class PaddingMode : std::uint8_t { Normal, Compact };
+
 template <typename T>
 struct DataCopyPadExtParams {
     DataCopyPadExtParams() = default;
@@ -47,6 +49,11 @@ struct DataCopyPadExtParams {
     std::uint8_t leftPadding = 0;
     std::uint8_t rightPadding = 0;
     T paddingValue{};
+};
+
+// The older form, which takes the bits of the value.
+struct DataCopyPadParams : DataCopyPadExtParams<std::uint64_t> {
+    using DataCopyPadExtParams::DataCopyPadExtParams;
 };
 
 struct Nd2NzParams {
@@ -85,11 +92,19 @@ namespace ascsim::api {
 
 void copy(const isa::Operand& to, const isa::Operand& from, std::uint64_t bytes);
 void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyParams& params);
-void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::Nd2NzParams& params);
+void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::Nd2NzParams& params, bool small_c0 = false);
 void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyParams& params,
           const AscendC::DataCopyEnhancedParams& enhanced);
 void copy_padded(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyExtParams& params,
-                 isa::CopyParams padding = {});
+                 const AscendC::DataCopyPadExtParams<std::uint64_t>& padding = {},
+                 AscendC::PaddingMode mode = AscendC::PaddingMode::Normal);
+void copy_padded(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyExtParams& params,
+                 AscendC::Nd2NzParams layout);
+void reset_loop_modes();
+
+constexpr AscendC::DataCopyExtParams widen(const AscendC::DataCopyParams& p) {
+    return {p.blockCount, p.blockLen, p.srcStride, p.dstStride, 0};
+}
 
 }  // namespace ascsim::api
 
@@ -114,22 +129,44 @@ ASCSIM_COPY_FORMS(GlobalTensor, LocalTensor)
 ASCSIM_COPY_FORMS(LocalTensor, LocalTensor)
 #undef ASCSIM_COPY_FORMS
 
-template <typename T>
+template <typename T, bool kSmallC0 = false>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {
+    ascsim::api::copy(dst.operand(), src.operand(), params, kSmallC0);
+}
+
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params) {
     ascsim::api::copy(dst.operand(), src.operand(), params);
 }
 
-template <typename T>
+template <typename T, PaddingMode kMode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
                  const DataCopyPadExtParams<PrimT<T>>& pad) {
-    ascsim::api::copy_padded(
-        dst.operand(), src.operand(), params,
-        {0, 0, 0, ascsim::api::bits_in(pad.paddingValue), 0, pad.leftPadding, pad.rightPadding, pad.isPad});
+    ascsim::api::copy_padded(dst.operand(), src.operand(), params,
+                             {pad.isPad, pad.leftPadding, pad.rightPadding, ascsim::api::bits_in(pad.paddingValue)},
+                             kMode);
+}
+
+template <typename T, PaddingMode kMode = PaddingMode::Normal>
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
+                 const DataCopyPadParams& pad) {
+    ascsim::api::copy_padded(dst.operand(), src.operand(), ascsim::api::widen(params), pad, kMode);
+}
+
+template <typename T, PaddingMode kMode = PaddingMode::Normal>
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params) {
+    ascsim::api::copy_padded(dst.operand(), src.operand(), params, {}, kMode);
+}
+
+template <typename T, PaddingMode kMode = PaddingMode::Normal>
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
+    ascsim::api::copy_padded(dst.operand(), src.operand(), ascsim::api::widen(params), {}, kMode);
 }
 
 template <typename T>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params) {
-    ascsim::api::copy_padded(dst.operand(), src.operand(), params);
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
+                 const Nd2NzParams& layout) {
+    ascsim::api::copy_padded(dst.operand(), src.operand(), params, layout);
 }
 
 }  // namespace AscendC

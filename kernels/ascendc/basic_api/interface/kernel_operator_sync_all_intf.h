@@ -62,8 +62,10 @@ inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
 
 template <bool kVectorsOnly = true, const SyncAllConfig& kConfig = DEFAULT_SYNC_ALL_CONFIG>
 void SyncAll() {
-    ascsim::api::sync_all(kVectorsOnly, ascsim::api::pipe_of(kConfig.triggerPipe),
-                          ascsim::api::pipe_of(kConfig.waitPipe));
+    // Read at compile time: clang crashes on a reference to a static that is local to a kernel.
+    constexpr ascsim::Pipe kTrigger = ascsim::api::pipe_of(kConfig.triggerPipe);
+    constexpr ascsim::Pipe kWaiter = ascsim::api::pipe_of(kConfig.waitPipe);
+    ascsim::api::sync_all(kVectorsOnly, kTrigger, kWaiter);
 }
 
 template <bool kVectorsOnly = true>

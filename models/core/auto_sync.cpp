@@ -11,10 +11,11 @@ constexpr Pipe kPartners[] = {Pipe::V, Pipe::MTE2, Pipe::MTE3};
 constexpr std::size_t kMaxRanges = 32;
 
 template <typename Visit>
-void for_each_visible(const isa::Ticket& ticket, Visit visit) {
+void for_each_visible(const isa::Ticket& ticket, std::uint8_t ignored, Visit visit) {
     for (const isa::Access& access : ticket.description.accesses) {
         const isa::Operand& operand = ticket.instruction.operands[access.operand];
-        if ((operand.flags & isa::Operand::kTensor) != 0 || access.space == Space::SPR) {
+        if (((operand.flags & isa::Operand::kTensor) != 0 || access.space == Space::SPR) &&
+            (access.flags & ignored) == 0) {
             const std::uint64_t origin = std::uint64_t{index_of(access.space)} << 56U;
             const isa::Interval hull = access.region.hull();
             visit(isa::Interval{origin + hull.begin, origin + hull.end}, access.writes());
@@ -61,8 +62,9 @@ bool AutoSync::Ranges::overlaps(isa::Interval range) const {
                        [&](const isa::Interval& known) { return known.overlaps(range); });
 }
 
-void AutoSync::Pending::add(const isa::Ticket& ticket) {
-    for_each_visible(ticket, [&](isa::Interval range, bool is_write) { (is_write ? writes : reads).add(range); });
+void AutoSync::Pending::add(const isa::Ticket& ticket, std::uint8_t ignored) {
+    for_each_visible(ticket, ignored,
+                     [&](isa::Interval range, bool is_write) { (is_write ? writes : reads).add(range); });
 }
 
 bool AutoSync::Pending::settle(const isa::Ticket& ticket) {
@@ -70,7 +72,7 @@ bool AutoSync::Pending::settle(const isa::Ticket& ticket) {
         return false;
     }
     bool depends = false;
-    for_each_visible(ticket, [&](isa::Interval range, bool is_write) {
+    for_each_visible(ticket, 0, [&](isa::Interval range, bool is_write) {
         depends = depends || writes.overlaps(range) || (is_write && reads.overlaps(range));
     });
     if (depends) {
@@ -106,7 +108,7 @@ AutoSync::Needs AutoSync::visit(const isa::Ticket& ticket) {
         unseen_by_scalar_[index_of(pipe)].add(ticket);
         if (pipe == Pipe::V && !vector_is_ordered_) {
             needs.barrier = since_barrier_.settle(ticket);
-            since_barrier_.add(ticket);
+            since_barrier_.add(ticket, isa::Access::kOrderedInPipe);
         }
     }
     return needs;

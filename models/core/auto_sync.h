@@ -38,7 +38,8 @@ private:
         Ranges reads;
         Ranges writes;
 
-        void add(const isa::Ticket& ticket);
+        // Leaves out accesses that have one of the `ignored` flags.
+        void add(const isa::Ticket& ticket, std::uint8_t ignored = 0);
         // If the instruction depends on something here, forgets everything and says so.
         bool settle(const isa::Ticket& ticket);
     };

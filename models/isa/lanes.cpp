@@ -8,10 +8,12 @@ const Layout kVectorLayout{
      ASCSIM_FIELD(VectorParams, repeat_stride), ASCSIM_FIELD(VectorParams, repeats),
      ASCSIM_FIELD(VectorParams, counter), ASCSIM_FIELD(VectorParams, variant)}};
 
-Lanes::Lanes(const Instruction& instruction) : instruction_(instruction), params_(instruction.params<VectorParams>()) {
+Lanes::Lanes(const Instruction& instruction, unsigned operands)
+    : instruction_(instruction), params_(instruction.params<VectorParams>()) {
+    const auto is_walked = [&](std::size_t i) { return ((operands >> i) & 1U) != 0; };
     unsigned widest = 8;
     for (std::size_t i = 0; i < kVectorOperands; ++i) {
-        widest = std::max(widest, bits_of(instruction.operands[i].type));
+        widest = is_walked(i) ? std::max(widest, bits_of(instruction.operands[i].type)) : widest;
     }
     per_repeat_ = 8 * kRepeatBytes / widest;
     piece_ = per_repeat_;
@@ -19,7 +21,7 @@ Lanes::Lanes(const Instruction& instruction) : instruction_(instruction), params
     full_ = !params_.counter && next_lane(0, false) == per_repeat_;
     dense_ = params_.counter || full_;
     for (std::size_t i = 0; i < kVectorOperands; ++i) {
-        if (!instruction.operands[i].present()) {
+        if (!is_walked(i) || !instruction.operands[i].present()) {
             continue;
         }
         const unsigned bits = bits_of(instruction.operands[i].type);
@@ -41,10 +43,11 @@ std::uint32_t Lanes::next_lane(std::uint32_t from, bool enabled) const {
     return enabled ? per_repeat_ : std::min(per_repeat_, from);
 }
 
-bool Lanes::describe(Description& description, VectorClass cost) const {
+bool Lanes::describe(Description& description, VectorClass cost, std::uint32_t max_repeats) const {
     const bool in_range =
-        params_.counter ? description.require_range("count", static_cast<std::int64_t>(params_.mask[0]), 0, INT32_MAX)
-                        : description.require_range("repeatTime", params_.repeats, 0, 255);
+        params_.counter
+            ? description.require_range("count", static_cast<std::int64_t>(params_.mask[0]), 0, INT32_MAX)
+            : description.require_range("repeatTime", static_cast<std::int32_t>(params_.repeats), 0, max_repeats);
     if (!in_range) {
         return false;
     }
@@ -88,13 +91,7 @@ void Lanes::add_access(Description& description, std::uint8_t operand, AccessKin
         description.access(instruction_, operand, kind, {0, bytes_of(place.type, total())});
         blocks = (1U << ceil_div(bytes_of(place.type, std::min<std::uint64_t>(total(), per_repeat_)), kBlockBytes)) - 1;
     } else {
-        const std::uint64_t whole = params_.counter ? params_.mask[0] / per_repeat_ : repeats_;
-        if (whole != 0) {
-            add(0, whole);
-        }
-        if (whole != repeats_) {
-            add(whole, 1);
-        }
+        for_each_group(add);
     }
     if (kind != AccessKind::Read && block_stride == 0 && (blocks & (blocks - 1)) != 0) {
         description.object(Rule::Parameter, "has a destination block stride of 0, so its blocks overwrite each other",
@@ -104,6 +101,36 @@ void Lanes::add_access(Description& description, std::uint8_t operand, AccessKin
                                    static_cast<std::uint8_t>(blocks), kind != AccessKind::Read});
 }
 
+void Lanes::check_overlap(Description& description, unsigned source) const {
+    if (!may_overlap(description, source)) {
+        return;
+    }
+    const auto bytes_in = [this](unsigned operand) {
+        return [this, operand](std::uint64_t repeat, auto emit) {
+            for_each_interval(operand, repeat, [&](std::uint32_t /*lane*/, Interval bytes) { emit(bytes); });
+        };
+    };
+    if (bits_of(instruction_.operands[0].type) == bits_of(instruction_.operands[source].type)) {
+        bool partial = false;
+        for (std::uint64_t repeat = 0; repeat < std::min<std::uint64_t>(repeats_, 4096); ++repeat) {
+            if (address(0, repeat, 0) != address(source, repeat, 0) ||
+                address(0, repeat, per_repeat_ - 1) != address(source, repeat, per_repeat_ - 1)) {
+                bytes_in(0)(repeat, [&](Interval result) {
+                    bytes_in(source)(repeat, [&](Interval bytes) {
+                        partial = partial || (result.overlaps(bytes) && result.begin != bytes.begin);
+                    });
+                });
+            }
+        }
+        if (partial) {
+            description.object(Rule::Overlap, "has a source that partly overlaps its destination within a repeat",
+                               "make them coincide, or give the destination memory of its own");
+            return;
+        }
+    }
+    forbid_reading_results(description, repeats_, bytes_in(source), bytes_in(0));
+}
+
 void Lanes::feed(LaneSink& sink, unsigned operand) const {
     const unsigned to_bits = bits_of(instruction_.operands[0].type);
     const unsigned from_bits = bits_of(instruction_.operands[operand].type);
@@ -111,6 +138,47 @@ void Lanes::feed(LaneSink& sink, unsigned operand) const {
         sink.feed(Space::UB, address(0, repeat, lane), to_bits, Space::UB, address(operand, repeat, lane), from_bits,
                   count);
     });
+}
+
+bool may_overlap(const Description& description, unsigned source) {
+    Interval read;
+    Interval written;
+    for (const Access& access : description.accesses) {
+        if (access.space == Space::UB && access.writes()) {
+            written.include(access.region.hull());
+        } else if (access.space == Space::UB && access.operand == source) {
+            read.include(access.region.hull());
+        }
+    }
+    return read.overlaps(written);
+}
+
+void describe_scalar(const Instruction& instruction, const Lanes& lanes, std::uint8_t operand, bool first,
+                     const ChipSpec& spec, Description& description) {
+    const Operand& place = instruction.operands[operand];
+    const bool in_tensor = place.type != DataType::None;
+    if ((in_tensor || first) && !spec.has(Feature::Reg)) {
+        description.refuse(Rule::Unsupported, "takes its scalar only as a value, after the tensor, on " + spec.name,
+                           "read the element with GetValue and pass it last");
+    } else if (in_tensor && description.require_space(instruction, operand, {Space::UB}) && lanes.repeats() != 0) {
+        const Region element(place.address, bytes_of(place.type));
+        const auto covers = [&](const Access& access) {
+            return access.writes() && access.space == Space::UB && find_overlap(access.region, element);
+        };
+        if (std::any_of(description.accesses.begin(), description.accesses.end(), covers)) {
+            description.object(Rule::Overlap, "overwrites the element that it takes as its scalar",
+                               "keep that element outside the destination");
+        }
+        description.alignment[operand] = static_cast<std::uint32_t>(element.run());
+        description.read(instruction, operand, {0, element.run()});
+    }
+}
+
+void require_count_form(const Lanes& lanes, DataType type, Description& description) {
+    if (!lanes.params().counter && (bits_of(type) <= 8 || bits_of(type) == 64 || type == DataType::Complex32)) {
+        description.object(Rule::Unsupported, std::string("takes ") + name_of(type) + " only in its count form",
+                           "pass a count instead of a mask and strides");
+    }
 }
 
 }  // namespace ascsim::isa

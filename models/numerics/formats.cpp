@@ -243,6 +243,19 @@ std::uint64_t from_double(double value, DataType type, Rounding rounding, bool s
     return pack(unpack(bits, kDouble), type, rounding, saturate || !is_float(type));
 }
 
+std::uint64_t to_double_bits(std::uint64_t bits, DataType type, Rounding rounding) {
+    return pack(unpack(bits, type), kDouble, rounding, false);
+}
+
+std::uint64_t wrap_to_integer(std::uint64_t bits, DataType from, DataType to, Rounding rounding) {
+    Number number = unpack(bits, from);
+    if (number.kind == Kind::Finite && number.exponent > 0) {
+        number.magnitude = number.exponent >= 64 ? 0 : number.magnitude << number.exponent;
+        number.exponent = 0;
+    }
+    return pack_integer(number, to, rounding, false);
+}
+
 std::uint64_t round_to_whole(std::uint64_t bits, DataType type, Rounding rounding) {
     Number number = unpack(bits, type);
     if (number.kind == Kind::Finite && number.exponent < 0) {

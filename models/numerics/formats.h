@@ -16,6 +16,12 @@ double to_double(std::uint64_t bits, DataType type);
 std::uint64_t from_double(double value, DataType type, Rounding rounding = Rounding::NearestEven,
                           bool saturate = false);
 
+// The bits of the double that a value rounds to.
+std::uint64_t to_double_bits(std::uint64_t bits, DataType type, Rounding rounding);
+
+// Float to integer without saturation: the low bits of the rounded value. Inf still saturates, and NaN is 0.
+std::uint64_t wrap_to_integer(std::uint64_t bits, DataType from, DataType to, Rounding rounding);
+
 // Rounds a float to a whole number of the same format.
 std::uint64_t round_to_whole(std::uint64_t bits, DataType type, Rounding rounding);
 

@@ -80,7 +80,7 @@ void float_lanes(LaneOp op, float* result, const float* a, const float* b, const
         case LaneOp::Min:
             return each([&](I i) { return minimum(a[i], b[i]); });
         case LaneOp::LeakyRelu:
-            return each([&](I i) { return a[i] < 0 ? a[i] * b[i] : a[i]; });
+            return each([&](I i) { return std::signbit(a[i]) ? a[i] * b[i] : a[i]; });
         case LaneOp::AddRelu:
             return each([&](I i) { return relu(a[i] + b[i]); });
         case LaneOp::SubRelu:
@@ -144,12 +144,12 @@ Wide integer_lane(LaneOp op, Wide a, Wide b, Wide c, unsigned width) {
             return product(a, b);
         case LaneOp::Div:
             return b == 0 ? -1 : a / b;
+        case LaneOp::Reciprocal:
+            return a == 0 ? -1 : 1 / a;
         case LaneOp::Max:
             return std::max(a, b);
         case LaneOp::Min:
             return std::min(a, b);
-        case LaneOp::ShiftLeft:
-            return product(a, Wide{1} << distance);
         case LaneOp::ShiftRight:
             return a >> distance;
         case LaneOp::LeakyRelu:
@@ -164,8 +164,49 @@ Wide integer_lane(LaneOp op, Wide a, Wide b, Wide c, unsigned width) {
     }
 }
 
+// A signed value keeps its sign: the bits below it drop out.
+std::uint64_t shift_left(Wide value, Wide distance, unsigned width, bool is_signed) {
+    if (distance < 0 || distance > width) {
+        return 0;
+    }
+    const auto bits = static_cast<std::uint64_t>(value);
+    const std::uint64_t sign = is_signed ? std::uint64_t{1} << (width - 1) : 0;
+    return (bits & sign) | (distance == width ? 0 : (bits << distance) & ~sign);
+}
+
+// The operations that index arithmetic is made of, wrapping, in loops that the compiler vectorises.
+template <typename T>
+bool wrapping_lanes(LaneOp op, void* result, const void* const* sources, std::size_t count) {
+    const auto each = [&](auto function) {
+        for (std::size_t i = 0; i < count; ++i) {
+            static_cast<T*>(result)[i] =
+                static_cast<T>(function(static_cast<const T*>(sources[0])[i], static_cast<const T*>(sources[1])[i]));
+        }
+        return true;
+    };
+    using U = std::uint32_t;
+    switch (op) {
+        case LaneOp::Add:
+            return each([](T a, T b) { return static_cast<U>(a) + static_cast<U>(b); });
+        case LaneOp::Sub:
+            return each([](T a, T b) { return static_cast<U>(a) - static_cast<U>(b); });
+        case LaneOp::Mul:
+            return each([](T a, T b) { return static_cast<U>(a) * static_cast<U>(b); });
+        case LaneOp::Max:
+            return each([](T a, T b) { return std::max(a, b); });
+        case LaneOp::Min:
+            return each([](T a, T b) { return std::min(a, b); });
+        default:
+            return false;
+    }
+}
+
 void integer_lanes(LaneOp op, DataType type, void* result, const void* const* sources, std::size_t count,
                    bool saturate) {
+    if (!saturate && ((type == DataType::Int32 && wrapping_lanes<std::int32_t>(op, result, sources, count)) ||
+                      (type == DataType::Int16 && wrapping_lanes<std::int16_t>(op, result, sources, count)))) {
+        return;
+    }
     const unsigned width = bits_of(type);
     const bool is_signed = is_signed_integer(type);
     const Wide highest = (Wide{1} << (is_signed ? width - 1 : width)) - 1;
@@ -174,6 +215,10 @@ void integer_lanes(LaneOp op, DataType type, void* result, const void* const* so
         Wide values[3] = {};
         for (unsigned s = 0; s < arity_of(op); ++s) {
             values[s] = integer_at(sources[s], type, i);
+        }
+        if (op == LaneOp::ShiftLeft) {
+            store_element(result, type, i, shift_left(values[0], values[1], width, is_signed));
+            continue;
         }
         Wide value = integer_lane(op, values[0], values[1], values[2], width);
         value = saturate ? std::clamp<Wide>(value, is_signed ? -highest - 1 : 0, highest) : value;
@@ -283,6 +328,26 @@ void compare(Comparison comparison, DataType type, std::uint8_t* result, const v
             result[done + i] = holds(comparison, left[i], right[i]) ? 1 : 0;
         }
     }
+}
+
+void compare_doubles(Comparison comparison, std::uint8_t* result, const void* a, const void* b, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        result[i] = holds(comparison, static_cast<const double*>(a)[i], static_cast<const double*>(b)[i]) ? 1 : 0;
+    }
+}
+
+void flush_subnormals(DataType type, void* result, const void* source, std::size_t count) {
+    const auto flush = [&](auto exponent) {
+        using Bits = decltype(exponent);
+        constexpr auto kSign = static_cast<Bits>(Bits{1} << (8 * sizeof(Bits) - 1));
+        for (std::size_t i = 0; i < count; ++i) {
+            Bits bits = 0;
+            std::memcpy(&bits, static_cast<const Bits*>(source) + i, sizeof bits);
+            bits = (bits & exponent) != 0 ? bits : static_cast<Bits>(bits & kSign);
+            std::memcpy(static_cast<Bits*>(result) + i, &bits, sizeof bits);
+        }
+    };
+    type == DataType::Half ? flush(std::uint16_t{0x7c00}) : flush(std::uint32_t{0x7f800000});
 }
 
 void fill(void* result, DataType type, std::uint64_t bits, std::size_t count) {

@@ -57,6 +57,10 @@ void lanewise(LaneOp op, DataType type, void* result, const void* const* sources
 // result[i] = 1 or 0.
 void compare(Comparison comparison, DataType type, std::uint8_t* result, const void* a, const void* b,
              std::size_t count);
+void compare_doubles(Comparison comparison, std::uint8_t* result, const void* a, const void* b, std::size_t count);
+
+// Copies half or float elements, with each subnormal turned into a zero of its sign.
+void flush_subnormals(DataType type, void* result, const void* source, std::size_t count);
 
 // Writes `count` copies of an element.
 void fill(void* result, DataType type, std::uint64_t bits, std::size_t count);

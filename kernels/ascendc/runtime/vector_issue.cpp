@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <string>
 
 #include "kernel_vector_issue.h"
 
@@ -15,18 +16,18 @@ MaskRegister& mask_register() { return state<MaskRegister, port::Lifetime::Core>
 
 unsigned widest_of(const VectorCall& call) {
     unsigned widest = 8;
-    for (const isa::Operand& operand : call.operands) {
-        widest = std::max(widest, bits_of(operand.type));
+    for (std::size_t i = 0; i < isa::kVectorOperands; ++i) {
+        widest = std::max(widest, bits_of(call.operands[i].type));
     }
     return widest;
 }
 
-void issue(const VectorCall& call, const isa::VectorParams& params) {
-    port::issue(isa::make_instruction(call.opcode, params, call.operands[0], call.operands[1], call.operands[2],
-                                      call.operands[3]));
-}
-
 }  // namespace
+
+void issue_vector(const VectorCall& call, const isa::VectorParams& params) {
+    port::issue(isa::make_instruction(call.opcode, params, call.operands[0], call.operands[1], call.operands[2],
+                                      call.operands[3], call.operands[4]));
+}
 
 void set_mask(std::uint64_t high, std::uint64_t low) {
     port::spend(port::Cost::RegisterWrite);
@@ -72,10 +73,51 @@ isa::VectorParams repeat_form(const VectorCall& call, const Mask* mask, std::uin
     return params;
 }
 
-void issue_vector(const VectorCall& call, std::int64_t count) { issue(call, count_form(call, count)); }
+void issue_vector(const VectorCall& call, std::int64_t count, bool set_mask) {
+    if (set_mask || port::arch() >= 3000) {
+        issue_vector(call, count_form(call, count));
+    } else {
+        issue_vector(call, nullptr, 1, {0, 1, 8});
+    }
+}
+
+void issue_logic(VectorCall call, std::int64_t count, bool whole_tensor) {
+    const DataType type = call.operands[0].type;
+    if ((type == DataType::Int32 || type == DataType::UInt32) && port::arch() == 2201) {
+        call.operands[0].type = call.operands[1].type = call.operands[2].type = DataType::UInt16;
+        count *= whole_tensor ? 2 : 1;
+    }
+    issue_vector(call, count);
+}
+
+void order_without_auto_sync(Pipe from, Pipe to) {
+    if (!port::block().shape.auto_sync) {
+        // The flag that automatic synchronisation would use is free.
+        const std::int32_t id = port::arch() == 1001 ? 3 : 7;
+        port::set_flag(from, to, id);
+        port::wait_flag(from, to, id);
+    }
+}
+
+void read_register(const isa::Operand& place, void* value, std::uint32_t bytes) {
+    order_without_auto_sync(Pipe::V, Pipe::S);
+    port::scalar_access(isa::kScalarLoad, place, value, bytes);
+    order_without_auto_sync(Pipe::S, Pipe::V);
+}
+
+void require_arch(const char* call, std::uint32_t arch, std::uint32_t other) {
+    if (port::arch() != arch && port::arch() != other) {
+        const std::string known = std::to_string(arch) + (other != 0 ? " or " + std::to_string(other) : "");
+        port::fail(isa::Rule::Unsupported, "guard the call with __NPU_ARCH__, or choose another platform",
+                   "%s does not exist on %s; it is available where __NPU_ARCH__ is %s", call,
+                   port::platform_text("name"), known.c_str());
+    }
+}
+
+bool in_counter_mode() { return mask_register().counter; }
 
 void issue_vector(const VectorCall& call, const Mask* mask, std::uint32_t repeats, const Strides& strides) {
-    issue(call, repeat_form(call, mask, repeats, strides));
+    issue_vector(call, repeat_form(call, mask, repeats, strides));
 }
 
 void set_counter_mode(bool counter) {

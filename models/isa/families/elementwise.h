@@ -34,6 +34,22 @@ enum ElementwiseOpcode : Opcode {
     kNot,
     kDuplicate,
     kVectorCopy,
+    kSubs,
+    kDivs,
+    kAnds,
+    kOrs,
+    kNeg,
+    kPrelu,
+    kAbsSub,
+    kShiftLeftEach,  // by the lanes of a second source
+    kShiftRightEach,
+};
+
+// Bits of VectorParams::variant. If the side operand is present, the scalar is its first element.
+enum ElementwiseFlag : std::uint8_t {
+    kScalarFirst = 1,
+    kKeepSubnormals = 2,
+    kRoundShift = 4,
 };
 
 // `sources` has a letter per argument of `op`: an operand's number, or s for the scalar.

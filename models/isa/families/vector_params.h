@@ -8,6 +8,8 @@ namespace ascsim::isa {
 constexpr std::uint32_t kBlockBytes = 32;
 constexpr std::uint32_t kRepeatBytes = 256;
 constexpr std::size_t kVectorOperands = 4;
+// The operand after those is never walked lane by lane: a scalar in UB, selection bits or a special register.
+constexpr std::uint8_t kSideOperand = 4;
 
 // Block b of repeat r of operand i lies at address + r * repeat_stride[i] + b * block_stride[i].
 // A family with more parameters puts this struct first in its own.

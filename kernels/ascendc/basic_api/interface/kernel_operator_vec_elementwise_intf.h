@@ -1,93 +1,81 @@
-// Element-wise vector calls, each in its count form and its mask-and-stride form.
+// Element-wise calls on two tensors, the operators that stand for them, and Duplicate.
 #pragma once
 
 #include "kernel_vector_issue.h"
-#include "models/isa/families/cast.h"
+#include "models/isa/families/compare.h"
 #include "models/isa/families/elementwise.h"
 
-#define ASCSIM_UNWRAP(...) __VA_ARGS__
-// `parameters` and `call` are parenthesised lists: the leading parameters, and the fields of a VectorCall.
-#define ASCSIM_VECTOR_FORMS(Name, RepeatParams, parameters, call)                                      \
-    template <typename T, bool kSetMask = true>                                                        \
-    void Name(ASCSIM_UNWRAP parameters, std::int32_t count) {                                          \
-        ascsim::api::issue_vector({ASCSIM_UNWRAP call}, count);                                        \
-    }                                                                                                  \
-    template <typename T, bool kSetMask = true>                                                        \
-    void Name(ASCSIM_UNWRAP parameters, const ascsim::api::Mask& mask, std::uint8_t repeats,           \
-              const RepeatParams& strides) {                                                           \
-        ascsim::api::issue_vector({ASCSIM_UNWRAP call}, kSetMask ? &mask : nullptr, repeats, strides); \
+namespace ascsim::api {
+
+void issue_compare(const VectorCall& call, std::int64_t count);
+
+// `a + b` and the like: assigning it to a tensor runs the call over the whole of that tensor.
+template <typename T>
+struct TensorExpression {
+    using IsTensorExpression = void;
+
+    template <typename U>
+    void assign_to(const AscendC::LocalTensor<U>& dst) const {
+        const VectorCall call{opcode, {dst.operand(), a.operand(), b.operand()}, 0, static_cast<std::uint8_t>(mode)};
+        if (opcode == isa::kCompare) {
+            issue_compare(call, a.GetSize());
+        } else if (opcode == isa::kAnd || opcode == isa::kOr) {
+            issue_logic(call, dst.GetSize(), true);
+        } else {
+            issue_vector(call, dst.GetSize());
+        }
     }
-#define ASCSIM_BINARY(Name)                                                                                  \
-    ASCSIM_VECTOR_FORMS(Name, BinaryRepeatParams,                                                            \
-                        (const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1), \
-                        (ascsim::isa::k##Name, {dst.operand(), src0.operand(), src1.operand()}))
-#define ASCSIM_UNARY(Name)                                                                               \
-    ASCSIM_VECTOR_FORMS(Name, UnaryRepeatParams, (const LocalTensor<T>& dst, const LocalTensor<T>& src), \
-                        (ascsim::isa::k##Name, {dst.operand(), src.operand()}))
-#define ASCSIM_WITH_SCALAR(Name)                                                                        \
-    ASCSIM_VECTOR_FORMS(                                                                                \
-        Name, UnaryRepeatParams,                                                                        \
-        (const LocalTensor<T>& dst, const LocalTensor<T>& src, const ascsim::api::ScalarOf<T>& scalar), \
-        (ascsim::isa::k##Name, {dst.operand(), src.operand()}, ascsim::api::bits_in(scalar)))
+
+    isa::Opcode opcode;
+    AscendC::LocalTensor<T> a;
+    AscendC::LocalTensor<T> b;
+    AscendC::CMPMODE mode;
+};
+
+}  // namespace ascsim::api
 
 namespace AscendC {
 
 ASCSIM_BINARY(Add)
 ASCSIM_BINARY(Sub)
 ASCSIM_BINARY(Mul)
-ASCSIM_BINARY(Div)
 ASCSIM_BINARY(Max)
 ASCSIM_BINARY(Min)
-ASCSIM_BINARY(AddRelu)
-ASCSIM_BINARY(SubRelu)
-ASCSIM_BINARY(And)
-ASCSIM_BINARY(Or)
-ASCSIM_WITH_SCALAR(Adds)
-ASCSIM_WITH_SCALAR(Muls)
-ASCSIM_WITH_SCALAR(Maxs)
-ASCSIM_WITH_SCALAR(Mins)
-ASCSIM_WITH_SCALAR(LeakyRelu)
-ASCSIM_WITH_SCALAR(ShiftLeft)
-ASCSIM_WITH_SCALAR(ShiftRight)
-ASCSIM_UNARY(Abs)
-ASCSIM_UNARY(Relu)
-ASCSIM_UNARY(Exp)
-ASCSIM_UNARY(Ln)
-ASCSIM_UNARY(Sqrt)
-ASCSIM_UNARY(Rsqrt)
-ASCSIM_UNARY(Reciprocal)
-ASCSIM_UNARY(Not)
+
+#define ASCSIM_OPERATOR(symbol, Name, mode)                                                              \
+    template <typename T>                                                                                \
+    ascsim::api::TensorExpression<T> operator symbol(const LocalTensor<T>& a, const LocalTensor<T>& b) { \
+        return {ascsim::isa::k##Name, a, b, mode};                                                       \
+    }
+ASCSIM_OPERATOR(+, Add, {})
+ASCSIM_OPERATOR(-, Sub, {})
+ASCSIM_OPERATOR(*, Mul, {})
+ASCSIM_OPERATOR(/, Div, {})
+ASCSIM_OPERATOR(&, And, {})
+ASCSIM_OPERATOR(|, Or, {})
+ASCSIM_OPERATOR(<, Compare, CMPMODE::LT)
+ASCSIM_OPERATOR(>, Compare, CMPMODE::GT)
+ASCSIM_OPERATOR(<=, Compare, CMPMODE::LE)
+ASCSIM_OPERATOR(>=, Compare, CMPMODE::GE)
+ASCSIM_OPERATOR(==, Compare, CMPMODE::EQ)
+ASCSIM_OPERATOR(!=, Compare, CMPMODE::NE)
+#undef ASCSIM_OPERATOR
 
 template <typename T>
 void Duplicate(const LocalTensor<T>& dst, const ascsim::api::ScalarOf<T>& scalar, std::int32_t count) {
     ascsim::api::issue_vector({ascsim::isa::kDuplicate, {dst.operand()}, ascsim::api::bits_in(scalar)}, count);
 }
 
+template <typename T>
+void Duplicate(const LocalTensor<T>& dst, const LocalTensor<T>& element, std::int32_t count) {
+    ascsim::api::issue_vector({ascsim::isa::kDuplicate, {dst.operand(), {}, {}, {}, element.operand()}}, count);
+}
+
 template <typename T, bool kSetMask = true>
 void Duplicate(const LocalTensor<T>& dst, const ascsim::api::ScalarOf<T>& scalar, const ascsim::api::Mask& mask,
                std::uint8_t repeats, std::uint16_t block_stride, std::uint8_t repeat_stride) {
     ascsim::api::issue_vector({ascsim::isa::kDuplicate, {dst.operand()}, ascsim::api::bits_in(scalar)},
-                              kSetMask ? &mask : nullptr, repeats,
-                              UnaryRepeatParams(block_stride, 0, repeat_stride, 0));
-}
-
-template <typename T, typename U>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, std::uint32_t count) {
-    ascsim::api::issue_vector({ascsim::isa::kCast,
-                               {dst.operand(), src.operand()},
-                               0,
-                               static_cast<std::uint8_t>(ascsim::api::rounding_of(mode))},
-                              count);
-}
-
-template <typename T, typename U, bool kSetMask = true>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, const ascsim::api::Mask& mask,
-          std::uint8_t repeats, const UnaryRepeatParams& strides) {
-    ascsim::api::issue_vector({ascsim::isa::kCast,
-                               {dst.operand(), src.operand()},
-                               0,
-                               static_cast<std::uint8_t>(ascsim::api::rounding_of(mode))},
-                              kSetMask ? &mask : nullptr, repeats, strides);
+                              kSetMask ? &mask : nullptr, repeats, {0, block_stride, repeat_stride});
 }
 
 }  // namespace AscendC

@@ -218,7 +218,7 @@ void transpose_blocks(DataType type, const std::uint64_t* dst, const std::uint64
 
 void merge_lists(const VectorCall& call, const AscendC::MrgSort4Info& info) {
     isa::SortFields fields{{}, info.repeatTimes, 0, info.validBit, info.ifExhaustedSuspension};
-    std::copy_n(info.elementLengths, std::size(fields.lengths), fields.lengths);
+    std::copy_n(info.elementLengths, AscendC::MRG_SORT_ELEMENT_LEN, fields.lengths);
     isa::Instruction merge = isa::make_instruction(call.opcode, fields);
     std::copy_n(call.operands, fields.lists() + 1, merge.operands);
     port::issue(merge);

@@ -125,6 +125,12 @@ public:
         : LocalTensor(Trait::tPos, address, sizes.GetSize()) {}
     explicit LocalTensor(const ascsim::api::LocalView& view) : view_(view) {}
 
+    // dst = a + b and the like.
+    template <typename Expression, typename = typename Expression::IsTensorExpression>
+    void operator=(const Expression& expression) const {
+        expression.assign_to(*this);
+    }
+
     LocalTensor operator[](std::uint32_t offset) const {
         LocalTensor part = *this;
         const auto bytes = static_cast<std::uint32_t>(ascsim::api::byte_count<T>(offset));

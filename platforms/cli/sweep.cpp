@@ -1,5 +1,6 @@
 // ascsim sweep: checks the options, and hands them to the Python package in share/ascsim/tools.
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -89,10 +90,10 @@ Arguments request_of(const Options& options) {
 }
 
 int run(const Arguments& arguments) {
-    if (!arguments.empty() && arguments[0] == "--point") {
+    if (arguments.size() > 2 && arguments[0] == "--child-of") {
         // The sweep starts each point this way, so that none outlives a sweep or a worker that is killed.
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        return dispatch({arguments.begin() + 1, arguments.end()});
+        return std::to_string(getppid()) == arguments[1] ? dispatch({arguments.begin() + 2, arguments.end()}) : 1;
     }
     std::vector<OptionSpec> known = sweep_options();
     for (const std::vector<OptionSpec>& more : {run_options(), compiler_options()}) {

@@ -109,7 +109,7 @@ def run_point(ascsim: Path, job: Job, folder: Path, inputs: Files | None, runnin
             directory = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ascsim-point-")))
             place_files(inputs, directory)
         process = subprocess.Popen(
-            [str(ascsim), "sweep", "--point", *run, "--", *job["arguments"]],
+            [str(ascsim), "sweep", "--child-of", str(os.getpid()), *run, "--", *job["arguments"]],
             cwd=directory,
             env=environment,
             stdin=subprocess.DEVNULL,

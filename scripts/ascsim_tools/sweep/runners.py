@@ -56,7 +56,7 @@ def run_on_cluster(request: Request, jobs: dict[Path, Job], inputs: Files) -> Fi
         return lambda: value
 
     try:
-        client = dask.Client(request.scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = dask.Client(request.scheduler, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise UsageError(f"--scheduler {request.scheduler}: {error}; is `dask scheduler` running there?") from None
     with client:

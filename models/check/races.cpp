@@ -89,6 +89,15 @@ bool Races::is_exempt(const Stamp& earlier, const Stamp& later) const {
 void Races::check_local(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& touch, Space space) {
     const Clock& clock = order_.clock_of(ticket);
     const Stamp& stamp = touch.stamp;
+    for (auto known = contests_.begin(); known != contests_.end() && !stamp.writes();) {
+        const bool read = known->memory == &memory &&
+                          isa::find_overlap(touch.region, {known->conflict.bytes.begin,
+                                                           known->conflict.bytes.end - known->conflict.bytes.begin});
+        if (read) {
+            report(known->conflict);
+        }
+        known = read ? contests_.erase(known) : known + 1;
+    }
     const bool keeps_order = stamp.pipe == Pipe::S || (stamp.pipe == Pipe::V && spec_.vector.ordered);
     for (const Lane& lane : memory) {
         if (keeps_order && lane.run == stamp.run && lane.lane == stamp.lane) {
@@ -116,9 +125,25 @@ void Races::check_local(const isa::Ticket& ticket, const LocalMemory& memory, co
                 const bool refills = std::any_of(memory.begin(), memory.end(), [&](const Lane& own) {
                     return own.run == stamp.run && own.logs[1].hull().overlaps(bytes);
                 });
-                report({oldest->stamp, stamp, space, bytes, refills});
+                const Conflict conflict{oldest->stamp, stamp, space, bytes, refills};
+                const bool copies = lane.run == stamp.run && lane.lane == stamp.lane && writes == 1 && stamp.writes() &&
+                                    ticket.definition->engine == isa::Engine::Transfer;
+                copies ? contest(conflict, memory) : report(conflict);
             }
         }
+    }
+}
+
+void Races::contest(const Conflict& conflict, const LocalMemory& memory) {
+    const auto known = std::find_if(contests_.begin(), contests_.end(), [&](const Contest& other) {
+        return other.memory == &memory && other.conflict.earlier.party.source == conflict.earlier.party.source &&
+               other.conflict.later.party.source == conflict.later.party.source;
+    });
+    if (known == contests_.end()) {
+        contests_.push_back({conflict, &memory, 1});
+    } else {
+        known->conflict.bytes.include(conflict.bytes);
+        ++known->count;
     }
 }
 
@@ -252,6 +277,13 @@ bool Races::launch_ended() {
         }
     }
     suspects_.clear();
+    for (const Contest& unread : std::exchange(contests_, {})) {
+        isa::Fault fault = explain(unread.conflict);
+        fault.message += "; nothing reads the result";
+        fault.severity = isa::Severity::Warning;
+        fault.count = unread.count;
+        faults_.report(std::move(fault));
+    }
     for (auto& [end, history] : gm_) {
         history.clear();
     }

@@ -20,6 +20,9 @@ public:
     std::uint8_t* at(unsigned operand, std::uint64_t address) const {
         return reinterpret_cast<std::uint8_t*>(bases_[index_of(instruction.operands[operand].space)] + address);
     }
+    std::uint8_t* in_space(Space space, std::uint64_t address) const {
+        return reinterpret_cast<std::uint8_t*>(bases_[index_of(space)] + address);
+    }
     std::uint8_t* start_of(unsigned operand) const { return at(operand, instruction.operands[operand].address); }
 
     // Publishes an access whose address came from data. Null, with the instruction refused, if it is out of range.

@@ -1,20 +1,34 @@
 // The loads that transpose. The others are plain moves.
 #include "models/isa/families/load.h"
 
+#include <cstring>
+
 #include "models/execute/execute.h"
+#include "models/execute/square.h"
 #include "models/numerics/simd.h"
 
 namespace ascsim::execute {
 namespace {
 
+constexpr unsigned kRows = isa::kFractalRows;
+constexpr unsigned kRowBytes = isa::kFractalBytes / kRows;
+
 void run_transposing_load(Context& context) {
-    const auto p = context.instruction.params<isa::LoadParams>();
-    for (std::uint64_t column = 0; column < p.columns; ++column) {
-        for (std::uint64_t row = 0; row < p.rows; ++row) {
-            numerics::simd::transpose_fractal16(
-                context.start_of(0) +
-                    isa::load_destination(context.instruction.opcode, p, row, column) * isa::kFractalBytes,
-                context.start_of(1) + (p.first + column * p.source_stride + row) * isa::kFractalBytes);
+    const isa::SquareGrid grid(context.instruction);
+    const std::uint64_t first = context.instruction.params<isa::LoadParams>().first;
+    const unsigned bits = bits_of(context.instruction.operands[0].type);
+    std::uint8_t* to[kMaxSquareFractals] = {};
+    const std::uint8_t* from[kMaxSquareFractals] = {};
+    for (std::uint64_t column = 0; column < grid.columns.count; ++column) {
+        for (std::uint64_t row = 0; row < grid.rows.count; ++row) {
+            for (std::uint64_t part = 0; part < grid.parts.count; ++part) {
+                to[part] = context.start_of(0) +
+                           (column * grid.columns.to + row * grid.rows.to + part * grid.parts.to) * isa::kFractalBytes;
+                from[part] = context.start_of(1) +
+                             (first + column * grid.columns.from + row * grid.rows.from + part * grid.parts.from) *
+                                 isa::kFractalBytes;
+            }
+            transpose_square(to, from, bits);
         }
     }
 }
@@ -22,4 +36,33 @@ void run_transposing_load(Context& context) {
 const Registration kRegistration{isa::Family::Load, run_transposing_load};
 
 }  // namespace
+
+void transpose_square(std::uint8_t* const* to, const std::uint8_t* const* from, unsigned bits) {
+    if (bits == 16) {
+        numerics::simd::transpose_fractal16(to[0], from[0]);
+    } else if (bits == 32) {
+        for (std::size_t i = 0; i < kRows; ++i) {
+            for (std::size_t j = 0; j < kRows; ++j) {
+                std::memcpy(to[j / 8] + i * kRowBytes + j % 8 * 4, from[i / 8] + j * kRowBytes + i % 8 * 4, 4);
+            }
+        }
+    } else if (bits == 8) {
+        for (unsigned i = 0; i < kRowBytes; ++i) {
+            for (unsigned j = 0; j < kRowBytes; ++j) {
+                to[i / kRows][i % kRows * kRowBytes + j] = from[j / kRows][j % kRows * kRowBytes + i];
+            }
+        }
+    } else {
+        const auto nibble = [&](unsigned row, unsigned column) {
+            return (from[row / kRows][row % kRows * kRowBytes + column / 2] >> (column % 2 * 4)) & 0xfU;
+        };
+        for (unsigned i = 0; i < 2 * kRowBytes; ++i) {
+            for (unsigned j = 0; j < kRowBytes; ++j) {
+                to[i / kRows][i % kRows * kRowBytes + j] =
+                    static_cast<std::uint8_t>(nibble(2 * j, i) | nibble(2 * j + 1, i) << 4U);
+            }
+        }
+    }
+}
+
 }  // namespace ascsim::execute

@@ -3,10 +3,13 @@
 #include "models/isa/families/mmad.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <limits>
 #include <vector>
 
 #include "models/execute/execute.h"
+#include "models/isa/families/load.h"
 #include "models/numerics/formats.h"
 #include "models/numerics/simd.h"
 
@@ -52,12 +55,22 @@ public:
                 }
             }
         }
+        if (context_.instruction.opcode == isa::kMmadMx) {
+            for (std::uint64_t m = 0; m < shape_.params.m; ++m) {
+                apply_scales(&rows[m * pitch_], 1, 1, m);
+            }
+        }
         return rows.data();
     }
 
     // Sixteen columns of B, as [k][16].
     const float* panel(std::uint64_t n1) const {
         thread_local std::vector<float> columns;
+        if (context_.instruction.opcode == isa::kMmadSparse) {
+            columns.assign(2 * shape_.right_k_fractals * shape_.k0 * kSide, 0);
+            expand_sparse(columns.data(), n1);
+            return columns.data();
+        }
         columns.resize(pitch_ * kSide);
         for (std::uint64_t k1 = 0; k1 < shape_.k_fractals; ++k1) {
             const std::uint8_t* source = context_.start_of(2) + shape_.right(n1 * kSide, k1);
@@ -74,11 +87,42 @@ public:
                 part[i] = fractal[i % kSide * shape_.k0 + i / kSide];
             }
         }
+        for (std::uint64_t n = 0; context_.instruction.opcode == isa::kMmadMx && n < kSide; ++n) {
+            apply_scales(&columns[n], kSide, 2, n1 * kSide + n);
+        }
         return columns.data();
     }
 
 private:
     static constexpr std::uint64_t kMaxK0 = 64;
+
+    // Multiplies one row of A (operand 1) or column of B by its powers of two.
+    void apply_scales(float* values, std::uint64_t step, unsigned operand, std::uint64_t line) const {
+        const std::uint8_t* scales =
+            context_.in_space(operand == 1 ? Space::L0AScale : Space::L0BScale,
+                              context_.instruction.operands[operand].address / isa::kBytesPerScale);
+        for (std::uint64_t group = 0; group * MmadShape::kScaleGroup < shape_.params.k; ++group) {
+            const std::uint8_t exponent = scales[operand == 1 && shape_.gemv ? group : shape_.scale(line, group)];
+            const float factor =
+                exponent == 0xff ? std::numeric_limits<float>::quiet_NaN() : std::ldexp(1.0F, exponent - 127);
+            for (std::uint64_t k = 0; k < MmadShape::kScaleGroup; ++k) {
+                values[(group * MmadShape::kScaleGroup + k) * step] *= factor;
+            }
+        }
+    }
+
+    // Two stored elements stand for four. The first index counts from element 0, the second from element 1.
+    void expand_sparse(float* columns, std::uint64_t n1) const {
+        const std::uint8_t* indices =
+            context_.in_space(Space::L0BScale, context_.instruction.operands[2].address / isa::kBytesPerSparseIndex);
+        for (std::uint64_t n = 0; n < kSide; ++n) {
+            for (std::uint64_t j = 0; j < shape_.right_k_fractals * shape_.k0; ++j) {
+                const std::uint64_t at = shape_.right(n1 * kSide + n, j / shape_.k0) + j % shape_.k0;
+                const std::uint64_t index = std::min((indices[at / 4] >> (at % 4 * 2)) & 3U, 2U);
+                columns[(j / 2 * 4 + j % 2 + index) * kSide + n] += static_cast<std::int8_t>(context_.start_of(2)[at]);
+            }
+        }
+    }
 
     void widen(float* result, unsigned operand, const void* source, std::uint64_t count) const {
         const isa::Instruction& in = context_.instruction;
@@ -97,6 +141,8 @@ void start_results(const Context& context, const MmadShape& shape, std::uint64_t
     std::uint8_t* results = context.start_of(0) + shape.result(0, n1);
     if (shape.params.start == isa::MmadStart::Zero) {
         std::memset(results, 0, shape.result(0, 1));
+    } else if (shape.params.start == isa::MmadStart::Bias && context.instruction.operands[3].space == Space::L0C) {
+        std::memmove(results, context.start_of(3) + shape.result(0, n1), shape.result(0, 1));
     } else if (shape.params.start == isa::MmadStart::Bias) {
         for (std::uint64_t m = 0; m < shape.m_fractals * kSide; ++m) {
             std::memcpy(results + shape.result(m, 0), context.start_of(3) + n1 * shape.result_row_bytes,
@@ -132,6 +178,13 @@ void accumulate_integers(std::uint8_t* results, DataType type, const MmadShape& 
     }
 }
 
+void saturate(float* values, std::uint64_t count) {
+    constexpr float kLargest = std::numeric_limits<float>::max();
+    for (std::uint64_t i = 0; i < count; ++i) {
+        values[i] = std::isnan(values[i]) ? 0 : std::clamp(values[i], -kLargest, kLargest);
+    }
+}
+
 void run_mmad(Context& context) {
     const MmadShape shape(context.instruction, context.spec);
     const DataType type = context.instruction.operands[0].type;
@@ -144,6 +197,9 @@ void run_mmad(Context& context) {
         if (type == DataType::Float) {
             numerics::simd::multiply_panel(reinterpret_cast<float*>(results), a, inputs.pitch(), b, shape.params.m,
                                            shape.params.k);
+            if (context.instruction.mode.saturate_floats) {
+                saturate(reinterpret_cast<float*>(results), shape.params.m * kSide);
+            }
         } else if (type == DataType::Half) {
             std::vector<float> sums(shape.params.m * kSide);
             numerics::convert(sums.data(), DataType::Float, results, type, sums.size());

@@ -32,6 +32,11 @@ BankedMemory::BankedMemory(const sc_core::sc_module_name& name, const MemorySpec
 // in order, so the returned start is the earliest at which neither catches up with the other.
 Cycle BankedMemory::pass_unit_flags(const Burst::Request& request, Cycle arrival) {
     unit_flags_.resize(ceil_div(storage_.size(), kUnitFlagBytes));
+    if (request.unit_flag == isa::Access::kUnitFlag) {  // both bits: clear them all
+        std::fill(unit_flags_.begin(), unit_flags_.end(), decltype(unit_flags_)::value_type{false, arrival});
+        unit_flag_changed_.notify(sc_core::SC_ZERO_TIME);
+        return arrival;
+    }
     std::uint64_t count = 0;
     for (bool ready = false; !ready;) {
         ready = true;

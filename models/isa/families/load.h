@@ -5,24 +5,49 @@
 
 namespace ascsim::isa {
 
-enum LoadOpcode : Opcode { kLoad2d = first_opcode(Family::Load), kLoad2dV2 };
+// kLoadSparse takes its indices from operand 3 to operand 2, the side buffer of L0B.
+enum LoadOpcode : Opcode {
+    kLoad2d = first_opcode(Family::Load),
+    kLoad2dV2,
+    kLoadTransposed,
+    kLoadTransposedV2,
+    kLoadSparse,
+    kLoadScales,
+};
 
 constexpr std::uint64_t kFractalBytes = 512;
+constexpr std::uint64_t kFractalRows = 16;
+// Each L0 byte has this fraction of a byte in the side buffer, at the same fraction of its address.
+constexpr std::uint64_t kBytesPerScale = 16;
+constexpr std::uint64_t kBytesPerSparseIndex = 4;
 
 // A grid of fractals; all values count fractals. In the source, rows touch and columns are `source_stride` apart.
+// MX scales have 32-byte fractals.
 struct LoadParams {
     std::uint32_t first = 0;
     std::uint32_t rows = 0;
     std::uint32_t columns = 0;
-    std::uint32_t source_stride = 0;
+    std::int32_t source_stride = 0;
     std::uint32_t destination_stride = 0;
     bool transpose = false;
+    // LoadDataWithTranspose: between the fractals of one square.
+    std::uint32_t source_part_stride = 1;
+    std::uint32_t destination_part_stride = 1;
 };
 
-// Where fractal (row, column) of a load goes, in fractals. Only 16-bit elements transpose within one fractal.
-constexpr std::uint64_t load_destination(Opcode opcode, const LoadParams& p, std::uint64_t row, std::uint64_t column) {
-    return opcode == kLoad2dV2 && p.transpose ? row * p.destination_stride + column
-                                              : column * p.destination_stride + row;
-}
+// The fractals in the smallest square of elements: stacked for narrow types, side by side for 32 bits.
+constexpr unsigned square_fractals(unsigned bits) { return bits == 16 ? 1 : bits == 4 ? 4 : 2; }
+
+// A transposing load as a grid of squares. Strides count fractals.
+struct SquareGrid {
+    struct Step {
+        std::uint64_t count;
+        std::uint64_t to;
+        std::int64_t from;
+    };
+    explicit SquareGrid(const Instruction& instruction);
+
+    Step rows{}, columns{}, parts{};
+};
 
 }  // namespace ascsim::isa

@@ -1,6 +1,7 @@
 #include "models/isa/families/mmad.h"
 
 #include "models/isa/definition.h"
+#include "models/isa/families/load.h"
 
 namespace ascsim::isa {
 namespace {
@@ -8,7 +9,8 @@ namespace {
 using namespace types;
 
 constexpr std::uint64_t kSide = MmadShape::kSide;
-constexpr std::uint64_t kFractalBytes = kSide * MmadShape::kRowBytes;
+
+constexpr TypeSet kMxFloat8 = type_set(DataType::Fp8E4M3, DataType::Fp8E5M2);
 
 const Layout kLayout{"mmad",
                      {ASCSIM_FIELD(MmadParams, m), ASCSIM_FIELD(MmadParams, n), ASCSIM_FIELD(MmadParams, k),
@@ -36,7 +38,17 @@ bool check_types(const Instruction& in, const ChipSpec& spec, Description& d) {
     const bool half_result = c == DataType::Half && a == DataType::Half && spec.chip.arch <= 2002;
     const bool result_fits =
         is_float(a) ? c == DataType::Float || half_result : c == DataType::Int32 || c == DataType::UInt32;
-    if (result_fits && (a == b || (bits_of(a) == bits_of(b) && bits_of(a) <= 8 && is_float(a) == is_float(b)))) {
+    const auto both_in = [&](TypeSet set) { return (type_set(a, b) & ~set) == 0; };
+    const bool pairs =
+        a == b || both_in(kMxFloat8) || both_in(kFloat4) || (a == DataType::UInt8 && b == DataType::Int8);
+    const Operand& bias = in.operands[3];
+    if (bias.present() && bias.type != c) {
+        d.refuse(Rule::Unsupported,
+                 std::string("has a bias of ") + name_of(bias.type) + " for a result of " + name_of(c),
+                 "give the bias the result's type; DataCopy converts it on the way to BiasTable");
+        return false;
+    }
+    if (result_fits && pairs) {
         return true;
     }
     d.refuse(
@@ -46,17 +58,35 @@ bool check_types(const Instruction& in, const ChipSpec& spec, Description& d) {
     return false;
 }
 
+void read_side_buffers(const Instruction& in, const MmadShape& s, Description& d) {
+    const auto read = [&](Space space, std::uint64_t address, std::uint64_t bytes) {
+        d.accesses.push_back({{address, bytes}, space, AccessKind::Read, 4, Access::kPadding});
+    };
+    const std::uint64_t left = in.operands[1].address;
+    const std::uint64_t right = in.operands[2].address;
+    if (in.opcode == kMmadSparse) {
+        read(Space::L0BScale, right / kBytesPerSparseIndex, s.right(0, s.right_k_fractals) / kBytesPerSparseIndex);
+    } else if (in.opcode == kMmadMx) {
+        if (s.params.k % (2 * MmadShape::kScaleGroup) != 0) {
+            d.object(Rule::Parameter, "has k = " + std::to_string(s.params.k), "pad k with zeros to a multiple of 64");
+        }
+        d.alignment[1] = d.alignment[2] = kFractalBytes * bits_of(in.operands[1].type) / 4;
+        read(Space::L0AScale, left / kBytesPerScale, s.gemv ? 2 * s.scale_fractals : s.scale(s.m_fractals * kSide, 0));
+        read(Space::L0BScale, right / kBytesPerScale, s.scale(s.n_fractals * kSide, 0));
+    }
+}
+
 void describe_mmad(const Instruction& in, const ChipSpec& spec, Description& d) {
     const MmadShape s(in, spec);
     const MmadParams& p = s.params;
     if (!d.require_range("m", p.m, 0, 4095) || !d.require_range("n", p.n, 0, 4095) ||
-        !d.require_range("k", p.k, 0, 4095) || !d.require_space(in, 0, {Space::L0C}) ||
-        !d.require_space(in, 1, {Space::L0A}) || !d.require_space(in, 2, {Space::L0B}) || !check_types(in, spec, d) ||
-        p.m == 0 || p.n == 0 || p.k == 0) {
+        !d.require_range("k", p.k, 0, 4095) || !d.require_range("unitFlag", p.unit_flag, 0, 3) ||
+        !d.require_space(in, 0, {Space::L0C}) || !d.require_space(in, 1, {Space::L0A}) ||
+        !d.require_space(in, 2, {Space::L0B}) || !check_types(in, spec, d) || p.m == 0 || p.n == 0 || p.k == 0) {
         return;
     }
     d.alignment[0] = static_cast<std::uint32_t>(kSide * s.result_row_bytes);
-    d.work.repeats = s.m_fractals * s.n_fractals * s.k_fractals;
+    d.work.repeats = s.m_fractals * s.n_fractals * s.right_k_fractals;
     d.work.cube_class = cost_of(in);
     d.work.operations = 2ULL * p.m * p.n * p.k;
 
@@ -64,7 +94,8 @@ void describe_mmad(const Instruction& in, const ChipSpec& spec, Description& d) 
            s.gemv ? Region(0, s.k_fractals * MmadShape::kRowBytes)
                   : Region(0, kFractalBytes, {{s.m_fractals, s.left(kSide, 0)}, {s.k_fractals, s.left(0, 1)}}),
            Access::kPadding);
-    d.read(in, 2, {0, s.right(0, s.k_fractals)}, Access::kPadding);
+    d.read(in, 2, {0, s.right(0, s.right_k_fractals)}, Access::kPadding);
+    read_side_buffers(in, s, d);
     std::uint8_t flags =
         Access::kPadding | (s.m_fractals * s.n_fractals >= spec.cube.ordered_fractals ? Access::kOrderedInPipe : 0);
     const Region result(0, s.result(0, s.n_fractals));
@@ -73,6 +104,8 @@ void describe_mmad(const Instruction& in, const ChipSpec& spec, Description& d) 
     }
     if (p.start == MmadStart::Accumulate) {
         d.read(in, 0, result, flags);
+    } else if (p.start == MmadStart::Bias && in.operands[3].space == Space::L0C) {
+        d.read(in, 3, result, Access::kPadding);
     } else if (p.start == MmadStart::Bias && d.require_space(in, 3, {Space::BT})) {
         d.read(in, 3, {0, s.n_fractals * s.result_row_bytes}, Access::kPadding);
     }
@@ -100,13 +133,29 @@ const Registration kRegistration{{
      describe_mmad,
      Overlap::Custom,
      mmad_lanes},
+    {kMmadMx,
+     "MmadMx",
+     Engine::Cube,
+     {0, 0, 0, 0, kMxFloat8 | kFloat4, Feature::Mx, 1},
+     &kLayout,
+     describe_mmad,
+     Overlap::Custom,
+     mmad_lanes},
+    {kMmadSparse,
+     "MmadWithSparse",
+     Engine::Cube,
+     {0, 0, kS8, kS8, kS8, Feature::Sparse, 1},
+     &kLayout,
+     describe_mmad,
+     Overlap::Custom,
+     mmad_lanes},
 }};
 
 }  // namespace
 
 MmadShape::MmadShape(const Instruction& instruction, const ChipSpec& spec)
     : params(instruction.params<MmadParams>()),
-      gemv(params.m == 1 && !params.no_gemv),
+      gemv(params.m == 1 && !(params.no_gemv && spec.chip.arch == 3510) && instruction.opcode != kMmadSparse),
       k0(8 * kRowBytes / bits_of(instruction.operands[1].type)),
       m_fractals(ceil_div(params.m, kSide)),
       n_fractals(ceil_div(params.n, kSide)),
@@ -115,6 +164,8 @@ MmadShape::MmadShape(const Instruction& instruction, const ChipSpec& spec)
                     : params.align_k && k0 < kSide ? round_up(k_fractals, 2)
                                                    : k_fractals),
       left_k_stride(spec.cube.left_is_nz ? m_fractals : 1),
-      result_row_bytes(bytes_of(instruction.operands[0].type, kSide)) {}
+      result_row_bytes(bytes_of(instruction.operands[0].type, kSide)),
+      right_k_fractals(instruction.opcode == kMmadSparse ? ceil_div(k_fractals, 2) : k_fractals),
+      scale_fractals(ceil_div(params.k, 2 * kScaleGroup)) {}
 
 }  // namespace ascsim::isa

@@ -9,7 +9,8 @@ struct ChipSpec;
 
 namespace ascsim::isa {
 
-enum MmadOpcode : Opcode { kMmad = first_opcode(Family::Mmad) };
+// MX scales and sparse indices lie in the side buffers of L0A and L0B, at addresses that follow from A's and B's.
+enum MmadOpcode : Opcode { kMmad = first_opcode(Family::Mmad), kMmadMx, kMmadSparse };
 
 enum class MmadStart : std::uint8_t { Zero, Accumulate, Bias };
 
@@ -40,6 +41,12 @@ struct MmadShape {
     std::uint64_t result(std::uint64_t m, std::uint64_t n1) const {
         return (n1 * m_fractals * kSide + m) * result_row_bytes;
     }
+    // From the side buffer's address: the scale of row or column `line` for 32 steps of the depth.
+    std::uint64_t scale(std::uint64_t line, std::uint64_t group) const {
+        return (line / kSide * scale_fractals + group / 2) * kRowBytes + line % kSide * 2 + group % 2;
+    }
+
+    static constexpr std::uint64_t kScaleGroup = 32;
 
     MmadParams params;
     bool gemv;
@@ -47,6 +54,8 @@ struct MmadShape {
     std::uint64_t m_fractals, n_fractals, k_fractals;
     std::uint64_t left_m_stride, left_k_stride;  // fractals
     std::uint64_t result_row_bytes;
+    std::uint64_t right_k_fractals;  // half of A's when B is sparse
+    std::uint64_t scale_fractals;
 };
 
 }  // namespace ascsim::isa

@@ -2,4 +2,7 @@
 #pragma once
 
 #include "kernel_operator_fixpipe_intf.h"
+#include "kernel_operator_load3d_intf.h"
+#include "kernel_operator_mm_bitmode_intf.h"
 #include "kernel_operator_mm_intf.h"
+#include "kernel_operator_mm_refused_intf.h"

@@ -1,0 +1,208 @@
+// Fixpipe and DataCopy out of L0C.
+#include "kernel_operator_fixpipe_intf.h"
+#include "kernels/ascendc/runtime/cube_registers.h"
+#include "models/isa/definition.h"
+#include "models/isa/families/fixpipe.h"
+
+namespace ascsim::api {
+namespace {
+
+using AscendC::CO2Layout;
+using namespace isa::types;
+
+constexpr std::uint64_t kBlock = 32;
+
+struct Quantisation {
+    const char* name;
+    isa::TypeSet from, to;
+};
+
+// The modes with a scale per column share the row before them.
+const Quantisation& quantisation_of(QuantMode_t mode) {
+    constexpr isa::TypeSet kHif8 = isa::type_set(DataType::HiFloat8);
+    static constexpr Quantisation kModes[] = {{"NoQuant", kF32 | kS32, kF32 | kS32},
+                                              {"F322F16", kF32, kF16},
+                                              {"F322BF16", kF32, kBf16},
+                                              {"DEQF16", kS32, kF16},
+                                              {"QF322B8_PRE", kF32, kS8 | kU8},
+                                              {"REQ8", kS32, kS8 | kU8},
+                                              {"QF322FP8_PRE", kF32, isa::type_set(DataType::Fp8E4M3)},
+                                              {"QF322HIF8_PRE", kF32, kHif8},
+                                              {"QF322HIF8_PRE_HYBRID", kF32, kHif8},
+                                              {"QS322BF16_PRE", kS32, kBf16},
+                                              {"QF322F16_PRE", kF32, kF16},
+                                              {"QF322BF16_PRE", kF32, kBf16},
+                                              {"QF322F32_PRE", kF32, kF32}};
+    if (static_cast<unsigned>(mode) > VQF322F32_PRE) {
+        port::fail(isa::Rule::Parameter, "use a value of QuantMode_t", "quantPre is %d", mode);
+    }
+    return kModes[mode < DEQF16 ? mode : DEQF16 + (mode - DEQF16) / 2];
+}
+
+isa::Scaling scaling_of(QuantMode_t mode, const isa::Operand& to, const isa::Operand& from,
+                        const isa::Operand& scales) {
+    const Quantisation& q = quantisation_of(mode);
+    const isa::Scaling scaling = mode < DEQF16              ? isa::Scaling::None
+                                 : (mode - DEQF16) % 2 == 0 ? isa::Scaling::Scalar
+                                                            : isa::Scaling::PerColumn;
+    const char* prefix = scaling == isa::Scaling::PerColumn ? "V" : "";
+    if ((q.from & isa::type_set(from.type)) == 0 || (q.to & isa::type_set(to.type)) == 0) {
+        port::fail(
+            isa::Rule::Parameter, "set quantPre to the mode that is named after the two types; it is not deduced",
+            "Fixpipe turns %s into %s, but quantPre is %s%s", name_of(from.type), name_of(to.type), prefix, q.name);
+    }
+    if (scaling == isa::Scaling::PerColumn && !scales.present()) {
+        port::fail(isa::Rule::Parameter,
+                   "pass the scales to Fixpipe, or name them with SetFixPipeConfig before DataCopy",
+                   "quantPre is V%s, but there is no tensor of scales", q.name);
+    }
+    if (mode == QF322HIF8_PRE_HYBRID || mode == VQF322HIF8_PRE_HYBRID) {
+        port::not_modelled("Fixpipe with hybrid rounding");
+    }
+    return scaling;
+}
+
+// Older FixPipes write only NZ to L1, whatever they are asked.
+isa::FixpipeLayout layout_of(CO2Layout format, const isa::Operand& to) {
+    return to.space == Space::L1 && port::arch() != 3510 ? isa::FixpipeLayout::Nz
+                                                         : static_cast<isa::FixpipeLayout>(format);
+}
+
+void issue(isa::FixpipeParams p, isa::Operand to, const isa::Operand& from, const isa::Operand& scales,
+           const isa::Operand& extra = {}) {
+    const bool nz = p.layout == isa::FixpipeLayout::Nz;
+    p.matrices = nz ? 1 : p.matrices;
+    p.channel_split = p.channel_split && nz && to.type == DataType::Float;
+    isa::Operand second;
+    if (p.split != isa::FixpipeSplit::None) {
+        second = to;
+        second.space = Space::UB1;
+    }
+    port::issue(isa::make_instruction(isa::kFixpipe, p, to, from,
+                                      p.scaling == isa::Scaling::PerColumn ? scales : isa::Operand{}, second, extra));
+}
+
+template <typename Params>
+isa::FixpipeParams common_fields(const Params& v, isa::FixpipeLayout layout, const isa::Operand& to,
+                                 const isa::Operand& from, const isa::Operand& scales) {
+    isa::FixpipeParams p;
+    p.destination_stride = layout == isa::FixpipeLayout::Nz ? v.dstStride * kBlock : bytes_of(to.type, v.dstStride);
+    p.source_stride = v.srcStride;
+    p.m = v.mSize;
+    p.n = v.nSize;
+    p.layout = layout;
+    p.unit_flag = v.unitFlag;
+    p.scaling = scaling_of(v.quantPre, to, from, scales);
+    return p;
+}
+
+}  // namespace
+
+void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operand& scales,
+             AscendC::FixpipeConfig config, const AscendC::FixpipeParamsV220& v) {
+    isa::FixpipeParams p = common_fields(v, layout_of(config.format, to), to, from, scales);
+    p.source_matrix_stride = v.srcNdStride * bytes_of(from.type, 256);
+    p.destination_matrix_stride = bytes_of(to.type, v.dstNdStride);
+    p.matrices = v.ndNum;
+    p.relu = v.reluEn;
+    p.channel_split = v.isChannelSplit;
+    p.scale = v.deqScalar;
+    issue(p, to, from, scales);
+}
+
+void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operand& scales,
+             AscendC::FixpipeConfig config, const FixpipeFields& v, const AscendC::Nz2DnParams& matrices) {
+    if (port::arch() != 3510) {
+        port::fail(isa::Rule::Unsupported, "use FixpipeParamsV220",
+                   "FixpipeParamsArch3510 does not exist on architecture %u", port::arch());
+    }
+    if (to.space == Space::UB && !config.isToUB) {
+        port::report(isa::Rule::Parameter, "pass a FixpipeConfig whose isToUB is true",
+                     "Fixpipe writes to UB with a configuration for L1");
+    }
+    isa::FixpipeParams p = common_fields(v, layout_of(config.format, to), to, from, scales);
+    p.destination_stride = bytes_of(to.type, v.dstStride);
+    p.source_matrix_stride = matrices.srcNzMatrixStride * bytes_of(from.type, 16);
+    p.destination_matrix_stride = bytes_of(to.type, matrices.dstDnMatrixStride);
+    p.matrices = matrices.dnNum;
+    p.source_row_stride = matrices.srcNzC0Stride;
+    p.relu = v.reluEn;
+    p.channel_split = v.isChannelSplit;
+    p.scale = v.deqScalar;
+    isa::Operand place = to;
+    if (to.space == Space::UB) {
+        p.split = static_cast<isa::FixpipeSplit>(v.dualDstCtl);
+        place.space = v.dualDstCtl == 0 && v.subBlockId ? Space::UB1 : Space::UB;
+    }
+    issue(p, place, from, scales);
+}
+
+void fixpipe(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyCO12DstParams& v) {
+    const CubeRegisters& r = state<CubeRegisters>();
+    isa::FixpipeParams p =
+        common_fields(v, layout_of(v.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, to), to, from, r.scales);
+    if (p.layout == isa::FixpipeLayout::RowMajor && !r.matrices_are_set) {
+        port::fail(isa::Rule::Parameter, "call SetFixpipeNz2ndFlag first",
+                   "DataCopy has nz2ndEn, but the number of matrices is not set");
+    }
+    if (v.reluPre > 1 || ((v.clipReluPre != 0 || v.eltWiseOp != 0) && port::arch() != 3002)) {
+        port::fail(
+            isa::Rule::Unsupported, "keep reluPre at 0 or 1; only architecture 3002 has clipReluPre and eltWiseOp",
+            "DataCopy has reluPre = %u, clipReluPre = %u and eltWiseOp = %u", v.reluPre, v.clipReluPre, v.eltWiseOp);
+    }
+    p.source_matrix_stride = r.source_matrix_stride * bytes_of(from.type, port::arch() == 3510 ? 16 : 256);
+    p.destination_matrix_stride = bytes_of(to.type, r.destination_matrix_stride);
+    p.matrices = r.matrices;
+    p.relu = v.reluPre != 0;
+    p.channel_split = v.channelSplit;
+    p.scale = r.scale;
+    p.clips = v.clipReluPre != 0;
+    p.clip = r.clip;
+    p.combine = static_cast<isa::FixpipeCombine>(v.eltWiseOp);
+    p.combine_stride = r.operand_stride;
+    issue(p, to, from, r.scales, v.eltWiseOp != 0 ? r.operand : isa::Operand{});
+}
+
+void set_fixpipe_scales(const isa::Operand& scales, bool reset_unit_flags) {
+    CubeRegisters& r = write_cube_register("SetFixPipeConfig", {2201, 3002, 3510});
+    if (scales.space == Space::FB) {
+        r.scales = scales;
+    } else if (!reset_unit_flags) {
+        port::fail(isa::Rule::Unsupported, "copy the scales to a tensor at TPosition::C2PIPE2GM",
+                   "SetFixPipeConfig is given scales in %s", name_of(scales.space));
+    }
+    if (reset_unit_flags && port::platform_number("features.unit_flag") != 0) {
+        const isa::Operand results{0, 0, 0, Space::L0C, DataType::Float};
+        port::issue(isa::make_instruction(isa::kResetUnitFlags, isa::FixpipeParams{}, isa::Operand{}, results));
+    }
+}
+
+void set_fixpipe_operand(const isa::Operand& operand, std::uint16_t stride) {
+    CubeRegisters& r = write_cube_register("SetFixPipeAddr", {3002});
+    r.operand = operand;
+    r.operand_stride = stride;
+}
+
+}  // namespace ascsim::api
+
+namespace AscendC {
+
+using ascsim::api::write_cube_register;
+
+void SetFixpipeNz2ndFlag(std::uint16_t matrices, std::uint16_t source_stride, std::uint32_t destination_stride) {
+    auto& r = write_cube_register("SetFixpipeNz2ndFlag", {2201, 3002, 3510});
+    r.matrices_are_set = true;
+    r.matrices = matrices;
+    r.source_matrix_stride = source_stride;
+    r.destination_matrix_stride = destination_stride;
+}
+
+void SetFixpipePreQuantFlag(std::uint64_t scale) {
+    write_cube_register("SetFixpipePreQuantFlag", {2201, 3002, 3510}).scale = scale;
+}
+
+void SetFixPipeClipRelu(std::uint64_t largest) {
+    write_cube_register("SetFixPipeClipRelu", {3002}).clip = static_cast<std::uint16_t>(largest);
+}
+
+}  // namespace AscendC

@@ -9,6 +9,7 @@
 #include "models/spec/text.h"
 #include "models/trace/report.h"
 #include "platforms/cli/command.h"
+#include "platforms/loader/installation.h"
 #include "platforms/loader/platform.h"
 #include "platforms/simulation/simulation.h"
 
@@ -73,6 +74,16 @@ int report_build_error(const Options& options, const compiler::BuildError& error
     return error.exit_status();
 }
 
+// Runs a file under asctile's launcher, with this installation's package first on the path.
+Arguments python_command(const fs::path& program) {
+    const char* inherited = std::getenv("PYTHONPATH");
+    const std::string path = (installation_root() / "share" / "ascsim" / "python").string() +
+                             (inherited == nullptr || *inherited == 0 ? "" : std::string(":") + inherited);
+    setenv("PYTHONPATH", path.c_str(), 1);
+    setenv("ASCSIM_ROOT", installation_root().c_str(), 1);
+    return {python_program(), "-P", "-m", "asc.experimental.asctile", program.string()};
+}
+
 int run(const Arguments& arguments) {
     const auto separator = std::find(arguments.begin(), arguments.end(), "--");
     const Options options = parse({arguments.begin(), separator}, kRunUsage, kRunExamples);
@@ -91,6 +102,8 @@ int run(const Arguments& arguments) {
     } else if (options.has("define") || options.has("include") || options.has("compiler-flag") ||
                options.has("cce-auto-sync")) {
         throw UsageError("compiler options need an .asc or .cpp source, but the program is " + program.string());
+    } else if (extension == ".py") {
+        command = python_command(program);
     } else if (access(program.c_str(), X_OK) == 0) {
         command = {fs::absolute(program).string()};
     } else {

@@ -7,6 +7,7 @@
 
 #include "models/trace/explanation.h"
 #include "platforms/simulation/extension.h"
+#include "platforms/simulation/summary.h"
 
 namespace ascsim {
 namespace {
@@ -16,6 +17,9 @@ constexpr std::size_t kDetailedLaunches = 100;
 
 const OptionRegistration kOptions{{{"brief", nullptr, "print one line per launch, without the explanation"}}};
 
+// A process has one simulation, which lives until it exits.
+const boost::json::array* launches_so_far = nullptr;
+
 class SummaryExtension : public Extension {
 public:
     explicit SummaryExtension(const RunContext& context)
@@ -23,6 +27,7 @@ public:
           brief_(context.options.has("brief")),
           summary_(spec_, [this](const trace::LaunchFigures& figures) { add(figures); }) {
         context.environment.observers.attach(summary_);
+        launches_so_far = &launches_;
     }
 
     void finish(boost::json::object& report) override { report["launches"] = std::move(launches_); }
@@ -48,4 +53,10 @@ const ExtensionRegistration kRegistration{20, [](const RunContext& context) -> s
                                           }};
 
 }  // namespace
+
+boost::json::object last_launch_report() {
+    return launches_so_far == nullptr || launches_so_far->empty() ? boost::json::object{}
+                                                                  : launches_so_far->back().as_object();
+}
+
 }  // namespace ascsim

@@ -1,0 +1,7 @@
+add_executable(ascsim-worker worker.cpp)
+target_link_libraries(ascsim-worker PRIVATE ascsim Boost::json ${CMAKE_DL_LIBS})
+target_include_directories(ascsim-worker PRIVATE ../acl/include)
+target_compile_options(ascsim-worker PRIVATE -O1)
+add_dependencies(ascsim-cc ascsim-worker)
+
+ascsim_expose(kernels/asctile/asc share/ascsim/python/asc)

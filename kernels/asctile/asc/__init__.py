@@ -1,0 +1,1 @@
+"""Python front ends for the Ascend AI Core."""

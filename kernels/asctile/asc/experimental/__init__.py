@@ -1,0 +1,1 @@
+"""Languages whose interface may still change."""

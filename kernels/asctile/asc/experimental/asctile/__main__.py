@@ -1,0 +1,49 @@
+"""What `ascsim run kernel.py` starts: runs the program, and ends with ascsim's exit status."""
+
+import os
+import runpy
+import sys
+import traceback
+
+from .errors import CodegenError, SetupError, UnsupportedError, line_of
+from .runtime.report import KernelFault
+from .runtime.session import FAULT_STATUS, USAGE_STATUS, session
+
+
+def _run(program: str) -> tuple[int, bool]:
+    """The exit status, and whether a kernel did not compile."""
+    try:
+        runpy.run_path(program, run_name="__main__")
+    except SystemExit as leaving:
+        if leaving.code is None or isinstance(leaving.code, int):
+            return leaving.code or 0, False
+        print(leaving.code, file=sys.stderr)
+        return 1, False
+    except KernelFault:
+        return FAULT_STATUS, False  # the simulator has printed it
+    except Exception as error:
+        is_compile_error = isinstance(error, CodegenError) or line_of(error) is not None
+        if is_compile_error or isinstance(error, SetupError | UnsupportedError):
+            print(f"ascsim: error: {error}", file=sys.stderr)
+            return USAGE_STATUS, is_compile_error
+        frames = error.__traceback__
+        while frames is not None and frames.tb_frame.f_code.co_filename != program:
+            frames = frames.tb_next
+        traceback.print_exception(type(error), error, frames)
+        return USAGE_STATUS if isinstance(error, SyntaxError) else 1, False
+    return 0, False
+
+
+def main() -> int:
+    if len(sys.argv) < 2:
+        print("usage: ascsim run KERNEL.py [OPTIONS] [-- ARGUMENTS]", file=sys.stderr)
+        return USAGE_STATUS
+    sys.argv = sys.argv[1:]
+    sys.path.insert(0, os.path.dirname(os.path.abspath(sys.argv[0])))
+    status, is_compile_error = _run(sys.argv[0])
+    worker_status = session().finish(is_compile_error)
+    return FAULT_STATUS if session().has_errors else status or worker_status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

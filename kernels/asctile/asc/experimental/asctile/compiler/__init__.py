@@ -1,0 +1,1 @@
+"""From a Python function to Ascend C. pipeline.py lists the passes."""

@@ -1,0 +1,120 @@
+"""A launch's arguments: what the kernel is compiled for, and what is passed when it runs."""
+
+import numbers
+import struct
+from collections.abc import Hashable
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..compiler import ir
+from ..compiler.source import Source
+from ..dtypes import DataType, as_dtype, bool_, float32, int64, uint8
+from ..language.control import ConstExpr
+
+
+def fingerprint(value: Any) -> Hashable:
+    """Equal for constants that compile alike. 1, 1.0 and True differ, as do 0.0 and -0.0."""
+    if isinstance(value, ConstExpr):
+        return fingerprint(value.value)
+    if isinstance(value, list | tuple):
+        return type(value), *map(fingerprint, value)
+    if isinstance(value, dict):
+        return dict, *map(fingerprint, value.items())
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, value.tobytes()
+    if isinstance(value, numbers.Number):
+        return type(value), repr(value)
+    # A plain object stands for its attributes, which may change between launches.
+    is_plain = hasattr(value, "__dict__") and not callable(value) and not isinstance(value, Enum | type(np))
+    if is_plain:
+        return type(value), *(
+            (key, fingerprint(held) if _is_data(held) else id(held)) for key, held in vars(value).items()
+        )
+    return value if isinstance(value, Hashable) else repr(value)
+
+
+def _is_data(value: Any) -> bool:
+    return isinstance(value, numbers.Number | str | list | tuple | dict | np.ndarray | DataType)
+
+
+def _as_array(name: str, value: Any) -> tuple[NDArray[Any], DataType]:
+    try:
+        dtype = as_dtype(value.dtype)
+    except TypeError as error:
+        raise TypeError(f"{name} is an array of {value.dtype}: {error}") from None
+    if not isinstance(value, np.ndarray):
+        # A torch tensor. numpy has no bfloat16, so those are viewed as their bits.
+        import torch  # type: ignore[import-not-found,unused-ignore]
+
+        value = (value.view(torch.int16) if dtype.name == "bfloat16" else value).detach().numpy()
+    return value, uint8 if dtype == bool_ else dtype
+
+
+def _is_same_array(a: NDArray[Any], b: NDArray[Any]) -> bool:
+    if a is b:
+        return True
+    same_start = a.__array_interface__["data"] == b.__array_interface__["data"] and a.nbytes == b.nbytes
+    return same_start and (
+        (a.flags.c_contiguous and b.flags.c_contiguous) or (a.shape, a.strides) == (b.shape, b.strides)
+    )
+
+
+class Arguments:
+    def __init__(self, source: Source, given: dict[str, Any]) -> None:
+        self.arrays: list[NDArray[Any]] = []
+        self.array_names: list[str] = []
+        self.parameters: dict[str, Any] = {}  # for the compiler
+        self.words: list[int | dict[str, int]] = []  # for the worker
+        key: list[Hashable] = []
+        for name, value in given.items():
+            if value is None or isinstance(value, ConstExpr) or source.annotation(name) == "ConstExpr":
+                self.parameters[name] = value.value if isinstance(value, ConstExpr) else value
+                key.append(fingerprint(value))
+            elif isinstance(value, np.ndarray) or type(value).__module__.startswith("torch"):
+                pointer = self.parameters[name] = self._add_array(name, value, source.annotation(name))
+                key.append((ir.Pointer, pointer.dtype, pointer.array))
+            else:
+                scalar = self.parameters[name] = self._add_scalar(name, value, source.annotation(name))
+                key.append((ir.Scalar, scalar.dtype))
+        self.key = tuple(key)
+
+    def _add_array(self, name: str, value: Any, annotation: str) -> ir.Pointer:
+        if annotation in ("int", "float", "bool"):
+            raise TypeError(f"{name} is annotated as {annotation}, but it is given an array")
+        array, dtype = _as_array(name, value)
+        number = next((i for i, other in enumerate(self.arrays) if _is_same_array(array, other)), len(self.arrays))
+        if number == len(self.arrays):
+            self.arrays.append(array)
+            self.array_names.append(name)
+        self.words.append({"array": number})
+        return ir.Pointer(dtype, name, number)
+
+    def _add_scalar(self, name: str, value: Any, annotation: str) -> ir.Scalar:
+        if annotation == "GlobalAddress" or not isinstance(value, numbers.Real | np.bool_):
+            advice = "pass a numpy array" + ("" if annotation == "GlobalAddress" else " or a number, or use ConstExpr")
+            raise TypeError(f"{name} is given a {type(value).__name__}; {advice}")
+        if annotation == "float" or not isinstance(value, numbers.Integral | np.bool_):
+            if annotation == "int":
+                raise TypeError(f"{name} is annotated as int, but it is given {value!r}")
+            with np.errstate(over="ignore"):
+                self.words.append(struct.unpack("I", np.float32(float(value)).tobytes())[0])
+            return ir.Scalar(float32, name)
+        if not -(2**63) <= int(value) < 2**63:
+            raise OverflowError(f"{name} is {value}, but run-time integers have 64 bits")
+        self.words.append(int(value) % 2**64)
+        return ir.Scalar(bool_ if isinstance(value, bool | np.bool_) and annotation != "int" else int64, name)
+
+    def check_outputs(self, written: set[int]) -> None:
+        for number in written:
+            array, name = self.arrays[number], self.array_names[number]
+            if not array.flags.writeable:
+                raise ValueError(f"the kernel stores into {name}, but that array is read-only; pass a copy")
+            for other, other_name in zip(self.arrays, self.array_names, strict=True):
+                if other is not array and np.shares_memory(array, other):
+                    raise ValueError(
+                        f"the kernel stores into {name}, which partly overlaps {other_name}; "
+                        "pass the whole array for both and use offsets, or pass a copy"
+                    )

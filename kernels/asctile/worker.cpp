@@ -1,0 +1,115 @@
+// ascsim-worker: holds the simulated chip for a Python process, and runs the kernels that it is sent.
+//
+// Requests and replies are lines of JSON on a socket. Arrays lie in a memory file that both processes map; here each
+// is mapped over its own GM allocation, so a launch copies nothing. A fault ends the process as it ends any program.
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_to.hpp>
+#include <cstdio>
+#include <cstring>
+
+#include "acl/acl.h"
+#include "models/spec/text.h"
+#include "models/trace/report.h"
+#include "platforms/simulation/process.h"
+#include "platforms/simulation/summary.h"
+
+namespace {
+
+using namespace ascsim;
+namespace json = boost::json;
+
+constexpr int kProtocol = 1;
+
+using Entry = void (*)(std::uint32_t blocks, const std::uint64_t* arguments);
+
+// An array of the memory file as an allocation in GM. Allocations start on a page.
+class SharedArray {
+public:
+    SharedArray(int file, std::uint64_t offset, std::uint64_t bytes) : bytes_(bytes) {
+        if (aclrtMalloc(&data_, bytes, ACL_MEM_MALLOC_HUGE_FIRST) != ACL_SUCCESS) {
+            throw UsageError("the arrays do not fit in the chip's memory; raise hbm.size_bytes");
+        }
+        if (mmap(data_, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED | MAP_POPULATE, file,
+                 static_cast<off_t>(offset)) == MAP_FAILED) {
+            throw UsageError(std::string("cannot map an array into the chip's memory: ") + std::strerror(errno));
+        }
+    }
+    SharedArray(const SharedArray&) = delete;
+    SharedArray& operator=(const SharedArray&) = delete;
+    ~SharedArray() {
+        mmap(data_, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
+        aclrtFree(data_);
+    }
+
+    std::uint64_t address() const { return reinterpret_cast<std::uintptr_t>(data_); }
+
+private:
+    void* data_ = nullptr;
+    std::uint64_t bytes_;
+};
+
+// Libraries stay loaded: traces and faults refer to their source lines until the process ends.
+Entry entry_of(const std::string& path) {
+    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* entry = library == nullptr ? nullptr : dlsym(library, "asctile_launch");
+    if (entry == nullptr) {
+        throw UsageError(std::string("cannot load the kernel: ") + dlerror());
+    }
+    return reinterpret_cast<Entry>(entry);
+}
+
+json::object launch(const json::object& request, int memory_file) {
+    const auto number = [](const json::value& value) { return value.to_number<std::uint64_t>(); };
+    if (request.at("format") != kProtocol) {
+        throw UsageError("the asctile package and ascsim-worker are of different versions; use one installation");
+    }
+    const Entry entry = entry_of(json::value_to<std::string>(request.at("library")));
+    std::vector<std::unique_ptr<SharedArray>> arrays;
+    for (const json::value& array : request.at("arrays").as_array()) {
+        arrays.push_back(
+            std::make_unique<SharedArray>(memory_file, number(array.at("offset")), number(array.at("bytes"))));
+    }
+    std::vector<std::uint64_t> arguments;
+    for (const json::value& argument : request.at("arguments").as_array()) {
+        arguments.push_back(argument.is_object() ? arrays.at(number(argument.at("array")))->address()
+                                                 : number(argument));
+    }
+    entry(static_cast<std::uint32_t>(number(request.at("blocks"))), arguments.data());
+    std::fflush(stdout);
+
+    json::object report = trace::start_report(process::platform().name);
+    report["launches"].as_array().push_back(last_launch_report());
+    trace::add_faults(report, process::simulation().environment().faults, process::platform());
+    return report;
+}
+
+void serve(int socket, int memory_file) {
+    std::FILE* requests = fdopen(socket, "r");
+    if (requests == nullptr) {
+        throw UsageError("asctile starts this program; run a Python kernel instead");
+    }
+    process::simulation();
+    char* line = nullptr;
+    for (std::size_t room = 0; getline(&line, &room, requests) > 0;) {
+        const std::string reply = json::serialize(launch(json::parse(line).as_object(), memory_file));
+        dprintf(socket, "%s\n", reply.c_str());
+    }
+    std::free(line);
+    std::fclose(requests);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        serve(argc == 3 ? std::stoi(argv[1]) : -1, argc == 3 ? std::stoi(argv[2]) : -1);
+    } catch (const std::exception& error) {
+        process::exit_with_usage_error(error.what());
+    }
+    return 0;
+}

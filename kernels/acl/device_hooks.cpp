@@ -3,12 +3,15 @@
 #include <cstdio>
 #include <cstring>
 
+#include "kernels/acl/vector_function.h"
 #include "kernels/acl/windows.h"
 #include "models/core/scalar_unit.h"
 #include "models/isa/families/scalar.h"
+#include "models/isa/port.h"
 
 using namespace ascsim;
 using core::ScalarUnit;
+using isa::FunctionRun;
 
 namespace {
 
@@ -19,8 +22,8 @@ void enter(AscsimSite* site) { ascsim_device.site = site != nullptr ? site : asc
 
 // A function that is both __host__ and __aicore__ also comes here from the host.
 void read_word(void* value, const void* pointer, std::uint32_t bytes, isa::Opcode opcode) {
-    if (acl::is_simulated(pointer) && ScalarUnit::current() != nullptr) {
-        ScalarUnit::current()->access(opcode, acl::locate(pointer), value, bytes);
+    if (acl::is_simulated(pointer) && port::on_device()) {
+        port::scalar_access(opcode, acl::locate(pointer), value, bytes);
     } else if (bytes == 8) {
         std::memcpy(value, pointer, 8);
     } else if (bytes == 4) {
@@ -31,8 +34,8 @@ void read_word(void* value, const void* pointer, std::uint32_t bytes, isa::Opcod
 }
 
 void write_word(void* pointer, std::uint64_t value, std::uint32_t bytes, isa::Opcode opcode) {
-    if (acl::is_simulated(pointer) && ScalarUnit::current() != nullptr) {
-        ScalarUnit::current()->access(opcode, acl::locate(pointer), &value, bytes);
+    if (acl::is_simulated(pointer) && port::on_device()) {
+        port::scalar_access(opcode, acl::locate(pointer), &value, bytes);
     } else if (bytes == 8) {
         std::memcpy(pointer, &value, 8);
     } else if (bytes == 4) {
@@ -85,7 +88,9 @@ void ascsim_fill(void* to, std::uint8_t value, std::uint64_t bytes, AscsimSite* 
 
 void ascsim_yield(AscsimSite* site) {
     enter(site);
-    if (ScalarUnit* unit = ScalarUnit::current()) {
+    if (FunctionRun::current != nullptr) {
+        acl::idle_in_function(*FunctionRun::current);
+    } else if (ScalarUnit* unit = ScalarUnit::current()) {
         unit->yield();
     } else {
         ascsim_device.budget = INT32_MAX;
@@ -94,13 +99,17 @@ void ascsim_yield(AscsimSite* site) {
 
 void ascsim_spin(AscsimSite* site) {
     enter(site);
-    if (ScalarUnit* unit = ScalarUnit::current()) {
+    if (FunctionRun::current != nullptr) {
+        acl::spin_in_function(*FunctionRun::current);
+    } else if (ScalarUnit* unit = ScalarUnit::current()) {
         unit->poll();
     }
 }
 
 void ascsim_spin_enter() {
-    if (ScalarUnit* unit = ScalarUnit::current()) {
+    if (FunctionRun::current != nullptr) {
+        FunctionRun::current->spins = 0;
+    } else if (ScalarUnit* unit = ScalarUnit::current()) {
         unit->enter_poll();
     }
 }
@@ -108,8 +117,8 @@ void ascsim_spin_enter() {
 int ascsim_printf(const char* format, ...) {
     // As on the device, a line starts by saying who printed it.
     static bool at_line_start = true;
-    if (const ScalarUnit* unit = ScalarUnit::current(); unit != nullptr && *format != 0) {
-        const port::Block& block = unit->block();
+    if (port::on_device() && *format != 0) {
+        const port::Block& block = port::block();
         if (at_line_start) {
             std::printf("[%s Block %u/%u] ", block.kind == CoreKind::Cube ? "AIC" : "AIV",
                         block.index * block.sub_count + block.sub_index, block.count * block.sub_count);

@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <unordered_map>
 
+#include "kernels/acl/vector_function.h"
+#include "models/isa/families/scalar.h"
 #include "models/isa/families/sync.h"
 #include "models/spec/keys.h"
 #include "platforms/simulation/process.h"
@@ -12,13 +14,35 @@
 namespace ascsim::port {
 namespace {
 
+using isa::FunctionRun;
+
 core::ScalarUnit& unit() {
+    if (FunctionRun::current != nullptr) {
+        return acl::issuer_of(*FunctionRun::current);
+    }
     core::ScalarUnit* current = core::ScalarUnit::current();
     if (current == nullptr) {
         process::exit_with_usage_error(
             "an Ascend C call ran on the host; call it from a __global__ kernel, launched with <<<>>>");
     }
     return *current;
+}
+
+// For calls that only the kernel's own scalar unit can make.
+core::ScalarUnit& unit_outside_function(const char* calls) {
+    if (FunctionRun::current != nullptr) {
+        fail(isa::Rule::Unsupported, "move the call before or after the function", "a vector function cannot use %s",
+             calls);
+    }
+    return unit();
+}
+
+void deliver(isa::Rule rule, const std::string& message, const char* fix, bool fatal) {
+    if (FunctionRun::current != nullptr) {
+        FunctionRun::current->report(rule, message, fix, fatal);
+    } else {
+        unit().report(rule, message, fix, fatal);
+    }
 }
 
 const ChipSpec& spec() {
@@ -54,32 +78,45 @@ std::string format(const char* message, std::va_list arguments) {
 
 }  // namespace
 
-void issue(const isa::Instruction& instruction) { unit().issue(instruction); }
+void issue(const isa::Instruction& instruction) {
+    if (FunctionRun::current != nullptr) {
+        acl::issue_in_function(*FunctionRun::current, instruction);
+    } else {
+        unit().issue(instruction);
+    }
+}
+
 void set_flag(Pipe from, Pipe to, std::int32_t id) {
-    unit().issue_sync(from == to ? isa::kPipeBarrier : isa::kSetFlag, from, to, id);
+    unit_outside_function("flags").issue_sync(from == to ? isa::kPipeBarrier : isa::kSetFlag, from, to, id);
 }
 
 void wait_flag(Pipe from, Pipe to, std::int32_t id) {
     // A flag from a pipe to itself is a barrier, which its set has already placed.
     if (from != to) {
-        unit().issue_sync(isa::kWaitFlag, from, to, id);
+        unit_outside_function("flags").issue_sync(isa::kWaitFlag, from, to, id);
     }
 }
 
 void scalar_access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes) {
-    unit().access(opcode, place, value, bytes);
+    if (FunctionRun::current != nullptr && (isa::is_cached(opcode) || opcode == isa::kInspect)) {
+        acl::access_in_function(*FunctionRun::current, place, value, bytes, isa::is_scalar_store(opcode));
+    } else {
+        unit_outside_function("GM or the data cache").access(opcode, place, value, bytes);
+    }
 }
 void spend(Cost cost) {
     unit().spend(cost == Cost::QueueCall ? spec().scalar.queue_call_cycles : spec().scalar.sync_cycles);
 }
-Cycle cycle() { return unit().cycle(); }
+Cycle cycle() { return FunctionRun::current != nullptr ? FunctionRun::current->cycle() : unit().cycle(); }
 const Block& block() { return unit().block(); }
 isa::Mode& mode() { return unit().mode(); }
 void* storage(const void* key, std::size_t bytes, Lifetime lifetime) { return unit().storage(key, bytes, lifetime); }
-bool on_device() { return core::ScalarUnit::current() != nullptr; }
+bool on_device() { return core::ScalarUnit::current() != nullptr || FunctionRun::current != nullptr; }
 
 void buffer_event(const BufferEvent& event) {
-    unit().environment().observers.publish(&isa::Observer::buffer_event, unit().party(), event);
+    unit_outside_function("allocators or queues")
+        .environment()
+        .observers.publish(&isa::Observer::buffer_event, unit().party(), event);
     unit().stop_if_faulted();
 }
 
@@ -117,7 +154,7 @@ void report(isa::Rule rule, const char* fix, const char* message, ...) {
     va_start(arguments, message);
     const std::string text = format(message, arguments);
     va_end(arguments);
-    unit().report(rule, text, fix);
+    deliver(rule, text, fix, false);
 }
 
 void fail(isa::Rule rule, const char* fix, const char* message, ...) {
@@ -125,7 +162,7 @@ void fail(isa::Rule rule, const char* fix, const char* message, ...) {
     va_start(arguments, message);
     const std::string text = format(message, arguments);
     va_end(arguments);
-    unit().report(rule, text, fix, true);
+    deliver(rule, text, fix, true);
     std::abort();  // a fatal report never returns
 }
 

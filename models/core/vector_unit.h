@@ -1,4 +1,5 @@
 // The vector unit: a repeat of 256 bytes takes the cycles of its cost class, or longer if UB's banks conflict.
+// A vector function holds it until its last micro-operation has finished.
 #pragma once
 
 #include "models/core/model_unit.h"
@@ -7,18 +8,17 @@ namespace ascsim::core {
 
 class VectorUnit : public ModelUnit {
 public:
-    using ModelUnit::ModelUnit;
+    VectorUnit(const sc_core::sc_module_name& name, const UnitSlot& slot);
+    ~VectorUnit() override;
+
+protected:
+    Price price(const isa::Ticket& ticket) const override;
+    Timing perform(isa::Ticket& ticket) override;
 
 private:
-    Price price(const isa::Ticket& ticket) const override {
-        if (ticket.definition->engine == isa::Engine::Transfer) {
-            return ModelUnit::price(ticket);
-        }
-        const isa::Work& work = ticket.description.work;
-        return {static_cast<double>(spec_.vector.startup_cycles),
-                static_cast<double>(work.repeats) * spec_.vector.cycles_per_repeat[index_of(work.vector_class)],
-                spec_.vector.latency_cycles};
-    }
+    class Functions;
+
+    std::unique_ptr<Functions> functions_;  // made for the first vector function
 };
 
 }  // namespace ascsim::core

@@ -108,6 +108,29 @@ void add_issue(Table& t, ChipSpec& s) {
     t.value("mutexes", &s.sync.mutexes, "mutexes", 1, 64, "mutex IDs per core, where features.mutex is on");
 }
 
+void add_vector_function(Table& t, ChipSpec& s) {
+    ChipSpec::VectorFunction& f = s.vector_function;
+    t.group("vector_function", s.has(Feature::Reg));
+    t.cycles("startup_cycles", &f.startup_cycles, "from a vector function's start to its first micro-operation");
+    t.cycles("drain_cycles", &f.drain_cycles, "from its last micro-operation to its end");
+    t.rate("window", &f.window, "micro-operations", 1, 1024, "how far issue may run ahead of the oldest waiting one");
+    t.rate("dispatch_width", &f.dispatch_width, "micro-operations", 1, 16, "enter the window in one cycle");
+    t.rate("load_ports", &f.load_ports, "ports", 1, 4, "loads in one cycle");
+    t.rate("store_ports", &f.store_ports, "ports", 1, 4, "stores in one cycle");
+    t.rate("execute_ports", &f.execute_ports, "ports", 1, 4, "arithmetic micro-operations in one cycle");
+    t.cycles("scalar_cycles_per_operation", &f.scalar_cycles_per_operation,
+             "one operation of a vector function's own scalar code");
+    t.cycles("load_latency_cycles", &f.load_latency_cycles, "from UB to a register", 1);
+    t.cycles("store_latency_cycles", &f.store_latency_cycles, "from a register to UB", 1);
+    t.cycles("simple_latency_cycles", &f.simple_latency_cycles, "add, compare, logic, cast and mask operations", 1);
+    t.cycles("multiply_latency_cycles", &f.multiply_latency_cycles, "multiply and multiply-add", 1);
+    t.cycles("transcendental_latency_cycles", &f.transcendental_latency_cycles,
+             "Exp, Ln, Sqrt, Div, and the maximum or minimum of a register", 1);
+    t.cycles("reduce_latency_cycles", &f.reduce_latency_cycles, "the sum of a register", 1);
+    t.cycles("forwarding_cycles", &f.forwarding_cycles, "a result can be used this long before its latency ends");
+    t.cycles("barrier_cycles", &f.barrier_cycles, "from the last access before a LocalMemBar to the first after it");
+}
+
 void add_compute(Table& t, ChipSpec& s) {
     t.group("vector");
     t.choice("ordered", &s.vector.ordered, "hardware orders dependent vector instructions without a barrier");
@@ -255,6 +278,7 @@ std::vector<Key> keys_of(ChipSpec& spec) {
     add_chip(table, spec);
     add_issue(table, spec);
     add_compute(table, spec);
+    add_vector_function(table, spec);
     add_memories(table, spec);
     add_paths(table, spec);
     return table.take();

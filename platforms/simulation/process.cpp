@@ -8,6 +8,7 @@
 #include <iostream>
 #include <utility>
 
+#include "models/isa/micro_op_port.h"
 #include "models/spec/text.h"
 
 namespace ascsim::process {
@@ -71,12 +72,14 @@ void on_stop_request(int signal) {
 
 void on_crash(int signal, siginfo_t* info, void* /*context*/) {
     const core::ScalarUnit* unit = core::ScalarUnit::current();
-    if (unit == nullptr) {
+    const isa::FunctionRun* function = isa::FunctionRun::current;
+    if (unit == nullptr && function == nullptr) {
         finish_and_raise(signal);
     }
-    isa::Fault fault{isa::Rule::Trap, unit->party(),
-                     std::string("the kernel was ended by a signal: ") + strsignal(signal),
-                     "run it under gdb to see the stack"};
+    isa::Fault fault{
+        isa::Rule::Trap,
+        unit != nullptr ? unit->party() : isa::Party{isa::FunctionRun::current_source(), 0, function->core},
+        std::string("the kernel was ended by a signal: ") + strsignal(signal), "run it under gdb to see the stack"};
     if (signal == SIGFPE) {
         fault.message = "the kernel divided an integer by zero";
         fault.fix = "check the divisor; a tiling value may be unset";

@@ -34,6 +34,7 @@ std::string translate(std::string_view preprocessed) {
     drop_unused_headers(rewriter);
     rewrite_launches(rewriter);
     rewrite_kernels(rewriter);
+    rewrite_vector_functions(rewriter);
     rewrite_local_arrays(rewriter);
     rewrite_qualifiers(rewriter);
     return rewriter.result();

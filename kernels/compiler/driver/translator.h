@@ -15,6 +15,8 @@ void drop_unused_headers(Rewriter& rewriter);
 void rewrite_launches(Rewriter& rewriter);
 // A __global__ body becomes a closure that the call stages.
 void rewrite_kernels(Rewriter& rewriter);
+// So does the body of a __simd_vf__ function, or a __VEC_SCOPE__ block: the call issues it to the vector pipe.
+void rewrite_vector_functions(Rewriter& rewriter);
 // __ubuf__ T a[N]; becomes a reference into the core's memory.
 void rewrite_local_arrays(Rewriter& rewriter);
 // What is left of the dialect's qualifiers is blanked, or marks device code for the pass.

@@ -1,4 +1,7 @@
 // Vector functions and the Reg API.
 #pragma once
 
-#include "kernel_vector_issue.h"
+#include "kernel_reg_compute.h"
+#include "kernel_reg_function.h"
+#include "kernel_reg_legacy.h"
+#include "kernel_reg_memory.h"

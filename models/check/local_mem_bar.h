@@ -1,0 +1,30 @@
+// The rules inside a vector function: `local-mem-bar`, and the alignment and use of its loads and stores.
+//
+// Accesses to UB are ordered by a LocalMemBar of their direction, by a value that flows from one to the other, by
+// using one register, and by any chain of these. The loads into one register form a chain, and so do the stores from
+// it; every value and access has a clock that says how far along each chain its predecessors are.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/isa/observer.h"
+
+namespace ascsim::check {
+
+class LocalMemBarChecker : public isa::Observer {
+public:
+    LocalMemBarChecker(const ChipSpec& spec, isa::FaultLog& faults);
+    ~LocalMemBarChecker() override;
+
+    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
+
+private:
+    class Function;
+
+    const ChipSpec& spec_;
+    isa::FaultLog& faults_;
+    std::vector<std::unique_ptr<Function>> functions_;  // per core
+};
+
+}  // namespace ascsim::check

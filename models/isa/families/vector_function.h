@@ -1,0 +1,19 @@
+// A vector function: one job of the vector pipe, whose body emits micro-operations.
+#pragma once
+
+#include "models/isa/families/special.h"
+
+namespace ascsim::isa {
+
+constexpr Opcode kVectorFunction = first_opcode(Family::VectorFunction);
+
+// The address register AR, in Space::SPR.
+constexpr Operand kAddressRegister = special_register(kSqueezedBytes, DataType::Int64);
+
+struct VectorFunctionParams {
+    std::uint64_t body = 0;             // names the closure, which stays on the host
+    std::uint64_t mask[2] = {};         // the memory API's mask register, for MoveMask
+    bool casts_saturate_alone = false;  // CTRL[60] is clear: each Cast follows its own SatMode
+};
+
+}  // namespace ascsim::isa

@@ -22,8 +22,9 @@ foreach(name addrreg_intf datacopy_intf gather_mask_intf histograms_intf intf ma
         vec_interleave_intf vec_reduce_intf vec_ternary_scalar_intf vec_unary_intf vec_vconv_intf)
     ascsim_forward(kernel_basic_intf.h basic_api/reg_compute/kernel_reg_compute_${name})
 endforeach()
-ascsim_forward(kernel_operator.h kernel_api adv_api/kernel_api adv_api/matmul/matmul_intf adv_api/matmul/matmul
-    lib/matmul/matmul_intf lib/matmul/matmul cpu_debug_launch)
+ascsim_forward(kernel_operator.h kernel_api adv_api/kernel_api cpu_debug_launch)
+ascsim_forward(lib/matmul_intf.h adv_api/matmul/matmul_intf adv_api/matmul/matmul lib/matmul/matmul_intf
+    lib/matmul/matmul)
 ascsim_forward(kernel_system_api.h utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/std/algorithm
     utils/std/cmath utils/std/tuple utils/std/type_traits utils/std/utility)
 ascsim_forward(tiling/tiling_api.h tiling_api lib/matmul/matmul_tiling lib/matmul/bmm_tiling lib/math/axpy_tiling)

@@ -1,4 +1,5 @@
 // Fixpipe and DataCopy out of L0C.
+#include "kernel_operator_data_copy_intf.h"
 #include "kernel_operator_fixpipe_intf.h"
 #include "kernels/ascendc/runtime/cube_registers.h"
 #include "models/isa/definition.h"
@@ -161,6 +162,24 @@ void fixpipe(const isa::Operand& to, const isa::Operand& from, const AscendC::Da
     p.combine = static_cast<isa::FixpipeCombine>(v.eltWiseOp);
     p.combine_stride = r.operand_stride;
     issue(p, to, from, r.scales, v.eltWiseOp != 0 ? r.operand : isa::Operand{});
+}
+
+void read_out(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyParams& v,
+              const AscendC::DataCopyEnhancedParams& enhanced) {
+    using AscendC::DeqScale;
+    const DeqScale mode = enhanced.deqScale;
+    const bool each = mode == DeqScale::VDEQ || mode == DeqScale::VDEQ8 || mode == DeqScale::VDEQ16;
+    isa::ReadOutParams p{enhanced.deqValue, v.blockCount, v.blockLen, v.srcStride, v.dstStride};
+    p.scaling = mode == DeqScale::DEQ_NONE ? isa::Scaling::None : each ? isa::Scaling::PerColumn : isa::Scaling::Scalar;
+    p.half_scales = mode == DeqScale::DEQ || mode == DeqScale::VDEQ ? 1 : 0;
+    p.first_rows = enhanced.blockMode == AscendC::BlockMode::BLOCK_MODE_VECTOR ? 1 : 0;
+    p.store_mode = enhanced.sidStoreMode;
+    p.relu = enhanced.isRelu ? 1 : 0;
+    // The address is what GetPhyAddr() gave, or an offset in UB.
+    const std::uint64_t window = port::window_of(Space::UB);
+    const isa::Operand scales{enhanced.deqTensorAddr - (enhanced.deqTensorAddr >= window ? window : 0), 0, 0, Space::UB,
+                              DataType::UInt64};
+    port::issue(isa::make_instruction(isa::kReadOut, p, to, from, each ? scales : isa::Operand{}));
 }
 
 void set_fixpipe_scales(const isa::Operand& scales, bool reset_unit_flags) {

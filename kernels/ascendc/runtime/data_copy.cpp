@@ -1,4 +1,5 @@
 // DataCopy and DataCopyPad, and the registers that they read.
+#include "kernel_cube_relay.h"
 #include "kernel_operator_data_copy_forms_intf.h"
 #include "kernel_operator_sys_var_intf.h"
 #include "models/isa/families/nd_copy.h"
@@ -24,6 +25,15 @@ isa::Operand relay(const isa::Operand& to, const isa::Operand& from) {
     return relayed ? port::operand_at(AscendC::GetSysWorkSpacePtr(), DataType::None) : isa::Operand{};
 }
 
+void issue_or_forward(const isa::Instruction& instruction) {
+    const bool fills_l1 = instruction.operands[0].space == Space::L1 && instruction.operands[1].space == Space::GM;
+    if (fills_l1 && port::block().kind == CoreKind::Vector && state<CubeRelay>().send != nullptr) {
+        state<CubeRelay>().send(state<CubeRelay>().link, instruction);
+    } else {
+        port::issue(instruction);
+    }
+}
+
 void issue_copy(isa::Opcode opcode, isa::CopyParams p, const isa::Operand& to, const isa::Operand& from) {
     const bool inward = from.space == Space::GM && to.space == Space::UB;
     if (loop_mode_used && (inward || (from.space == Space::UB && to.space == Space::GM)) &&
@@ -36,7 +46,7 @@ void issue_copy(isa::Opcode opcode, isa::CopyParams p, const isa::Operand& to, c
         p.outer_source_stride = loops.loop2SrcStride;
         p.outer_destination_stride = loops.loop2DstStride;
     }
-    port::issue(isa::make_instruction(opcode, p, to, from, relay(to, from)));
+    issue_or_forward(isa::make_instruction(opcode, p, to, from, relay(to, from)));
 }
 
 void hand_over(Pipe from, Pipe to) {
@@ -60,6 +70,10 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataC
 
 void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyParams& p,
           const AscendC::DataCopyEnhancedParams& enhanced) {
+    if (from.space == Space::L0C && enhanced.blockMode != AscendC::BlockMode::BLOCK_MODE_NORMAL) {
+        read_out(to, from, p, enhanced);
+        return;
+    }
     const bool fractals = enhanced.blockMode == AscendC::BlockMode::BLOCK_MODE_MATRIX &&
                           (from.space == Space::L0C || to.space == Space::L0C);
     const isa::Opcode opcode = to.space == Space::BT   ? isa::kCopyBias
@@ -75,10 +89,11 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::Nd2Nz
     if (through_ub) {
         hand_over(Pipe::MTE3, Pipe::MTE2);
     }
-    port::issue(isa::make_instruction(isa::kCopyNdToNz,
-                                      isa::NdToNzParams{p.srcNdMatrixStride, p.srcDValue, p.ndNum, p.nValue, p.dValue,
-                                                        p.dstNzC0Stride, p.dstNzNStride, p.dstNzMatrixStride, small_c0},
-                                      to, from, relay(to, from)));
+    issue_or_forward(
+        isa::make_instruction(isa::kCopyNdToNz,
+                              isa::NdToNzParams{p.srcNdMatrixStride, p.srcDValue, p.ndNum, p.nValue, p.dValue,
+                                                p.dstNzC0Stride, p.dstNzNStride, p.dstNzMatrixStride, small_c0},
+                              to, from, relay(to, from)));
     if (through_ub) {
         hand_over(Pipe::MTE2, Pipe::MTE3);
     }

@@ -107,6 +107,13 @@ api::LocalView TPipe::reserve(TPosition position, std::uint32_t bytes) {
                    "InitBuffer cannot allocate this position: on %s it is GM", port::platform_text("name"));
     }
     port::spend(port::Cost::QueueCall);
+    if (const port::Block& block = port::block(); space == Space::L1 && block.kind == CoreKind::Vector) {
+        // The vector cores share their cube core's L1, so each takes its own part of a larger range.
+        std::uint32_t& cursor = cursors_[index_of(space)];
+        std::uint32_t own = cursor + block.sub_index * round_up(bytes, 32);
+        cursor += block.sub_count * round_up(bytes, 32);
+        return api::allocate_tensor(position, space, own, round_up(bytes, 32));
+    }
     return api::allocate_tensor(position, space, cursors_[index_of(space)], round_up(bytes, 32));
 }
 

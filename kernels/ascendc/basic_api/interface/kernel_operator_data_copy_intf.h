@@ -82,8 +82,18 @@ struct Nd2NzParams {
 
 enum class BlockMode : std::uint8_t { BLOCK_MODE_NORMAL, BLOCK_MODE_MATRIX, BLOCK_MODE_VECTOR };
 
+enum class DeqScale : std::uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+// Only copies out of L0C use more than the block mode.
 struct DataCopyEnhancedParams {
     BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+    DeqScale deqScale = DeqScale::DEQ_NONE;
+    std::uint64_t deqValue = 0;
+    std::uint8_t sidStoreMode = 0;
+    bool isRelu = false;
+    std::uint8_t padMode = 0;
+    std::uint64_t padValue = 0;
+    std::uint64_t deqTensorAddr = 0;
 };
 
 }  // namespace AscendC
@@ -100,6 +110,8 @@ void copy_padded(const isa::Operand& to, const isa::Operand& from, const AscendC
                  AscendC::PaddingMode mode = AscendC::PaddingMode::Normal);
 void copy_padded(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyExtParams& params,
                  AscendC::Nd2NzParams layout);
+void read_out(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyParams& params,
+              const AscendC::DataCopyEnhancedParams& enhanced);
 void reset_loop_modes();
 
 constexpr AscendC::DataCopyExtParams widen(const AscendC::DataCopyParams& p) {

@@ -1,0 +1,4 @@
+// The tiling structures that the high-level API's kernels read.
+#pragma once
+
+#include "kernel_tiling/cube_tiling.h"

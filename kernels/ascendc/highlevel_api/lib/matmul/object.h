@@ -1,0 +1,476 @@
+// The Matmul object. Each request is a message: a core with a cube executes it, and a vector core posts it.
+#pragma once
+
+#include "lib/matmul/engine.h"
+#include "lib/matmul/messages.h"
+#include "lib/matmul/setup.h"
+#pragma ascsim on_demand MatmulType* MatmulImpl
+
+namespace ascsim::matmul {
+
+template <class Traits>
+class Object : public Setup<Traits> {
+    using Base = Setup<Traits>;
+    using Base::job_, Base::tile_;
+    using Kind = Message::Kind;
+    using Out = Output<Traits>;
+    using T = typename Out::T;
+    static constexpr MatmulConfig kConfig = Traits::kConfig;
+    static_assert(
+        !kConfig.intraBlockPartSum && !kConfig.isCO1Shared && !kConfig.enableStaticPadZeros,
+        "[unsupported] intraBlockPartSum, isCO1Shared and enableStaticPadZeros are not modelled; leave them false");
+    static_assert(!Traits::kSplits || kNewest,
+                  "[unsupported] the SplitM and SplitN policies need architecture 3510; use the default policy");
+
+public:
+    template <bool kSync = true>
+    bool Iterate(bool accumulates = false) {
+        if (!kSync && link_ != nullptr && Traits::C::pos != TPosition::GM) {
+            return iterate_ahead();
+        }
+        flush();
+        if (!step()) {
+            return false;
+        }
+        // A vector core asks only when it knows where the tile goes, which saves a message.
+        deferred_ = message(Kind::Compute, {});
+        deferred_.accumulates = accumulates;
+        state_ = State::Deferred;
+        if (link_ == nullptr) {
+            flush();
+        }
+        return true;
+    }
+
+    template <bool kSync = true, typename Sum>
+    bool Iterate(bool accumulates, const LocalTensor<Sum>& results) {
+        if (link_ != nullptr) {
+            port::fail(Rule::Unsupported, "define ASCENDC_CUBE_ONLY, and call it on the cube core",
+                       "Iterate is given a tensor in L0C on a vector core");
+        }
+        const bool more = step();
+        if (more) {
+            engine_.compute(job_, tile_, {}, accumulates, false, results.operand().address);
+        }
+        return more;
+    }
+
+    template <bool kSync = true>
+    void GetTensorC(const GlobalTensor<T>& c, std::uint8_t atomic = 0, bool sequential = false) {
+        if (ahead_ != 0) {
+            port::not_modelled("GetTensorC into GM after an asynchronous Iterate whose result type is not in GM");
+        }
+        finish<kSync>(fetch(this->target(c, atomic, sequential)));
+    }
+
+    template <bool kSync = true, bool kPads = false>
+    void GetTensorC(const LocalTensor<T>& c, std::uint8_t atomic = 0, bool sequential = false) {
+        Target to = this->target(c, atomic, sequential);
+        if (ahead_ != 0) {
+            const GlobalTensor<T> tile = GetTensorC<false>();
+            read_back(to.address, reinterpret_cast<std::uint64_t>(tile.GetPhyAddr()), {0, 1, taken_size_, 0, 0, 0});
+        } else {
+            deliver(to, Out::patch(job_, tile_, to), [&](const Target& place) { return fetch(place); });
+        }
+        if (kSync) {
+            WaitGetTensorC();
+        }
+    }
+
+    template <bool kSync = true>
+    void GetTensorC(const GlobalTensor<T>& c, const LocalTensor<T>& copy, std::uint8_t atomic = 0,
+                    bool sequential = false) {
+        const Target to = this->target(c, atomic, sequential);
+        Patch patch = Out::patch(job_, tile_, to);
+        finish<true>(fetch(to));
+        const std::uint64_t from = to.address + patch.offset * sizeof(T);
+        for (int run = 0; run < patch.runs; ++run) {
+            read_back(copy.operand().address + run * up(patch.length, kC0<T>) * sizeof(T),
+                      from + std::int64_t{run} * patch.stride * sizeof(T), {0, 1, patch.length, 0, 0, 0});
+        }
+        WaitGetTensorC();
+    }
+
+    // The next tile of an asynchronous Iterate, where the cube left it.
+    template <bool kSync = true>
+    GlobalTensor<T> GetTensorC(std::uint8_t /*atomic*/ = 0, bool /*sequential*/ = false) {
+        if (ahead_ == 0) {
+            port::fail(Rule::Parameter, "call Iterate<false> first, and fetch each tile once",
+                       "GetTensorC finds no tile in the workspace");
+        }
+        --ahead_;
+        Traits::next(job_, taken_);
+        link_->mailbox.await(Mailbox::kTiles + index_, ++tiles_);
+        taken_size_ = packed_size(taken_);
+        next_tile_ += taken_size_ * sizeof(T);
+        return global<T>(next_tile_ - taken_size_ * sizeof(T));
+    }
+
+    void AsyncGetTensorC(const LocalTensor<T>& c) { GetTensorC<false>(c); }
+    void WaitGetTensorC() {
+        if (link_ != nullptr) {
+            order<HardEvent::MTE2_V>();
+        }
+    }
+
+    template <bool kSync = true>
+    void IterateAll(const GlobalTensor<T>& c, std::uint8_t atomic = 0, bool sequential = false, bool /*waits*/ = false,
+                    bool pretends = false) {
+        Target to = this->target(c, atomic, sequential);
+        to.order = sequential ? Target::Order::Packed : to.order;
+        begin();
+        Message request = message(Kind::All, to);
+        request.batch.loops = pretends ? 0 : 1;
+        finish<kSync>(submit(request));
+    }
+
+    template <bool kSync = true>
+    void IterateAll(const LocalTensor<T>& c, std::uint8_t atomic = 0) {
+        const Target to = this->target(c, atomic, false);
+        begin();
+        const int size = Out::kNz ? to.outer * up(job_.n, Out::kColumn) : job_.m * up(to.inner, Out::kRowUnit);
+        deliver(to, {0, 1, size, 0, 0, 0}, [&](const Target& place) { return submit(message(Kind::All, place)); });
+        WaitGetTensorC();
+    }
+
+    void WaitIterateAll() { finish<true>(last_); }
+    void WaitIterateBatch() { finish<true>(last_); }
+
+    template <bool kSync = true, bool kWaits = false>
+    void IterateBatch(const GlobalTensor<T>& c, std::uint32_t count_a, std::uint32_t count_b, bool sequential,
+                      std::uint32_t step_a = 0, std::uint32_t step_b = 0, std::uint32_t /*step_c*/ = 0,
+                      bool accumulates = false, std::uint8_t atomic = 0) {
+        Message request = batch_message(this->target(c, atomic, false), 1, count_a, count_b, step_a, step_b);
+        request.target.order = sequential ? Target::Order::Packed : Target::Order::InPlace;
+        request.accumulates = accumulates;
+        finish<kSync>(submit(request));
+    }
+
+    template <bool kSync = true>
+    void IterateBatch(const LocalTensor<T>& c, std::uint32_t count_a, std::uint32_t count_b, bool /*sequential*/,
+                      std::uint32_t step_a = 0, std::uint32_t step_b = 0, std::uint32_t /*step_c*/ = 0,
+                      bool accumulates = false, std::uint8_t atomic = 0) {
+        Message request = batch_message(this->target(c, atomic, false), 1, count_a, count_b, step_a, step_b);
+        request.accumulates = accumulates;
+        const auto size = static_cast<int>(request.batch.c.offset(most(count_a, count_b) / request.batch.summed));
+        deliver(request.target, {0, 1, size, 0, 0, 0}, [&](const Target& place) {
+            request.target = place;
+            return submit(request);
+        });
+        WaitGetTensorC();
+    }
+
+    // The cube core's form, with the counts of SetBatchNum. Only a real bool selects it.
+    template <typename Tensor, typename Bool, typename = std::enable_if_t<std::is_same_v<Bool, bool>>>
+    void IterateBatch(const Tensor& c, Bool accumulates, std::uint32_t atomic, bool sequential,
+                      std::uint32_t step_a = 0, std::uint32_t step_b = 0, std::uint32_t step_c = 0) {
+        IterateBatch(c, static_cast<std::uint32_t>(this->batch_a_), static_cast<std::uint32_t>(this->batch_b_),
+                     sequential, step_a, step_b, step_c, accumulates, static_cast<std::uint8_t>(atomic));
+    }
+
+    template <bool kSync = true, bool kWaits = false>
+    void IterateNBatch(std::uint32_t loops, std::uint32_t count_a, std::uint32_t count_b, bool sequential,
+                       std::uint32_t step_a = 0, std::uint32_t step_b = 0, std::uint32_t /*step_c*/ = 0) {
+        if (workspace_ == 0) {
+            port::fail(Rule::Parameter, "call SetWorkspace first", "IterateNBatch has nowhere to put its results");
+        }
+        Message request =
+            batch_message(this->target(global<T>(workspace_), 0, false), loops, count_a, count_b, step_a, step_b);
+        request.target.order = sequential ? Target::Order::Packed : Target::Order::InPlace;
+        batch_results_ = request.batch.c;
+        batches_taken_ = 0;
+        finish<kSync>(submit(request));
+    }
+
+    template <bool kSync = true>
+    GlobalTensor<T> GetBatchTensorC(std::uint32_t count_a, std::uint32_t count_b, bool /*sequential*/ = false) {
+        finish<true>(last_);
+        return global<T>(workspace_)[batch_results_.offset(batches_taken_++ * most(count_a, count_b))];
+    }
+    template <bool kSync = true>
+    void GetBatchTensorC(const LocalTensor<T>& c, std::uint32_t count_a, std::uint32_t count_b,
+                         bool /*sequential*/ = false) {
+        const auto from = reinterpret_cast<std::uint64_t>(GetBatchTensorC(count_a, count_b).GetPhyAddr());
+        read_back(c.operand().address, from,
+                  {0, 1, most(count_a, count_b) * job_.m * up(job_.n, Out::kRowUnit), 0, 0, 0});
+        WaitGetTensorC();
+    }
+    template <bool kSync = true, typename... Arguments>
+    decltype(auto) GetBatchC(const Arguments&... arguments) {
+        return GetBatchTensorC<kSync>(arguments...);
+    }
+
+    template <typename U>
+    void SetWorkspace(const GlobalTensor<U>& workspace) {
+        SetWorkspace(workspace.GetPhyAddr(), 0);
+    }
+    template <typename U>
+    void SetWorkspace(const U* workspace, int /*count*/) {
+        workspace_ = reinterpret_cast<std::uint64_t>(workspace);
+    }
+    void SetLocalWorkspace(const LocalTensor<std::uint8_t>& room) { engine_.room = room.view(); }
+
+    MatrixOffset GetOffsetC() const {
+        const int row = tile_.m * job_.blocking.base_m;
+        const int column = tile_.n * job_.blocking.base_n;
+        return {row * this->tiling_.N + column, tile_.m, tile_.n, height_of(job_, tile_), width_of(job_, tile_)};
+    }
+
+    void End() {
+        // A tile that nobody fetched would keep the server from the other vector core.
+        if (link_ != nullptr && state_ == State::Computed) {
+            Message nothing = message(Kind::All, {});
+            nothing.batch.loops = 0;
+            submit(nothing);
+        }
+        state_ = State::Idle;
+        this->restart();
+        if (port::block().kind != CoreKind::Vector) {
+            engine_.release();
+        }
+    }
+
+    // For REGIST_MATMUL_OBJ.
+    static constexpr bool kJoint = Traits::A::ibShare && Traits::B::ibShare;
+    static constexpr bool kDualMaster = kConfig.enableMixDualMaster;
+
+    void connect(Link* link, int index, const TCubeTiling* tiling, TPipe* pipe) {
+        link_ = link;
+        index_ = static_cast<std::uint8_t>(index);
+        registered_ = true;
+        this->SetSubBlockIdx(static_cast<std::uint8_t>(port::block().sub_index));
+        this->Init(tiling, pipe);
+    }
+
+    template <typename Between>
+    void execute(const Message& m, Between between) {
+        if (m.kind == Kind::Compute || m.kind == Kind::Tile) {
+            engine_.compute(m.job, m.tile, {}, m.accumulates, m.kind == Kind::Tile);
+        } else if (m.kind != Kind::Store) {
+            engine_.run(m.job, m.batch, m.target, m.accumulates, between);
+        } else if (!engine_.holds_result()) {
+            port::fail(Rule::Parameter, "fetch each tile before another Matmul object computes",
+                       "GetTensorC finds its tile overwritten in L0C");
+        }
+        if (m.kind == Kind::Store || m.kind == Kind::Tile) {
+            engine_.store(m.job, m.tile, m.target);
+        }
+    }
+
+private:
+    enum class State : std::uint8_t { Idle, Deferred, Computed };
+
+    bool step() {
+        if (tile_.m < 0) {
+            begin();
+        }
+        return Traits::next(job_, tile_);
+    }
+
+    // Inputs in UB reach the cube through GM.
+    void begin() {
+        flush();
+        this->restart();
+        this->begin_pass();
+        sent_ = job_;
+        staged_ = false;
+        tiles_ += ahead_;  // tiles that the last pass left unfetched
+        ahead_ = 0;
+        stage(sent_.a, api::byte_count<typename Base::SrcAT>(
+                           job_.a.inner * up(job_.a.outer, Traits::A::format == CubeFormat::NZ ? kSide : 1)));
+        stage(sent_.b, api::byte_count<typename Base::SrcBT>(
+                           job_.b.inner * up(job_.b.outer, Traits::B::format == CubeFormat::NZ ? kSide : 1)));
+        stage(sent_.side_a, 2 * job_.side_a.inner * job_.side_a.outer);
+        stage(sent_.side_b, 2 * job_.side_b.inner * job_.side_b.outer);
+        if (kHasFixpipe) {
+            stage(sent_.bias, job_.n * sizeof(typename Base::BiasT));
+        }
+        stage(sent_.scales, job_.n * sizeof job_.scale);
+        result_room_ = 0;
+    }
+
+    void stage(Source& source, std::uint64_t bytes) {
+        if (source.place != Place::UB) {
+            return;
+        }
+        if (link_ == nullptr) {
+            port::not_modelled("Matmul with an input in UB outside a mixed kernel");
+        }
+        source.address = link_->stage(source.address, bytes, !staged_);
+        source.place = Place::GM;
+        staged_ = true;
+    }
+
+    Message message(Kind kind, const Target& to) const {
+        Message m{kind, index_, false, tile_, to, sent_, {}};
+        m.job.scale = job_.scale;
+        return m;
+    }
+
+    Message batch_message(Target to, int loops, int count_a, int count_b, std::uint32_t step_a, std::uint32_t step_b) {
+        if (job_.a.place == Place::UB || job_.b.place == Place::UB) {
+            port::not_modelled("IterateBatch with an input in UB");
+        }
+        begin();
+        const Batch batch = this->lay_out_batch(to, loops, count_a, count_b, step_a, step_b);
+        Message m = message(Kind::All, to);
+        m.job.a = job_.a;
+        m.job.b = job_.b;
+        m.batch = batch;
+        return m;
+    }
+
+    // Returns the number to wait for.
+    std::uint32_t submit(Message m) {
+        state_ = m.kind == Kind::Compute ? State::Computed : State::Idle;
+        if (link_ != nullptr) {
+            return last_ = link_->post(m);
+        }
+        const port::Block& block = port::block();
+        const bool paired = kDualMaster && block.shape.mixed();
+        if (block.kind != CoreKind::Vector) {
+            if (paired) {
+                CrossCoreWaitFlag(2 * index_);
+            }
+            execute(m, [](bool /*after_store*/) {});
+            if (paired) {
+                CrossCoreSetFlag<2, PIPE_FIX>(2 * index_ + 1);
+            }
+        } else if (paired) {
+            CrossCoreSetFlag<2, PIPE_MTE3>(2 * index_);
+            ++unanswered_;
+        } else if (!registered_) {
+            port::fail(Rule::Unsupported, "call REGIST_MATMUL_OBJ first, or call Matmul only under ASCEND_IS_AIC",
+                       "Matmul runs on a vector core that has no server");
+        }
+        return 0;
+    }
+
+    template <bool kSync>
+    void finish(std::uint32_t number) {
+        if (kSync && link_ != nullptr) {
+            link_->await(number);
+        }
+        for (; kSync && unanswered_ != 0; --unanswered_) {
+            CrossCoreWaitFlag(2 * index_ + 1);
+        }
+        // On a coupled core, the same kernel may go on to read the result.
+        if (kSync && port::block().kind == CoreKind::Coupled) {
+            order<kHasFixpipe ? HardEvent::FIX_S : HardEvent::MTE3_S>();
+        }
+    }
+
+    void flush() {
+        if (state_ == State::Deferred) {
+            submit(deferred_);
+        }
+    }
+
+    std::uint32_t fetch(const Target& to) {
+        if (deferred_.kind != Kind::Compute) {
+            port::fail(Rule::Parameter, "call Iterate first", "GetTensorC finds no tile");
+        }
+        Message m = deferred_;
+        m.kind = state_ == State::Deferred ? Kind::Tile : Kind::Store;
+        m.target = to;
+        m.job.scale = job_.scale;
+        return submit(m);
+    }
+
+    // Brings `patch` of a local target there: straight from the FixPipe where it has a path, or else through GM.
+    template <typename Request>
+    void deliver(Target to, const Patch& patch, Request request) {
+        if (to.place == Place::UB && (link_ != nullptr || port::block().kind == CoreKind::Coupled)) {
+            order<HardEvent::MTE2_S>();
+            order<HardEvent::V_S>();
+            order<HardEvent::MTE3_S>();
+        }
+        if (to.place != Place::UB || link_ == nullptr || kNewest) {
+            finish<true>(request(to));
+            return;
+        }
+        const std::uint64_t destination = to.address;
+        const std::uint64_t bytes =
+            (patch.offset + std::int64_t{patch.runs} * most(patch.stride, patch.length)) * sizeof(T);
+        if (!staged_ || bytes > result_bytes_ || result_room_ == 0) {
+            result_room_ = link_->reserve(result_bytes_ = bytes, !staged_);
+        }
+        to.address = result_room_;
+        to.place = Place::GM;
+        finish<true>(request(to));
+        read_back(destination, to.address, patch);
+    }
+
+    static void read_back(std::uint64_t to, std::uint64_t from, const Patch& p) {
+        const auto destination = local<T>(Space::UB, to)[p.offset];
+        const auto source = global<T>(from)[p.offset];
+        if (p.runs == 1 || p.length == p.stride) {
+            DataCopy(destination, source, up(p.runs * p.length, kC0<T>));
+        } else if (p.stride % kC0<T> != 0) {
+            port::fail(Rule::Alignment, "use CubeFormat::ND_ALIGN for the result",
+                       "Matmul's rows in UB are %d elements apart, which is no multiple of 32 bytes", p.stride);
+        } else {
+            const std::uint16_t gap = narrow(p.stride / kC0<T> - parts(p.length, kC0<T>));
+            DataCopy(destination, source, DataCopyParams(narrow(p.runs), narrow(parts(p.length, kC0<T>)), gap, gap));
+        }
+    }
+
+    int packed_size(const Tile& tile) const {
+        Target packed;
+        packed.order = Target::Order::Packed;
+        const Patch p = Out::patch(job_, tile, packed);
+        return p.runs * p.stride;
+    }
+
+    // The first call sets the cube to work on every tile; each call then says whether one is left.
+    bool iterate_ahead() {
+        if (tile_.m >= 0 && ahead_ == 0) {
+            this->restart();
+        } else if (tile_.m < 0) {
+            begin();
+            std::uint64_t elements = 0;
+            link_->await_all();
+            order<HardEvent::MTE2_S>();
+            for (Tile tile; Traits::next(job_, tile); ++ahead_) {
+                elements += packed_size(tile);
+            }
+            Target to;
+            to.address = next_tile_ = workspace_ != 0 ? workspace_ : link_->reserve(elements * sizeof(T), !staged_);
+            to.order = Target::Order::Packed;
+            taken_ = {};
+            submit(message(Kind::Tiles, to));
+            tile_.m = 0;
+        }
+        return ahead_ != 0;
+    }
+
+    Engine<Traits> engine_;
+    Job sent_;  // the job as the cube sees it
+    Message deferred_;
+    Tile taken_;
+    BatchStride batch_results_;
+    Link* link_ = nullptr;
+    std::uint64_t workspace_ = 0, next_tile_ = 0, result_room_ = 0, result_bytes_ = 0;
+    std::uint32_t last_ = 0, tiles_ = 0;
+    int ahead_ = 0, taken_size_ = 0, batches_taken_ = 0, unanswered_ = 0;
+    std::uint8_t index_ = 0;
+    State state_ = State::Idle;
+    bool staged_ = false, registered_ = false;
+};
+
+}  // namespace ascsim::matmul
+
+namespace AscendC {
+
+template <class A, class B, class C, class Bias = C, const auto& kConfig = CFG_NORM,
+          class Callbacks = MatmulCallBackFunc<>,
+          template <const auto&, typename...> class Policy = Impl::Detail::MatmulPolicy>
+using MatmulImpl =
+    ascsim::matmul::Object<ascsim::matmul::Traits<A, B, C, Bias, kConfig, Callbacks, Policy<kConfig>::kKind>>;
+
+template <class A, class B, class C, class Bias = C, const auto& kConfig = CFG_NORM,
+          class Callbacks = MatmulCallBackFunc<>,
+          template <const auto&, typename...> class Policy = Impl::Detail::MatmulPolicy>
+using Matmul = MatmulImpl<A, B, C, Bias, kConfig, Callbacks, Policy>;
+
+}  // namespace AscendC

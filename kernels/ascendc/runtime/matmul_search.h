@@ -1,0 +1,13 @@
+// The search behind the Matmul tilers.
+#pragma once
+
+#include <string>
+
+#include "tiling/matmul/matmul_tiling.h"
+
+namespace ascsim::api {
+
+// Fills `tiling` and returns nothing, or says why no tiling exists.
+std::string search_tiling(const matmul_tiling::Problem& problem, AscendC::tiling::TCubeTiling& tiling);
+
+}  // namespace ascsim::api

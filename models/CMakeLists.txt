@@ -7,5 +7,13 @@ ascsim_layer(memory memory LINKS ascsim_isa ascsim::systemc)
 ascsim_layer(core core LINKS ascsim_execute ascsim_memory)
 ascsim_layer(chip chip LINKS ascsim_core)
 ascsim_layer(trace trace LINKS ascsim_isa Boost::json)
+# The page of --html becomes one string inside the library.
+foreach(part page.html page.css timeline.js report.js)
+    string(MAKE_C_IDENTIFIER ${part} variable)
+    file(READ trace/page/${part} ${variable})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS trace/page/${part})
+endforeach()
+file(CONFIGURE OUTPUT page/page.inc CONTENT "R\"page(${page_html})page\"" @ONLY)
+target_include_directories(ascsim_trace PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page)
 
 ascsim_expose(models include/ascsim/models)

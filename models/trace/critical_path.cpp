@@ -176,6 +176,12 @@ void CriticalPath::finished(const isa::Ticket& ticket) {
             pipe.handover = tip;
             pipe.handover_key = key_for(ticket);
         }
+        // Transfers queue for their link: one that ends right behind the one before could not have gained by starting
+        // sooner.
+        if (pipe.finish.time > tip.time && reaches_gm(ticket.description.work) &&
+            ticket.times.finished - pipe.finish.time <= own_cycles(ticket, spec_) + 1) {
+            tip = pipe.finish;
+        }
         pipe.finish = tip = extend(tip, ticket.times.finished, key_for(ticket));
     }
     core.finish = later(core.finish, tip);

@@ -15,6 +15,7 @@ namespace {
 namespace json = boost::json;
 
 constexpr std::size_t kShownSteps = 4;
+constexpr std::size_t kShownAdvice = 5;
 constexpr double kShownShare = 0.05;
 constexpr const char* kStepKinds[] = {"launch", "scalar", "instruction", "sync"};
 constexpr std::pair<CoreKind, const char*> kCoreKinds[] = {
@@ -91,7 +92,7 @@ std::string padded(std::string text, std::size_t width) {
 }  // namespace
 
 Explanation::Explanation(const LaunchFigures& figures, const ChipSpec& spec)
-    : figures_(figures), spec_(spec), bound_(bound_of(figures, spec)) {}
+    : figures_(figures), spec_(spec), bound_(bound_of(figures, spec)), advice_(advise(figures, bound_, spec)) {}
 
 json::object Explanation::pipe_json(Pipe pipe) const {
     const PipeTotal total(figures_, spec_, pipe);
@@ -184,6 +185,16 @@ json::object Explanation::to_json(bool details) const {
         }
     }
     launch["critical_path"] = std::move(path);
+    json::array advice;
+    for (const Advice& item : advice_) {
+        json::object entry = located(item.source);
+        entry["kind"] = item.kind;
+        entry["cycles"] = item.cycles;
+        entry["message"] = item.message;
+        entry["fix"] = item.fix;
+        advice.push_back(std::move(entry));
+    }
+    launch["advice"] = std::move(advice);
     launch["lines"] = lines_json(figures_);
     return launch;
 }
@@ -239,6 +250,17 @@ std::string Explanation::details() const {
                         : std::string(" (") + name_of(step.pipe) + ") at " + printable(place_of(step.source));
             text += "\n";
         }
+    }
+    for (std::size_t i = 0; i < std::min(kShownAdvice, advice_.size()); ++i) {
+        const Advice& item = advice_[i];
+        const std::string place = printable(place_of(item.source));
+        text += join(
+            {place, ": advice: ", item.message, "; up to ", std::to_string(item.cycles), " cycles (",
+             percent(static_cast<double>(item.cycles)), ") [", item.kind, "]\n", place, ": note: ", item.fix, "\n"},
+            "");
+    }
+    if (advice_.size() > kShownAdvice) {
+        text += "ascsim: report.json has " + std::to_string(advice_.size() - kShownAdvice) + " more pieces of advice\n";
     }
     return text;
 }

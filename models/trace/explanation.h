@@ -3,7 +3,7 @@
 
 #include <boost/json/object.hpp>
 
-#include "models/trace/bound.h"
+#include "models/trace/advice.h"
 
 namespace ascsim::trace {
 
@@ -11,7 +11,7 @@ class Explanation {
 public:
     Explanation(const LaunchFigures& figures, const ChipSpec& spec);
 
-    // An entry of `launches`. Source lines and the critical path are its details.
+    // An entry of `launches`. Source lines, the critical path and the advice are its details.
     boost::json::object to_json(bool details) const;
     std::string headline() const;
     std::string details() const;
@@ -25,6 +25,7 @@ private:
     const LaunchFigures& figures_;
     const ChipSpec& spec_;
     const Bound bound_;
+    const std::vector<Advice> advice_;
 };
 
 }  // namespace ascsim::trace

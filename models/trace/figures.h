@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/trace/pipe_states.h"
+#include "models/trace/sync_audit.h"
 
 namespace ascsim::trace {
 
@@ -56,12 +57,22 @@ struct PathStep {
     Cycle held = 0;  // Sync: how long it kept its own pipe waiting, while the path ran elsewhere
 };
 
+// A line that holds a LocalMemBar which orders more than it has to.
+struct FenceVerdict {
+    isa::SourceId source = 0;
+    isa::SourceId function = 0;  // where the vector function is called
+    Cycle held = 0;              // needlessly, summed over the cores
+    std::string needed;          // the call that would do; empty if none is needed
+};
+
 struct LaunchFigures {
     isa::Launch launch;
     bool complete = true;  // false after a fault or an interruption
     std::vector<CoreFigures> cores;
     std::vector<LineFigures> lines;
     std::vector<PathStep> path;  // longest first
+    std::vector<SyncVerdict> suspects;
+    std::vector<FenceVerdict> fences;
     std::uint64_t l2_hits = 0;
     std::uint64_t l2_misses = 0;
     std::uint64_t l2_bytes = 0;

@@ -17,6 +17,15 @@ constexpr const char* kClosedGroupEnd = "@1401200\n-";
 constexpr const char* kTranslated = "@2024\n";
 constexpr const char* kStyles[] = {"@24\n", "@28\n", "@8024\n"};
 
+// GTKWave shows only a path's last part, which does not say whose state it is.
+std::string caption_of(const std::string& path) {
+    const std::size_t last = path.rfind('.');
+    const std::size_t begin = path.rfind('.', last - 1) + 1;
+    std::string caption = path.substr(begin, path.find('[') - begin);
+    caption[last - begin] = ' ';
+    return caption;
+}
+
 }  // namespace
 
 void GtkwaveLayout::add(const std::string& group, const std::string& path, unsigned bits, Style style,
@@ -51,8 +60,8 @@ void GtkwaveLayout::write(const std::filesystem::path& vcd, double picoseconds) 
     OutputFile file(save);
     file << "[*] ascsim, trace format 1\n[dumpfile] \"" << printable(vcd.string()) << "\"\n[savefile] \""
          << printable(save.string()) << "\"\n[timestart] 0\n[size] 1600 1000\n[signals_width] 300\n[treeopen] chip.\n";
-    // The zoom that fits the run into about 1100 pixels.
-    file << "*" << std::to_string(-std::log2(std::max(picoseconds, 1000.0) * 200 / 1100)) << " -1\n";
+    // The zoom that fits the run into about 950 pixels.
+    file << "*" << std::to_string(-std::log2(std::max(picoseconds, 1000.0) * 200 / 950)) << " -1\n";
     for (const std::string& name : order_) {
         const Group& group = groups_.at(name);
         if (group.hidden) {
@@ -68,7 +77,7 @@ void GtkwaveLayout::write(const std::filesystem::path& vcd, double picoseconds) 
                 file << kTranslated << "^" << number + 1 << " " << printable((names / trace.table).string())
                      << ".txt\n";
             }
-            file << trace.name << "\n";
+            file << "+{" << caption_of(trace.name) << "} " << trace.name << "\n";
         }
         file << (group.open ? kOpenGroupEnd : kClosedGroupEnd) << name << "\n";
     }

@@ -23,7 +23,8 @@ State reason_of(const isa::Ticket& wait) {
 // With nothing to do for it, a pipe starves. The scalar unit runs the kernel's own code instead.
 State between_instructions(Pipe pipe) { return pipe == Pipe::S ? State::Work : State::Starved; }
 
-// The time of an access to GM that the memory system is not to blame for.
+}  // namespace
+
 Cycle own_cycles(const isa::Ticket& ticket, const ChipSpec& spec) {
     if (ticket.definition->engine == isa::Engine::Scalar) {
         return spec.scalar.cache_hit_cycles;
@@ -32,8 +33,6 @@ Cycle own_cycles(const isa::Ticket& ticket, const ChipSpec& spec) {
     const PathSpec& path = spec.path(work.from, work.to);
     return static_cast<Cycle>(path.startup_cycles + static_cast<double>(work.bytes) / path.bytes_per_cycle);
 }
-
-}  // namespace
 
 const char* key_of(State state) {
     static constexpr const char* kKeys[kStates] = {"idle",      "starved",   "work",    "bank_conflict", "memory",

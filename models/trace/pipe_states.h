@@ -48,6 +48,9 @@ struct Span {
 // Whether the instruction is a transfer to or from GM.
 inline bool reaches_gm(const isa::Work& work) { return work.from == Space::GM || work.to == Space::GM; }
 
+// The time of an access to GM that the memory system is not to blame for.
+Cycle own_cycles(const isa::Ticket& ticket, const ChipSpec& spec);
+
 // A subclass that overrides an event calls this class's too.
 class PipeStates : public isa::Observer {
 public:

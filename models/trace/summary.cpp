@@ -5,7 +5,7 @@
 namespace ascsim::trace {
 
 Summary::Summary(const ChipSpec& spec, std::function<void(const LaunchFigures&)> measured)
-    : PipeStates(spec), measured_(std::move(measured)), path_(spec) {}
+    : PipeStates(spec), measured_(std::move(measured)), path_(spec), sync_audit_(spec), fence_audit_(spec) {}
 
 inline LineFigures& Summary::line(isa::SourceId source, Pipe pipe) {
     const std::size_t key = source * kPipes + index_of(pipe);
@@ -37,6 +37,8 @@ void Summary::span(const Span& span) {
 void Summary::launch_began(const isa::Launch& launch) {
     PipeStates::launch_began(launch);
     path_.launch_began(launch);
+    sync_audit_.launch_began();
+    fence_audit_.launch_began();
     figures_ = {launch};
     figures_.cores.resize(spec_.core_count());
     activity_.assign(spec_.core_count(), {});
@@ -55,12 +57,15 @@ void Summary::launch_ended(const isa::Launch& launch) {
         figures_.complete = figures_.complete && !in_block(core);
     }
     figures_.path = path_.launch_ended(launch_end());
+    figures_.suspects = sync_audit_.suspects();
+    figures_.fences = fence_audit_.suspects();
     measured_(figures_);
 }
 
 void Summary::block_began(std::uint32_t core, const port::Block& block, Cycle now) {
     PipeStates::block_began(core, block, now);
     path_.block_began(core, now);
+    sync_audit_.block_began(core);
     ++figures_.cores[core].blocks;
 }
 
@@ -72,6 +77,7 @@ void Summary::block_ended(std::uint32_t core, Cycle now) {
 void Summary::issued(const isa::Ticket& ticket) {
     PipeStates::issued(ticket);
     path_.issued(ticket);
+    sync_audit_.issued(ticket);
 }
 
 void Summary::started(const isa::Ticket& ticket) {
@@ -128,6 +134,9 @@ void Summary::finished(const isa::Ticket& ticket) {
     ++figures.instructions;
     if (ticket.definition->engine == isa::Engine::Sync) {
         figures.definition = figures.definition != nullptr ? figures.definition : ticket.definition;
+        if (ticket.times.started > ticket.times.reached) {
+            sync_audit_.waited(ticket.party.source);
+        }
         return;
     }
     const isa::Work& work = ticket.description.work;
@@ -147,6 +156,10 @@ void Summary::finished(const isa::Ticket& ticket) {
             }
         }
     }
+}
+
+void Summary::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+    fence_audit_.micro_operation(function, event);
 }
 
 void Summary::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool /*first*/) {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "models/trace/critical_path.h"
+#include "models/trace/fence_audit.h"
 
 namespace ascsim::trace {
 
@@ -19,6 +20,7 @@ public:
     void issued(const isa::Ticket& ticket) override;
     void started(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
+    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
     void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
     void gm_traffic(const isa::GmTraffic& traffic) override;
@@ -36,6 +38,8 @@ private:
     const std::function<void(const LaunchFigures&)> measured_;
     LaunchFigures figures_;
     CriticalPath path_;
+    SyncAudit sync_audit_;
+    FenceAudit fence_audit_;
     std::vector<Activity> activity_;
     std::vector<std::uint32_t> line_numbers_;  // by source and pipe: 1 + the index into figures_.lines, or 0
 };

@@ -1,5 +1,8 @@
 // The options that write traces, and the observers behind them.
 #include "models/spec/text.h"
+#include "models/trace/page.h"
+#include "models/trace/profile.h"
+#include "models/trace/timeline.h"
 #include "models/trace/waveform.h"
 #include "platforms/simulation/extension.h"
 
@@ -9,6 +12,9 @@ namespace {
 const OptionRegistration kOptions{{
     {"vcd", nullptr, "write trace.vcd, and trace.gtkw for GTKWave"},
     {"vcd-signals", "GROUP,...", "only these of pipes, flags, banks, functions and memory"},
+    {"timeline", nullptr, "write trace.json, for Perfetto"},
+    {"profile", nullptr, "write profile/*.csv, with the vendor profiler's columns"},
+    {"html", nullptr, "write report.html"},
     {"trace-cores", "CORE,...", "trace only these cores, as in 0,2-3,core5.cube"},
     {"trace-window", "FROM:TO", "trace only this time, in cycles or as in 2us:5us"},
 }};
@@ -27,7 +33,13 @@ public:
         context.environment.observers.attach(output_);
     }
 
-    void finish(boost::json::object& /*report*/) override { output_.finish(); }
+    void finish([[maybe_unused]] boost::json::object& report) override {
+        if constexpr (std::is_same_v<Output, trace::Page>) {
+            output_.finish(report);
+        } else {
+            output_.finish();
+        }
+    }
 
 private:
     Output output_;
@@ -44,7 +56,48 @@ std::unique_ptr<Extension> start_vcd(const RunContext& context) {
                                          [&clock] { return clock.now(); }});
 }
 
+std::unique_ptr<Extension> start_timeline(const RunContext& context) {
+    if (!context.options.has("timeline")) {
+        return nullptr;
+    }
+    return std::make_unique<Trace<trace::Timeline>>(context, context.output_folder / "trace.json",
+                                                    selection_of(context));
+}
+
+std::unique_ptr<Extension> start_profile(const RunContext& context) {
+    if (!context.options.has("profile")) {
+        return nullptr;
+    }
+    return std::make_unique<Trace<trace::Profile>>(context, context.output_folder / "profile");
+}
+
+std::unique_ptr<Extension> start_page(const RunContext& context) {
+    if (!context.options.has("html")) {
+        return nullptr;
+    }
+    return std::make_unique<Trace<trace::Page>>(context, context.output_folder / "report.html", selection_of(context));
+}
+
+// An option that would do nothing is a mistake.
+std::unique_ptr<Extension> check_options(const RunContext& context) {
+    const Options& options = context.options;
+    if (options.has("vcd-signals") && !options.has("vcd")) {
+        throw UsageError("--vcd-signals does nothing by itself; add --vcd");
+    }
+    for (const std::string name : {"trace-cores", "trace-window"}) {
+        if (options.has(name) && !options.has("vcd") && !options.has("timeline") && !options.has("html")) {
+            throw UsageError("--" + name + " does nothing by itself; add --vcd, --timeline or --html");
+        }
+    }
+    return nullptr;
+}
+
+const ExtensionRegistration kCheck{29, check_options};
 const ExtensionRegistration kVcd{30, start_vcd};
+const ExtensionRegistration kTimeline{31, start_timeline};
+const ExtensionRegistration kProfile{32, start_profile};
+// The page shows the report, so it comes after all that add to it.
+const ExtensionRegistration kPage{90, start_page};
 
 }  // namespace
 }  // namespace ascsim

@@ -1,0 +1,43 @@
+// --timeline: Chrome's trace JSON, for Perfetto. A process is a core, and a thread is a pipe.
+#pragma once
+
+#include "models/trace/output_file.h"
+#include "models/trace/selection.h"
+
+namespace ascsim::trace {
+
+class Timeline final : public PipeStates {
+public:
+    Timeline(const ChipSpec& spec, const std::filesystem::path& file, Selection selection);  // throws UsageError
+    void finish();                                                                           // throws UsageError
+
+    void launch_ended(const isa::Launch& launch) override;
+    void block_began(std::uint32_t core, const port::Block& block, Cycle now) override;
+    void finished(const isa::Ticket& ticket) override;
+    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
+    void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
+
+private:
+    struct Moment {
+        std::uint32_t core = 0;
+        Pipe pipe = Pipe::S;
+        Cycle cycle = 0;
+    };
+
+    void span(const Span& span) override;
+    void open_event(const char* phase, std::string_view name, const char* category, const Moment& moment);
+    void write_slice(const Span& span, std::string_view name, const char* category);
+    void write_label(const char* what, std::uint64_t process, std::uint64_t thread, const std::string& name);
+    void write_time(std::uint64_t nanoseconds);
+    std::uint64_t nanoseconds(Cycle cycle) const;
+
+    const Selection selection_;
+    OutputFile file_;
+    std::vector<bool> labelled_;
+    std::vector<std::string> places_{"\"\""};  // by source, as JSON
+    std::vector<std::vector<Moment>> sets_;    // by sync point
+    std::vector<Moment> awaited_;              // by the wait that finishes next
+    std::uint64_t arrows_ = 0;
+};
+
+}  // namespace ascsim::trace

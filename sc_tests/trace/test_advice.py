@@ -1,0 +1,135 @@
+"""Each kind of advice: the flaw is planted, found at its line, and fixed for fewer cycles and no fault."""
+
+import random
+
+import pytest
+from harness import Runner
+from trace_readers import HERE, Waves, line_marked
+
+FLAWS = HERE / "flaws.asc"
+FENCES = HERE / "fences.asc"
+TUNED = 1
+
+
+@pytest.fixture(scope="module")
+def launches(tmp_path_factory):
+    sim = Runner(tmp_path_factory.mktemp("flaws"))
+    # With one group of cores two blocks fill the chip. A request of the link's width costs what its bytes do.
+    result = sim.run(FLAWS, "--set", "chip.cores=1", "--set", "paths.gm_to_ub.segment_cycles=8").assert_passes()
+    assert result.faults == []
+    return result.report["launches"]
+
+
+def assert_advice_helps(source, flawed, fixed, kind, fix):
+    [advice] = [item for item in flawed["advice"] if item["kind"] == kind]
+    assert advice["line"] in line_marked(source, kind)
+    assert fix in advice["fix"]
+    assert fixed["advice"] == []
+    assert 0 < flawed["cycles"] - fixed["cycles"] < 3 * advice["cycles"] < 3 * flawed["cycles"]
+
+
+@pytest.mark.parametrize(
+    ("flawed", "fixed", "kind", "fix"),
+    [
+        (2, TUNED, "needless-flag", "remove it, with its SetFlag"),
+        (3, TUNED, "needless-barrier", "remove it"),
+        (4, TUNED, "needless-barrier", "remove it"),
+        (5, TUNED, "wide-barrier", "replace it with SetFlag and WaitFlag<HardEvent::MTE2_V>"),
+        (6, TUNED, "no-overlap", "two buffers"),
+        (7, TUNED, "uneven-blocks", "equal shares"),
+        (8, TUNED, "idle-cores", "among 2 blocks"),
+        (9, 10, "bank-conflict", "256 bytes later"),
+        (11, 13, "short-transfer", "more per call"),
+        (12, 13, "misaligned-transfer", "multiples of 512 bytes"),
+    ],
+)
+def test_advice_finds_the_flaw_and_helps(launches, flawed, fixed, kind, fix):
+    assert_advice_helps(FLAWS, launches[flawed], launches[fixed], kind, fix)
+
+
+def test_needed_flags_beside_a_flaw_are_left_alone(launches):
+    for launch in launches[2:9]:
+        for advice in launch["advice"]:
+            if advice["kind"].startswith(("needless", "wide")):
+                assert advice["line"] in line_marked(FLAWS, advice["kind"])
+
+
+def test_local_mem_bar_advice_helps(sim):
+    result = sim.run(FENCES, "-p", "atlas-350", "--vcd", "--trace-cores", "0").assert_passes()
+    assert result.faults == []
+    _, needless, without, wide, narrow = result.report["launches"]
+    assert_advice_helps(FENCES, needless, without, "needless-local-mem-bar", "remove it")
+    assert_advice_helps(FENCES, wide, narrow, "wide-local-mem-bar", "<MemType::VEC_STORE, MemType::VEC_LOAD>")
+
+    waves = Waves(result.folder)
+    names = waves.names("micro_operations")
+    stores = waves.durations("chip.core0_vector0.vector.store0")
+    assert {names[number]: cycles for number, cycles in stores.items() if number} == {"StoreAlign": 128 * (3 + 2 * 2)}
+    assert {names[number] for number in waves.durations("chip.core0_vector0.vector.execute1")} >= {"-", "Add", "Muls"}
+
+
+def random_kernel(generator, number):
+    """Statements on four buffers. Every hazard has its own synchronisation, and more is strewn about."""
+    pipes = ["MTE2", "V", "MTE3"]
+    lines, uses = [], []
+
+    def order(earlier, later):
+        if generator.random() < 0.15:
+            call = "PipeBarrier<PIPE_ALL>();"
+        elif earlier == later:
+            call = f"PipeBarrier<PIPE_{later}>();"
+        else:
+            call = f"SetFlag<HardEvent::{earlier}_{later}>(0); WaitFlag<HardEvent::{earlier}_{later}>(0);"
+        lines.append(f"if (!gone[__LINE__]) {{ {call} }}")
+
+    for step in range(20):
+        a, b = generator.sample(range(4), 2)
+        pipe, reads, writes, call = generator.choice(
+            [
+                ("MTE2", None, a, f"DataCopy(ub[{a} * N], gm, N);"),
+                ("V", b, a, f"Abs(ub[{a} * N], ub[{b} * N], N);"),
+                ("MTE3", b, None, f"DataCopy(gm[{step + 1} * N], ub[{b} * N], N);"),
+            ]
+        )
+        if step < 4:
+            pipe, reads, writes, call = "MTE2", None, step, f"DataCopy(ub[{step} * N], gm, N);"
+        hazards = {p for p, r, w in uses if (w is not None and w in (reads, writes)) or (r is not None and r == writes)}
+        for earlier in sorted(hazards):
+            order(earlier, pipe)
+        if generator.random() < 0.4:
+            order(generator.choice(pipes), generator.choice(pipes))
+        uses.append((pipe, reads, writes))
+        lines.append(call)
+    return [
+        f"__global__ __vector__ void K{number}(__gm__ float* x, Lines lines) {{ const bool* gone = lines.gone;",
+        "GlobalTensor<float> gm; gm.SetGlobalBuffer(x); LocalTensor<float> ub(TPosition::VECCALC, 0, 4 * N);",
+        *lines,
+        "}",
+    ]
+
+
+def test_removing_what_is_called_needless_never_makes_a_race(sim):
+    generator = random.Random(6)
+    count = 12
+    text = [
+        '#include "host.h"',
+        '#include "kernel_operator.h"',
+        "using namespace AscendC; constexpr int N = 8192; struct Lines { bool gone[1024]; };",
+        *[line for number in range(count) for line in random_kernel(generator, number)],
+        "int main(int argc, char** argv) { test::Session session; Lines lines{};",
+        "for (int i = 1; i < argc; ++i) { lines.gone[std::atoi(argv[i])] = true; }",
+        "test::Buffer<float> x(21 * N); aclrtStream stream = session.Stream();",
+        *[f"K{number}<<<1, nullptr, stream>>>(x.Data(), lines);" for number in range(count)],
+        'session.Wait(); std::puts("PASS"); }',
+    ]
+    program = sim.write("random.asc", "\n".join(text))
+    gone, cycles = [], []
+    for _ in range(4):
+        result = sim.run(program, "--cce-auto-sync=off", "--", *gone).assert_passes()
+        cycles.append(result.cycles)
+        for launch in result.report["launches"]:
+            gone += [advice["line"] for advice in launch["advice"] if advice["kind"].startswith("needless")]
+    assert len(gone) >= count
+    assert cycles[-1] < cycles[0]
+    everything = [number for number, line in enumerate(text, 1) if line.startswith("if (!gone")]
+    assert sim.run(program, "--cce-auto-sync=off", "--", *everything).faults[0]["rule"] == "race"

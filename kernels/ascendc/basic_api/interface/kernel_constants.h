@@ -1,42 +1,13 @@
-// The sizes of the target, and whole-number helpers.
+// Sizes of blocks and repeats, and whole-number helpers.
 #pragma once
 
+#include "kernel_memory_sizes.h"
 #include "kernel_operator_sys_var_intf.h"
 
-#pragma ascsim on_demand ASC_UB_SIZE ASC_L1_SIZE ASC_L0A_SIZE ASC_L0B_SIZE ASC_L0C_SIZE ASC_BT_SIZE TOTAL_* TMP_UB_*
-#pragma ascsim on_demand GetUBSizeInBytes GetRuntimeUBSize VECTOR_REG_WIDTH DEFAULT_BLK_NUM
+#pragma ascsim on_demand VECTOR_REG_WIDTH DEFAULT_BLK_NUM
 #pragma ascsim on_demand DEFAULT_BLOCK_SIZE MAX_REPEAT_TIMES ONE_BLK_FLOAT_NUM ONE_BLK_HALF_NUM ONE_BYTE_BIT_SIZE
 #pragma ascsim on_demand ONE_REPEAT_FLOAT_SIZE ONE_REPEAT_HALF_SIZE B8_* B16_* B32_* B64_* CUBE_MAX_SIZE BYTE_PER_FRACTAL
 #pragma ascsim on_demand Ceil CeilDivision CeilDiv CeilAlign DivCeil ConstCeil AlignUp IsSameType Conditional SupportType
-
-#ifdef ASCSIM_PRODUCT
-// A split core keeps 256 bytes of UB and L1 for messages; a register-based one keeps its whole reserve.
-constexpr std::uint64_t ASC_UB_SIZE =
-    ASCSIM_UB_BYTES - (__NPU_ARCH__ == 2201                           ? 256
-                       : __NPU_ARCH__ == 3510 && !ASCSIM_OWNS_RESERVE ? ASCSIM_UB_RESERVED_BYTES
-                                                                      : 0);
-constexpr std::uint64_t ASC_L1_SIZE = ASCSIM_L1_BYTES - (__NPU_ARCH__ == 2201 ? 256 : 0);
-constexpr std::uint64_t ASC_L0A_SIZE = ASCSIM_L0A_BYTES;
-constexpr std::uint64_t ASC_L0B_SIZE = ASCSIM_L0B_BYTES;
-constexpr std::uint64_t ASC_L0C_SIZE = ASCSIM_L0C_BYTES;
-constexpr std::uint64_t ASC_BT_SIZE = ASCSIM_BT_BYTES;
-
-namespace AscendC {
-
-constexpr std::uint32_t TOTAL_UB_SIZE = ASC_UB_SIZE;
-constexpr std::uint32_t TOTAL_VEC_LOCAL_SIZE = ASCSIM_UB_BYTES - ASCSIM_UB_RESERVED_BYTES;
-constexpr std::uint32_t TMP_UB_SIZE = ASCSIM_UB_RESERVED_BYTES / 1024 * 1024;
-constexpr std::uint32_t TMP_UB_OFFSET = TOTAL_VEC_LOCAL_SIZE;
-constexpr std::uint32_t TOTAL_L1_SIZE = ASC_L1_SIZE;
-constexpr std::uint32_t TOTAL_L0A_SIZE = ASC_L0A_SIZE;
-constexpr std::uint32_t TOTAL_L0B_SIZE = ASC_L0B_SIZE;
-constexpr std::uint32_t TOTAL_L0C_SIZE = ASC_L0C_SIZE;
-
-constexpr std::uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
-inline std::uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
-
-}  // namespace AscendC
-#endif
 
 namespace AscendC {
 

@@ -1,0 +1,36 @@
+// The sizes of the target's memories. A program that names none of them is built once for all sizes.
+#pragma once
+
+#include <cstdint>
+
+#pragma ascsim on_demand ASC_UB_SIZE ASC_L1_SIZE ASC_L0A_SIZE ASC_L0B_SIZE ASC_L0C_SIZE ASC_BT_SIZE TOTAL_* TMP_UB_*
+#pragma ascsim on_demand GetUBSizeInBytes GetRuntimeUBSize
+
+#ifdef ASCSIM_PRODUCT
+// A split core keeps 256 bytes of UB and L1 for messages; a register-based one keeps its whole reserve.
+constexpr std::uint64_t ASC_UB_SIZE =
+    ASCSIM_UB_BYTES - (__NPU_ARCH__ == 2201                           ? 256
+                       : __NPU_ARCH__ == 3510 && !ASCSIM_OWNS_RESERVE ? ASCSIM_UB_RESERVED_BYTES
+                                                                      : 0);
+constexpr std::uint64_t ASC_L1_SIZE = ASCSIM_L1_BYTES - (__NPU_ARCH__ == 2201 ? 256 : 0);
+constexpr std::uint64_t ASC_L0A_SIZE = ASCSIM_L0A_BYTES;
+constexpr std::uint64_t ASC_L0B_SIZE = ASCSIM_L0B_BYTES;
+constexpr std::uint64_t ASC_L0C_SIZE = ASCSIM_L0C_BYTES;
+constexpr std::uint64_t ASC_BT_SIZE = ASCSIM_BT_BYTES;
+
+namespace AscendC {
+
+constexpr std::uint32_t TOTAL_UB_SIZE = ASC_UB_SIZE;
+constexpr std::uint32_t TOTAL_VEC_LOCAL_SIZE = ASCSIM_UB_BYTES - ASCSIM_UB_RESERVED_BYTES;
+constexpr std::uint32_t TMP_UB_SIZE = ASCSIM_UB_RESERVED_BYTES / 1024 * 1024;
+constexpr std::uint32_t TMP_UB_OFFSET = TOTAL_VEC_LOCAL_SIZE;
+constexpr std::uint32_t TOTAL_L1_SIZE = ASC_L1_SIZE;
+constexpr std::uint32_t TOTAL_L0A_SIZE = ASC_L0A_SIZE;
+constexpr std::uint32_t TOTAL_L0B_SIZE = ASC_L0B_SIZE;
+constexpr std::uint32_t TOTAL_L0C_SIZE = ASC_L0C_SIZE;
+
+constexpr std::uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+inline std::uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
+
+}  // namespace AscendC
+#endif

@@ -18,6 +18,7 @@ std::uint64_t built_arch = 0;
 const char* built_product = "atlas-a2";
 Simulation* instance = nullptr;
 pid_t owner = 0;
+ForeignChip* foreign = nullptr;
 volatile std::sig_atomic_t stop_signal = 0;
 
 [[noreturn]] void leave(int status) {
@@ -52,7 +53,7 @@ void finish() {
 }
 
 void at_exit() {
-    if (getpid() != owner) {
+    if (getpid() != owner || foreign != nullptr) {
         return;
     }
     finish();
@@ -138,7 +139,21 @@ void declare_target(std::uint64_t arch, const char* product) {
     finish_at_exit();
 }
 
+void adopt(ForeignChip chip) {
+    if (instance != nullptr || foreign != nullptr) {
+        throw UsageError("a process holds one chip; make one SystemcHost, and call no aclInit or aclrtMalloc");
+    }
+    if (built_arch != 0 && chip.spec.chip.arch != built_arch) {
+        throw UsageError("the kernels were built for dav-" + std::to_string(built_arch) + ", but " + chip.spec.name +
+                         " is dav-" + std::to_string(chip.spec.chip.arch) + "; rebuild them with that --npu-arch");
+    }
+    foreign = new ForeignChip(std::move(chip));
+}
+
 const ChipSpec& platform() {
+    if (foreign != nullptr) {
+        return foreign->spec;
+    }
     static const ChipSpec* spec = [] {
         try {
             auto* chosen = new ChipSpec(platform_of(Options::from_environment(), built_product));
@@ -156,6 +171,9 @@ const ChipSpec& platform() {
 }
 
 Simulation& simulation() {
+    if (foreign != nullptr) {
+        exit_with_usage_error("this acl call needs ascsim's own memory; with a SystemcHost, use its buffer() instead");
+    }
     if (instance == nullptr) {
         try {
             // Fine enough to give each process of a cycle its own instant.
@@ -171,6 +189,10 @@ Simulation& simulation() {
 }
 
 void run(chip::Kernel kernel) {
+    if (foreign != nullptr) {
+        foreign->run(std::move(kernel));
+        return;
+    }
     bool goes_on = false;
     try {
         goes_on = simulation().run(std::move(kernel));

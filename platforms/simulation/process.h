@@ -8,6 +8,13 @@ namespace ascsim::process {
 // Each compiled source says what it was built for, before main().
 void declare_target(std::uint64_t arch, const char* product);
 
+// A chip that the program's own sc_main has built. Once it is adopted, launches and platform queries go there.
+struct ForeignChip {
+    ChipSpec spec;
+    std::function<void(chip::Kernel)> run;
+};
+void adopt(ForeignChip chip);  // throws UsageError
+
 // Both are made on first use. Bad options end the process with a message.
 const ChipSpec& platform();
 Simulation& simulation();

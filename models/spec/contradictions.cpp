@@ -17,7 +17,8 @@ Result check_memory(const ChipSpec& spec, Space space) {
     const MemorySpec& memory = spec.memory(space);
     const std::string key = key_of(space);
     if (memory.size_bytes % memory.alignment_bytes != 0) {
-        return Contradiction{key + ".size_bytes", "it must be a multiple of " + key + ".alignment_bytes"};
+        return Contradiction{key + ".size_bytes", "it must be a multiple of the alignment, which is " +
+                                                      std::to_string(memory.alignment_bytes)};
     }
     if (memory.reserved_bytes >= memory.size_bytes) {
         return Contradiction{key + ".size_bytes", "it must exceed " + key + ".reserved_bytes, which is " +

@@ -178,7 +178,10 @@ void add_memories(Table& t, ChipSpec& s) {
         t.group(key_of(space), s.has(space));
         t.value("size_bytes", &m.size_bytes, "bytes", 0, kMaxLocalBytes,
                 std::string("size of ") + name_of(space) + "; 0 removes it");
-        t.value("alignment_bytes", &m.alignment_bytes, "bytes", 1, 4096, "an operand starts at a multiple of this");
+        // Only scalars reach the SSBuffer, and they need no alignment.
+        if (space != Space::SSBuffer) {
+            t.value("alignment_bytes", &m.alignment_bytes, "bytes", 1, 4096, "an operand starts at a multiple of this");
+        }
         if (space == Space::UB || space == Space::L1) {
             t.value("reserved_bytes", &m.reserved_bytes, "bytes", 0, kMaxLocalBytes,
                     "the top part, which kernels may not allocate");

@@ -61,7 +61,7 @@ def test_a_cycle_through_several_files_is_spelled_out(sim):
     [
         (["ub.size_bytes=0"], "every chip needs a UB"),
         (["ub.size_bytes=4KiB"], "must exceed ub.reserved_bytes"),
-        (["l0a.size_bytes=1000"], "multiple of l0a.alignment_bytes"),
+        (["l0a.size_bytes=1000"], "multiple of the alignment, which is 512"),
         (["l0b.size_bytes=0"], "--set: l0b.size_bytes = 0 is impossible: a cube needs all of"),
         (["bt.size_bytes=0"], "the chip has no bt"),
         (["l2.size_bytes=4KiB"], "must hold one set"),

@@ -61,6 +61,12 @@ def test_a_bad_point_is_a_row_and_the_rest_go_on(tmp_path):
     assert rows[0]["l2.line_bytes"] == "512"
 
 
+def test_without_data_the_programs_own_verdict_does_not_count(tmp_path):
+    sweep(tmp_path, "--vary", "chip.workspace_bytes=0,4", "--no-data")
+    assert [row["status"] for row in table(tmp_path)] == ["ok", "fault"]
+    assert "FAIL" in (tmp_path / table(tmp_path)[0]["folder"] / "stdout.txt").read_text()
+
+
 def test_a_point_that_hangs_times_out_and_runs_again_only_on_request(tmp_path):
     options = ["--vary", "chip.workspace_bytes=3", "--timeout", 1]
     for more, runs in (([], 1), ([], 1), (["--retry"], 2)):

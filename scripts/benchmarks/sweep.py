@@ -6,7 +6,7 @@ import tempfile
 
 from .common import ASCSIM, CASES, SCRATCH, Ratio, timed
 
-PROGRAM = [str(CASES / "bench_add.asc"), f"-I{CASES}", "-DCOUNT=8388608"]
+PROGRAM = [str(CASES / "bench_add.asc"), f"-I{CASES}", "-DCOUNT=4194304"]
 LATENCIES = [str(100 + 20 * i) for i in range(20)]
 WIDTHS = [str(32 + 16 * i) for i in range(10)]
 

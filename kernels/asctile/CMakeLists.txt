@@ -1,5 +1,5 @@
 add_executable(ascsim-worker worker.cpp)
-target_link_libraries(ascsim-worker PRIVATE ascsim Boost::json ${CMAKE_DL_LIBS})
+target_link_libraries(ascsim-worker PRIVATE ascsim Boost::json Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(ascsim-worker PRIVATE ../acl/include)
 target_compile_options(ascsim-worker PRIVATE -O1)
 add_dependencies(ascsim-cc ascsim-worker)

@@ -3,14 +3,17 @@
 // Requests and replies are lines of JSON on a socket. Arrays lie in a memory file that both processes map; here each
 // is mapped over its own GM allocation, so a launch copies nothing. A fault ends the process as it ends any program.
 #include <dlfcn.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value_to.hpp>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <thread>
 
 #include "acl/acl.h"
 #include "models/spec/text.h"
@@ -88,12 +91,28 @@ json::object launch(const json::object& request, int memory_file) {
     return report;
 }
 
+// If Python is killed during a launch, the launch stops and the outputs are written, as after Ctrl-C.
+void stop_when_abandoned(int socket, const Simulation& simulation) {
+    std::thread([socket, &simulation] {
+        sigset_t all;
+        sigfillset(&all);
+        pthread_sigmask(SIG_BLOCK, &all, nullptr);
+        pollfd hangup{socket, 0, 0};
+        while (poll(&hangup, 1, -1) < 0) {
+        }
+        for (; !simulation.in_launch(); std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+        }
+        kill(getpid(), SIGTERM);
+    }).detach();
+}
+
 void serve(int socket, int memory_file) {
     std::FILE* requests = fdopen(socket, "r");
     if (requests == nullptr) {
         throw UsageError("asctile starts this program; run a Python kernel instead");
     }
-    process::simulation();
+    std::signal(SIGPIPE, SIG_IGN);
+    stop_when_abandoned(dup(socket), process::simulation());
     char* line = nullptr;
     for (std::size_t room = 0; getline(&line, &room, requests) > 0;) {
         const std::string reply = json::serialize(launch(json::parse(line).as_object(), memory_file));

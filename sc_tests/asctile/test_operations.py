@@ -66,6 +66,7 @@ ELEMENTWISE = {
     ),
     "float16": (lambda x, n: x.to(t.float16) * 3, lambda x, n: x.astype(np.float16) * np.float16(3)),
     "bfloat16": (lambda x, n: x.to(t.bfloat16) * 3, lambda x, n: bf16(bf16(x) * 3)),
+    "truncation": (lambda x, n: (abs(n) - 1e-4).to(t.int8), lambda x, n: np.trunc(abs(n) - 1e-4)),
     "narrow": (lambda x, n: n.to(t.int8).to(t.int16).to(t.int64), lambda x, n: n),
 }
 STRUCTURAL = {

@@ -64,6 +64,7 @@ def _check_all_cores_meet(body: Body) -> None:
         if statement.defines and (statement.text.endswith("= GetSubBlockIdx();") or statement.uses & differing):
             differing.add(statement.defines)
         if statement.blocks and statement.uses & differing:
+            differing.update(inner.defines for inner in walk([statement]) if inner.defines)
             for inner in (inner for inner in walk([statement]) if inner.meets_other_core):
                 with blame(inner.line):
                     raise UnsupportedError(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..errors import UnsupportedError
 from . import lower_copy, lower_cube, lower_scalar, lower_vector  # noqa: F401 (they register their rules)
 from .allocate import allocate
 from .emit import emit
@@ -50,6 +51,10 @@ class Compiled:
 
 
 def compile_kernel(source: Source, arguments: dict[str, Any], target: Target, options: Options) -> Compiled:
+    if options.cv_ratio == 2 and target.vector_cores != 2:
+        raise UnsupportedError(
+            f"cv_ratio=2 needs two vector cores in a group, but {target.name} has {target.vector_cores}"
+        )
     captured: dict[tuple[Source, str], Any] = {}
     kernel = build_ir(source, arguments, options.cv_ratio, captured)
     prune(kernel)

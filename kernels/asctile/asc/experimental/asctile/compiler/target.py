@@ -14,6 +14,7 @@ class Target:
     name: str
     capacities: tuple[tuple[str, int], ...]
     paths: frozenset[str]
+    vector_cores: int  # in a group
     cross_core_flags: int
     ordered_fractals: int  # from this size on, products into one accumulator need no barrier
 
@@ -31,6 +32,7 @@ class Target:
             name,
             tuple((key, m.get("size_bytes", 0) - m.get("reserved_bytes", 0)) for key, m in memories.items()),
             frozenset(values["paths"]),
+            values["chip"]["vector_cores_per_core"],
             values["sync"]["cross_core_ids"],
             values["cube"]["ordered_fractals"],
         )

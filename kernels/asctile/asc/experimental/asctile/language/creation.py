@@ -111,6 +111,8 @@ def cast(tensor: Any, dtype: Any, round_mode: RoundMode = RoundMode.Default) -> 
         return cast(produce("select", tile.shape, carrier, mask=tile.value, a=one.value, b=zero.value), wanted)
     if _SIGNED.get(tile.dtype) == wanted or _SIGNED.get(wanted) == tile.dtype:
         return produce("view", tile.shape, wanted, x=tile.value)
+    if tile.dtype == float32 and wanted.bits == 8:
+        tile = cast(tile, int16, round_mode)  # going straight to float16 would round twice
     for step in _route(tile.dtype, wanted):
         mode = _mode(tile.dtype, step, round_mode)
         # The FixPipe narrows a sum on its way out of L0C.

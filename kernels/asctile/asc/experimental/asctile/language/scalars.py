@@ -47,7 +47,7 @@ class PlainValue:
         raise TypeError("a run-time value has no truth while compiling; test it with `if` in an @asctile.jit function")
 
     def __index__(self) -> int:
-        raise TypeError("a run-time value is used where a constant is needed; annotate its parameter with ConstExpr")
+        raise TypeError("a run-time value is used where a constant is needed; use ConstExpr, or loop with static_range")
 
     def __neg__(self) -> "PlainValue":
         return compute("-", self)

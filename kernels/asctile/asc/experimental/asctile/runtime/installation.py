@@ -18,7 +18,7 @@ _MOST_SOURCES = 2000
 @cache
 def root() -> Path:
     """The folder that holds bin/ascsim: an installation, or a build folder."""
-    package = Path(os.path.abspath(__file__)).parents[3]  # the folder that holds asc/
+    package = Path(os.path.abspath(__file__)).parents[4]  # the folder that holds asc/
     on_path = shutil.which("ascsim")
     if chosen := os.environ.get("ASCSIM_ROOT"):
         candidates = [Path(chosen).absolute()]

@@ -1,6 +1,7 @@
 """What a launch reports."""
 
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 
@@ -30,8 +31,10 @@ class Report:
     details: dict[str, Any]
 
     @staticmethod
-    def from_json(report: dict[str, Any], known_faults: int) -> "Report":
-        """The last launch of a report, with the faults that follow the known ones."""
+    def from_json(report: dict[str, Any], known_counts: list[int]) -> "Report":
+        """The last launch of a report, with the faults that have occurred since they had the known counts."""
+        counts = zip(report["faults"], chain(known_counts, repeat(0)), strict=False)
+        faults = [fault for fault, known in counts if fault["count"] > known]
         launch = report["launches"][-1] if report["launches"] else {}
         return Report(
             launch.get("kernel", ""),
@@ -41,7 +44,7 @@ class Report:
             launch.get("time_us", 0.0),
             launch.get("instructions", 0),
             {pipe: figures["busy_cycles"] for pipe, figures in launch.get("pipes", {}).items()},
-            tuple(Fault(*(fault[key] for key in Fault.__annotations__)) for fault in report["faults"][known_faults:]),
+            tuple(Fault(*(fault[key] for key in Fault.__annotations__)) for fault in faults),
             launch,
         )
 

@@ -61,7 +61,7 @@ class Session:
         self._worker: Worker | None = None
         self._worker_folder = self._folder
         self._workers = 0
-        self._known_faults = 0
+        self._fault_counts: list[int] = []
         self._whole_report: dict[str, Any] | None = None
         self._owner = os.getpid()
 
@@ -84,7 +84,7 @@ class Session:
 
     def _start_worker(self) -> Worker:
         self._workers += 1
-        self._known_faults = 0
+        self._fault_counts = []
         self._worker_folder = self._folder if self._workers == 1 else self._folder / f"run-{self._workers}"
         own = [f"--platform={self.platform}", f"--output={self._worker_folder}"]
         own += [f"--set={setting}" for setting in self.settings if setting not in self._given.set]
@@ -109,8 +109,8 @@ class Session:
                 status, reply = self.close()
             if reply is None or status not in (0, FAULT_STATUS):
                 raise SetupError(f"the simulator has stopped with status {status}; its message is above")
-            self.last_report = Report.from_json(reply, self._known_faults)
-            self._known_faults = len(reply["faults"])
+            self.last_report = Report.from_json(reply, self._fault_counts)
+            self._fault_counts = [fault["count"] for fault in reply["faults"]]
             self.has_errors |= any(fault.severity == "error" for fault in self.last_report.faults)
             if status == FAULT_STATUS:
                 raise KernelFault(self.last_report)

@@ -29,6 +29,7 @@ class Worker:
                 [root() / "bin" / "ascsim-worker", str(theirs.fileno()), str(self._file)],
                 pass_fds=(theirs.fileno(), self._file),
                 stdin=subprocess.DEVNULL,
+                process_group=0,  # Ctrl-C reaches it through close(), once, and only during a launch
                 env=os.environ | {"ASCSIM_OPTIONS": options},
             )
 

@@ -6,6 +6,8 @@ ascsim_layer(cli cli LINKS ascsim_loader Boost::json)
 target_compile_options(ascsim_cli PRIVATE -O0)
 set_source_files_properties(loader/installation.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_VERSION="${PROJECT_VERSION}")
 
+add_subdirectory(formats)
+
 add_executable(ascsim_command)
 target_link_libraries(ascsim_command PRIVATE ascsim_cli ascsim_driver ascsim Boost::json)
 set_target_properties(ascsim_command PROPERTIES OUTPUT_NAME ascsim)

@@ -1,0 +1,73 @@
+#include "models/capi/model.h"
+
+#include <sys/mman.h>
+
+#include "models/capi/command_format.h"
+#include "models/spec/text.h"
+
+namespace ascsim::capi {
+namespace {
+
+void throw_if_refused(const isa::Instruction& instruction, const isa::Description& description) {
+    for (const isa::Finding& finding : description.findings) {
+        if (finding.refuses) {
+            throw UsageError(std::string(isa::find_definition(instruction.opcode)->name) + " " + finding.message +
+                             "; " + finding.fix);
+        }
+    }
+}
+
+}  // namespace
+
+Model::~Model() {
+    for (std::size_t i = 0; i < kSpaces; ++i) {
+        if (bases_[i] != 0) {
+            munmap(reinterpret_cast<void*>(bases_[i]), spec_.size_of(static_cast<Space>(i)));
+        }
+    }
+}
+
+std::uint8_t* Model::at(Space space, std::uint64_t address, std::uint64_t bytes) {
+    const std::uint64_t size = spec_.size_of(space);
+    if (address >= size || bytes > size - address) {
+        throw UsageError(std::to_string(bytes) + " bytes at " + name_of(space) + " " + hex(address) +
+                         " do not fit that memory, which has " + std::to_string(size) + " bytes on " + spec_.name);
+    }
+    std::uintptr_t& base = bases_[index_of(space)];
+    if (base == 0) {
+        void* mapping = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (mapping == MAP_FAILED) {
+            throw UsageError(std::string("cannot reserve address space for ") + name_of(space) +
+                             "; raise `ulimit -v`, or set hbm.size_bytes lower");
+        }
+        base = reinterpret_cast<std::uintptr_t>(mapping);
+    }
+    return reinterpret_cast<std::uint8_t*>(base + address);
+}
+
+isa::Description Model::describe(const isa::Instruction& instruction) const {
+    const isa::Definition& definition = *isa::find_definition(instruction.opcode);
+    if (!is_self_contained(instruction.opcode)) {
+        throw UsageError(std::string(definition.name) + " is not a command of a unit; use an OP_ value");
+    }
+    isa::Description description;
+    isa::describe(definition, instruction, spec_, description);
+    throw_if_refused(instruction, description);
+    return description;
+}
+
+isa::Description Model::execute(const isa::Instruction& instruction) {
+    isa::Description description = describe(instruction);
+    for (const isa::Access& access : description.accesses) {
+        at(access.space, 0, 0);
+    }
+    if (description.data_dependent != Space::None) {
+        at(description.data_dependent, 0, 0);
+    }
+    execute::Context context(spec_, bases_, instruction, description);
+    execute::run(context);
+    throw_if_refused(instruction, description);
+    return description;
+}
+
+}  // namespace ascsim::capi

@@ -1,0 +1,104 @@
+// Run by the build: writes the command format for C and SystemVerilog, and the products for the C library.
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+#include "models/capi/chip_settings.h"
+#include "models/capi/command_format.h"
+#include "models/spec/text.h"
+#include "platforms/loader/platform.h"
+
+namespace ascsim {
+namespace {
+
+constexpr const char* kGenerated = "Generated from ascsim's instruction definitions; do not edit.";
+constexpr const char* kOurs = "This command format is ascsim's own. It is not the vendor's encoding.";
+
+std::string c_header() {
+    std::ostringstream out;
+    out << "/* " << kGenerated << "\n * " << kOurs << "\n * Fields are little-endian, and bytes of no field are zero. */\n"
+        << "#ifndef ASCSIM_COMMAND_FORMAT_H\n#define ASCSIM_COMMAND_FORMAT_H\n\n"
+        << "#define ASCSIM_FORMAT_VERSION " << capi::kFormatVersion << "\n#define ASCSIM_FORMAT_FINGERPRINT "
+        << hex(capi::format_fingerprint()) << "U\n#define ASCSIM_COMMAND_BYTES " << capi::kCommandBytes << '\n';
+    for (const capi::Section& section : capi::format_sections()) {
+        out << "\n/* " << section.title << " */\n";
+        for (const auto& field : section.fields) {
+            out << "#define ASCSIM_" << field.name << "_OFFSET " << field.offset << "\n#define ASCSIM_" << field.name
+                << "_SIZE " << field.bytes << '\n';
+        }
+        for (const auto& constant : section.constants) {
+            out << "#define ASCSIM_" << constant.name << ' ' << hex(constant.value) << '\n';
+        }
+    }
+    out << "\n#endif\n";
+    return out.str();
+}
+
+std::string sv_package() {
+    std::ostringstream out;
+    out << "// " << kGenerated << "\n// " << kOurs
+        << "\n// A field is command[NAME_LSB +: NAME_BITS], and bits of no field are zero.\n"
+        << "/* verilator lint_off UNUSEDPARAM */\npackage ascsim_command_pkg;\n"
+        << "  localparam int FORMAT_VERSION = " << capi::kFormatVersion
+        << ";\n  localparam logic [31:0] FORMAT_FINGERPRINT = 32'h" << hex(capi::format_fingerprint()).substr(2)
+        << ";\n  localparam int COMMAND_BITS = " << 8 * capi::kCommandBytes
+        << ";\n  typedef logic [COMMAND_BITS-1:0] command_t;\n";
+    for (const capi::Section& section : capi::format_sections()) {
+        out << "\n  // " << section.title << '\n';
+        for (const auto& field : section.fields) {
+            out << "  localparam int " << field.name << "_LSB = " << 8 * field.offset << ", " << field.name
+                << "_BITS = " << 8 * field.bytes << ";\n";
+        }
+        for (const auto& constant : section.constants) {
+            out << "  localparam logic [" << section.constant_bits - 1 << ":0] " << constant.name << " = "
+                << section.constant_bits << "'h" << hex(constant.value).substr(2) << ";\n";
+        }
+    }
+    out << "endpackage\n/* verilator lint_on UNUSEDPARAM */\n";
+    return out.str();
+}
+
+std::string product_table() {
+    std::ostringstream out;
+    out << "// Generated from the platform files; do not edit.\n#include \"models/capi/library/products.h\"\n\n"
+        << "const std::map<std::string, std::vector<std::string>>& ascsim::capi::products() {\n"
+        << "    using Words = std::initializer_list<const char*>;\n"
+        << "    const auto list = [](Words words) { return std::vector<std::string>(words.begin(), words.end()); };\n"
+        << "    static const std::map<std::string, std::vector<std::string>> all{\n";
+    for (const std::string& name : product_names()) {
+        out << "        {" << std::quoted(name) << ", list({\n";
+        for (const std::string& setting : capi::settings_of(load_platform(name).spec)) {
+            out << "            " << std::quoted(setting) << ",\n";
+        }
+        out << "        })},\n";
+    }
+    out << "    };\n    return all;\n}\n";
+    return out.str();
+}
+
+void update(const char* path, const std::string& text) {
+    std::ostringstream old;
+    old << std::ifstream(path).rdbuf();
+    if (old.str() != text && !(std::ofstream(path) << text).flush()) {
+        throw UsageError(std::string("cannot write ") + path);
+    }
+}
+
+}  // namespace
+}  // namespace ascsim
+
+int main(int argc, char** argv) {
+    try {
+        if (argc != 4) {
+            throw ascsim::UsageError("give the paths of the C header, the SystemVerilog package and the product table");
+        }
+        ascsim::update(argv[1], ascsim::c_header());
+        ascsim::update(argv[2], ascsim::sv_package());
+        ascsim::update(argv[3], ascsim::product_table());
+        return 0;
+    } catch (const std::exception& error) {
+        std::cerr << argv[0] << ": " << error.what() << '\n';
+        return 2;
+    }
+}

@@ -7,7 +7,7 @@ target_compile_options(ascsim_ascendc PRIVATE -Wno-unknown-pragmas)
 
 # The whole model and the runtime that kernels link against.
 add_library(ascsim SHARED)
-foreach(layer spec numerics isa execute check memory core chip trace loader simulation ascendc acl)
+foreach(layer spec numerics isa execute check memory core chip trace capi cosim loader simulation ascendc acl)
     target_link_libraries(ascsim PRIVATE ascsim_${layer})
 endforeach()
 target_link_libraries(ascsim PUBLIC ascsim::systemc PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

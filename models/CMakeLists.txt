@@ -17,5 +17,6 @@ file(CONFIGURE OUTPUT page/page.inc CONTENT "R\"page(${page_html})page\"" @ONLY)
 target_include_directories(ascsim_trace PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page)
 
 add_subdirectory(capi)
+add_subdirectory(cosim)
 
 ascsim_expose(models include/ascsim/models)

@@ -56,16 +56,15 @@ const Section& frame() {
     static const auto* const section = [] {
         auto* built = new Section{"The frame of every command. Operand 0 is the destination; addresses are in bytes."};
         add_fields(*built, "", 0, {ASCSIM_FIELD(Instruction, opcode), ASCSIM_FIELD(Instruction, mode)});
-        add_fields(*built, "MODE_", offsetof(Instruction, mode),
-                   {ASCSIM_FIELD(Mode, atomic), ASCSIM_FIELD(Mode, atomic_type), ASCSIM_FIELD(Mode, saturate_floats),
-                    ASCSIM_FIELD(Mode, saturate_integers), ASCSIM_FIELD(Mode, wrap_integer_casts),
-                    ASCSIM_FIELD(Mode, hf32)});
+        add_fields(
+            *built, "MODE_", offsetof(Instruction, mode),
+            {ASCSIM_FIELD(Mode, atomic), ASCSIM_FIELD(Mode, atomic_type), ASCSIM_FIELD(Mode, saturate_floats),
+             ASCSIM_FIELD(Mode, saturate_integers), ASCSIM_FIELD(Mode, wrap_integer_casts), ASCSIM_FIELD(Mode, hf32)});
         for (std::size_t i = 0; i < isa::kMaxOperands; ++i) {
-            add_fields(*built, "OPERAND" + std::to_string(i) + "_",
-                       offsetof(Instruction, operands) + i * sizeof(Operand),
-                       {ASCSIM_FIELD(Operand, address), ASCSIM_FIELD(Operand, tensor_begin),
-                        ASCSIM_FIELD(Operand, tensor_end), ASCSIM_FIELD(Operand, space), ASCSIM_FIELD(Operand, type),
-                        ASCSIM_FIELD(Operand, flags)});
+            add_fields(
+                *built, "OPERAND" + std::to_string(i) + "_", offsetof(Instruction, operands) + i * sizeof(Operand),
+                {ASCSIM_FIELD(Operand, address), ASCSIM_FIELD(Operand, tensor_begin), ASCSIM_FIELD(Operand, tensor_end),
+                 ASCSIM_FIELD(Operand, space), ASCSIM_FIELD(Operand, type), ASCSIM_FIELD(Operand, flags)});
         }
         built->fields.push_back({"PARAMS", kParams, isa::kParamBytes});
         return built;
@@ -99,6 +98,7 @@ Section enumerations() {
     add("round_odd", Rounding::Odd);
     add("layout_nz", isa::FixpipeLayout::Nz);
     add("layout_row_major", isa::FixpipeLayout::RowMajor);
+    add("layout_column_major", isa::FixpipeLayout::ColumnMajor);
     return section;
 }
 

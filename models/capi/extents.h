@@ -14,7 +14,9 @@ struct Extent {
     std::uint64_t bytes = 0;
 
     std::uint64_t end() const { return address + bytes; }
-    bool operator<(const Extent& other) const { return space != other.space ? space < other.space : address < other.address; }
+    bool operator<(const Extent& other) const {
+        return space != other.space ? space < other.space : address < other.address;
+    }
 };
 
 std::vector<Extent> extents_of(const isa::Description& description,

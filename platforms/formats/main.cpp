@@ -17,7 +17,8 @@ constexpr const char* kOurs = "This command format is ascsim's own. It is not th
 
 std::string c_header() {
     std::ostringstream out;
-    out << "/* " << kGenerated << "\n * " << kOurs << "\n * Fields are little-endian, and bytes of no field are zero. */\n"
+    out << "/* " << kGenerated << "\n * " << kOurs
+        << "\n * Fields are little-endian, and bytes of no field are zero. */\n"
         << "#ifndef ASCSIM_COMMAND_FORMAT_H\n#define ASCSIM_COMMAND_FORMAT_H\n\n"
         << "#define ASCSIM_FORMAT_VERSION " << capi::kFormatVersion << "\n#define ASCSIM_FORMAT_FINGERPRINT "
         << hex(capi::format_fingerprint()) << "U\n#define ASCSIM_COMMAND_BYTES " << capi::kCommandBytes << '\n';

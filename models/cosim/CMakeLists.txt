@@ -1,0 +1,15 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ascsim_cosim OBJECT ${sources})
+target_link_libraries(ascsim_cosim PUBLIC ascsim_core ascsim_capi)
+
+ascsim_expose(models/cosim/cmake lib/cmake/AscsimRtl)
+
+option(ASCSIM_BUILD_RTL "Build the sample RTL units and their benches, if Verilator is installed" ON)
+if(ASCSIM_BUILD_RTL)
+    find_package(AscsimRtl QUIET CONFIG PATHS ${PROJECT_BINARY_DIR}/lib/cmake/AscsimRtl NO_DEFAULT_PATH)
+    if(AscsimRtl_FOUND)
+        add_subdirectory(samples)
+    else()
+        message(STATUS "Verilator is missing, so the sample RTL units are left out")
+    endif()
+endif()

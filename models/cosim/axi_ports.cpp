@@ -1,0 +1,292 @@
+// Global memory as an AXI4 subordinate, with the rules that a manager must keep. Responses come in order.
+#include <array>
+#include <deque>
+
+#include "models/cosim/port.h"
+#include "models/spec/text.h"
+
+namespace ascsim::cosim {
+namespace {
+
+using Need = Module::Need;
+
+constexpr unsigned kMaxDataBits = 1024;
+constexpr std::uint64_t kPageBytes = 4096;
+constexpr std::size_t kMaxOutstanding = 64;
+constexpr std::size_t kMaxBeats = 256;
+
+[[noreturn]] void broken(const std::string& rule) {
+    throw Violation(Violation::Kind::Protocol, "breaks AXI4: " + rule);
+}
+
+struct Burst {
+    enum Type : std::uint8_t { kFixed, kIncrementing, kWrapping };
+
+    std::uint64_t id, address, beats, beat_bytes, type;
+
+    // The bytes that a beat may carry.
+    capi::Extent extent(std::uint64_t beat) const {
+        if (type == kFixed || beat == 0) {
+            return {Space::GM, address, beat_bytes - (address & (beat_bytes - 1))};
+        }
+        const std::uint64_t onward = (address & ~(beat_bytes - 1)) + beat * beat_bytes;
+        const std::uint64_t window = type == kWrapping ? beats * beat_bytes - 1 : ~std::uint64_t{0};
+        return {Space::GM, (address & ~window) | (onward & window), beat_bytes};
+    }
+    std::string text() const {
+        return "the burst of " + std::to_string(beats) + " x " + std::to_string(beat_bytes) + " bytes at " +
+               hex(address);
+    }
+};
+
+// The AW or the AR channel.
+class AddressChannel : public Channel {
+public:
+    AddressChannel(Module& module, const std::string& prefix)
+        : Channel(module, prefix),
+          id_(carry(module.output(prefix + "id", 1, 64, Need::Optional))),
+          address_(carry(module.output(prefix + "addr", 12, 64))),
+          length_(carry(module.output(prefix + "len", 8, 8))),
+          size_(carry(module.output(prefix + "size", 3, 3))),
+          type_(carry(module.output(prefix + "burst", 2, 2))) {}
+
+    // The pin that returns the ID, if the manager uses IDs.
+    Pin echo(Module& module, const std::string& name) const {
+        return id_.present() ? module.input(name, id_.bits(), id_.bits()) : Pin();
+    }
+
+    Burst burst(unsigned bus_bytes) const {
+        const Burst burst{id_.value(), address_.value(), length_.value() + 1, std::uint64_t{1} << size_.value(),
+                          type_.value()};
+        if (burst.beat_bytes > bus_bytes) {
+            broken(burst.text() + " has beats wider than the bus");
+        }
+        if (burst.type > Burst::kWrapping) {
+            broken(burst.text() + " has the reserved type 3");
+        }
+        if (burst.type != Burst::kIncrementing && burst.beats > 16) {
+            broken(burst.text() + " is not INCR, but has more than 16 beats");
+        }
+        if (burst.type == Burst::kWrapping &&
+            (burst.beats == 1 || (burst.beats & (burst.beats - 1)) != 0 || burst.address % burst.beat_bytes != 0)) {
+            broken(burst.text() + " is WRAP, so it must be aligned and have 2, 4, 8 or 16 beats");
+        }
+        if (burst.extent(burst.beats - 1).address / kPageBytes != burst.address / kPageBytes) {
+            broken(burst.text() + " crosses a 4 KiB boundary");
+        }
+        return burst;
+    }
+
+private:
+    const Pin id_, address_, length_, size_, type_;
+};
+
+// The bytes of one burst. Those that touch go to memory as one transaction.
+class Runs {
+public:
+    std::uint8_t* append(const capi::Extent& place) {
+        if (!places_.empty() && places_.back().end() == place.address) {
+            places_.back().bytes += place.bytes;
+        } else {
+            places_.push_back(place);
+        }
+        bytes_.resize(bytes_.size() + place.bytes);
+        return &bytes_[bytes_.size() - place.bytes];
+    }
+    Cycle transfer(bool writes, Memories& memories, Cycle cycle) {
+        Cycle done = cycle;
+        std::uint8_t* data = bytes_.data();
+        for (const capi::Extent& place : places_) {
+            done = std::max(done, memories.transfer(writes, place, data, cycle));
+            data += place.bytes;
+        }
+        return done;
+    }
+    const std::uint8_t* data() const { return bytes_.data(); }
+    void clear() {
+        places_.clear();
+        bytes_.clear();
+    }
+
+private:
+    std::vector<capi::Extent> places_;
+    std::vector<std::uint8_t> bytes_;
+};
+
+class WritePort : public Port {
+public:
+    WritePort(Module& module, const std::string& prefix)
+        : Port(prefix + "aw", Space::GM, true),
+          aw_(module, prefix + "aw"),
+          w_(module, prefix + "w"),
+          data_(w_.carry(module.bus(prefix + "wdata", true, kMaxDataBits))),
+          strobe_(w_.carry(module.output(prefix + "wstrb", data_.bytes(), data_.bytes()))),
+          last_(w_.carry(module.output(prefix + "wlast"))),
+          b_valid_(module.input(prefix + "bvalid")),
+          b_ready_(module.output(prefix + "bready")),
+          b_id_(aw_.echo(module, prefix + "bid")) {}
+
+    void drive(Cycle cycle, BackPressure& pressure) override {
+        aw_.accept(bursts_.size() + responses_.size() < kMaxOutstanding && !pressure.stalls());
+        w_.accept(early_.size() < kMaxBeats && !pressure.stalls());
+        if (!responding_ && !responses_.empty() && responses_.front().due <= cycle && !pressure.stalls()) {
+            responding_ = true;
+            b_id_.set(responses_.front().id);
+        }
+        b_valid_.drive(responding_);
+    }
+
+    Activity sample(Cycle cycle, Memories& memories) override {
+        Activity activity = !responses_.empty() && !responding_ ? Activity::Waiting : Activity::None;
+        if (responding_ && b_ready_.high()) {
+            responding_ = false;
+            responses_.pop_front();
+            activity = Activity::Transfer;
+        }
+        if (aw_.sample()) {
+            bursts_.push_back(aw_.burst(data_.bytes()));
+            for (; !early_.empty() && !bursts_.empty(); early_.pop_front()) {
+                const Beat& beat = early_.front();
+                take(beat.data.data(), beat.strobe.data(), beat.last, cycle, memories);
+            }
+            activity = Activity::Transfer;
+        }
+        if (w_.sample()) {
+            if (bursts_.empty()) {
+                Beat& beat = early_.emplace_back(Beat{{}, {}, last_.high()});
+                std::memcpy(beat.data.data(), data_.data(), data_.bytes());
+                std::memcpy(beat.strobe.data(), strobe_.data(), strobe_.bytes());
+            } else {
+                take(data_.data(), strobe_.data(), last_.high(), cycle, memories);
+            }
+            activity = Activity::Transfer;
+        }
+        return activity;
+    }
+
+    bool quiet() const override {
+        return bursts_.empty() && early_.empty() && responses_.empty() && !aw_.waiting() && !w_.waiting();
+    }
+
+private:
+    struct Beat {
+        std::array<std::uint8_t, kMaxDataBits / 8> data;
+        std::array<std::uint8_t, kMaxDataBits / 64> strobe;
+        bool last;
+    };
+    struct Response {
+        std::uint64_t id;
+        Cycle due;
+    };
+
+    void take(const std::uint8_t* data, const std::uint8_t* strobe, bool last, Cycle cycle, Memories& memories) {
+        const Burst& burst = bursts_.front();
+        const capi::Extent allowed = burst.extent(beat_++);
+        const auto which = [&] { return " on beat " + std::to_string(beat_) + " of " + burst.text(); };
+        if (last != (beat_ == burst.beats)) {
+            broken(last_.name() + std::string(last ? " is high" : " is low") + which());
+        }
+        const std::uint64_t word = allowed.address & ~std::uint64_t{data_.bytes() - 1};
+        for_each_strobed(strobe, data_.bytes(), [&](unsigned first, unsigned count) {
+            const capi::Extent place{Space::GM, word + first, count};
+            if (place.address < allowed.address || place.end() > allowed.end()) {
+                broken(strobe_.name() + std::string(" enables bytes outside the addressed lanes") + which());
+            }
+            memories.observe_write(place, data + first);
+            std::memcpy(runs_.append(place), data + first, count);
+        });
+        if (last) {
+            responses_.push_back({burst.id, runs_.transfer(true, memories, cycle)});
+            runs_.clear();
+            bursts_.pop_front();
+            beat_ = 0;
+        }
+    }
+
+    AddressChannel aw_;
+    Channel w_;
+    const Pin data_, strobe_, last_, b_valid_, b_ready_, b_id_;
+    std::deque<Burst> bursts_;
+    std::deque<Beat> early_;  // data may come before its address
+    std::deque<Response> responses_;
+    Runs runs_;
+    std::uint64_t beat_ = 0;
+    bool responding_ = false;
+};
+
+class ReadPort : public Port {
+public:
+    ReadPort(Module& module, const std::string& prefix)
+        : Port(prefix + "ar", Space::GM, false),
+          ar_(module, prefix + "ar"),
+          valid_(module.input(prefix + "rvalid")),
+          ready_(module.output(prefix + "rready")),
+          data_(module.bus(prefix + "rdata", false, kMaxDataBits)),
+          last_(module.input(prefix + "rlast", 1, 1, Need::Optional)),
+          id_(ar_.echo(module, prefix + "rid")) {}
+
+    void drive(Cycle cycle, BackPressure& pressure) override {
+        ar_.accept(replies_.size() < kMaxOutstanding && !pressure.stalls());
+        if (!responding_ && !replies_.empty() && replies_.front().due <= cycle && !pressure.stalls()) {
+            Reply& reply = replies_.front();
+            const capi::Extent place = reply.burst.extent(reply.beats_sent++);
+            std::memset(data_.data(), 0, data_.bytes());
+            std::memcpy(data_.data() + place.address % data_.bytes(), reply.runs.data() + reply.bytes_sent,
+                        place.bytes);
+            reply.bytes_sent += place.bytes;
+            last_.set(reply.beats_sent == reply.burst.beats ? 1 : 0);
+            id_.set(reply.burst.id);
+            responding_ = true;
+        }
+        valid_.drive(responding_);
+    }
+
+    Activity sample(Cycle cycle, Memories& memories) override {
+        Activity activity = !replies_.empty() && !responding_ ? Activity::Waiting : Activity::None;
+        if (responding_ && ready_.high()) {
+            responding_ = false;
+            if (replies_.front().beats_sent == replies_.front().burst.beats) {
+                replies_.pop_front();
+            }
+            activity = Activity::Transfer;
+        }
+        if (ar_.sample()) {
+            Reply& reply = replies_.emplace_back(Reply{ar_.burst(data_.bytes())});
+            for (std::uint64_t beat = 0; beat < reply.burst.beats; ++beat) {
+                reply.runs.append(reply.burst.extent(beat));
+            }
+            reply.due = reply.runs.transfer(false, memories, cycle);
+            activity = Activity::Transfer;
+        }
+        return activity;
+    }
+
+    bool quiet() const override { return replies_.empty() && !ar_.waiting(); }
+
+private:
+    struct Reply {
+        Burst burst;
+        Runs runs;
+        Cycle due = 0;
+        std::uint64_t beats_sent = 0;
+        std::uint64_t bytes_sent = 0;
+    };
+
+    AddressChannel ar_;
+    const Pin valid_, ready_, data_, last_, id_;
+    std::deque<Reply> replies_;
+    bool responding_ = false;
+};
+
+}  // namespace
+
+void add_axi_ports(Module& module, Ports& ports) {
+    for (const std::string& prefix : module.prefixes_of("awvalid")) {
+        ports.push_back(std::make_unique<WritePort>(module, prefix));
+    }
+    for (const std::string& prefix : module.prefixes_of("arvalid")) {
+        ports.push_back(std::make_unique<ReadPort>(module, prefix));
+    }
+}
+
+}  // namespace ascsim::cosim

@@ -1,0 +1,97 @@
+// What the pin adapters share. In each cycle an adapter drives its inputs, the logic settles, and it samples.
+#pragma once
+
+#include <memory>
+#include <random>
+
+#include "models/capi/extents.h"
+#include "models/cosim/module.h"
+#include "models/cosim/violation.h"
+
+namespace ascsim::cosim {
+
+// What lies behind the memory ports. Its calls may throw a Violation.
+class Memories {
+public:
+    virtual ~Memories() = default;
+    // Sees written bytes in the cycle in which they cross the pins.
+    virtual void observe_write(const capi::Extent& place, const std::uint8_t* data) = 0;
+    // Moves bytes, and returns the cycle in which the memory is done with them.
+    virtual Cycle transfer(bool writes, const capi::Extent& place, std::uint8_t* data, Cycle cycle) = 0;
+};
+
+// Seeded random refusals and delays.
+class BackPressure {
+public:
+    BackPressure(unsigned percent, std::seed_seq& seed) : percent_(percent), generator_(seed) {}
+    bool stalls() { return percent_ != 0 && generator_() % 100 < percent_; }
+
+private:
+    unsigned percent_;
+    std::minstd_rand generator_;
+};
+
+// A ready/valid channel out of the RTL. Checks that an offer stays, unchanged, until it is taken.
+class Channel {
+public:
+    Channel(Module& module, const std::string& prefix)
+        : valid_(module.output(prefix + "valid")), ready_(module.input(prefix + "ready")) {}
+
+    // Makes the pin a part of the payload.
+    Pin carry(Pin pin);
+    void accept(bool ready) const { ready_.drive(ready); }
+    // Whether a transfer happens in this cycle.
+    bool sample() { return waiting_ || (valid_.high() && !ready_.high()) ? sample_stalled() : valid_.high(); }
+    bool waiting() const { return waiting_; }
+
+private:
+    bool sample_stalled();
+
+    Pin valid_;
+    Pin ready_;
+    std::vector<Pin> payload_;
+    std::vector<std::uint8_t> offered_;
+    bool waiting_ = false;
+};
+
+class Port {
+public:
+    enum class Activity : std::uint8_t { None, Waiting /* for memory */, Transfer };
+
+    Port(std::string name, Space space, bool writes) : name(std::move(name)), space(space), writes(writes) {}
+    virtual ~Port() = default;
+
+    virtual void drive(Cycle cycle, BackPressure& pressure) = 0;
+    virtual Activity sample(Cycle cycle, Memories& memories) = 0;
+    // Whether nothing is offered or outstanding.
+    virtual bool quiet() const = 0;
+
+    const std::string name;
+    const Space space;
+    const bool writes;
+};
+
+using Ports = std::vector<std::unique_ptr<Port>>;
+
+// These find ports by the names of the module's pins, and throw UsageError for an incomplete one.
+void add_axi_ports(Module& module, Ports& ports);
+void add_sram_ports(Module& module, Ports& ports);
+
+// visit(first, count) for each run of set bits in a strobe.
+template <typename Visit>
+void for_each_strobed(const std::uint8_t* strobe, unsigned lanes, Visit visit) {
+    // Whole bytes of equal bits are stepped over at once.
+    const auto skip = [&](unsigned lane, bool set) {
+        while (lane < lanes && (((strobe[lane / 8] >> (lane % 8)) & 1U) != 0) == set) {
+            lane += lane % 8 == 0 && strobe[lane / 8] == (set ? 0xff : 0) ? 8 : 1;
+        }
+        return std::min(lane, lanes);
+    };
+    for (unsigned first = skip(0, false); first < lanes;) {
+        const unsigned end = skip(first, true);
+        visit(first, end - first);
+        first = skip(end, false);
+    }
+}
+
+}  // namespace ascsim::cosim

@@ -1,0 +1,316 @@
+#include "models/cosim/rtl_unit.h"
+
+#include <utility>
+
+#include "models/spec/text.h"
+
+namespace ascsim::cosim {
+namespace {
+
+constexpr std::size_t kStackBytes = 8U << 20U;
+// Between handshakes of the command port, the RTL runs ahead of the simulation by at most this many cycles.
+// Its transactions carry the difference as their delay.
+constexpr Cycle kQuantum = 32;
+
+bool has_unit_flags(const isa::Ticket& ticket) {
+    const auto& accesses = ticket.description.accesses;
+    return std::any_of(accesses.begin(), accesses.end(),
+                       [](const isa::Access& access) { return (access.flags & isa::Access::kUnitFlag) != 0; });
+}
+
+// Whether the adapter must know which command each transfer belongs to.
+bool runs_alone(const isa::Ticket& ticket) {
+    return ticket.instruction.mode.atomic != isa::AtomicOp::None || ticket.description.data_dependent != Space::None ||
+           has_unit_flags(ticket);
+}
+
+bool depends(const isa::Description& later, const isa::Description& earlier) {
+    for (const isa::Access& a : later.accesses) {
+        for (const isa::Access& b : earlier.accesses) {
+            if (a.space == b.space && (a.writes() || b.writes()) && isa::find_overlap(a.region, b.region)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+std::string shell_word(const std::string& word) {
+    if (word.find_first_of(" \t\n\"'\\$`&|;<>()*?[]{}#~!") == std::string::npos) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char letter : word) {
+        quoted += letter == '\'' ? std::string("'\\''") : std::string{letter};
+    }
+    return quoted + "'";
+}
+
+std::string replay_command(const Replacement& replacement, const std::filesystem::path& recording) {
+    const RigSettings& settings = replacement.settings;
+    std::vector<std::string> words{"ascsim replay", shell_word(recording), "--rtl",
+                                   shell_word(replacement.plugin.path())};
+    for (const std::string& argument : settings.arguments) {
+        words.push_back(shell_word("--rtl-arg=" + argument));
+    }
+    if (settings.stall_percent != 0) {
+        words.push_back("--rtl-stall " + std::to_string(settings.stall_percent) + " --rtl-seed " +
+                        std::to_string(settings.seed));
+    }
+    if (settings.timeout != RigSettings{}.timeout) {
+        words.push_back("--rtl-timeout " + std::to_string(settings.timeout));
+    }
+    return join(words, " ");
+}
+
+}  // namespace
+
+RtlUnit::RtlUnit(const sc_core::sc_module_name& name, const core::UnitSlot& slot, const core::UnitFactory& make_model,
+                 Replacement& replacement)
+    : UnitWrapper(name, slot, make_model),
+      environment_(slot.environment),
+      replacement_(replacement),
+      core_(slot.core),
+      pipe_(slot.pipe) {
+    SC_THREAD(run);
+    sensitive << changed_;
+    dont_initialize();
+    set_stack_size(kStackBytes);
+}
+
+tlm::tlm_sync_enum RtlUnit::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/,
+                                            sc_core::sc_time& delay) {
+    next_ = &core::Command::of(payload);
+    next_since_ = environment_.clock.cycle_of(delay);
+    changed_.notify(delay);
+    return tlm::TLM_ACCEPTED;
+}
+
+tlm::tlm_sync_enum RtlUnit::nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                            sc_core::sc_time& delay) {
+    if (phase == tlm::BEGIN_RESP && --in_model_ == 0 && next_ != nullptr) {
+        changed_.notify(sc_core::SC_ZERO_TIME);
+    }
+    return commands->nb_transport_bw(payload, phase, delay);
+}
+
+Rig& RtlUnit::rig() {
+    if (rig_ == nullptr) {
+        std::filesystem::path waveform;
+        if (replacement_.traced[core_]) {
+            std::string scope = environment_.spec.core_name(core_) + "_" + replacement_.unit;
+            std::replace(scope.begin(), scope.end(), '.', '_');
+            waveform = replacement_.output_folder / (scope + ".vcd");
+            replacement_.waveforms.push_back({scope, waveform});
+        }
+        rig_ = replacement_.rigs
+                   .emplace_back(std::make_unique<Rig>(replacement_.plugin, replacement_.settings,
+                                                       core::Environment::rank_of(core_, pipe_), waveform))
+                   .get();
+    }
+    return *rig_;
+}
+
+bool RtlUnit::is_for_rtl(const isa::Ticket& ticket) {
+    return Reference::covers(ticket) && rig().supports(capi::encode(ticket.instruction), ticket.description);
+}
+
+bool RtlUnit::can_overlap(const isa::Ticket& ticket) const {
+    return !runs_alone(ticket) && std::none_of(jobs_.begin(), jobs_.end(), [&](const Job& job) {
+        return runs_alone(job.command->ticket) || depends(ticket.description, job.command->ticket.description);
+    });
+}
+
+void RtlUnit::sleep_until(Cycle cycle) {
+    const sc_core::sc_time time = environment_.clock.sleep_to(cycle, core::Environment::rank_of(core_, pipe_));
+    if (time != sc_core::SC_ZERO_TIME) {
+        wait(time);
+    }
+}
+
+void RtlUnit::run() {
+    try {
+        for (;;) {
+            while (next_ == nullptr) {
+                wait();
+            }
+            const bool for_rtl = is_for_rtl(next_->ticket);
+            while (for_rtl && in_model_ != 0) {
+                wait();
+            }
+            if (for_rtl && offer_next()) {
+                clock_while_busy();
+            } else {
+                pass_next_to_model();
+            }
+        }
+    } catch (const Violation& violation) {
+        report(violation);
+    }
+}
+
+void RtlUnit::pass_next_to_model() {
+    core::Command& command = *std::exchange(next_, nullptr);
+    ++replacement_.model_commands[command.ticket.definition->name];
+    ++in_model_;
+    tlm::tlm_phase phase = tlm::BEGIN_REQ;
+    sc_core::sc_time delay;
+    if (to_inner_->nb_transport_fw(command.payload, phase, delay) == tlm::TLM_UPDATED) {
+        nb_transport_bw(command.payload, phase, delay);
+    }
+}
+
+// The pins know nothing of L0C's unit flags, so the adapter waits for all of them first and flips them at the end.
+void RtlUnit::pass_unit_flags(const isa::Ticket& ticket, std::uint8_t flags) {
+    const bool produces = pipe_ == Pipe::M;
+    for (const isa::Access& access : ticket.description.accesses) {
+        if ((access.flags & flags) != 0 && access.writes() == produces) {
+            auto& request = transaction_.prepare(produces, access.space, access.region, nullptr, core_);
+            request.unit_flag = flags == isa::Access::kUnitFlagFlip ? flags : std::uint8_t{isa::Access::kUnitFlagKeep};
+            request.produces = produces;
+            sc_core::sc_time delay;
+            memory->b_transport(transaction_.payload, delay);
+            sleep_until(environment_.clock.cycle_of(delay));
+        }
+    }
+}
+
+// False if the command's data makes it break a rule, which the model then reports.
+bool RtlUnit::offer_next() {
+    isa::Ticket& ticket = next_->ticket;
+    if (has_unit_flags(ticket)) {
+        const Cycle arrival = environment_.clock.now();
+        pass_unit_flags(ticket, isa::Access::kUnitFlag);
+        ticket.stalls.unit_flag = environment_.clock.now() - arrival;
+    }
+    Reference::await_bytes(environment_, ticket);
+    std::unique_ptr<Reference> reference;
+    if (replacement_.lockstep || ticket.description.data_dependent != Space::None) {
+        reference = std::make_unique<Reference>(environment_, ticket, memory);
+        Reference::Result result = reference->unit_result();
+        if (result.description.refused()) {
+            return false;
+        }
+        // Observers need the addresses that come from data, and only the model's function tells them.
+        ticket.description.accesses = result.description.accesses;
+        if (replacement_.lockstep) {
+            scoreboard_.expect(ticket.instruction, result.description, std::move(result.outputs),
+                               [&](Space space, std::uint64_t address) { return reference->before(space, address); });
+        }
+    }
+    rig_->offer(capi::encode(ticket.instruction), ticket.description);
+    jobs_.push_back({std::exchange(next_, nullptr), std::move(reference)});
+    return true;
+}
+
+void RtlUnit::clock_while_busy() {
+    cycle_ = std::max(cycle_, environment_.clock.now());
+    Cycle synchronised = cycle_;
+    Cycle listens_until = 0;
+    bool next_must_wait = false;
+    while (rig_->busy()) {
+        // A command is seen in the cycle after it came, so the order of processes within a cycle cannot matter.
+        if (next_ != nullptr && !next_must_wait && next_since_ < cycle_) {
+            next_must_wait = !(can_overlap(next_->ticket) && is_for_rtl(next_->ticket) && offer_next());
+        }
+        const Rig::Events events = rig_->step(cycle_, *this);
+        if (events.done && replacement_.lockstep) {
+            scoreboard_.finish_oldest();
+        }
+        ++cycle_;
+        ++replacement_.clocked_cycles;
+        listens_until = events.accepted ? cycle_ + 1 : listens_until;
+        if (events.done || cycle_ <= listens_until || cycle_ - synchronised >= kQuantum ||
+            (next_ == nullptr && rig_->wants_command())) {
+            sleep_until(cycle_);
+            synchronised = cycle_ = std::max(cycle_, environment_.clock.now());
+        }
+        if (events.accepted) {
+            core::respond(commands, *jobs_.back().command, tlm::END_REQ);
+        }
+        if (events.done) {
+            finish_oldest();
+            next_must_wait = false;
+        }
+    }
+}
+
+void RtlUnit::finish_oldest() {
+    core::Command& command = *jobs_.front().command;
+    jobs_.pop_front();
+    pass_unit_flags(command.ticket, isa::Access::kUnitFlagFlip);
+    ++replacement_.rtl_commands[command.ticket.definition->name];
+    if (command.ticket.description.work.to == Space::GM) {
+        environment_.activity.note_write();
+    }
+    core::respond(commands, command, tlm::BEGIN_RESP);
+}
+
+void RtlUnit::observe_write(const capi::Extent& place, const std::uint8_t* data) {
+    if (replacement_.lockstep) {
+        scoreboard_.observe_write(place, data);
+    }
+}
+
+Cycle RtlUnit::transfer(bool writes, const capi::Extent& place, std::uint8_t* data, Cycle cycle) {
+    auto& request = transaction_.prepare(writes, place.space, {place.address, place.bytes}, data, core_);
+    auto& [last_cycle, last_end] = last_access_[index_of(place.space)][writes ? 1 : 0];
+    if (place.space == Space::GM) {
+        const isa::Instruction& instruction = jobs_.front().command->ticket.instruction;
+        request.bypass_l2 = (instruction.operands[writes ? 0 : 1].flags & isa::Operand::kBypassL2) != 0;
+        request.mode = writes ? instruction.mode : isa::Mode{};
+    } else {
+        // The banks serve the ports of one unit side by side, so its first access of a cycle takes the time for all.
+        request.untimed = last_cycle == cycle && last_end != 0;
+    }
+    sc_core::sc_time delay = request.untimed ? sc_core::SC_ZERO_TIME : environment_.clock.delay_to(cycle);
+    memory->b_transport(transaction_.payload, delay);
+    if (!transaction_.payload.is_response_ok()) {
+        throw Violation(Violation::Kind::Footprint, std::string(writes ? "writes " : "reads ") + name_of(place.space) +
+                                                        " " + hex(place.address) + ", and that memory answers " +
+                                                        transaction_.payload.get_response_string());
+    }
+    if (!request.untimed) {
+        last_cycle = cycle;
+        last_end = environment_.clock.cycle_of(delay);
+    }
+    return last_end;
+}
+
+void RtlUnit::report(const Violation& violation) {
+    // Another core may be at fault in an earlier cycle, and the first fault ends the run.
+    sleep_until(cycle_);
+    if (environment_.faults.stopped()) {
+        return;
+    }
+    const Job* job = jobs_.empty() ? nullptr : &jobs_[violation.command];
+    const isa::Ticket& ticket = job != nullptr ? job->command->ticket : next_->ticket;
+    const Cycle cycle = std::max(cycle_, ticket.times.started);
+    Replacement::Failure failure{violation.kind_name(), cycle, ticket.party, ticket.definition->name};
+    std::string fix = "add --lockstep to save a reproducer, and --vcd to see the pins";
+    if (job != nullptr && job->reference) {
+        try {
+            capi::RecordingWriter writer(replacement_.output_folder / "reproducer.rec", replacement_.unit,
+                                         environment_.spec);
+            writer.add(job->reference->record(ticket));
+            writer.close();
+            failure.reproducer = writer.path();
+            fix = "repeat this one command with: " + replay_command(replacement_, writer.path());
+        } catch (const UsageError& error) {
+            fix = std::string("there is no reproducer: ") + error.what();
+        }
+    }
+    if (violation.kind == Violation::Kind::Hang) {
+        fix = "if the unit is only slow, raise --rtl-timeout; otherwise " + fix;
+    }
+    isa::Fault fault{isa::Rule::Trap, ticket.party,
+                     "in cycle " + std::to_string(cycle) + ", during " + failure.command + " (serial " +
+                         std::to_string(ticket.party.serial) + "), the " + replacement_.unit + " RTL " +
+                         violation.what(),
+                     fix};
+    fault.fatal = true;
+    replacement_.failure = std::move(failure);
+    environment_.faults.report(std::move(fault));
+}
+
+}  // namespace ascsim::cosim

@@ -2,7 +2,7 @@ ascsim_layer(ascendc ascendc/runtime LINKS ascsim_isa)
 ascsim_layer(acl acl LINKS ascsim_simulation)
 target_include_directories(ascsim_acl PUBLIC acl/include)
 target_include_directories(ascsim_ascendc PRIVATE ascendc ascendc/basic_api/interface ascendc/highlevel_api
-    ascendc/compat .)
+    ascendc/compat acl/include .)
 target_compile_options(ascsim_ascendc PRIVATE -Wno-unknown-pragmas)
 
 # The whole model and the runtime that kernels link against.

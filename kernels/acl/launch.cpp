@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "kernels/acl/capture.h"
 #include "kernels/acl/errors.h"
 #include "models/isa/launch_port.h"
 #include "platforms/simulation/process.h"
@@ -30,17 +31,23 @@ int launch(std::uint64_t blocks, std::uint64_t dynamic_ub_bytes, void* stream) {
     }
     chip::Kernel kernel = std::move(*staged);
     staged.reset();
-    if (const aclError status = acl::check_stream(kernel.name.c_str(), stream)) {
-        return status;
-    }
     if (blocks == 0 || blocks > kMaxBlocks) {
         return acl::fail(ACL_ERROR_RT_PARAM_INVALID, kernel.name + " was not launched: it asks for " +
                                                          std::to_string(blocks) + " blocks, outside 1..65535");
     }
     kernel.blocks = static_cast<std::uint32_t>(blocks);
     kernel.dynamic_ub_bytes = static_cast<std::uint32_t>(dynamic_ub_bytes);
-    process::run(std::move(kernel));
-    return ACL_SUCCESS;
+    return acl::submit(stream, kernel.name, [kernel] {
+        process::run(kernel);
+        return ACL_SUCCESS;
+    });
+}
+
+void reshape_staged(std::uint8_t cubes, std::uint8_t vectors) {
+    if (staged) {
+        staged->shape.cubes = cubes;
+        staged->shape.vectors = vectors;
+    }
 }
 
 int declare_target(std::uint32_t arch, const char* product) {

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <set>
 
+#include "kernels/acl/capture.h"
 #include "kernels/acl/errors.h"
 #include "kernels/acl/windows.h"
 #include "models/core/data_policy.h"
@@ -143,8 +144,7 @@ aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclr
 
 aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t bytes, aclrtMemcpyKind kind,
                           aclrtStream stream) {
-    const aclError status = check_stream(__func__, stream);
-    return status != ACL_SUCCESS ? status : aclrtMemcpy(to, room, from, bytes, kind);
+    return submit(stream, __func__, [=] { return aclrtMemcpy(to, room, from, bytes, kind); });
 }
 
 aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
@@ -158,6 +158,5 @@ aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
 }
 
 aclError aclrtMemsetAsync(void* to, size_t room, int32_t value, size_t bytes, aclrtStream stream) {
-    const aclError status = check_stream(__func__, stream);
-    return status != ACL_SUCCESS ? status : aclrtMemset(to, room, value, bytes);
+    return submit(stream, __func__, [=] { return aclrtMemset(to, room, value, bytes); });
 }

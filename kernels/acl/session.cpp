@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "kernels/acl/capture.h"
 #include "kernels/acl/errors.h"
 #include "models/numerics/formats.h"
 #include "platforms/simulation/process.h"
@@ -158,6 +159,7 @@ aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
 aclError aclrtDestroyEvent(aclrtEvent event) { return destroy(__func__, event, Kind::Event); }
 aclError aclrtSynchronizeEvent(aclrtEvent event) { return check(__func__, event, Kind::Event); }
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+    pass_capture(event, stream);
     return first_error(check_stream(__func__, stream), check(__func__, event, Kind::Event));
 }
 
@@ -165,6 +167,7 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
     const auto held = lock();
     const aclError status = first_error(check_stream(__func__, stream), check(__func__, event, Kind::Event));
     if (status == ACL_SUCCESS) {
+        pass_capture(stream, event);
         handles()[event].recorded = process::simulation().environment().clock.now();
     }
     return status;

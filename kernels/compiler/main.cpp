@@ -19,6 +19,7 @@ Compiles Ascend C into a program that runs on the simulated chip.
   --npu-arch=dav-NNNN   the architecture: 1001, 2002, 2201 (default), 3002 or 3510
   --npu-soc=NAME        an SoC name or a product, in place of the architecture
   --cce-auto-sync=off   no automatic synchronisation
+  --launch-headers=DIR  write aclrtlaunch_KERNEL.h there, for ACLRT_LAUNCH_KERNEL; name kernel sources first
   -c                    compile only
   -E                    print the translated C++
 Other flags go to clang.

@@ -22,9 +22,19 @@ foreach(name addrreg_intf datacopy_intf gather_mask_intf histograms_intf intf ma
         vec_interleave_intf vec_reduce_intf vec_ternary_scalar_intf vec_unary_intf vec_vconv_intf)
     ascsim_forward(kernel_basic_intf.h basic_api/reg_compute/kernel_reg_compute_${name})
 endforeach()
-ascsim_forward(kernel_operator.h kernel_api adv_api/kernel_api cpu_debug_launch)
+ascsim_forward(kernel_operator.h kernel_api adv_api/kernel_api)
 ascsim_forward(lib/matmul_intf.h adv_api/matmul/matmul_intf adv_api/matmul/matmul lib/matmul/matmul_intf
     lib/matmul/matmul)
+ascsim_forward(tikicpulib.h cpu_debug_launch stub_def kern_fwk)
+# APIs that are not modelled. The translator refuses their first use by name.
+ascsim_forward(kernel_operator.h c_api/asc_simd tensor_api/tensor simt_api/asc_simt simt_api/asc_fp16 simt_api/asc_bf16
+    simt_api/asc_fp8 simt_api/common_functions simt_api/cooperative_groups simt_api/device_atomic_functions
+    simt_api/device_functions simt_api/device_sync_functions simt_api/device_warp_functions simt_api/math_functions
+    simt_api/vector_functions lib/conv/conv3d/conv3d_api lib/conv/conv3d/conv3d_tiling
+    lib/conv_backprop/conv3d_bp_filter_api lib/conv_backprop/conv3d_bp_filter_tiling
+    lib/conv_backprop/conv3d_bp_input_api lib/conv_backprop/conv3d_bp_input_tiling
+    tiling/conv_backprop/conv3d_bp_filter_tiling tiling/conv_backprop/conv3d_bp_input_tiling lib/hccl/hccl
+    adv_api/hccl/hccl register/op_def_registry tiling/context/context_builder acl/acl_rt_compile)
 ascsim_forward(kernel_system_api.h utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/std/algorithm
     utils/std/cmath utils/std/tuple utils/std/type_traits utils/std/utility)
 ascsim_forward(tiling/tiling_api.h tiling_api lib/matmul/matmul_tiling lib/matmul/bmm_tiling lib/math/axpy_tiling)

@@ -105,6 +105,7 @@ std::int32_t start_block_chain() {
 }  // namespace ascsim::api
 
 AscendC::MutexID AscendC::AllocMutexID() {
+    ascsim::api::require_feature("AllocMutexID", "features.mutex");
     const int id = ascsim::api::take_mutex();
     if (id < 0) {
         ascsim::port::fail(ascsim::isa::Rule::Event, "release one with ReleaseMutexID first",

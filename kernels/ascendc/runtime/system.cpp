@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "kernel_operator_atomic_intf.h"
 #include "kernel_operator_data_copy_intf.h"
 #include "kernel_operator_sys_var_intf.h"
@@ -28,6 +30,21 @@ std::uint64_t& api::tiling_key() {
     return key;
 }
 
+const void*& api::launch_workspace() {
+    static const void* workspace = nullptr;
+    return workspace;
+}
+
+// The variable itself holds what every block's copy starts as. A byte after the copy says that it is filled.
+extern "C" void* ascsim_block_local(const void* variable, std::uint64_t bytes) {
+    auto* copy = static_cast<std::uint8_t*>(port::storage(variable, bytes + 1, port::Lifetime::Block));
+    if (copy[bytes] == 0) {
+        std::memcpy(copy, variable, bytes);
+        copy[bytes] = 1;
+    }
+    return copy;
+}
+
 void api::set_atomic(const char* call, isa::AtomicOp op, DataType type) {
     using namespace isa::types;
     constexpr isa::TypeSet kAll = kS8 | kS16 | kS32 | kFloats | kBf16;
@@ -36,8 +53,10 @@ void api::set_atomic(const char* call, isa::AtomicOp op, DataType type) {
                                : arch == 2002 ? kS16 | kFloats
                                : arch == 3002 ? kAll & ~(kS8 | kBf16)
                                               : kAll;
-    if (op > isa::AtomicOp::Add) {
-        require_feature(call, "features.atomic_min_max");
+    if (op == isa::AtomicOp::Max) {
+        require_feature("SetAtomicMax", "features.atomic_min_max");
+    } else if (op == isa::AtomicOp::Min) {
+        require_feature("SetAtomicMin", "features.atomic_min_max");
     }
     if ((types & isa::type_set(type)) == 0) {
         port::fail(isa::Rule::Unsupported, "accumulate in float, which every product has", "%s does not take %s on %s",
@@ -83,7 +102,10 @@ void* GetSsbufBaseAddr() {
 
 void Trap() { port::fail(isa::Rule::Trap, "check the condition that leads here", "the kernel called Trap"); }
 
-std::uint8_t* GetSysWorkSpacePtr() { return api::state<Workspace>().system; }
+std::uint8_t* GetSysWorkSpacePtr() {
+    std::uint8_t* adopted = api::state<Workspace>().system;
+    return adopted != nullptr ? adopted : static_cast<std::uint8_t*>(const_cast<void*>(api::launch_workspace()));
+}
 
 std::int64_t GetSystemCycle() {
     static const double ticks_per_cycle =

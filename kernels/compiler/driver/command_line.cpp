@@ -32,6 +32,8 @@ bool read_vendor_flag(const std::string& word, CommandLine& line, std::string& s
         line.product = product_for(word);
     } else if (starts_with(word, {"--npu-soc="})) {
         soc = word.substr(word.find('=') + 1);
+    } else if (starts_with(word, {"--launch-headers="})) {
+        line.launch_headers = word.substr(word.find('=') + 1);
     } else if (starts_with(word, {"--cce-auto-sync"})) {
         line.auto_sync = word != "--cce-auto-sync=off" && word != "--cce-auto-sync=false";
     } else if (starts_with(word, {"--cce-disable-asc-reserved-ubuf", "--cce-disable-vf-stack-reserved-ubuf"})) {

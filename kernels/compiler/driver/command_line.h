@@ -12,7 +12,8 @@ struct CommandLine {
     std::vector<std::string> compile_flags;
     std::vector<std::string> link_flags;  // objects and libraries too, in order
     std::string output;
-    std::string product;  // what --npu-soc or --npu-arch names
+    std::string launch_headers;  // a folder for the aclrtlaunch_KERNEL.h files
+    std::string product;         // what --npu-soc or --npu-arch names
     bool compile_only = false;
     bool translate_only = false;  // -E
     bool auto_sync = true;

@@ -1,8 +1,12 @@
 // Kernels and their launches.
+#include <filesystem>
 #include <optional>
 #include <set>
 
+#include "kernels/compiler/driver/parameters.h"
+#include "kernels/compiler/driver/subprocess.h"
 #include "kernels/compiler/driver/translator.h"
+#include "models/spec/text.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -45,6 +49,39 @@ std::optional<std::string> stated_shape(const Tokens& tokens, std::size_t first,
     return shape;
 }
 
+// A type for the current tiling key comes before the kernel's own.
+std::string shape_expression(const Tokens& tokens, std::size_t first, std::size_t end, const std::string& shape) {
+    std::string expression = "::ascsim::api::shape_of(" + shape + ")";
+    for (std::size_t i = first; i < end; ++i) {
+        if (tokens[i].is("ascsim_keyed_task_type") && tokens[i + 1].is("(")) {
+            expression.insert(0, "::ascsim::api::shape_if(" + tokens.spelling(i + 2, tokens.closing(i + 1)) + ", ")
+                .append(")");
+        }
+    }
+    return expression;
+}
+
+std::string capture_all(const Signature& kernel) {
+    std::string text = " ::ascsim::api::capture(0";
+    for (const Parameter& parameter : kernel.parameters) {
+        text += parameter.name.empty() ? "" : ", " + parameter.name + (parameter.is_pack ? "..." : "");
+    }
+    return text + ");";
+}
+
+void write_launch_header(const std::filesystem::path& folder, const Signature& kernel) {
+    const std::filesystem::path path = folder / ("aclrtlaunch_" + kernel.name + ".h");
+    const std::string text =
+        "// Written by ascsim-cc.\n#pragma once\n#include \"acl/acl_base.h\"\n"
+        "#ifndef ACLRT_LAUNCH_KERNEL\n#define ACLRT_LAUNCH_KERNEL(kernel) aclrtlaunch_##kernel\n#endif\n"
+        "extern \"C\" " +
+        legacy_launcher_declaration(kernel) + ";\n";
+    // Another compile may be reading it.
+    if (!std::filesystem::exists(path) || read_file(path) != text) {
+        write_file(path, text);
+    }
+}
+
 // Statements that start the body: the marked parameter is the system workspace.
 std::string preamble(const Tokens& tokens, std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
@@ -80,7 +117,7 @@ void rewrite_launches(Rewriter& rewriter) {
     }
 }
 
-void rewrite_kernels(Rewriter& rewriter) {
+void rewrite_kernels(Rewriter& rewriter, const TranslateOptions& options) {
     const Tokens& tokens = rewriter.tokens();
     std::optional<std::string> inferred;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
@@ -110,8 +147,14 @@ void rewrite_kernels(Rewriter& rewriter) {
         if (!shape) {
             shape = inferred = inferred ? *inferred : infer_shape(tokens);
         }
-        rewriter.insert_after(open, " ::ascsim::api::stage(__func__, ::ascsim::api::shape_of(" + *shape +
-                                        "), [=]() mutable {" + preamble(tokens, first, open));
+        const Signature kernel = read_signature(tokens, first, open);
+        rewriter.insert_after(open, " ::ascsim::api::stage(__func__, " + shape_expression(tokens, open, i, *shape) +
+                                        ", [=]() mutable {" + (options.one_of_two ? capture_all(kernel) : "") +
+                                        preamble(tokens, first, open));
+        if (!options.launch_headers.empty() && !kernel.is_template) {
+            write_launch_header(options.launch_headers, kernel);
+            rewriter.insert_after(i, legacy_launcher_definition(kernel));
+        }
         rewriter.insert_before(i, "}); ");
     }
 }

@@ -2,9 +2,11 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <iostream>
 #include <sstream>
 
+#include "kernels/compiler/driver/core_passes.h"
 #include "kernels/compiler/driver/translator.h"
 #include "models/spec/text.h"
 #include "platforms/loader/installation.h"
@@ -54,7 +56,7 @@ Words target_macros(const CommandLine& line, const ChipSpec& spec) {
                                       {"FB", Space::FB}}) {
         macros.push_back(std::string("-DASCSIM_") + name + "_BYTES=" + std::to_string(spec.size_of(space)));
     }
-    return macros;
+    return macros + core_macros(spec, CoreKind::Coupled);
 }
 
 // A static assertion of ours that starts with "[rule]" is a broken rule, at the first line of the user's that follows.
@@ -84,6 +86,19 @@ std::vector<BuildError::BrokenRule> find_broken_rules(const std::string& message
     return found;
 }
 
+// One make rule with the prerequisites of both.
+std::string join_rules(const std::string& first, const std::string& second) {
+    const std::size_t end = first.find_last_not_of('\n') + 1;
+    return first.substr(0, end) + second.substr(second.find(": ") + 1);
+}
+
+void print(const BuildError& error) {
+    for (const BuildError::BrokenRule& broken : error.broken_rules) {
+        std::cerr << broken.file << ':' << broken.line << ": error: " << broken.message << " [" << broken.rule << "]\n"
+                  << broken.file << ':' << broken.line << ": note: " << broken.fix << '\n';
+    }
+}
+
 }  // namespace
 
 Toolchain::Toolchain(CommandLine line, const ChipSpec& spec)
@@ -95,6 +110,14 @@ Toolchain::Toolchain(CommandLine line, const ChipSpec& spec)
     }
     preprocess_ =
         preprocess_ + Words{"-include", (include_folder() / "ascendc/basic_api/interface/kernel_prelude.h").string()};
+    if (!line_.launch_headers.empty()) {
+        fs::create_directories(line_.launch_headers);
+        preprocess_ = preprocess_ + Words{"-I", line_.launch_headers, "-include", "kernel_legacy_launch.h"};
+    }
+    if (spec.is_split()) {
+        vector_macros_ = core_macros(spec, CoreKind::Vector);
+        cube_macros_ = core_macros(spec, CoreKind::Cube);
+    }
 }
 
 std::vector<std::string> Toolchain::clang() const {
@@ -129,24 +152,53 @@ std::string Toolchain::translate(const std::string& source, const TemporaryFolde
     if (size > kMaxSourceBytes) {
         throw UsageError(source + ": a source may have 64 MiB at most; load large data from a file");
     }
+    try {
+        const std::string text = preprocess(source, scratch, extra_flags);
+        if (vector_macros_.empty() || !tests_core_kind(text)) {
+            return compiler::translate(text, {false, line_.launch_headers});
+        }
+        // The list of dependencies must have the headers of both.
+        const Words flags = line_.preprocess_flags + extra_flags;
+        const auto option = std::find(flags.rbegin(), flags.rend(), "-MF");
+        const bool lists = option != flags.rend() && option != flags.rbegin() && fs::exists(option[-1]);
+        const std::string cube = compiler::translate(preprocess(source, scratch, cube_macros_ + extra_flags), {true});
+        const std::string cube_rule = lists ? read_file(option[-1]) : "";
+        const std::string vector = preprocess(source, scratch, vector_macros_ + extra_flags);
+        if (lists) {
+            write_file(option[-1], join_rules(read_file(option[-1]), cube_rule));
+        }
+        return compiler::translate(vector, {true, line_.launch_headers}).append(kCubePassMark).append(cube);
+    } catch (const BuildError& refusal) {
+        print(refusal);
+        throw;
+    }
+}
+
+std::string Toolchain::preprocess(const std::string& source, const TemporaryFolder& scratch, const Words& flags) const {
     const fs::path output = scratch / "preprocessed.ii";
-    if (run_program(clang() + preprocess_ + extra_flags + Words{"-E", "-x", "c++", source, "-o", output.string()}) !=
-        0) {
+    if (run_program(clang() + preprocess_ + flags + Words{"-E", "-x", "c++", source, "-o", output.string()}) != 0) {
         throw BuildError{};
     }
-    return compiler::translate(read_file(output));
+    return read_file(output);
 }
 
 void Toolchain::compile(const std::string& translated, const fs::path& object, const TemporaryFolder& scratch) const {
-    const fs::path input = scratch / "translated.ii";
-    write_file(input, translated);
+    const std::string_view text = translated;
+    const std::size_t mark = text.find(kCubePassMark);
+    const std::string cube = mark == std::string_view::npos ? "" : (scratch / "cube.bc").string();
+    if (!cube.empty()) {
+        run_compiler(text.substr(mark + kCubePassMark.size()),
+                     {"-w", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", cube}, scratch);
+    }
     setenv("ASCSIM_INCLUDE_FOLDER", include_folder().c_str(), 1);
-    Words command = clang() + Words{"-fpass-plugin=" + pass_plugin().string(),
-                                    "-fdebug-compilation-dir=.",
-                                    "-c",
-                                    input.string(),
-                                    "-o",
-                                    object.string()};
+    setenv("ASCSIM_CUBE_BITCODE", cube.c_str(), 1);
+    run_compiler(text.substr(0, mark), {"-fpass-plugin=" + pass_plugin().string(), "-o", object.string()}, scratch);
+}
+
+void Toolchain::run_compiler(std::string_view text, const Words& flags, const TemporaryFolder& scratch) const {
+    const fs::path input = scratch / "translated.ii";
+    write_file(input, std::string(text));
+    Words command = clang() + flags + Words{"-fdebug-compilation-dir=.", "-c", input.string()};
     for (const std::string& flag : line_.compile_flags) {
         if (flag.rfind("-g", 0) == 0 && flag != "-g0") {
             command.push_back(flag);
@@ -155,10 +207,7 @@ void Toolchain::compile(const std::string& translated, const fs::path& object, c
     const int status = run_program(command, scratch / "messages");
     const std::string messages = read_file(scratch / "messages");
     BuildError error{status == 0 ? std::vector<BuildError::BrokenRule>{} : find_broken_rules(messages)};
-    for (const BuildError::BrokenRule& broken : error.broken_rules) {
-        std::cerr << broken.file << ':' << broken.line << ": error: " << broken.message << " [" << broken.rule << "]\n"
-                  << broken.file << ':' << broken.line << ": note: " << broken.fix << '\n';
-    }
+    print(error);
     std::cerr << (error.broken_rules.empty() ? messages : "");
     if (status != 0) {
         throw BuildError(std::move(error));

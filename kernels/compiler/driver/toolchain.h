@@ -3,26 +3,12 @@
 
 #include <filesystem>
 
+#include "kernels/compiler/driver/build_error.h"
 #include "kernels/compiler/driver/command_line.h"
 #include "kernels/compiler/driver/subprocess.h"
 #include "models/spec/chip_spec.h"
 
 namespace ascsim::compiler {
-
-// A step failed, and clang's messages have been printed.
-struct BuildError {
-    struct BrokenRule {
-        std::string rule;
-        std::string file;
-        unsigned line = 0;
-        std::string message;
-        std::string fix;
-    };
-    // Empty for an ordinary compile error. A header reports one with static_assert(false, "[rule] message; fix").
-    std::vector<BrokenRule> broken_rules;
-
-    int exit_status() const { return broken_rules.empty() ? 2 : 3; }
-};
 
 // All steps throw BuildError or UsageError.
 class Toolchain {
@@ -42,9 +28,15 @@ public:
 
 private:
     std::vector<std::string> clang() const;
+    std::string preprocess(const std::string& source, const TemporaryFolder& scratch,
+                           const std::vector<std::string>& flags) const;
+    void run_compiler(std::string_view text, const std::vector<std::string>& flags,
+                      const TemporaryFolder& scratch) const;
 
     CommandLine line_;
     std::vector<std::string> preprocess_;
+    std::vector<std::string> vector_macros_;  // empty unless the chip is split
+    std::vector<std::string> cube_macros_;
 };
 
 }  // namespace ascsim::compiler

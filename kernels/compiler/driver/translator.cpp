@@ -29,11 +29,12 @@ void rewrite_qualifiers(Rewriter& rewriter) {
     }
 }
 
-std::string translate(std::string_view preprocessed) {
+std::string translate(std::string_view preprocessed, const TranslateOptions& options) {
     Rewriter rewriter(preprocessed);
+    refuse_unmodelled_apis(rewriter.tokens());
     drop_unused_headers(rewriter);
     rewrite_launches(rewriter);
-    rewrite_kernels(rewriter);
+    rewrite_kernels(rewriter, options);
     rewrite_vector_functions(rewriter);
     rewrite_local_arrays(rewriter);
     rewrite_qualifiers(rewriter);

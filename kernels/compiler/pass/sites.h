@@ -35,8 +35,11 @@ private:
     std::map<std::string, llvm::Constant*> files_;
 };
 
+// First of all, for a source that is compiled for both kinds of core.
+void join_cube_pass(llvm::Module& module);
 // Before inlining: finds device code, gives it private copies of what it calls, and marks the user's calls.
 void mark_device_code(llvm::Module& module);
+void localise_block_variables(llvm::Module& module);
 // After inlining, before target-specific optimisation: counts scalar work and diverts memory accesses.
 void instrument_device_code(llvm::Module& module);
 

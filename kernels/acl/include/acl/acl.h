@@ -2,4 +2,5 @@
 #pragma once
 
 #include "acl/acl_base.h"
+#include "acl/acl_mdl.h"
 #include "acl/acl_rt.h"

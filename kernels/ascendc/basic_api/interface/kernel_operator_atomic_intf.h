@@ -3,7 +3,7 @@
 
 #include "kernel_tensor.h"
 
-#pragma ascsim on_demand SetAtomic* DisableDmaAtomic SetStoreAtomicConfig GetStoreAtomicConfig Atomic*
+#pragma ascsim on_demand set_atomic SetAtomic* DisableDmaAtomic SetStoreAtomicConfig GetStoreAtomicConfig Atomic*
 
 namespace ascsim::api {
 

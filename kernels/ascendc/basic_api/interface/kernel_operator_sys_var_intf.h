@@ -52,7 +52,7 @@ using AscendC::GetSysWorkSpacePtr;
 // The translator takes the kernel's shape from the arguments of these two calls.
 #define KERNEL_TASK_TYPE_DEFAULT(type) ascsim_task_type(::ascsim::api::cubes_of(type), ::ascsim::api::vectors_of(type))
 #define KERNEL_TASK_TYPE(key, type) \
-    ascsim_keyed_task_type(key, ::ascsim::api::cubes_of(type), ::ascsim::api::vectors_of(type))
+    ascsim_keyed_task_type(TILING_KEY_IS(key), ::ascsim::api::cubes_of(type), ::ascsim::api::vectors_of(type))
 
 #pragma ascsim on_demand ascsim_task_type ascsim_keyed_task_type KERNEL_TYPE_* KernelMetaType g_coreType Async
 
@@ -71,7 +71,7 @@ enum KernelMetaType : std::uint8_t {
 };
 
 constexpr void ascsim_task_type(int /*cubes*/, int /*vectors*/) {}
-constexpr void ascsim_keyed_task_type(std::uint64_t /*key*/, int /*cubes*/, int /*vectors*/) {}
+constexpr void ascsim_keyed_task_type(bool /*chosen*/, int /*cubes*/, int /*vectors*/) {}
 
 namespace ascsim::api {
 

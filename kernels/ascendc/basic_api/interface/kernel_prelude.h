@@ -13,6 +13,7 @@
 #define __gm__ __gm__
 #define __ubuf__ __ubuf__
 #define __forceinline__ inline
+#define __BLOCK_LOCAL__ __attribute__((section("ascsim_block_local")))
 #define GM_ADDR __gm__ uint8_t*
 
 namespace ascsim::api {
@@ -41,6 +42,8 @@ Array& local_array(Space space, const void* key) {
 
 void adopt_workspace(const volatile void* workspace);
 std::uint64_t& tiling_key();
+// The system workspace that the host has set aside for the launch, if any.
+const void*& launch_workspace();
 // Stops the kernel if the platform key is 0.
 void require_feature(const char* call, const char* key);
 
@@ -52,6 +55,10 @@ static constexpr port::KernelShape shape_of(int cubes, int vectors) {
             ASCSIM_OWNS_RESERVE != 0};
 }
 
+static constexpr port::KernelShape shape_if(bool chosen, int cubes, int vectors, port::KernelShape otherwise) {
+    return chosen ? shape_of(cubes, vectors) : otherwise;
+}
+
 // The device pass starts here, and takes everything that this calls for device code.
 template <typename Body>
 __attribute__((annotate("ascsim_device"))) void run_on_core(const void* body) {
@@ -59,10 +66,29 @@ __attribute__((annotate("ascsim_device"))) void run_on_core(const void* body) {
     copy();
 }
 
+#if defined(ASCSIM_VECTOR_PASS) || defined(ASCSIM_CUBE_PASS)
+// The device pass takes this function from the cube cores' compile of the source.
+template <typename Body>
+__attribute__((annotate("ascsim_device"))) void run_on_cube(const void* body) {
+    run_on_core<Body>(body);
+}
+
+template <typename Body>
+void run_on_either(const void* body) {
+    (port::block().kind == CoreKind::Cube ? run_on_cube<Body> : run_on_core<Body>)(body);
+}
+
+// A kernel starts by naming all its parameters, so that both compiles lay its closure out alike.
+template <typename... Parameters>
+void capture(const Parameters&... /*parameters*/) {}
+#define ASCSIM_RUN run_on_either
+#else
+#define ASCSIM_RUN run_on_core
+#endif
+
 template <typename Body>
 void stage(const char* name, port::KernelShape shape, const Body& body) {
-    port::stage(name, shape,
-                {new Body(body), run_on_core<Body>, [](void* state) { delete static_cast<Body*>(state); }});
+    port::stage(name, shape, {new Body(body), ASCSIM_RUN<Body>, [](void* state) { delete static_cast<Body*>(state); }});
 }
 
 template <typename Blocks, typename Bytes = std::nullptr_t>

@@ -1,0 +1,24 @@
+// How a build fails.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ascsim::compiler {
+
+// A step failed, and clang's messages have been printed.
+struct BuildError {
+    struct BrokenRule {
+        std::string rule;
+        std::string file;
+        unsigned line = 0;
+        std::string message;
+        std::string fix;
+    };
+    // Empty for an ordinary compile error. A header reports one with static_assert(false, "[rule] message; fix").
+    std::vector<BrokenRule> broken_rules;
+
+    int exit_status() const { return broken_rules.empty() ? 2 : 3; }
+};
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,92 @@
+// The APIs that are not modelled get one message, in place of a compiler's many.
+#include <algorithm>
+#include <unordered_set>
+
+#include "kernels/compiler/driver/translator.h"
+
+namespace ascsim::compiler {
+namespace {
+
+struct Refusal {
+    std::string_view name;  // `Name*` matches by prefix
+    const char* api;
+    const char* fix;
+};
+
+constexpr const char* kUseBasic = "write the kernel with the basic API's tensors, or with the Reg API";
+constexpr const char* kUseLoad3d = "build the convolution from LoadData's 3D form and Mmad";
+constexpr const char* kOneChip = "run each rank's computation by itself; the model is one chip";
+constexpr const char* kLaunchDirectly = "call the tiling function from main, and launch the kernel with <<<>>>";
+constexpr const char* kUseFlags = "pass work between cores with CrossCoreSetFlag, or use the Matmul library";
+
+constexpr Refusal kRefusals[] = {
+    {"Te", "the Tensor API", kUseBasic},
+    {"Simt", "the SIMT API", kUseBasic},
+    {"__simt_*", "the SIMT API", kUseBasic},
+    {"__launch_bounds__", "the SIMT API", kUseBasic},
+    {"threadIdx", "the SIMT API", kUseBasic},
+    {"asc_*", "the C API", kUseBasic},
+    {"Conv3D", "the convolution library", kUseLoad3d},
+    {"Conv3DBackprop*", "the convolution library", kUseLoad3d},
+    {"Conv3dApi", "the convolution library", kUseLoad3d},
+    {"Conv3dTilingApi", "the convolution library", kUseLoad3d},
+    {"ConvBackpropApi", "the convolution library", kUseLoad3d},
+    {"Hccl", "the communication library", kOneChip},
+    {"GetHcclContext", "the communication library", kOneChip},
+    {"Mc2CcTilingConfig", "the communication library", kOneChip},
+    {"CubeResGroupHandle", "cube resource groups", kUseFlags},
+    {"CreateCubeResGroup", "cube resource groups", kUseFlags},
+    {"KfcWorkspace", "cube resource groups", kUseFlags},
+    {"aclrtc*", "run-time compilation", "compile the kernel with ascsim-cc, and launch it with <<<>>>"},
+    {"gert", "the operator framework", kLaunchDirectly},
+    {"OpDef", "the operator framework", kLaunchDirectly},
+};
+
+const Refusal* refusal_of(std::string_view word) {
+    const Refusal* found = std::find_if(std::begin(kRefusals), std::end(kRefusals), [&](const Refusal& refusal) {
+        const std::size_t stem = refusal.name.size() - 1;
+        return refusal.name[stem] == '*' ? word.substr(0, stem) == refusal.name.substr(0, stem) : word == refusal.name;
+    });
+    return found != std::end(kRefusals) ? found : nullptr;
+}
+
+// After a type or a keyword, a name's first appearance declares something of the program's own.
+bool declares(const Tokens& tokens, std::size_t at) {
+    const Token& before = tokens[at - 1];
+    if (tokens[at].text.substr(0, 2) == "__" || tokens[at + 1].is(":") || tokens[at + 1].is(".")) {
+        return false;
+    }
+    const bool enumerator = (before.is(",") || before.is("{")) &&
+                            (tokens[at + 1].is(",") || tokens[at + 1].is("}") || tokens[at + 1].is("="));
+    return enumerator || before.is("*") || before.is("&") || before.is(">") ||
+           (before.kind == Token::Kind::Word && !before.is("return") && !before.is("else") && !before.is("public"));
+}
+
+bool is_in_system_header(const Tokens& tokens, std::string_view word) {
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].is(word) && tokens.file_of(i).is_system) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+void refuse_unmodelled_apis(const Tokens& tokens) {
+    std::unordered_set<std::string_view> seen;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const std::string_view word = tokens[i].text;
+        if (tokens[i].kind != Token::Kind::Word || tokens.file_of(i).is_system || !seen.insert(word).second) {
+            continue;
+        }
+        const Refusal* refusal = refusal_of(word);
+        if (refusal != nullptr && !declares(tokens, i) && !is_in_system_header(tokens, word)) {
+            throw BuildError{
+                {{"unsupported", tokens.file_of(i).path, tokens[i].line,
+                  std::string(word) + " belongs to " + refusal->api + ", which ascsim does not model", refusal->fix}}};
+        }
+    }
+}
+
+}  // namespace ascsim::compiler

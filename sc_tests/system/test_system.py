@@ -1,0 +1,127 @@
+"""What kernels print, the APIs that are refused, and projects in the older style."""
+
+import struct
+import subprocess
+
+import pytest
+from harness import BUILD
+
+PRINTER = r"""
+#include "kernel_operator.h"
+#include "utils/debug/asc_dump.h"
+using namespace AscendC;
+__global__ __vector__ void Print() {
+    LocalTensor<int16_t> x(TPosition::VECIN, 256, 16);
+    for (int i = 0; i < 16; ++i) x.SetValue(i, i - 2);
+    LocalTensor<half> y(TPosition::VECIN, 0, 16);
+    y.SetValue(0, 1.5);
+    AscendC::printf("%d %x %5.2f %s %u%% %d\n", int64_t{1} << 40, 255, y(0), "text", true);
+    DumpTensor(y, 7, 1);
+    const uint32_t shape[] = {2, 3};
+    DumpTensor(x, 8, 5, ShapeInfo(2, shape));
+    DumpAccChkPoint(x, 9, 0, 2);
+    asc_dump((__ubuf__ int16_t*)x.GetPhyAddr(), 10, 1);
+    x.Print(3);
+    x.ToFile(FILE_NAME);
+    PrintTimeStamp(65536);
+    MetricsProfStart();
+    MarkStamp<PIPE_V, 1>();
+    MetricsProfStop();
+    CheckLocalMemoryIA({});
+    Trap();
+}
+int main() { Print<<<1>>>(); }
+"""
+
+
+def test_a_kernel_prints_and_traps(sim, tmp_path):
+    saved = tmp_path / "x.bin"
+    result = sim.run(sim.write("print.asc", PRINTER), f'-DFILE_NAME="{saved}"', "-DASCENDC_TIME_STAMP_ON")
+    *lines, stamp = result.stdout.splitlines()
+    assert lines == [
+        "[AIV Block 0/1] 1099511627776 ff  1.50 text 1% %d",
+        "DumpTensor: desc=7, addr=0, data_type=float16, position=UB, dump_size=1",
+        "[1.500000]",
+        "DumpTensor: desc=8, addr=100, data_type=int16, position=UB, dump_size=5",
+        "[[-2,-1,0],",
+        "[1,2,-]]",
+        "DumpTensor: desc=9, addr=100, data_type=int16, position=UB, dump_size=2",
+        "[-2, -1]",
+        "DumpTensor: desc=10, addr=100, data_type=int16, position=UB, dump_size=1",
+        "[-2]",
+        "0000 : -2 -1 0",
+    ]
+    assert stamp.startswith("descId is 65536, rsv is 0, timeStamp is ")
+    assert struct.unpack("16h", saved.read_bytes()) == tuple(range(-2, 14))
+    assert "MarkStamp is not recorded" in result.stderr
+    assert [(fault["rule"], fault["line"]) for fault in result.faults] == [
+        ("trap", PRINTER.splitlines().index("    Trap();") + 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "use", "api"),
+    [
+        ("c_api/asc_simd.h", "asc_init();", "C API"),
+        ("tensor_api/tensor.h", "using namespace AscendC::Te;", "Tensor API"),
+        ("simt_api/asc_simt.h", "int i = 2 * threadIdx.x;", "SIMT API"),
+        ("lib/conv/conv3d/conv3d_api.h", "Conv3dApi::Conv3D<int> conv;", "convolution"),
+        ("kernel_operator.h", "AscendC::Hccl<> hccl;", "communication"),
+    ],
+)
+def test_an_api_that_is_not_modelled_gets_one_message(sim, header, use, api):
+    own = "void asc_own() {} template <typename Te> Te f() { asc_own(); }" if api != "Tensor API" else ""
+    source = sim.write("other.asc", f'#include "{header}"\n{own}\n__global__ void k() {{ {use} }}\n')
+    result = sim.run(source)
+    assert result.status == 3
+    assert [(fault["rule"], fault["line"]) for fault in result.faults] == [("unsupported", 3)]
+    assert api in result.faults[0]["message"]
+    assert result.stderr.count("error:") == 1
+
+
+def test_a_project_with_ascendc_library_launches_by_name(sim, tmp_path):
+    sim.write("tiling.h", "struct Tiling { int first, step; };\n")
+    sim.write(
+        "kernel.cpp",
+        """#include "kernel_operator.h"
+#include "tiling.h"
+extern "C" __global__ __aicore__ void fill(GM_ADDR out, const unsigned int scale, GM_ADDR workspace, Tiling tiling) {
+    assert(workspace == GetSysWorkSpacePtr() + (16 << 20));
+    const int block = AscendC::GetBlockIdx();
+    AscendC::WriteGmByPassDCache((__gm__ int*)out + block, scale * (tiling.first + block * tiling.step));
+}
+""",
+    )
+    sim.write(
+        "main.cpp",
+        """#include <cstdio>
+#include "acl/acl.h"
+#include "aclrtlaunch_fill.h"
+#include "tiling.h"
+int main() {
+    void* out;
+    int got[2];
+    Tiling tiling{3, 4};
+    aclrtMalloc(&out, sizeof got, ACL_MEM_MALLOC_HUGE_FIRST);
+    const unsigned status = ACLRT_LAUNCH_KERNEL(fill)(2, nullptr, out, 10, out, &tiling);
+    aclrtMemcpy(got, sizeof got, out, sizeof got, ACL_MEMCPY_DEVICE_TO_HOST);
+    std::printf("%u %d %d", status, got[0], got[1]);
+}
+""",
+    )
+    sim.write(
+        "CMakeLists.txt",
+        f"""cmake_minimum_required(VERSION 3.16)
+project(older CXX)
+set(SOC_VERSION Ascend910B4)
+include("{BUILD}/tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake")
+ascendc_library(kernels STATIC kernel.cpp)
+ascendc_compile_definitions(kernels PRIVATE -DHAVE_WORKSPACE -DHAVE_TILING)
+add_executable(demo main.cpp)
+target_link_libraries(demo PRIVATE host_intf_pub kernels)
+""",
+    )
+    for command in (["cmake", "-GNinja", "-Bbuild", "."], ["ninja", "-Cbuild"], ["build/demo"]):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout == "0 30 70"

@@ -1,0 +1,30 @@
+// An arithmetic progression.
+#pragma once
+
+#include "lib/data_common/workspace.h"
+
+#pragma ascsim on_demand Arange ArithProgression
+
+namespace AscendC {
+
+template <typename T>
+void Arange(const LocalTensor<T>& dst, ascsim::api::ScalarOf<T> first, ascsim::api::ScalarOf<T> step,
+            std::int32_t count) {
+    if (step == T(1)) {
+        CreateVecIndex(dst, first, count);
+        return;
+    }
+    CreateVecIndex(dst, T(0), count);
+    ascsim::vector_data::barrier();
+    Muls(dst, dst, step, count);
+    ascsim::vector_data::barrier();
+    Adds(dst, dst, first, count);
+}
+
+template <typename T>
+void ArithProgression(const LocalTensor<T>& dst, ascsim::api::ScalarOf<T> first, ascsim::api::ScalarOf<T> step,
+                      std::int32_t count) {
+    Arange(dst, first, step, count);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,227 @@
+// Reductions of a matrix along its rows (AR) or down its columns (RA).
+#pragma once
+
+#include "lib/data_common/permute.h"
+#include "lib/data_common/rows.h"
+
+#pragma ascsim on_demand Pattern
+
+namespace AscendC::Pattern::Reduce {
+
+struct AR {};
+struct RA {};
+
+}  // namespace AscendC::Pattern::Reduce
+
+namespace ascsim::vector_data {
+
+enum class Fold : std::uint8_t { Add, Max, Min, Mul, Or, And };
+
+template <Fold kFold>
+struct Folder {
+    template <typename... Arguments>
+    void operator()(const Arguments&... arguments) const {
+        if constexpr (kFold == Fold::Add) {
+            AscendC::Add(arguments...);
+        } else if constexpr (kFold == Fold::Max) {
+            AscendC::Max(arguments...);
+        } else if constexpr (kFold == Fold::Min) {
+            AscendC::Min(arguments...);
+        } else if constexpr (kFold == Fold::Mul) {
+            AscendC::Mul(arguments...);
+        } else if constexpr (kFold == Fold::Or) {
+            AscendC::Or(arguments...);
+        } else {
+            AscendC::And(arguments...);
+        }
+    }
+};
+
+// Folds the upper half of the rows onto the lower until one is left. Without room for that, it goes row by row.
+template <Fold kFold, typename T>
+void fold_columns(const LocalTensor<T>& dst, PitchedRows<T> src, std::uint32_t rows, std::uint32_t columns, bool reuse,
+                  const Bytes& memory) {
+    const Folder<kFold> fold;
+    const LocalTensor<T> halves = reuse ? src.start : as<T>(memory);
+    const bool has_room = reuse || divide_up(rows, 2) * src.pitch * sizeof(T) <= memory.GetLength();
+    for (; rows > 2 && has_room; src.start = halves) {
+        const std::uint32_t pairs = rows / 2;
+        rows -= pairs;
+        fold(halves, src.start, src.at(rows, 0), (pairs - 1) * src.pitch + columns);
+        if (rows != pairs && halves.GetPhyAddr() != src.start.GetPhyAddr()) {
+            copy_rows<T>({halves[pairs * src.pitch]}, {src.at(pairs, 0)}, 1, src.pitch);
+        }
+        barrier();
+    }
+    if (rows == 1) {
+        copy_rows<T>({dst}, src, 1, pad_to(columns * sizeof(T), 2) / sizeof(T));
+        barrier();
+    }
+    for (std::uint32_t row = 1; row < rows; ++row) {
+        fold(dst, row == 1 ? src.start : dst, src.at(row, 0), columns);
+        barrier();
+    }
+}
+
+// Folds each row to one repeat of Wide, as many rows at a time as there is room for, and calls finish(row, rows,
+// folded).
+template <Fold kFold, typename Wide, typename T, typename Finish>
+void fold_to_repeats(const PitchedRows<T>& src, std::uint32_t rows, std::uint32_t columns, Workspace work,
+                     Finish finish) {
+    constexpr bool kWidens = !std::is_same_v<Wide, T>;
+    constexpr std::uint32_t kLanes = kPerRepeat<Wide>;
+    const std::uint32_t together = smaller(kMostRepeats, work.size() / (kWidens ? 2 * kRepeat : kRepeat));
+    const PitchedRows<Wide> folded{work.take<Wide>(together * kLanes), kLanes};
+    const PitchedRows<Wide> widened{as<Wide>(work.rest()), kLanes};
+    for (std::uint32_t row = 0; row < rows; row += together) {
+        const std::uint32_t count = smaller(together, rows - row);
+        if (kFold == Fold::Mul && columns < kLanes) {
+            AscendC::Duplicate(folded.start, Wide(1), count * kLanes);
+            barrier();
+        }
+        for (std::uint32_t column = 0; column < columns; column += kLanes) {
+            const std::uint32_t lanes = smaller(kLanes, columns - column);
+            const PitchedRows<T> part{src.at(row, column), src.pitch};
+            if constexpr (kWidens) {
+                cast_rows(column == 0 ? folded : widened, part, RoundMode::CAST_NONE, count, lanes);
+                barrier();
+                combine_rows(Folder<kFold>(), folded, folded, widened, column == 0 ? 0 : count, lanes);
+            } else if (column == 0) {
+                copy_rows(folded, part, count, lanes);
+            } else {
+                combine_rows(Folder<kFold>(), folded, folded, part, count, lanes);
+            }
+            barrier();
+        }
+        finish(row, count, folded);
+        barrier();
+    }
+}
+
+// No instruction multiplies across lanes: halve each repeat to a block, then split even and odd lanes three times.
+inline void multiply_rows(const char* call, const LocalTensor<float>& dst, const PitchedRows<float>& src,
+                          std::uint32_t rows, std::uint32_t columns, const Bytes& memory) {
+    constexpr std::uint32_t kWidth = kPerBlock<float>;
+    Workspace work(call, memory, rows * kBlock + pad_to(rows * kBlock / 2) + kRepeat);
+    const auto blocks = work.take<float>(rows * kWidth);
+    const auto evens = work.take<float>(rows * kWidth / 2);
+    fold_to_repeats<Fold::Mul, float>(
+        src, rows, columns, work, [&](std::uint32_t row, std::uint32_t count, const PitchedRows<float>& folded) {
+            for (std::uint32_t lanes = kPerRepeat<float> / 2; lanes >= kWidth; lanes /= 2) {
+                combine_rows<float>(Folder<Fold::Mul>(),
+                                    lanes == kWidth ? PitchedRows<float>{blocks[row * kWidth], kWidth} : folded, folded,
+                                    {folded.start[lanes], folded.pitch}, count, lanes);
+                barrier();
+            }
+        });
+    for (std::uint32_t count = rows * kWidth; count > rows; count /= 2) {
+        std::uint64_t kept = 0;
+        AscendC::GatherMask(evens, blocks, 1, true, count, {1, 1, 0, 0}, kept);
+        barrier();
+        AscendC::GatherMask(blocks, blocks, 2, true, count, {1, 1, 0, 0}, kept);
+        barrier();
+        AscendC::Mul(count / 2 == rows ? dst : blocks, evens, blocks, count / 2);
+        barrier();
+    }
+}
+
+template <Fold kFold, typename T>
+void fold_rows(const char* call, const LocalTensor<T>& dst, const PitchedRows<T>& src, std::uint32_t rows,
+               std::uint32_t columns, const Bytes& memory) {
+    using Type = AscendC::ReduceType;
+    constexpr Type kType = kFold == Fold::Add ? Type::SUM : kFold == Fold::Max ? Type::MAX : Type::MIN;
+    using Wide = std::conditional_t<sizeof(T) == 1, half, std::conditional_t<std::is_same_v<T, bfloat16_t>, float, T>>;
+    const auto reduce = [&](const auto& results, std::uint32_t count, const auto& matrix) {
+        AscendC::ReduceRepeat<kType>(results, matrix.start, smaller(columns, kPerRepeat<Wide>), count, 1, 1,
+                                     matrix.pitch / kPerBlock<Wide>, AscendC::ReduceOrder::ORDER_ONLY_VALUE);
+    };
+    if constexpr (kFold == Fold::Mul) {
+        multiply_rows(call, dst, src, rows, columns, memory);
+    } else if constexpr (sizeof(T) == 8) {
+        for (std::uint32_t row = 0; row < rows; ++row) {
+            const LocalTensor<T> values = src.at(row, 0);
+            kFold == Fold::Add   ? AscendC::ReduceSum(dst[row], values, values, columns)
+            : kFold == Fold::Max ? AscendC::ReduceMax(dst[row], values, values, columns)
+                                 : AscendC::ReduceMin(dst[row], values, values, columns);
+        }
+    } else if constexpr (!std::is_same_v<Wide, T>) {
+        Workspace work(call, memory, pad_to(rows * sizeof(Wide)) + 2 * kRepeat);
+        const auto results = work.take<Wide>(rows);
+        fold_to_repeats<kFold, Wide>(
+            src, rows, columns, work,
+            [&](std::uint32_t row, std::uint32_t count, const auto& folded) { reduce(results[row], count, folded); });
+        AscendC::Cast(dst, results, RoundMode::CAST_RINT, rows);
+    } else if (columns > kPerRepeat<T>) {
+        fold_to_repeats<kFold, T>(
+            src, rows, columns, Workspace(call, memory, kRepeat),
+            [&](std::uint32_t row, std::uint32_t count, const auto& folded) { reduce(dst[row], count, folded); });
+    } else {
+        for (std::uint32_t row = 0; row < rows; row += kMostRepeats) {
+            reduce(dst[row], smaller(kMostRepeats, rows - row), PitchedRows<T>{src.at(row, 0), src.pitch});
+        }
+    }
+    barrier();
+}
+
+// `kTruth` says that all elements are 0 or 1.
+template <Fold kFold, typename Axes, bool kTruth, typename T>
+void reduce_matrix(const char* call, const LocalTensor<T>& dst, const LocalTensor<T>& src, Bytes memory,
+                   const std::uint32_t* shape, bool padded, bool reuse) {
+    static_assert(kIsOneOf<Axes, AscendC::Pattern::Reduce::AR, AscendC::Pattern::Reduce::RA>,
+                  "[unsupported] reductions have two patterns; use Pattern::Reduce::AR or RA");
+    api::require_arch(call, 2201, 3510);
+    const std::uint32_t rows = shape[0];
+    const std::uint32_t columns = shape[1];
+    require(rows != 0 && columns != 0, call, "has an empty srcShape", "give both axes at least one element");
+    PitchedRows<T> matrix{src, pad_to(columns, kPerBlock<T>)};
+    if (!padded && matrix.pitch != columns && rows != 1) {
+        require(kRegisterBased, call, "has rows that do not start on blocks",
+                "pad each row to 32 bytes and pass true as srcInnerPad");
+        Workspace work(call, memory, rows * matrix.pitch * sizeof(T) + sliced_bytes(kPermuteBytes));
+        matrix.start = work.take<T>(rows * matrix.pitch);
+        memory = work.rest();
+        reuse = true;
+        StridedView(rows * columns).axis(rows, columns).axis(matrix.pitch, 1).gather(call, matrix.start, src, memory);
+    }
+    if constexpr (std::is_same_v<Axes, AscendC::Pattern::Reduce::AR>) {
+        fold_rows<kFold>(call, dst, matrix, rows, columns, memory);
+    } else if constexpr (kTruth && sizeof(T) == 1) {
+        using Pair = std::uint16_t;
+        fold_columns<kFold == Fold::Max ? Fold::Or : Fold::And, Pair>(
+            as<Pair>(dst), {as<Pair>(matrix.start), matrix.pitch / 2}, rows, divide_up(columns, 2), reuse, memory);
+    } else {
+        fold_columns<kFold>(dst, matrix, rows, columns, reuse, memory);
+    }
+}
+
+}  // namespace ascsim::vector_data
+
+namespace AscendC {
+
+// `takes` is a condition on T, in terms of kIsOneOf and kRegisterBased.
+#define ASCSIM_REDUCTION(Name, kFold, kTruth, takes, afterwards)                                                      \
+    template <typename T, typename Axes, bool kReuseSource = false>                                                   \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& scratch,         \
+              const std::uint32_t* shape, bool padded) {                                                              \
+        using namespace ascsim::vector_data;                                                                          \
+        static_assert(takes, "[unsupported] " #Name " does not take this type on this product; Cast to float first"); \
+        reduce_matrix<Fold::kFold, Axes, kTruth>(#Name, dst, src, scratch, shape, padded, kReuseSource);              \
+        afterwards;                                                                                                   \
+    }                                                                                                                 \
+    template <typename T, typename Axes, bool kReuseSource = false>                                                   \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::uint32_t* shape, bool padded) {        \
+        Name<T, Axes, kReuseSource>(dst, src, ascsim::vector_data::stack(), shape, padded);                           \
+    }
+ASCSIM_REDUCTION(ReduceSum, Add, false,
+                 (kIsOneOf<T, float> || (kRegisterBased && std::is_integral_v<T> && sizeof(T) >= 4)), )
+ASCSIM_REDUCTION(ReduceMax, Max, false, (kIsOneOf<T, half, float> || kRegisterBased), )
+ASCSIM_REDUCTION(ReduceMin, Min, false, (kIsOneOf<T, half, float> || kRegisterBased), )
+ASCSIM_REDUCTION(ReduceProd, Mul, false, (kIsOneOf<T, float>), )
+ASCSIM_REDUCTION(ReduceAny, Max, true, (kIsOneOf<T, std::uint8_t, float>), )
+ASCSIM_REDUCTION(ReduceAll, Min, true, (kIsOneOf<T, std::uint8_t, float>), )
+ASCSIM_REDUCTION(ReduceMean, Add, false, (kIsOneOf<T, float>),
+                 Muls(dst, dst, 1.0F / static_cast<float>(shape[kIsOneOf<Axes, Pattern::Reduce::AR>]),
+                      shape[kIsOneOf<Axes, Pattern::Reduce::RA>]))
+#undef ASCSIM_REDUCTION
+
+}  // namespace AscendC

@@ -1,0 +1,158 @@
+// Sums and means of rows, added as a tree of neighbours, and the sum of an exclusive or.
+#pragma once
+
+#include "lib/data_common/workspace.h"
+
+#pragma ascsim on_demand Sum SumParams Mean MeanParams ReduceXorSum
+
+namespace AscendC {
+
+struct SumParams {
+    std::uint32_t outter = 1;
+    std::uint32_t inner;
+    std::uint32_t n;
+};
+
+struct MeanParams {
+    std::uint32_t outter = 1;
+    std::uint32_t inner;
+    std::uint32_t n;
+};
+
+}  // namespace AscendC
+
+namespace ascsim::vector_data {
+
+// Writes the sum of each repeat of a row. `dst` may be the row itself.
+template <typename T>
+void sum_repeats(const LocalTensor<T>& dst, const LocalTensor<T>& row, std::uint32_t count) {
+    AscendC::SetMaskCount();
+    AscendC::ReduceRepeat<AscendC::ReduceType::SUM>(dst, row, count, 1, 1, 1, 8);
+    AscendC::SetMaskNorm();
+    AscendC::ResetMask();
+}
+
+template <typename T>
+void sum_rows(const char* call, const LocalTensor<T>& dst, const LocalTensor<T>& src, const AscendC::SumParams& shape,
+              const Bytes& memory) {
+    const auto finish = [](const LocalTensor<T>& sums, const LocalTensor<T>& rows, std::uint32_t count,
+                           std::uint32_t pitch, std::uint32_t lanes) {
+        for (std::uint32_t row = 0; row < count; row += kMostRepeats) {
+            AscendC::ReduceRepeat<AscendC::ReduceType::SUM>(
+                sums[row], rows[row * pitch], lanes, smaller(kMostRepeats, count - row), 1, 1, pitch / kPerBlock<T>);
+        }
+        barrier();
+    };
+    if (shape.n <= kPerRepeat<T>) {
+        finish(dst, src, shape.outter, shape.inner, shape.n);
+        return;
+    }
+    const std::uint32_t bytes = row_sums_bytes(shape.n, sizeof(T));
+    const Workspace work(call, memory, bytes);
+    const LocalTensor<T> parts = as<T>(work.rest());
+    const std::uint32_t pitch = bytes / sizeof(T);
+    const std::uint32_t together = work.size() / bytes;
+    for (std::uint32_t first = 0; first < shape.outter; first += together) {
+        const std::uint32_t rows = smaller(together, shape.outter - first);
+        std::uint32_t count = shape.n;
+        for (; count > kPerRepeat<T>; count = divide_up(count, kPerRepeat<T>)) {
+            for (std::uint32_t row = 0; row < rows; ++row) {
+                sum_repeats(parts[row * pitch],
+                            count == shape.n ? src[(first + row) * shape.inner] : parts[row * pitch], count);
+            }
+            barrier();
+        }
+        finish(dst[first], parts, rows, pitch, count);
+    }
+}
+
+template <typename T>
+void check_rows(const char* call, const AscendC::SumParams& shape) {
+    static_assert(kIsOneOf<T, half, float>, "[unsupported] Sum and Mean take half or float; Cast the tensor first");
+    require(shape.n >= 1 && shape.n <= shape.inner && shape.inner % kPerBlock<T> == 0, call,
+            "needs 1 <= n <= inner, with rows of whole blocks", "set inner to n rounded up to 32 bytes");
+}
+
+}  // namespace ascsim::vector_data
+
+namespace AscendC {
+
+template <typename T, std::int32_t = -1, bool = false, bool = false>
+void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& scratch,
+         const SumParams& shape) {
+    ascsim::vector_data::check_rows<T>("Sum", shape);
+    ascsim::vector_data::sum_rows("Sum", dst, src, shape, scratch);
+}
+
+template <typename T, std::int32_t = -1, bool = false, bool = false>
+void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& shape) {
+    Sum(dst, src, ascsim::vector_data::stack(), shape);
+}
+
+template <typename T, typename Wide = T, bool = false, bool = false, std::int32_t = -1>
+void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& scratch,
+          const MeanParams& shape) {
+    namespace data = ascsim::vector_data;
+    static_assert(sizeof(Wide) >= sizeof(T), "[unsupported] Mean's accType is narrower than its elements; use float");
+    data::check_rows<T>("Mean", {shape.outter, shape.inner, shape.n});
+    const auto share = static_cast<Wide>(1.0F / static_cast<float>(shape.n));
+    if constexpr (std::is_same_v<T, Wide>) {
+        data::sum_rows("Mean", dst, src, {shape.outter, shape.inner, shape.n}, scratch);
+        Muls(dst, dst, share, shape.outter);
+    } else {
+        // Means leave a block at a time.
+        constexpr std::uint32_t kRows = data::kPerBlock<T>;
+        data::Workspace work("Mean", scratch,
+                             (kRows + shape.inner) * sizeof(Wide) + data::row_sums_bytes(shape.n, sizeof(Wide)));
+        const auto sums = work.take<Wide>(kRows);
+        const auto row = work.take<Wide>(shape.inner);
+        for (std::uint32_t first = 0; first < shape.outter; first += kRows) {
+            const std::uint32_t rows = data::smaller(kRows, shape.outter - first);
+            for (std::uint32_t i = 0; i < rows; ++i) {
+                Cast(row, src[(first + i) * shape.inner], RoundMode::CAST_NONE, shape.n);
+                data::barrier();
+                data::sum_rows("Mean", sums[i], row, {1, shape.inner, shape.n}, work.rest());
+            }
+            Muls(sums, sums, share, rows);
+            data::barrier();
+            Cast(dst[first], sums, RoundMode::CAST_NONE, rows);
+            data::barrier();
+        }
+    }
+}
+
+template <typename T, typename Wide = T, bool = false, bool = false, std::int32_t = -1>
+void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const MeanParams& shape) {
+    Mean<T, Wide>(dst, src, ascsim::vector_data::stack(), shape);
+}
+
+template <typename T, bool kReuseSource = false>
+void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                  const LocalTensor<std::uint8_t>& scratch, std::uint32_t count) {
+    namespace data = ascsim::vector_data;
+    static_assert(std::is_same_v<T, std::int16_t>, "[unsupported] ReduceXorSum takes int16_t; reinterpret the tensors");
+    using Number = std::conditional_t<__NPU_ARCH__ >= 2201, float, half>;
+    data::Workspace work("ReduceXorSum", scratch, data::pad_to(count * sizeof(T)) * (kReuseSource ? 2 : 3));
+    const LocalTensor<T> either = kReuseSource ? a : work.take<T>(count);
+    const auto both = data::as<T>(work.rest());
+    const auto numbers = data::as<Number>(work.rest());
+    And(both, a, b, count);
+    data::barrier();
+    Or(either, a, b, count);
+    Not(both, both, count);
+    data::barrier();
+    And(either, either, both, count);
+    data::barrier();
+    Cast(numbers, either, RoundMode::CAST_NONE, count);
+    data::barrier();
+    ReduceSum(numbers, numbers, numbers, count);
+    data::barrier();
+    Cast(dst, numbers, RoundMode::CAST_RINT, 1);
+}
+
+template <typename T, bool kReuseSource = false>
+void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, std::uint32_t count) {
+    ReduceXorSum<T, kReuseSource>(dst, a, b, ascsim::vector_data::stack(), count);
+}
+
+}  // namespace AscendC

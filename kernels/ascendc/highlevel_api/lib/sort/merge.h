@@ -1,0 +1,177 @@
+// Sorts records with the sorting instructions, and orders any numbers by way of such records.
+#pragma once
+
+#include "lib/data_common/rows.h"
+
+#pragma ascsim on_demand kSortRun kRecordElements merge_runs SortedOrder
+
+namespace ascsim::vector_data {
+
+// Older products sort region proposals. We keep the index in their first four bytes.
+constexpr bool kProposals = __NPU_ARCH__ < 2201;
+constexpr std::uint32_t kSortRun = kProposals ? 16 : 32;
+constexpr std::int32_t kScoreField = 4;
+constexpr std::uint32_t kLongestSort = 8192;  // the longest run that a merge takes is 4095
+template <typename T>
+inline constexpr std::uint32_t kRecordElements = kProposals ? 8 : 8 / sizeof(T);
+
+template <typename T>
+void merge_lists(const LocalTensor<T>& dst, const AscendC::MrgSortSrcList<T>& lists,
+                 const AscendC::MrgSort4Info& info) {
+    kProposals ? AscendC::MrgSort4(dst, lists, info) : AscendC::MrgSort(dst, lists, info);
+}
+
+constexpr std::uint32_t merge_passes(std::uint32_t count) {
+    return count <= kSortRun ? 0 : 1 + merge_passes(divide_up(count, 4));
+}
+
+// Merges sorted runs four at a time, back and forth. The result is in `from` after an even number of passes.
+template <typename T>
+void merge_runs(LocalTensor<T> from, LocalTensor<T> to, std::uint32_t count) {
+    for (std::uint32_t run = kSortRun; run < count; run *= 4) {
+        const auto merge = [&](std::uint32_t first, std::uint32_t repeats) {
+            AscendC::MrgSort4Info info;
+            LocalTensor<T> lists[4];
+            for (std::uint32_t i = 0; i < 4; ++i) {
+                const std::uint32_t start = smaller(count, first + i * run);
+                info.elementLengths[i] = smaller(run, count - start);
+                info.validBit |= i < 2 || start < count ? 1U << i : 0;
+                lists[i] = from[start * kRecordElements<T>];
+            }
+            info.repeatTimes = repeats;
+            merge_lists<T>(to[first * kRecordElements<T>], {lists[0], lists[1], lists[2], lists[3]}, info);
+        };
+        const std::uint32_t groups = count / (4 * run);
+        if (groups != 0) {
+            merge(0, groups);
+        }
+        if (groups * 4 * run != count) {
+            merge(groups * 4 * run, 1);
+        }
+        barrier();
+        const LocalTensor<T> merged = to;
+        to = from;
+        from = merged;
+    }
+}
+
+template <typename T>
+void extract_indices(const LocalTensor<std::uint32_t>& indices, const LocalTensor<T>& records, std::uint32_t count) {
+    if constexpr (kProposals && sizeof(T) == 4) {
+        AscendC::ProposalExtract(as<float>(indices), records, count / kSortRun, 0);
+    } else {
+        std::uint64_t kept = 0;
+        AscendC::GatherMask(indices, as<std::uint32_t>(records), kProposals ? 3 : 2, false, 0,
+                            AscendC::GatherMaskParams(1, count / kSortRun, 8, 0), kept);
+    }
+}
+
+// The stable order of a row of numbers of any type, or of several rows of 32. Keys are floats: an integer wider than
+// 16 bits takes a pass for each 16 of them, least significant first.
+template <typename T>
+class SortedOrder {
+public:
+    // The first `valid` elements of each row take part, and the others come last.
+    SortedOrder(const char* call, const Bytes& memory, std::uint32_t rows, std::uint32_t valid)
+        : rows_(rows), valid_(valid), width_(pad_to(valid, 32)), count_(rows * width_) {
+        if (width_ > (kProposals ? kSortRun * kMostRepeats : kLongestSort)) {
+            port::not_modelled("a sort of more elements than four runs of MrgSort hold");
+        }
+        constexpr std::uint32_t kRecord = kRecordElements<float> * sizeof(float);
+        Workspace work(call, memory, sort_bytes(count_, kRecord));
+        records_ = work.take<float>(count_ * kRecordElements<float>);
+        plain_ = work.take<float>(count_ * kRecordElements<float>);
+    }
+
+    void sort(const LocalTensor<T>& values, bool descending) {
+        constexpr std::uint32_t kPasses = std::is_integral_v<T> ? divide_up(sizeof(T), 2) : 1;
+        AscendC::CreateVecIndex(indices(), 0, count_);
+        barrier();
+        for (std::uint32_t pass = 0; pass < kPasses; ++pass) {
+            if constexpr (kPasses == 1) {
+                make_keys(values);
+            } else {
+                const auto digits = as<std::uint16_t>(records_[count_]);
+                pick(digits, as<std::uint16_t>(values), reach(), sizeof(T), 2 * pass);
+                pass + 1 == kPasses&& std::is_signed_v<T> ? make_keys(as<std::int16_t>(digits)) : make_keys(digits);
+            }
+            // This also gives every NaN one sign, so that NaN comes first in both directions.
+            AscendC::Muls(plain_, plain_, descending ? 1.0F : -1.0F, reach());
+            barrier();
+            constexpr std::uint32_t kLowestKey = 0xffffffff;
+            fill_columns<std::uint32_t>({as<std::uint32_t>(plain_), width_}, rows_, valid_, width_ - valid_,
+                                        kLowestKey);
+            barrier();
+            sort_keys();
+        }
+    }
+
+    // For each place, where its element lies in the rows.
+    LocalTensor<std::int32_t> indices() const { return as<std::int32_t>(plain_[count_]); }
+    LocalTensor<std::int32_t> spare() const { return as<std::int32_t>(records_); }
+
+    // dst[i] = src[indices[i]], for elements that lie `stride` bytes apart.
+    template <typename U>
+    void pick(const LocalTensor<U>& dst, const LocalTensor<U>& src, std::uint32_t count,
+              std::uint32_t stride = sizeof(U), std::uint32_t base = 0) const {
+        AscendC::Muls(spare(), indices(), stride, count);
+        barrier();
+        AscendC::Gather(as<BitsOf<U>>(dst), as<BitsOf<U>>(src), as<std::uint32_t>(spare()), base, count);
+        barrier();
+    }
+
+private:
+    std::uint32_t reach() const { return count_ - width_ + valid_; }
+
+    template <typename U>
+    void make_keys(const LocalTensor<U>& values) const {
+        using Step = std::conditional_t<sizeof(U) == 1, half, std::uint32_t>;
+        if constexpr (std::is_same_v<U, float>) {
+            copy_rows<float>({plain_}, {values}, 1, reach());
+        } else if constexpr (sizeof(U) == 1 || std::is_same_v<U, std::uint16_t>) {
+            AscendC::Cast(as<Step>(records_), values, RoundMode::CAST_NONE, reach());
+            barrier();
+            AscendC::Cast(plain_, as<std::conditional_t<sizeof(U) == 1, half, std::int32_t>>(records_),
+                          RoundMode::CAST_NONE, reach());
+        } else {
+            AscendC::Cast(plain_, values, RoundMode::CAST_NONE, reach());
+        }
+        barrier();
+    }
+
+    void sort_keys() {
+        const std::uint32_t runs = count_ / kSortRun;
+        if constexpr (kProposals) {
+            AscendC::ProposalConcat(records_, plain_, runs, kScoreField);
+            AscendC::ProposalConcat(records_, as<float>(indices()), runs, 0);
+            barrier();
+            AscendC::RpSort16(records_, records_, runs);
+        } else {
+            for (std::uint32_t run = 0; run < runs; run += kMostRepeats) {
+                const std::uint32_t first = run * kSortRun;
+                AscendC::Sort32(records_[2 * first], plain_[first], as<std::uint32_t>(indices()[first]),
+                                smaller(kMostRepeats, runs - run));
+            }
+        }
+        barrier();
+        if (rows_ == 1) {
+            merge_runs(records_, plain_, count_);
+            if (merge_passes(count_) % 2 != 0) {
+                const LocalTensor<float> merged = plain_;
+                plain_ = records_;
+                records_ = merged;
+            }
+        }
+        extract_indices(as<std::uint32_t>(indices()), records_, count_);
+        barrier();
+    }
+
+    std::uint32_t rows_;
+    std::uint32_t valid_;
+    std::uint32_t width_;
+    std::uint32_t count_;
+    LocalTensor<float> records_;
+    LocalTensor<float> plain_;  // keys, then indices
+};
+
+}  // namespace ascsim::vector_data

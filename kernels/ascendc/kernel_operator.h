@@ -3,4 +3,5 @@
 
 #include "kernel_basic_intf.h"
 #include "lib/matmul_intf.h"
+#include "lib/vector_data_intf.h"
 #include "lib/vector_intf.h"

@@ -48,8 +48,11 @@ inline CriticalPath::Tip CriticalPath::extend(const Tip& from, Cycle to, Key key
         return from;
     }
     to = std::max(to, from.time);
-    nodes_.push_back({from.node, key, to - from.time, held});
-    return {static_cast<std::uint32_t>(nodes_.size() - 1), to};
+    if (size_ == nodes_.size()) {
+        nodes_.resize(std::size_t{2} * size_);
+    }
+    nodes_[size_] = {from.node, key, to - from.time, held};
+    return {size_++, to};
 }
 
 template <typename Visit>
@@ -73,7 +76,8 @@ void CriticalPath::for_each_tip(Visit visit) {
 
 void CriticalPath::launch_began(const isa::Launch& launch) {
     mixed_ = launch.shape.mixed();
-    nodes_.assign(1, {});
+    nodes_.resize(std::max<std::size_t>(nodes_.size(), 1));
+    size_ = 1;
     compact_at_ = kBatch;
     sets_.clear();
     for_each_tip([&](Tip& tip) { tip = {0, launch.begin}; });
@@ -93,13 +97,13 @@ void CriticalPath::block_began(std::uint32_t core, Cycle now) {
 void CriticalPath::block_ended(std::uint32_t core, Cycle now) {
     CoreTips& tips = cores_[core];
     tips.finish = extend(later(tips.scalar, tips.finish), now, key_for(0, Pipe::S, Kind::Scalar));
-    if (nodes_.size() >= compact_at_) {
+    if (size_ >= compact_at_) {
         compact();
     }
 }
 
 void CriticalPath::issued(const isa::Ticket& ticket) {
-    if (nodes_.size() >= compact_at_) {
+    if (size_ >= compact_at_) {
         compact();
     }
     CoreTips& core = cores_[ticket.party.core];
@@ -192,16 +196,16 @@ void CriticalPath::finished(const isa::Ticket& ticket) {
 
 void CriticalPath::compact() {
     // A node with two users is a tip or a fork, and stays. One with a single user is summed into its chain.
-    users_.assign(nodes_.size(), 0);
+    users_.assign(size_, 0);
     for_each_tip([&](const Tip& tip) { users_[tip.node] = 2; });
-    for (std::size_t node = nodes_.size() - 1; node != 0; --node) {
+    for (std::size_t node = size_ - 1; node != 0; --node) {
         std::uint8_t& users = users_[nodes_[node].parent];
         users += users_[node] != 0 && users < 2 ? 1 : 0;
     }
     users_[0] = 2;
-    moved_.resize(nodes_.size());
+    moved_.resize(size_);
     kept_.assign(1, {});
-    for (std::uint32_t end = 1; end < nodes_.size(); ++end) {
+    for (std::uint32_t end = 1; end < size_; ++end) {
         if (users_[end] != 2) {
             continue;
         }
@@ -223,8 +227,9 @@ void CriticalPath::compact() {
         moved_[end] = static_cast<std::uint32_t>(kept_.size() - 1);
     }
     for_each_tip([&](Tip& tip) { tip.node = moved_[tip.node]; });
-    nodes_.swap(kept_);
-    compact_at_ = 6 * nodes_.size() + kBatch;
+    std::copy(kept_.begin(), kept_.end(), nodes_.begin());
+    size_ = static_cast<std::uint32_t>(kept_.size());
+    compact_at_ = 6 * kept_.size() + kBatch;
 }
 
 std::vector<PathStep> CriticalPath::launch_ended(Cycle end) {

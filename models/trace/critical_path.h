@@ -26,13 +26,22 @@ public:
 private:
     using Key = std::uint32_t;  // source, pipe and kind
     struct Node {
-        std::uint32_t parent;
-        Key key;
-        Cycle cycles;
-        Cycle held;
+        std::uint32_t parent = 0;
+        Key key = 0;
+        Cycle cycles = 0;
+        Cycle held = 0;
     };
-    // The end of a path.
+    // The end of a path. It is copied by member, since one wide load of two fresh stores stalls the host's CPU.
     struct Tip {
+        Tip() = default;
+        Tip(std::uint32_t at, Cycle when) : node(at), time(when) {}
+        Tip(const Tip& other) : Tip(other.node, other.time) {}
+        Tip& operator=(Tip other) {
+            node = other.node;
+            time = other.time;
+            return *this;
+        }
+
         std::uint32_t node = 0;
         Cycle time = 0;
     };
@@ -79,6 +88,7 @@ private:
     bool mixed_ = false;
 
     std::vector<Node> nodes_;  // parents come first; node 0 is the launch's beginning
+    std::uint32_t size_ = 0;   // how many of them are in use
     std::size_t compact_at_ = 0;
     // Kept between compactions, to save allocating.
     std::vector<Node> kept_;

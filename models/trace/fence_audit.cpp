@@ -58,7 +58,9 @@ std::vector<FenceVerdict> FenceAudit::suspects() const {
                              ", MemType::" + isa::name_of(later) + ">";
         }
         for (std::size_t kind = 0; kind < kAccessClasses; ++kind) {
-            verdict.held += kind != index_of(later) ? line.delayed[kind] : 0;
+            // Nothing is computed from a store, so holding one back costs little while a barrier stays anyway.
+            const bool matters = line.needed == 0 || !isa::is_store(static_cast<AccessClass>(kind));
+            verdict.held += matters && kind != index_of(later) ? line.delayed[kind] : 0;
         }
         verdict.held = std::min(verdict.held, line.held);
         if (verdict.held != 0) {

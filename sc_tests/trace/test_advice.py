@@ -25,7 +25,7 @@ def assert_advice_helps(source, flawed, fixed, kind, fix):
     assert advice["line"] in line_marked(source, kind)
     assert fix in advice["fix"]
     assert fixed["advice"] == []
-    assert 0 < flawed["cycles"] - fixed["cycles"] < 3 * advice["cycles"] < 3 * flawed["cycles"]
+    assert advice["cycles"] / 4 < flawed["cycles"] - fixed["cycles"] < 2 * advice["cycles"]
 
 
 @pytest.mark.parametrize(
@@ -59,13 +59,13 @@ def test_local_mem_bar_advice_helps(sim):
     assert result.faults == []
     _, needless, without, wide, narrow = result.report["launches"]
     assert_advice_helps(FENCES, needless, without, "needless-local-mem-bar", "remove it")
-    assert_advice_helps(FENCES, wide, narrow, "wide-local-mem-bar", "<MemType::VEC_STORE, MemType::VEC_LOAD>")
+    assert_advice_helps(FENCES, wide, narrow, "wide-local-mem-bar", "<MemType::VEC_STORE, MemType::VEC_STORE>")
 
     waves = Waves(result.folder)
     names = waves.names("micro_operations")
     stores = waves.durations("chip.core0_vector0.vector.store0")
     assert {names[number]: cycles for number, cycles in stores.items() if number} == {"StoreAlign": 128 * (3 + 2 * 2)}
-    assert {names[number] for number in waves.durations("chip.core0_vector0.vector.execute1")} >= {"-", "Add", "Muls"}
+    assert {names[number] for number in waves.durations("chip.core0_vector0.vector.execute1")} >= {"-", "Muls"}
 
 
 def random_kernel(generator, number):

@@ -283,6 +283,10 @@ def test_names_stay_text_and_the_page_works(sim):
         const [x, y] = [Timeline.GUTTER + 2, Timeline.AXIS + (row + 0.5) * Timeline.ROW];
         seen.painted = timeline.canvas.getContext("2d").getImageData(x, y - 6, 1, 1).data.join();
         reveal(timeline.spanAt(x, y));
+        const lane = timeline.lanes[row], pen = timeline.canvas.getContext("2d");
+        timeline.show(lane.begin[0], lane.begin[0] + (timeline.width - Timeline.GUTTER) / 100);
+        timeline.drawShares(pen, lane, 0, 0, ["#010203", "#000000", "#000000", "#000000"]);
+        seen.dense = pen.getImageData(x, 8, 1, 1).data.join();
         return {...seen, title: document.title, chosen: document.querySelector(".chosen .code").textContent,
                 source: byId("files").textContent, images: document.images.length,
                 points: byId("roofline").querySelectorAll("circle").length};
@@ -294,6 +298,7 @@ def test_names_stay_text_and_the_page_works(sim):
     assert page["busy"] == {**dict.fromkeys(page["busy"], 0), **busy(attribution(result.report))}
     assert page["zoom"] == pytest.approx(2)
     assert page["painted"] == "47,116,208,255"
+    assert page["dense"] == "1,2,3,255"
     assert page["chosen"].endswith("// load")
     assert page["points"] == 1
 

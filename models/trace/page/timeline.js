@@ -225,24 +225,28 @@ class Timeline {
   drawShares(pen, lane, span, y, colours) {
     const height = Timeline.ROW - 3;
     const step = this.cyclesPerPixel;
-    const columns = this.width - Timeline.GUTTER;
-    const tops = new Float32Array(4 * columns);
-    let [before, after] = [new Float64Array(4), new Float64Array(4)];
+    const columns = Math.max(1, this.width - Timeline.GUTTER);
+    // Thousands of thin rectangles would be slow, so the lane is drawn as pixels.
+    if (this.strip?.width !== columns) {
+      this.strip = Object.assign(document.createElement("canvas"), { width: columns, height });
+      this.image = new ImageData(columns, height);
+    }
+    const pixels = new Uint32Array(this.image.data.buffer).fill(0);
+    const bytesOf = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16)).concat(255);
+    const inks = new Uint32Array(Uint8Array.from(colours.flatMap(bytesOf)).buffer);
+    const [before, after] = [new Float64Array(4), new Float64Array(4)];
     lane.totalsAt(this.from, span, before);
     for (let x = 0; x < columns; x++) {
       const time = this.from + (x + 1) * step;
       lane.totalsAt(time, (span = lane.find(time, span)), after);
-      for (let kind = 0, share = 0; kind < 4; kind++) tops[4 * x + kind] = share += (after[kind] - before[kind]) / step;
-      [before, after] = [after, before];
-    }
-    for (let kind = 3; kind >= 0; kind--) {
-      pen.fillStyle = colours[kind];
-      for (let x = 0, end = 1; x < columns; x = end++) {
-        const top = Math.round(2 * height * tops[4 * x + kind]);
-        while (end < columns && Math.round(2 * height * tops[4 * end + kind]) === top) end++;
-        if (top > 0) pen.fillRect(Timeline.GUTTER + x, y + height - top / 2, end - x, top / 2);
+      for (let kind = 0, share = 0, row = 0; kind < 4; kind++) {
+        share += (after[kind] - before[kind]) / step;
+        before[kind] = after[kind];
+        for (; row < height && row + 0.5 < share * height; row++) pixels[(height - 1 - row) * columns + x] = inks[kind];
       }
     }
+    this.strip.getContext("2d").putImageData(this.image, 0, 0);
+    pen.drawImage(this.strip, Timeline.GUTTER, y);
   }
 
   drawAxis(pen) {

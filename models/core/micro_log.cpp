@@ -62,7 +62,8 @@ bool is_proportional(const isa::MicroForm& form) {
 
 }  // namespace
 
-MicroLog::MicroLog(std::uint64_t ub_bytes) : pages_(ceil_div(ub_bytes, kRegisterBytes)) {}
+MicroLog::MicroLog(std::uint64_t ub_bytes)
+    : pages_(ceil_div(ub_bytes, kRegisterBytes)), touched_(ceil_div(pages_.size(), 64)) {}
 
 void MicroLog::mark_unflushed(const std::function<bool(isa::RegisterId)>& holds_bytes) {
     std::vector<isa::RegisterId> seen;
@@ -122,9 +123,7 @@ void MicroLog::publish(const isa::Ticket& function, const isa::Observers& observ
         for (const isa::MicroRun& run : operation.runs) {
             isa::for_each_page(run.address, run.bytes, [&](std::uint32_t number, const isa::ByteMask& bytes) {
                 Page& page = pages_[number];
-                if ((page.read | page.written).empty()) {
-                    touched_.push_back(number);
-                }
+                touched_[number / 64] |= std::uint64_t{1} << number % 64;
                 if (stores) {
                     page.written = page.written | bytes;
                 } else {
@@ -143,19 +142,21 @@ void MicroLog::publish(const isa::Ticket& function, const isa::Observers& observ
 }
 
 void MicroLog::take_footprint(std::vector<isa::Access>& accesses) {
-    std::sort(touched_.begin(), touched_.end());
     for (const isa::AccessKind kind : {isa::AccessKind::Read, isa::AccessKind::Write}) {
         RegionBuilder builder(accesses, kind);
-        for (const std::uint64_t number : touched_) {
-            isa::ByteMask& bytes = kind == isa::AccessKind::Read ? pages_[number].read : pages_[number].written;
-            bytes.for_each_run([&](std::uint32_t begin, std::uint32_t end) {
-                builder.add(number * kRegisterBytes + begin, number * kRegisterBytes + end);
-            });
-            bytes = {};
+        for (std::size_t word = 0; word < touched_.size(); ++word) {
+            for (std::uint64_t rest = touched_[word]; rest != 0; rest &= rest - 1) {
+                const std::uint64_t number = 64 * word + static_cast<unsigned>(__builtin_ctzll(rest));
+                isa::ByteMask& bytes = kind == isa::AccessKind::Read ? pages_[number].read : pages_[number].written;
+                bytes.for_each_run([&](std::uint32_t begin, std::uint32_t end) {
+                    builder.add(number * kRegisterBytes + begin, number * kRegisterBytes + end);
+                });
+                bytes = {};
+            }
         }
         builder.finish();
     }
-    touched_.clear();
+    std::fill(touched_.begin(), touched_.end(), 0);
 }
 
 }  // namespace ascsim::core

@@ -51,7 +51,7 @@ private:
     std::vector<isa::MicroRun> runs_;
     std::vector<std::uint16_t> needed_;
     std::vector<Page> pages_;
-    std::vector<std::uint32_t> touched_;
+    std::vector<std::uint64_t> touched_;  // a bit per page
 };
 
 }  // namespace ascsim::core

@@ -210,6 +210,21 @@ inline MicroPipeline::BankUse MicroPipeline::bank_use(isa::MicroRuns runs, bool 
     return use;
 }
 
+// Takes the entry that is free first. std::pop_heap and push_heap would walk the heap twice.
+inline void MicroPipeline::occupy_window(Cycle until) {
+    Cycle* heap = window_.data();
+    const std::size_t size = window_.size();
+    std::size_t hole = 0;
+    for (std::size_t child = 1; child < size; hole = child, child = 2 * child + 1) {
+        child += child + 1 < size && heap[child + 1] < heap[child] ? 1 : 0;
+        if (heap[child] >= until) {
+            break;
+        }
+        heap[hole] = heap[child];
+    }
+    heap[hole] = until;
+}
+
 inline MicroTiming MicroPipeline::place_execute(Cycle ready, const Cost& cost) {
     const std::uint32_t cycles = std::min(cost.port_cycles, kLongestStep);
     const std::uint32_t special = std::min(cost.special_cycles, kLongestStep);
@@ -361,7 +376,7 @@ MicroTiming MicroPipeline::schedule(const isa::MicroRecord& record, isa::MicroRu
     const bool free = (form.flags & MicroForm::kFree) != 0 || form.code == MicroCode::Idle;
     const bool executes = !free && form.code >= MicroCode::Lanewise;
     front_ += std::max(free ? 0 : dispatch_ticks_, record.scalar_operations * scalar_ticks_);
-    front_ = std::max(front_, free ? 0 : window_[oldest_] * kTicks);
+    front_ = std::max(front_, free ? 0 : window_[0] * kTicks);
     const Cycle ready = std::max({front(), registers_[record.sources[0]].ready, registers_[record.sources[1]].ready,
                                   registers_[record.sources[2]].ready, registers_[record.mask].ready,
                                   registers_[(form.flags & MicroForm::kMerge) != 0 ? record.results[0] : 0].ready});
@@ -387,9 +402,8 @@ MicroTiming MicroPipeline::schedule(const isa::MicroRecord& record, isa::MicroRu
     registers_[record.results[0]].ready = registers_[record.results[1]].ready = forwarded;
     registers_[0] = {};
     end_ = std::max(end_, timing.finished);
-    if (!free) {
-        window_[oldest_] = timing.started;
-        oldest_ = oldest_ + 1 == window_.size() ? 0 : oldest_ + 1;
+    if (!free && timing.started > front()) {
+        occupy_window(timing.started);
     }
     return timing;
 }

@@ -84,6 +84,7 @@ private:
     Cost cost_of(const isa::MicroForm& form) const;
     Cost lanewise_cost(const isa::MicroForm& form) const;
     BankUse bank_use(isa::MicroRuns runs, bool writes) const;
+    void occupy_window(Cycle until);
     MicroTiming place_execute(Cycle ready, const Cost& cost);
     MicroTiming place_access(Cycle ready, bool stores, const Cost& cost, BankUse use);
     MicroTiming vector_access(const isa::MicroRecord& record, isa::MicroRuns runs, Cycle ready);
@@ -99,8 +100,7 @@ private:
 
     std::array<Page, 32> pages_;
     std::vector<RegisterTimes> registers_;
-    std::vector<Cycle> window_;  // when each entry's micro-operation leaves it
-    std::size_t oldest_ = 0;
+    std::vector<Cycle> window_;  // when each entry becomes free; a heap, the earliest first
     Cycle front_ = 0;
     Cycle end_ = 0;
     Cycle scalar_free_ = 0;

@@ -1,6 +1,7 @@
 #include "models/core/no_data.h"
 
 #include "models/isa/families/scalar.h"
+#include "models/isa/micro_op_traits.h"
 #include "models/spec/text.h"
 
 namespace ascsim::core {
@@ -83,7 +84,43 @@ bool NoData::take_over(const isa::Ticket& ticket, const execute::Bases& /*bases*
     return unknown != nullptr;
 }
 
+// A vector function does execute, but on unknown bytes. They must not choose its addresses or steer its code.
+void NoData::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+    const isa::MicroRecord& record = *event.operation->record;
+    const isa::MicroCode code = record.form.code;
+    const isa::AccessClass kind = class_of(code);
+    std::vector<bool>& registers = registers_[function.party.serial];
+    registers.resize(record.registers + 1U);
+    const bool merges = (record.form.flags & isa::MicroForm::kMerge) != 0;
+    bool unknown = registers[record.sources[0]] || registers[record.sources[1]] || registers[record.sources[2]] ||
+                   registers[record.mask] || (merges && registers[record.results[0]]);
+    const bool gathers = code == isa::MicroCode::Gather || code == isa::MicroCode::GatherBlocks;
+    const bool steers =
+        (gathers && unknown) || (code == isa::MicroCode::Scatter && registers[record.sources[1]]) ||
+        ((kind != isa::AccessClass::None || (code == isa::MicroCode::Squeeze && record.form.variant != 0)) &&
+         registers[record.mask]);
+    for (const isa::MicroRun& run : event.operation->runs) {
+        isa::ByteSet& bytes = local(function.party.core, Space::UB);
+        if (is_store(kind)) {
+            bytes.assign(isa::Region(run.address, run.bytes), unknown);
+        } else {
+            unknown = unknown || bytes.any(isa::Region(run.address, run.bytes));
+        }
+    }
+    if (steers || (kind == isa::AccessClass::ScalarLoad && unknown)) {
+        isa::Fault fault{isa::Rule::Limit, function.party,
+                         std::string(event.name) + " depends on a value that --no-data has not computed",
+                         "run without --no-data: this kernel's course depends on its data"};
+        fault.party.source = event.source;
+        fault.fatal = true;
+        faults_.report(std::move(fault));
+    }
+    registers[record.results[0]] = registers[record.results[1]] = unknown;
+    registers[0] = false;
+}
+
 void NoData::finished(const isa::Ticket& ticket) {
+    registers_.erase(ticket.party.serial);
     if (ticket.definition->engine == isa::Engine::Sync) {
         return;
     }

@@ -17,6 +17,7 @@ public:
     void host_wrote(isa::Interval bytes) override { mark_gm(bytes, false); }
     void gm_freed(isa::Interval bytes) override { mark_gm(bytes, false); }
     void finished(const isa::Ticket& ticket) override;
+    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
 
 private:
     isa::ByteSet& local(std::uint32_t core, Space space);
@@ -28,7 +29,8 @@ private:
     const ChipSpec& spec_;
     isa::FaultLog& faults_;
     std::vector<std::array<isa::ByteSet, kSpaces>> local_;
-    std::map<std::uint64_t, std::uint64_t> gm_;  // the beginnings of unknown stretches, by their ends
+    std::map<std::uint64_t, std::vector<bool>> registers_;  // the unknown ones of each running vector function
+    std::map<std::uint64_t, std::uint64_t> gm_;             // the beginnings of unknown stretches, by their ends
 };
 
 }  // namespace ascsim::core

@@ -131,8 +131,11 @@ std::uint32_t MicroMachine::plan_store(const Record& record, MicroTransfer& tran
             copy_elements(staging_ + side * width, std::size_t{2} * width, at(record.sources[side]), width, width,
                           kRegisterBytes / width);
         }
-        add_run(transfer, record.address, 2 * kRegisterBytes, 0);
-        return kRegisterBytes;
+        const ByteMask pairs = enabled(record.mask, width);
+        pairs.for_each_run([&](std::uint32_t begin, std::uint32_t end) {
+            add_run(transfer, record.address + std::int64_t{2} * begin, 2 * (end - begin), 2 * begin);
+        });
+        return pairs.extent();
     }
     const unsigned shrink = spread == StoreSpread::Normal ? 0 : spread == StoreSpread::Narrow2 ? 1 : 2;
     if (shrink == 0) {

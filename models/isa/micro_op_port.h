@@ -39,7 +39,8 @@ public:
 
     // Emits the record with the body's line and its scalar work since the last one.
     void submit(MicroRecord& record) {
-        record.source = current_source();
+        const AscsimSite* site = ascsim_device.site;
+        record.source = site != nullptr && site->id != 0 ? site->id : current_source();
         record.scalar_operations = static_cast<std::uint32_t>(kOperationBudget - ascsim_device.budget);
         ascsim_device.budget = kOperationBudget;
         emit(record);

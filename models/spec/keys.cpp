@@ -113,7 +113,7 @@ void add_vector_function(Table& t, ChipSpec& s) {
     t.group("vector_function", s.has(Feature::Reg));
     t.cycles("startup_cycles", &f.startup_cycles, "from a vector function's start to its first micro-operation");
     t.cycles("drain_cycles", &f.drain_cycles, "from its last micro-operation to its end");
-    t.rate("window", &f.window, "micro-operations", 1, 1024, "how far issue may run ahead of the oldest waiting one");
+    t.rate("window", &f.window, "micro-operations", 1, 1024, "how many may wait for their operands or a port");
     t.rate("dispatch_width", &f.dispatch_width, "micro-operations", 1, 16, "enter the window in one cycle");
     t.rate("load_ports", &f.load_ports, "ports", 1, 4, "loads in one cycle");
     t.rate("store_ports", &f.store_ports, "ports", 1, 4, "stores in one cycle");

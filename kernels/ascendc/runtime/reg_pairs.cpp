@@ -40,6 +40,9 @@ public:
         if (code == MicroCode::Load) {
             issue_micro({code, half_, static_cast<std::uint8_t>(isa::LoadSpread::Deinterleave)},
                         {{operands_.results[0], operands_.results[0] + 1}, {}, nullptr, 0, operands_.pointer});
+        } else if (code == MicroCode::Store) {
+            operands_.sources[1] = operands_.sources[0] + 1;
+            issue_micro({code, half_, static_cast<std::uint8_t>(isa::StoreSpread::Interleave)}, operands_);
         } else if (code == MicroCode::Broadcast || code == MicroCode::Interleave || code == MicroCode::Deinterleave) {
             on_each_register();
         } else if (code == MicroCode::Pack) {
@@ -125,8 +128,7 @@ private:
         } else if (form.code == MicroCode::Unpack) {
             form.code = MicroCode::Cast;
         }
-        if (form.code == MicroCode::Store || form.code == MicroCode::LoadUnaligned ||
-            form.code == MicroCode::StoreUnaligned) {
+        if (form.code == MicroCode::LoadUnaligned || form.code == MicroCode::StoreUnaligned) {
             halves[1].pointer = static_cast<const volatile char*>(operands_.pointer) +
                                 (form.code == MicroCode::StoreUnaligned ? halves[0].scalar : isa::kRegisterBytes);
         }

@@ -5,40 +5,40 @@
 #include "kernel_reg_memory.h"
 
 // For calls whose template arguments are that many types, then modes.
-#define ASCSIM_REG_RENAME_0(Old, New)                    \
-    template <auto... kModes, typename... Arguments>     \
-    ASCSIM_REG_CALL void Old(Arguments&&... arguments) { \
-        if constexpr (sizeof...(kModes) == 0) {          \
-            Reg::New(arguments...);                      \
-        } else {                                         \
-            Reg::New<kModes...>(arguments...);           \
-        }                                                \
+#define ASCSIM_REG_RENAME_0(Old, New)                                                \
+    template <auto... kModes, typename... Arguments>                                 \
+    ASCSIM_REG_CALL sim::IfAnyRegister<Arguments...> Old(Arguments&&... arguments) { \
+        if constexpr (sizeof...(kModes) == 0) {                                      \
+            Reg::New(arguments...);                                                  \
+        } else {                                                                     \
+            Reg::New<kModes...>(arguments...);                                       \
+        }                                                                            \
     }
-#define ASCSIM_REG_RENAME_1(Old, New)                                          \
-    template <typename T = DefaultType, auto... kModes, typename... Arguments> \
-    ASCSIM_REG_CALL void Old(Arguments&&... arguments) {                       \
-        Reg::New<T, kModes...>(arguments...);                                  \
+#define ASCSIM_REG_RENAME_1(Old, New)                                                \
+    template <typename T = DefaultType, auto... kModes, typename... Arguments>       \
+    ASCSIM_REG_CALL sim::IfAnyRegister<Arguments...> Old(Arguments&&... arguments) { \
+        Reg::New<T, kModes...>(arguments...);                                        \
     }
 #define ASCSIM_REG_RENAME_2(Old, New)                                                                    \
     template <typename T = DefaultType, typename U = DefaultType, auto... kModes, typename... Arguments> \
-    ASCSIM_REG_CALL void Old(Arguments&&... arguments) {                                                 \
+    ASCSIM_REG_CALL sim::IfAnyRegister<Arguments...> Old(Arguments&&... arguments) {                     \
         Reg::New<T, U, kModes...>(arguments...);                                                         \
     }
 #define ASCSIM_REG_RENAME_3(Old, New)                                                                       \
     template <typename T = DefaultType, typename U = DefaultType, typename V = DefaultType, auto... kModes, \
               typename... Arguments>                                                                        \
-    ASCSIM_REG_CALL void Old(Arguments&&... arguments) {                                                    \
+    ASCSIM_REG_CALL sim::IfAnyRegister<Arguments...> Old(Arguments&&... arguments) {                        \
         Reg::New<T, U, V, kModes...>(arguments...);                                                         \
     }
 // One old name loads if a register comes first, and stores if a pointer does.
-#define ASCSIM_REG_RENAME_COPY(Old, Load, Store)                                               \
-    template <typename T = DefaultType, auto... kModes, typename First, typename... Arguments> \
-    ASCSIM_REG_CALL void Old(First&& first, Arguments&&... arguments) {                        \
-        if constexpr (std::is_pointer_v<std::decay_t<First>>) {                                \
-            Reg::Store<T, kModes...>(first, arguments...);                                     \
-        } else {                                                                               \
-            Reg::Load<T, kModes...>(first, arguments...);                                      \
-        }                                                                                      \
+#define ASCSIM_REG_RENAME_COPY(Old, Load, Store)                                                           \
+    template <typename T = DefaultType, auto... kModes, typename First, typename... Arguments>             \
+    ASCSIM_REG_CALL sim::IfAnyRegister<First, Arguments...> Old(First&& first, Arguments&&... arguments) { \
+        if constexpr (std::is_pointer_v<std::decay_t<First>>) {                                            \
+            Reg::Store<T, kModes...>(first, arguments...);                                                 \
+        } else {                                                                                           \
+            Reg::Load<T, kModes...>(first, arguments...);                                                  \
+        }                                                                                                  \
     }
 #define ASCSIM_REG_RENAME_REDUCTION(Old, New, type)                                                             \
     template <typename T = DefaultType, typename S = DefaultType, MaskMergeMode kMode = MaskMergeMode::ZEROING, \
@@ -52,6 +52,20 @@
     }
 
 #pragma ascsim on_demand Reg MicroAPI
+
+namespace ascsim::api {
+
+template <typename T>
+inline constexpr bool kHoldsRegisters =
+    std::is_base_of_v<Register, std::conditional_t<std::is_class_v<T>, T, NoRegister>>;
+template <typename T, const AscendC::Reg::RegTrait& kTrait>
+inline constexpr bool kHoldsRegisters<AscendC::Reg::RegTensor<T, kTrait>> = true;
+
+// Keeps these catch-all forms away from the memory API's calls of the same names.
+template <typename... Arguments>
+using IfAnyRegister = std::enable_if_t<(kHoldsRegisters<std::decay_t<Arguments>> || ...)>;
+
+}  // namespace ascsim::api
 
 namespace AscendC::Reg {
 

@@ -99,7 +99,11 @@ ASCSIM_REG_CALL void store_registers(const volatile void* pointer, const Tensor&
                   "[parameter] the DIST_INTLV modes, and no others, store two registers; change the mode");
     static_assert(Tensor::REG_NUM == 1 || kDist == AscendC::Reg::StoreDist::DIST_NORM,
                   "[unsupported] RegTraitNumTwo is stored with DIST_NORM only; use RegTraitNumOne");
-    micro(kForm, kNone, kNone, first, second, kNone, mask, 0, pointer);
+    if constexpr (std::is_same_v<Tensor, Second>) {
+        micro(kForm, kNone, kNone, first, second, kNone, kNone, 0, pointer);  // these modes ignore the mask
+    } else {
+        micro(kForm, kNone, kNone, first, kNone, kNone, mask, 0, pointer);
+    }
 }
 
 template <AscendC::Reg::MaskDist kDist>

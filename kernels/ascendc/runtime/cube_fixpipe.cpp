@@ -69,6 +69,11 @@ isa::FixpipeLayout layout_of(CO2Layout format, const isa::Operand& to) {
                                                          : static_cast<isa::FixpipeLayout>(format);
 }
 
+// The newest FixPipe counts rows of fractals between matrices, and the others whole fractals.
+std::uint64_t source_matrix_bytes(std::uint16_t stride, const isa::Operand& from) {
+    return stride * bytes_of(from.type, port::arch() == 3510 ? 16 : 256);
+}
+
 void issue(isa::FixpipeParams p, isa::Operand to, const isa::Operand& from, const isa::Operand& scales,
            const isa::Operand& extra = {}) {
     const bool nz = p.layout == isa::FixpipeLayout::Nz;
@@ -102,7 +107,7 @@ isa::FixpipeParams common_fields(const Params& v, isa::FixpipeLayout layout, con
 void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operand& scales,
              AscendC::FixpipeConfig config, const AscendC::FixpipeParamsV220& v) {
     isa::FixpipeParams p = common_fields(v, layout_of(config.format, to), to, from, scales);
-    p.source_matrix_stride = v.srcNdStride * bytes_of(from.type, 256);
+    p.source_matrix_stride = source_matrix_bytes(v.srcNdStride, from);
     p.destination_matrix_stride = bytes_of(to.type, v.dstNdStride);
     p.matrices = v.ndNum;
     p.relu = v.reluEn;
@@ -151,7 +156,7 @@ void fixpipe(const isa::Operand& to, const isa::Operand& from, const AscendC::Da
             isa::Rule::Unsupported, "keep reluPre at 0 or 1; only architecture 3002 has clipReluPre and eltWiseOp",
             "DataCopy has reluPre = %u, clipReluPre = %u and eltWiseOp = %u", v.reluPre, v.clipReluPre, v.eltWiseOp);
     }
-    p.source_matrix_stride = r.source_matrix_stride * bytes_of(from.type, port::arch() == 3510 ? 16 : 256);
+    p.source_matrix_stride = source_matrix_bytes(r.source_matrix_stride, from);
     p.destination_matrix_stride = bytes_of(to.type, r.destination_matrix_stride);
     p.matrices = r.matrices;
     p.relu = v.reluPre != 0;

@@ -1,10 +1,25 @@
-// Cube calls that ascsim refuses: the compressed format is not published, and Gemm and Conv2D are withdrawn.
+// Cube calls that ascsim refuses: image pre-processing, the unpublished compressed format, and withdrawn calls.
 #pragma once
 
 #include "kernel_tensor.h"
 #pragma ascsim on_demand LoadDataUnzip LoadUnzipIndex Gemm Conv2D GetGemmTiling GetConv2dTiling
+#pragma ascsim on_demand AippParams SetAippFunctions LoadImageToLocal
 
 namespace AscendC {
+
+template <typename T>
+struct AippParams {
+    static_assert(sizeof(T) == 0,
+                  "[unsupported] AIPP is not modelled; prepare the image on the host or the vector unit");
+};
+template <typename T, typename... Rest>
+void SetAippFunctions(const GlobalTensor<T>& /*image*/, const Rest&... /*rest*/) {
+    ascsim::port::not_modelled("SetAippFunctions");
+}
+template <typename T, typename Params = std::initializer_list<int>>
+void LoadImageToLocal(const LocalTensor<T>& /*dst*/, const Params& /*params*/) {
+    ascsim::port::not_modelled("LoadImageToLocal");
+}
 
 template <typename T>
 void LoadDataUnzip(const LocalTensor<T>& /*dst*/, const GlobalTensor<T>& /*src*/) {

@@ -111,6 +111,10 @@ void CheckProducts(const char* name, int count, int unit, Launch launch) {
         Arguments x{};
         x.in_a = {K::kNzIn, Pick(0, 1) == 1, m, k, 32 / sizeof(T)};
         x.in_b = {K::kNzIn, Pick(0, 1) == 1, k, n, 32 / sizeof(T)};
+        if (__NPU_ARCH__ <= 2002 && sizeof(T) == 1) {
+            x.in_a.transposed = false;
+            x.in_b.transposed = true;
+        }
         x.out = {K::kNzOut, false, m, n, 16, 1};
         x.by_tiles = Pick(0, 2) == 0;
 

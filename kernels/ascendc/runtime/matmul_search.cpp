@@ -278,7 +278,9 @@ private:
         const int tiles = ragged(single.m, base.m) + ragged(single.n, base.n);
         // Vector cores come in pairs, and take tiles from UB most simply when these form one column.
         const bool unpaired = (p_.cores > cubes_ || p_.cores == 2) && p_.cores % 2 == 0 && cores % 2 != 0;
-        return (1 + 0.25 * shares) * (1 + (to_ub_ ? 0.5 : 0.01) * tiles) * (unpaired ? 2 : 1) *
+        // MX scales of B come in pairs, which makes a share of its columns hard to address: small products do without.
+        const bool narrow = scaled_ && single.n < std::min<Size>(whole_.n, 128);
+        return (1 + 0.25 * shares) * (1 + (to_ub_ ? 0.5 : 0.01) * tiles) * (unpaired || narrow ? 2 : 1) *
                (to_ub_ && single.n > base.n ? 2 : 1);
     }
 

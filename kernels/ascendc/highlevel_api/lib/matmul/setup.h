@@ -156,6 +156,10 @@ protected:
             port::fail(Rule::Unsupported, "store B as N rows, and pass true to SetTensorB",
                        "a sparse B must be transposed");
         }
+        if (!kHasFixpipe && sizeof(SrcAT) == 1 && (job_.a.transposed || !job_.b.transposed)) {
+            port::fail(Rule::Unsupported, "store both matrices with K along their rows, and pass true to SetTensorB",
+                       "Matmul cannot transpose 8-bit inputs on this product");
+        }
         ++passes_;
         lay_out<SrcAT>(job_.a, job_.a.transposed, t.M, t.Ka, job_.m, job_.k, A::ibShare);
         lay_out<SrcBT>(job_.b, !job_.b.transposed, t.N, t.Kb / (B::kSparse ? 2 : 1), job_.n, job_.k, B::ibShare);

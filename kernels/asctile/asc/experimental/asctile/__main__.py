@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import signal
 import sys
 import traceback
 
@@ -19,6 +20,8 @@ def _run(program: str) -> tuple[int, bool]:
             return leaving.code or 0, False
         print(leaving.code, file=sys.stderr)
         return 1, False
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT, False
     except KernelFault:
         return FAULT_STATUS, False  # the simulator has printed it
     except Exception as error:

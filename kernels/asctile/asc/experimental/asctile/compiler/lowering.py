@@ -82,6 +82,8 @@ class Lowering:
         outer = self.out, self.op, self.started
         self.out, self.started = [], set(self.started)
         for self.op in block:
+            if "into" in self.op.args:
+                self.share(self.op.result, self.op.args["into"])
             with blame(self.op.line):
                 _RULES[self.op.kind](self, self.op)
         result = self.out

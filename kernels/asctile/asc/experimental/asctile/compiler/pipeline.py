@@ -6,6 +6,7 @@ from typing import Any
 from ..errors import UnsupportedError
 from . import lower_copy, lower_cube, lower_scalar, lower_vector  # noqa: F401 (they register their rules)
 from .allocate import allocate
+from .coalesce import coalesce
 from .emit import emit
 from .frontend import build_ir
 from .handover import insert_handovers
@@ -60,6 +61,7 @@ def compile_kernel(source: Source, arguments: dict[str, Any], target: Target, op
     prune(kernel)
     locate(kernel, target)
     prune(kernel)
+    coalesce(kernel)
     order_global_memory(kernel)
     unroll(kernel)
 

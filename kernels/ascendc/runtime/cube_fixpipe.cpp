@@ -104,8 +104,9 @@ isa::FixpipeParams common_fields(const Params& v, isa::FixpipeLayout layout, con
 
 }  // namespace
 
-void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operand& scales,
-             AscendC::FixpipeConfig config, const AscendC::FixpipeParamsV220& v) {
+void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operand& given, AscendC::FixpipeConfig config,
+             const AscendC::FixpipeParamsV220& v) {
+    const isa::Operand scales = given.present() ? given : state<CubeRegisters>().scales;
     isa::FixpipeParams p = common_fields(v, layout_of(config.format, to), to, from, scales);
     p.source_matrix_stride = source_matrix_bytes(v.srcNdStride, from);
     p.destination_matrix_stride = bytes_of(to.type, v.dstNdStride);
@@ -116,8 +117,8 @@ void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operan
     issue(p, to, from, scales);
 }
 
-void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operand& scales,
-             AscendC::FixpipeConfig config, const FixpipeFields& v, const AscendC::Nz2DnParams& matrices) {
+void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operand& given, AscendC::FixpipeConfig config,
+             const FixpipeFields& v, const AscendC::Nz2DnParams& matrices) {
     if (port::arch() != 3510) {
         port::fail(isa::Rule::Unsupported, "use FixpipeParamsV220",
                    "FixpipeParamsArch3510 does not exist on architecture %u", port::arch());
@@ -126,6 +127,7 @@ void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operan
         port::report(isa::Rule::Parameter, "pass a FixpipeConfig whose isToUB is true",
                      "Fixpipe writes to UB with a configuration for L1");
     }
+    const isa::Operand scales = given.present() ? given : state<CubeRegisters>().scales;
     isa::FixpipeParams p = common_fields(v, layout_of(config.format, to), to, from, scales);
     p.destination_stride = bytes_of(to.type, v.dstStride);
     p.source_matrix_stride = matrices.srcNzMatrixStride * bytes_of(from.type, 16);

@@ -10,6 +10,7 @@
 #include "kernel_operator_dump_tensor_intf.h"
 #include "kernel_operator_sys_var_intf.h"
 #include "kernel_trace_marks.h"
+#include "models/isa/micro_op_port.h"
 
 namespace ascsim::api {
 namespace {
@@ -74,7 +75,10 @@ std::vector<std::uint8_t> inspect(isa::Operand place, std::uint64_t bytes) {
                    "%llu bytes are too many to print; the limit is 64 MiB", static_cast<unsigned long long>(bytes));
     }
     std::vector<std::uint8_t> data(bytes);
-    AscendC::PipeBarrier<PIPE_ALL>();
+    // A vector function has the pipe to itself, and cannot wait for the others.
+    if (isa::FunctionRun::current == nullptr) {
+        AscendC::PipeBarrier<PIPE_ALL>();
+    }
     if (bytes != 0) {
         place.flags = 0;
         port::scalar_access(isa::kInspect, place, data.data(), static_cast<std::uint32_t>(bytes));

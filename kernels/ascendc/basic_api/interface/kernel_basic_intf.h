@@ -3,6 +3,7 @@
 
 #include "kernel_copy_api.h"
 #include "kernel_cube_api.h"
+#include "kernel_dump_register.h"
 #include "kernel_intrinsics.h"
 #include "kernel_reg_api.h"
 #include "kernel_system_api.h"

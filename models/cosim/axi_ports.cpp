@@ -90,8 +90,8 @@ public:
         } else {
             places_.push_back(place);
         }
-        bytes_.resize(bytes_.size() + place.bytes);
-        return &bytes_[bytes_.size() - place.bytes];
+        size_ += place.bytes;
+        return &bytes_[size_ - place.bytes];
     }
     Cycle transfer(bool writes, Memories& memories, Cycle cycle) {
         Cycle done = cycle;
@@ -105,12 +105,13 @@ public:
     const std::uint8_t* data() const { return bytes_.data(); }
     void clear() {
         places_.clear();
-        bytes_.clear();
+        size_ = 0;
     }
 
 private:
     std::vector<capi::Extent> places_;
-    std::vector<std::uint8_t> bytes_;
+    std::array<std::uint8_t, kPageBytes> bytes_{};  // no legal burst carries more
+    std::size_t size_ = 0;
 };
 
 class WritePort : public Port {
@@ -127,8 +128,8 @@ public:
           b_id_(aw_.echo(module, prefix + "bid")) {}
 
     void drive(Cycle cycle, BackPressure& pressure) override {
-        aw_.accept(bursts_.size() + responses_.size() < kMaxOutstanding && !pressure.stalls());
-        w_.accept(early_.size() < kMaxBeats && !pressure.stalls());
+        aw_.accept(outstanding_ < kMaxOutstanding && !pressure.stalls());
+        w_.accept((early_.empty() || early_.size() < kMaxBeats) && !pressure.stalls());
         if (!responding_ && !responses_.empty() && responses_.front().due <= cycle && !pressure.stalls()) {
             responding_ = true;
             b_id_.set(responses_.front().id);
@@ -141,10 +142,12 @@ public:
         if (responding_ && b_ready_.high()) {
             responding_ = false;
             responses_.pop_front();
+            --outstanding_;
             activity = Activity::Transfer;
         }
         if (aw_.sample()) {
             bursts_.push_back(aw_.burst(data_.bytes()));
+            ++outstanding_;
             for (; !early_.empty() && !bursts_.empty(); early_.pop_front()) {
                 const Beat& beat = early_.front();
                 take(beat.data.data(), beat.strobe.data(), beat.last, cycle, memories);
@@ -164,9 +167,7 @@ public:
         return activity;
     }
 
-    bool quiet() const override {
-        return bursts_.empty() && early_.empty() && responses_.empty() && !aw_.waiting() && !w_.waiting();
-    }
+    bool quiet() const override { return outstanding_ == 0 && early_.empty() && !aw_.waiting() && !w_.waiting(); }
 
 private:
     struct Beat {
@@ -210,6 +211,7 @@ private:
     std::deque<Beat> early_;  // data may come before its address
     std::deque<Response> responses_;
     Runs runs_;
+    std::size_t outstanding_ = 0;  // bursts without a response yet
     std::uint64_t beat_ = 0;
     bool responding_ = false;
 };

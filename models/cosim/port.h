@@ -80,12 +80,20 @@ void add_sram_ports(Module& module, Ports& ports);
 // visit(first, count) for each run of set bits in a strobe.
 template <typename Visit>
 void for_each_strobed(const std::uint8_t* strobe, unsigned lanes, Visit visit) {
-    // Whole bytes of equal bits are stepped over at once.
+    // The first lane from here on whose bit is not `set`.
     const auto skip = [&](unsigned lane, bool set) {
-        while (lane < lanes && (((strobe[lane / 8] >> (lane % 8)) & 1U) != 0) == set) {
-            lane += lane % 8 == 0 && strobe[lane / 8] == (set ? 0xff : 0) ? 8 : 1;
+        for (; lane < lanes; lane = (lane / 32 + 1) * 32) {
+            std::uint32_t word = strobe[lane / 32 * std::size_t{4}];
+            if (lanes > 16) {
+                std::memcpy(&word, strobe + lane / 32 * std::size_t{4}, 4);
+            } else if (lanes > 8) {
+                word |= std::uint32_t{strobe[1]} << 8U;
+            }
+            if (const std::uint32_t others = (set ? ~word : word) >> (lane % 32); others != 0) {
+                return std::min(lanes, lane + static_cast<unsigned>(__builtin_ctz(others)));
+            }
         }
-        return std::min(lane, lanes);
+        return lanes;
     };
     for (unsigned first = skip(0, false); first < lanes;) {
         const unsigned end = skip(first, true);

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kStackBytes = 8U << 20U;
 // Between handshakes of the command port, the RTL runs ahead of the simulation by at most this many cycles.
 // Its transactions carry the difference as their delay.
-constexpr Cycle kQuantum = 32;
+constexpr Cycle kQuantum = 64;
 
 bool has_unit_flags(const isa::Ticket& ticket) {
     const auto& accesses = ticket.description.accesses;
@@ -71,7 +71,8 @@ RtlUnit::RtlUnit(const sc_core::sc_module_name& name, const core::UnitSlot& slot
       environment_(slot.environment),
       replacement_(replacement),
       core_(slot.core),
-      pipe_(slot.pipe) {
+      pipe_(slot.pipe),
+      bus_(environment_, memory, core_) {
     SC_THREAD(run);
     sensitive << changed_;
     dont_initialize();
@@ -165,11 +166,12 @@ void RtlUnit::pass_unit_flags(const isa::Ticket& ticket, std::uint8_t flags) {
     const bool produces = pipe_ == Pipe::M;
     for (const isa::Access& access : ticket.description.accesses) {
         if ((access.flags & flags) != 0 && access.writes() == produces) {
-            auto& request = transaction_.prepare(produces, access.space, access.region, nullptr, core_);
+            memory::Transaction transaction;
+            auto& request = transaction.prepare(produces, access.space, access.region, nullptr, core_);
             request.unit_flag = flags == isa::Access::kUnitFlagFlip ? flags : std::uint8_t{isa::Access::kUnitFlagKeep};
             request.produces = produces;
             sc_core::sc_time delay;
-            memory->b_transport(transaction_.payload, delay);
+            memory->b_transport(transaction.payload, delay);
             sleep_until(environment_.clock.cycle_of(delay));
         }
     }
@@ -211,6 +213,7 @@ void RtlUnit::clock_while_busy() {
     while (rig_->busy()) {
         // A command is seen in the cycle after it came, so the order of processes within a cycle cannot matter.
         if (next_ != nullptr && !next_must_wait && next_since_ < cycle_) {
+            bus_.settle(cycle_);
             next_must_wait = !(can_overlap(next_->ticket) && is_for_rtl(next_->ticket) && offer_next());
         }
         const Rig::Events events = rig_->step(cycle_, *this);
@@ -222,6 +225,7 @@ void RtlUnit::clock_while_busy() {
         listens_until = events.accepted ? cycle_ + 1 : listens_until;
         if (events.done || cycle_ <= listens_until || cycle_ - synchronised >= kQuantum ||
             (next_ == nullptr && rig_->wants_command())) {
+            bus_.settle(cycle_);
             sleep_until(cycle_);
             synchronised = cycle_ = std::max(cycle_, environment_.clock.now());
         }
@@ -253,28 +257,9 @@ void RtlUnit::observe_write(const capi::Extent& place, const std::uint8_t* data)
 }
 
 Cycle RtlUnit::transfer(bool writes, const capi::Extent& place, std::uint8_t* data, Cycle cycle) {
-    auto& request = transaction_.prepare(writes, place.space, {place.address, place.bytes}, data, core_);
-    auto& [last_cycle, last_end] = last_access_[index_of(place.space)][writes ? 1 : 0];
-    if (place.space == Space::GM) {
-        const isa::Instruction& instruction = jobs_.front().command->ticket.instruction;
-        request.bypass_l2 = (instruction.operands[writes ? 0 : 1].flags & isa::Operand::kBypassL2) != 0;
-        request.mode = writes ? instruction.mode : isa::Mode{};
-    } else {
-        // The banks serve the ports of one unit side by side, so its first access of a cycle takes the time for all.
-        request.untimed = last_cycle == cycle && last_end != 0;
-    }
-    sc_core::sc_time delay = request.untimed ? sc_core::SC_ZERO_TIME : environment_.clock.delay_to(cycle);
-    memory->b_transport(transaction_.payload, delay);
-    if (!transaction_.payload.is_response_ok()) {
-        throw Violation(Violation::Kind::Footprint, std::string(writes ? "writes " : "reads ") + name_of(place.space) +
-                                                        " " + hex(place.address) + ", and that memory answers " +
-                                                        transaction_.payload.get_response_string());
-    }
-    if (!request.untimed) {
-        last_cycle = cycle;
-        last_end = environment_.clock.cycle_of(delay);
-    }
-    return last_end;
+    return place.space == Space::GM
+               ? bus_.transfer_burst(writes, place, data, cycle, jobs_.front().command->ticket.instruction)
+               : bus_.transfer_word(writes, place, data, cycle);
 }
 
 void RtlUnit::report(const Violation& violation) {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "models/cosim/bus.h"
 #include "models/cosim/reference.h"
 #include "models/cosim/rig.h"
 #include "models/cosim/scoreboard.h"
@@ -74,14 +75,12 @@ private:
     const Pipe pipe_;
     Rig* rig_ = nullptr;
     Scoreboard scoreboard_;
-    memory::Transaction transaction_;
+    Bus bus_;
     std::deque<Job> jobs_;  // in the RTL, or on offer to it
     core::Command* next_ = nullptr;
     Cycle next_since_ = 0;
     std::size_t in_model_ = 0;
     Cycle cycle_ = 0;  // the RTL's next, which may be ahead of the simulation
-    std::array<std::array<std::pair<Cycle, Cycle>, 2>, kSpaces>
-        last_access_{};  // cycle and end, by memory and direction
     sc_core::sc_event changed_;
 };
 

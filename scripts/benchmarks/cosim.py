@@ -6,27 +6,19 @@ from pathlib import Path
 from .common import BUILD, CASES, ROOT, SCRATCH, Ratio, Run, best, run, timed
 
 ADD = CASES / "bench_add.asc"
-GEMM = CASES / "bench_gemm.asc"
-# For each unit: a kernel that keeps it busy, and a small one that issues the same command.
-KERNELS = {
-    "vector": (ADD, ["-DCOUNT=4194304"], ["-DCOUNT=4096"]),
-    "fixpipe": (
-        GEMM,
-        ["-DGEMM_M=4096", "-DGEMM_N=2048", "-DGEMM_K=64"],
-        ["-DGEMM_M=128", "-DGEMM_N=2048", "-DGEMM_K=64"],
-    ),
-}
+BUSY = Path(__file__).with_suffix(".asc")
+UNITS = {"vector": [], "fixpipe": ["-DCUBE"]}
 
 
-def bare_rate(loop: Path, unit: str, program: Path, sizes: list[str]) -> float:
-    recording = Path(run(program, *sizes, f"--record={unit}").report["recordings"][unit]["file"])
+def bare_rate(loop: Path, unit: str) -> float:
+    recording = Path(run(BUSY, *UNITS[unit], "-DROUNDS=1", f"--record={unit}").report["recordings"][unit]["file"])
     command = next(line.split()[1] for line in recording.read_text().splitlines() if line.startswith("command "))
-    arguments = [str(loop), str(BUILD / "lib" / f"libascsim_rtl_{unit}.so"), command, "300"]
+    arguments = [str(loop), str(BUILD / "lib" / f"libascsim_rtl_{unit}.so"), command, "800"]
     return max(float(subprocess.check_output(arguments)) for _ in range(3))
 
 
 def rate(result: Run, unit: str) -> float:
-    """The RTL's cycles per second of the whole launch, with the checker and every other unit running."""
+    """The RTL's cycles per second of the whole launch, with the checker on."""
     return float(result.report["rtl"][unit]["rtl_cycles"]) / result.seconds
 
 
@@ -34,9 +26,9 @@ def measure() -> list[Ratio]:
     loop = Path(SCRATCH.name) / "cosim_loop"
     timed(["clang++-19", "-std=c++17", "-O2", f"-I{ROOT}", Path(__file__).with_name("cosim_loop.cpp"), "-o", loop])
     ratios = []
-    for unit, (program, sizes, small_sizes) in KERNELS.items():
-        inside = max(rate(run(program, *sizes, f"--rtl={unit}"), unit) for _ in range(3))
-        bare = bare_rate(loop, unit, program, small_sizes)
+    for unit, defines in UNITS.items():
+        inside = max(rate(run(BUSY, *defines, "-DROUNDS=100", f"--rtl={unit}"), unit) for _ in range(3))
+        bare = bare_rate(loop, unit)
         ratios.append(Ratio(f"{unit} RTL in a kernel / in a bare loop", inside, bare, 0.5, True, "cycles/s"))
 
     sizes = ["-DCOUNT=4194304", "-DTILE=64"]

@@ -59,7 +59,7 @@ int main(int argc, char** argv) {
     for (std::size_t i = 0; 2 * i < digits.size(); ++i) {
         pin("cmd_data")[i] = static_cast<std::uint8_t>(std::strtoul(digits.substr(2 * i, 2).c_str(), nullptr, 16));
     }
-    // The values that the benchmark kernels hold.
+    // Small whole numbers, like those of the kernel.
     std::vector<float> values(1U << 16U);
     for (std::size_t i = 0; i < values.size(); ++i) {
         values[i] = static_cast<float>(static_cast<int>(static_cast<std::uint32_t>(i * 2654435761U) >> 27U) - 15);
@@ -69,6 +69,8 @@ int main(int argc, char** argv) {
     ReadPort readers[] = {{"ub_rd0", 32}, {"ub_rd1", 32}, {"l0c_rd", 64}};
     std::uint8_t *clock = pin("clk"), *done = pin("done"), *writes = pin("ub_wr_valid"), *result = pin("ub_wr_data");
     std::uint8_t *beat = pin("m_axi_wvalid"), *last = pin("m_axi_wlast"), *response = pin("m_axi_bvalid");
+    const std::uint8_t* beat_data = pin("m_axi_wdata");
+    static std::vector<std::uint8_t> global(1U << 16U);
     const auto* destination = pin<std::uint32_t>("ub_wr_addr");
     for (const std::uint8_t level : {0, 1}) {
         *clock = level;
@@ -88,6 +90,9 @@ int main(int argc, char** argv) {
         }
         if (*writes != 0) {
             std::memcpy(memory + *destination, result, 32);
+        }
+        if (*beat != 0) {
+            std::memcpy(&global[cycles * 64 % global.size()], beat_data, 64);
         }
         const std::uint8_t burst_ends = *beat & *last;
         left -= *done;

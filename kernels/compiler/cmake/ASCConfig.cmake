@@ -3,7 +3,7 @@ get_filename_component(ASCSIM_ROOT "${ASC_DIR}/../../.." ABSOLUTE)
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 
 # libascsim does the work of all the vendor's libraries. Plain C++ sources get it, and its headers, through them.
-foreach(library tiling_api platform register graph_base unified_dlog acl_rt ascendcl runtime c_sec ascendc_runtime
+foreach(library ascendalog tiling_api platform register graph_base unified_dlog acl_rt ascendcl runtime c_sec ascendc_runtime
         host_intf_pub)
     if(NOT TARGET ${library})
         add_library(${library} INTERFACE IMPORTED)

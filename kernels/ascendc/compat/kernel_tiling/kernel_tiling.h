@@ -2,3 +2,6 @@
 #pragma once
 
 #include "kernel_tiling/cube_tiling.h"
+#include "tiling/pad/pad_tilingdata.h"
+#include "tiling/sort/sort_tilingdata.h"
+#include "tiling/transpose/transpose_tilingdata.h"

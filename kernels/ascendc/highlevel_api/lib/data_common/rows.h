@@ -3,7 +3,7 @@
 
 #include "lib/data_common/workspace.h"
 
-#pragma ascsim on_demand PitchedRows combine_rows cast_rows copy_rows
+#pragma ascsim on_demand PitchedRows zip_rows cast_rows copy_rows
 
 namespace ascsim::vector_data {
 
@@ -47,8 +47,8 @@ void cover_rows(std::uint32_t rows, std::uint32_t columns, std::uint32_t lanes, 
 
 // `call` forwards its arguments to a binary call such as Add.
 template <typename T, typename Call>
-void combine_rows(Call call, const PitchedRows<T>& dst, const PitchedRows<T>& a, const PitchedRows<T>& b,
-                  std::uint32_t rows, std::uint32_t columns) {
+void zip_rows(Call call, const PitchedRows<T>& dst, const PitchedRows<T>& a, const PitchedRows<T>& b,
+              std::uint32_t rows, std::uint32_t columns) {
     constexpr std::uint32_t kLanes = kPerRepeat<T>;
     cover_rows(
         rows, columns, kLanes, dst.can_step() && a.can_step() && b.can_step(),
@@ -66,8 +66,8 @@ void copy_rows(const PitchedRows<T>& dst, const PitchedRows<T>& src, std::uint32
         return PitchedRows<std::uint16_t>{as<std::uint16_t>(matrix.start),
                                           static_cast<std::uint32_t>(matrix.pitch * sizeof(T) / 2), matrix.spread};
     };
-    combine_rows([](const auto&... arguments) { AscendC::Or(arguments...); }, words(dst), words(src), words(src), rows,
-                 columns * sizeof(T) / 2);
+    zip_rows([](const auto&... arguments) { AscendC::Or(arguments...); }, words(dst), words(src), words(src), rows,
+             columns * sizeof(T) / 2);
 }
 
 template <typename To, typename From>

@@ -123,8 +123,8 @@ private:
         if constexpr (!std::is_same_v<T, Work>) {
             widen(factors_, row, count);
         }
-        combine_rows<Work>(call, {tile_, columns_}, {tile_, columns_},
-                           {std::is_same_v<T, Work> ? as<Work>(row) : factors_}, rows_, count);
+        zip_rows<Work>(call, {tile_, columns_}, {tile_, columns_}, {std::is_same_v<T, Work> ? as<Work>(row) : factors_},
+                       rows_, count);
     }
 
     // The tile's parameters start anywhere in a block, so they are gathered, and then spread to a block each.
@@ -146,8 +146,8 @@ private:
         widen(widened, picked, count);
         AscendC::Brcb(factors_, widened, divide_up(count, 8), {1, 8});
         barrier();
-        combine_rows<Work>(call, {tile_, group}, {tile_, group}, {factors_, kPerBlock<Work>, true}, count,
-                           smaller(group, columns_));
+        zip_rows<Work>(call, {tile_, group}, {tile_, group}, {factors_, kPerBlock<Work>, true}, count,
+                       smaller(group, columns_));
     }
 
     template <typename T>

@@ -85,11 +85,11 @@ void fold_to_repeats(const PitchedRows<T>& src, std::uint32_t rows, std::uint32_
             if constexpr (kWidens) {
                 cast_rows(column == 0 ? folded : widened, part, RoundMode::CAST_NONE, count, lanes);
                 barrier();
-                combine_rows(Folder<kFold>(), folded, folded, widened, column == 0 ? 0 : count, lanes);
+                zip_rows(Folder<kFold>(), folded, folded, widened, column == 0 ? 0 : count, lanes);
             } else if (column == 0) {
                 copy_rows(folded, part, count, lanes);
             } else {
-                combine_rows(Folder<kFold>(), folded, folded, part, count, lanes);
+                zip_rows(Folder<kFold>(), folded, folded, part, count, lanes);
             }
             barrier();
         }
@@ -108,9 +108,9 @@ inline void multiply_rows(const char* call, const LocalTensor<float>& dst, const
     fold_to_repeats<Fold::Mul, float>(
         src, rows, columns, work, [&](std::uint32_t row, std::uint32_t count, const PitchedRows<float>& folded) {
             for (std::uint32_t lanes = kPerRepeat<float> / 2; lanes >= kWidth; lanes /= 2) {
-                combine_rows<float>(Folder<Fold::Mul>(),
-                                    lanes == kWidth ? PitchedRows<float>{blocks[row * kWidth], kWidth} : folded, folded,
-                                    {folded.start[lanes], folded.pitch}, count, lanes);
+                zip_rows<float>(Folder<Fold::Mul>(),
+                                lanes == kWidth ? PitchedRows<float>{blocks[row * kWidth], kWidth} : folded, folded,
+                                {folded.start[lanes], folded.pitch}, count, lanes);
                 barrier();
             }
         });

@@ -39,6 +39,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 | `MarkStamp`, `MetricsProfStart`, `TRACE_START` | Not recorded, and a note says so; traces cover the whole kernel |
 | `GetProgramCounter` | Gives the source line |
 | `DataCopy` from UB to L1 on `a2` and `a3` | Needs a system workspace in a mixed kernel, and is timed as copies to GM |
+| `Sort` with a `SortConfig`, `TopK` | Always merge, at most 8192 elements a row; `inference` lacks `TOPK_NSMALL` |
 | `PlatformAscendCManager::GetInstance` | Answers for the simulated platform, whatever SoC it is given |
 
 ## Other spellings
@@ -88,7 +89,7 @@ class Products:
         self.refused = set(re.findall(r'not_modelled\("(\w+)"\)', code))
         for call, key in re.findall(r'require_feature\("(\w+)",\s*"([\w.]+)"\)', code):
             self.by_call[call] = self.having(key)
-        for call, archs in re.findall(r'\("(\w+)",\s*\{(\d{4}(?:, \d{4})*)\}', code):
+        for call, archs in re.findall(r'\("(\w+)",\s*\{?(\d{4}(?:, \d{4})*)[})]', code):
             self.by_call[call] = {name for name in PRODUCTS if str(self.value(name, "chip.arch")) in archs}
 
     def value(self, product: str, key: str) -> Any:

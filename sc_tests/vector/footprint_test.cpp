@@ -20,10 +20,14 @@ public:
     Instruction next(const Definition& definition, const ChipSpec& spec) {
         Instruction in = with_parameters(definition);
         const DataType usual = type_in(definition.support.on(spec));
+        const DataType sources = below(2) == 0 ? usual : type_in(types::kAny);
         for (Operand& operand : in.operands) {
             const bool in_register = below(8) == 0;
             operand = {in_register ? kCompareMask : kBlockBytes * below(128), 0, 0,
-                       in_register ? Space::SPR : Space::UB, below(4) == 0 ? type_in(types::kAny) : usual};
+                       in_register ? Space::SPR : Space::UB,
+                       below(4) == 0             ? type_in(types::kAny)
+                       : &operand == in.operands ? usual
+                                                 : sources};
         }
         for (std::size_t i = 1 + below(kMaxOperands); i < kMaxOperands; ++i) {
             in.operands[i] = {};

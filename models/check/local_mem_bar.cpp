@@ -82,6 +82,10 @@ constexpr std::size_t loads_into(std::size_t id) { return value_in(id) + 1; }
 constexpr std::size_t stores_from(std::size_t id) { return value_in(id) + 2; }
 constexpr std::size_t kNothing = value_in(0);
 
+// Accesses this many micro-operations apart lie far beyond any window. Silicon runs such code correctly, and the
+// vendor's own samples rely on it.
+constexpr std::int32_t kFarApart = 1024;
+
 bool is_scalar(AccessClass kind) { return kind == AccessClass::ScalarLoad || kind == AccessClass::ScalarStore; }
 
 }  // namespace
@@ -91,11 +95,13 @@ public:
     Function(std::uint64_t ub_bytes, isa::FaultLog& faults)
         : faults_(faults), pages_(ceil_div(ub_bytes, isa::kRegisterBytes)) {}
 
-    void observe(const isa::Ticket& function, const isa::MicroOp& operation) {
+    void observe(const isa::Ticket& function, const isa::MicroEvent& event) {
         if (function.party.serial != party_.serial || chain_of_.empty()) {
             begin(function);
         }
+        const isa::MicroOp& operation = *event.operation;
         const isa::MicroRecord& record = *operation.record;
+        ++ticks_;
         if (record.registers > registers_) {
             registers_ = record.registers;
             clocks_.provide(value_in(registers_ + 1U));
@@ -111,7 +117,7 @@ public:
                      value_in(record.mask), kept, scalar);
         if (kind != AccessClass::None) {
             check_use(operation);
-            access(operation, kind);
+            access(event, kind);
         } else if (record.form.code == MicroCode::Barrier) {
             barrier(record.form);
         } else if (record.results[1] != 0) {
@@ -125,6 +131,7 @@ private:
     // An access, for the bytes of one page of which it is the last store or the last load of its chain.
     struct Use {
         ByteMask bytes;
+        Cycle finished;
         MicroForm form;
         isa::SourceId source;
         std::uint32_t chain;
@@ -160,7 +167,9 @@ private:
         }
     }
 
-    void access(const isa::MicroOp& operation, AccessClass kind) {
+    void access(const isa::MicroEvent& event, AccessClass kind) {
+        const isa::MicroOp& operation = *event.operation;
+        started_ = event.started;
         const isa::MicroRecord& record = *operation.record;
         const bool stores = is_store(kind);
         const isa::MovedRegisters moved = moved_registers(record);
@@ -175,10 +184,10 @@ private:
         };
         clocks_.join(kCurrent, kCurrent, barrier_before(kind), loads_into(moved.first), loads_into(moved.second),
                      order_of(moved.first), order_of(moved.second));
-        clocks_.set(kCurrent, chain, ++ticks_);
+        clocks_.set(kCurrent, chain, ticks_);
         for (const isa::MicroRun& run : operation.runs) {
             isa::for_each_page(run.address, run.bytes, [&](std::uint32_t page, const ByteMask& bytes) {
-                visit(page, {bytes, record.form, record.source, chain, ticks_, moved, 0}, stores);
+                visit(page, {bytes, event.finished, record.form, record.source, chain, ticks_, moved, 0}, stores);
             });
         }
         clocks_.join(all_of(kind), all_of(kind), kCurrent);
@@ -244,22 +253,24 @@ private:
         const ByteMask both = earlier.bytes & later.bytes;
         const std::uint64_t base = std::uint64_t{page} * isa::kRegisterBytes;
         const bool one_register = earlier.registers.shares(later.registers);
+        const bool far = later.tick - earlier.tick >= kFarApart && earlier.finished <= started_;
+        const std::string other = name_of(earlier.form);
         isa::Fault fault{isa::Rule::LocalMemBar};
         fault.message = std::string(name_of(later.form)) + (is_store(second) ? " writes UB " : " reads UB ") +
-                        hex(base + both.next(0)) + ".." + hex(base + both.extent() - 1) +
-                        (one_register ? " after " : " while ") + name_of(earlier.form) +
-                        (one_register      ? " wrote it, and only their common register orders them"
-                         : is_store(first) ? " may still be writing it"
-                                           : " may still be reading it");
+                        hex(base + both.next(0)) + ".." + hex(base + both.extent() - 1);
+        if (one_register || far) {
+            fault.message += " after " + other + (is_store(first) ? " wrote" : " read") + " it, and only their " +
+                             (one_register ? "common register" : "distance") + " orders them";
+            fault.severity = isa::Severity::Warning;
+            clocks_.set(kCurrent, earlier.chain, earlier.tick);
+        } else {
+            fault.message += " while " + other + " may still be " + (is_store(first) ? "writing it" : "reading it");
+        }
         fault.fix = std::string("insert LocalMemBar<MemType::") + name_of(first) + ", MemType::" + name_of(second) +
                     ">() between them";
         fault.related.push_back(
             {earlier.source, std::string(is_store(first) ? "the earlier store" : "the earlier load") +
                                  ", in the same vector function"});
-        if (one_register) {
-            fault.severity = isa::Severity::Warning;
-            clocks_.set(kCurrent, earlier.chain, earlier.tick);
-        }
         report(std::move(fault), later.source);
     }
 
@@ -304,7 +315,8 @@ private:
     std::vector<Use> uses_;
     std::uint32_t spare_ = 0;  // a list of free entries
     std::uint32_t functions_ = 0;
-    std::int32_t ticks_ = 0;
+    std::int32_t ticks_ = 0;  // micro-operations so far
+    Cycle started_ = 0;       // of the current access
     RegisterId registers_ = 0;
 };
 
@@ -318,7 +330,7 @@ void LocalMemBarChecker::micro_operation(const isa::Ticket& function, const isa:
     if (!state) {
         state = std::make_unique<Function>(spec_.size_of(Space::UB), faults_);
     }
-    state->observe(function, *event.operation);
+    state->observe(function, event);
 }
 
 }  // namespace ascsim::check

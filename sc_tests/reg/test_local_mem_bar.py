@@ -96,6 +96,15 @@ def test_each_valid_pair_against_each_hazard(sim):
     assert {(fault["line"], fault["related"][0]["line"], fault["fix"]) for fault in result.faults} == expected
 
 
+def test_a_hazard_beyond_any_window_is_a_warning(sim):
+    program = Program()
+    for between in (1000, 1100):
+        loop = f"for (uint16_t i = 0; i < {between}; ++i) Add(r2, r3, r3, all);"
+        program.function([DECLARE, "StoreAlign(p, r0, all);", loop, "LoadAlign(r1, p);"])
+    result, _ = program.run(sim, np.zeros(64, np.int32), "--keep-going")
+    assert [fault["severity"] for fault in result.faults] == ["error", "warning"]
+
+
 def test_each_other_pair_is_refused_when_compiled(sim):
     invalid = [pair for pair in itertools.product(MEM_TYPES, repeat=2) if pair not in PAIRS]
     for pairs in (invalid[:12], invalid[12:]):  # clang stops at 20 errors

@@ -107,3 +107,13 @@ ASCSIM_REG_RENAME_REDUCTION(ReduceMinWithDataBlock, ReduceDataBlock, ReduceType:
 ASCSIM_REG_RENAME_REDUCTION(PairReduceSum, PairReduceElem, PairReduce::SUM)
 
 }  // namespace AscendC::Reg
+
+namespace AscendC {
+
+// Cast traits that kernels use without defining them.
+inline constexpr Reg::CastTrait layoutZMrgZ{Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN, Reg::MaskMergeMode::ZEROING,
+                                            RoundMode::UNKNOWN};
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS{Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT,
+                                                     Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+
+}  // namespace AscendC

@@ -205,3 +205,13 @@ ASCSIM_REG_CALL void micro_with_scalar(MicroForm form, const Result& result, con
 }
 
 }  // namespace ascsim::api
+
+template <typename T = void, typename Tensor>
+ascsim::api::IfTensor<Tensor> asc_dump_reg(const Tensor& /*source*/, std::uint32_t /*label*/, std::uint32_t /*count*/) {
+    ascsim::port::not_modelled("Dumping a register");
+}
+
+template <typename T = void, typename Tensor>
+ascsim::api::IfTensor<Tensor> asc_dump(const Tensor& source, std::uint32_t label, std::uint32_t count) {
+    asc_dump_reg(source, label, count);
+}

@@ -59,6 +59,35 @@ def test_a_kernel_prints_and_traps(sim, tmp_path):
     ]
 
 
+TABLES = """
+#include "host.h"
+#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __cube__ void Load(__gm__ int32_t* numbers) {
+    GlobalTensor<int32_t> gm;
+    gm.SetGlobalBuffer(numbers);
+    LocalTensor<int32_t> l1(TPosition::C1, 0, 128), bias(TPosition::C2, 0, 64), scales(TPosition::C2PIPE2GM, 0, 64);
+    DataCopy(l1, gm, 128);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(bias, l1, DataCopyParams(2, 1, 1, 0));
+    DataCopy(scales, l1, DataCopyParams(2, 1, 8, 1));
+    DumpTensor(bias, 0, 32);
+    DumpTensor(scales.ReinterpretCast<uint64_t>(), 1, 32);
+}
+int main() {
+    std::vector<int32_t> numbers(128);
+    for (int i = 0; i < 128; ++i) numbers[i] = i;
+    Load<<<1>>>(test::Buffer<int32_t>(numbers).Data());
+}
+"""
+
+
+def test_bias_and_scales_load_in_their_own_units(sim):
+    _, bias, _, scales = sim.run(sim.write("tables.asc", TABLES)).stdout.splitlines()
+    assert bias == str([*range(16), *range(24, 40)])
+    assert scales == str([(i + 1 & 0x7FE0) << 32 | i for i in [*range(0, 32, 2), *range(64, 96, 2)]])
+
+
 @pytest.mark.parametrize(
     ("header", "use", "api"),
     [

@@ -83,6 +83,13 @@ std::vector<std::uint8_t> inspect(isa::Operand place, std::uint64_t bytes) {
         place.flags = 0;
         port::scalar_access(isa::kInspect, place, data.data(), static_cast<std::uint32_t>(bytes));
     }
+    if (place.space == Space::FB) {
+        // The buffer keeps only the fields of a quantisation word.
+        constexpr std::uint64_t kFields = 0x00007fe0ffffe0ff;
+        for (std::size_t i = 0; i < data.size(); ++i) {
+            data[i] &= static_cast<std::uint8_t>(kFields >> ((place.address + i) % 8 * 8));
+        }
+    }
     return data;
 }
 
@@ -155,9 +162,12 @@ void dump(const isa::Operand& place, std::uint32_t label, std::uint32_t count, c
         text += i < count ? element_text(data, place.type, i) : "-";
         text.append(brackets(i + 1), ']');
     }
+    const char* position = place.space == Space::BT   ? "BIAS"
+                           : place.space == Space::FB ? "FIXBUF"
+                                                      : name_of(place.space);
     std::printf("DumpTensor: desc=%u, addr=%llx, data_type=%s, position=%s, dump_size=%u\n%s\n", label,
-                static_cast<unsigned long long>(place.address), dumped_name(place.type).c_str(), name_of(place.space),
-                count, text.c_str());
+                static_cast<unsigned long long>(place.address), dumped_name(place.type).c_str(), position, count,
+                text.c_str());
 }
 
 void print_tensor(const isa::Operand& place, std::uint32_t count) {

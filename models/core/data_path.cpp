@@ -5,8 +5,15 @@
 namespace ascsim::core {
 namespace {
 
-// Under unit flags the producer runs just ahead of the reader, block by block.
-bool is_leased(const isa::Access& access) { return !access.writes() && (access.flags & isa::Access::kUnitFlag) == 0; }
+// The instruction whose write is being announced, if a model unit announces it.
+const isa::Ticket* announced = nullptr;
+
+// Under unit flags the producer runs just ahead of the reader, block by block, so its bytes are the ones to read.
+// The next producer may also finish before the reader does, and its bytes are not.
+bool disturbs(const isa::Ticket& reader, const isa::Access& access) {
+    return !access.writes() && ((access.flags & isa::Access::kUnitFlag) == 0 ||
+                                (announced != nullptr && announced->party.serial > reader.party.serial));
+}
 
 }  // namespace
 
@@ -37,7 +44,7 @@ bool DataPath::reaches(const isa::Description& description) {
 
 void DataPath::begin(isa::Ticket& ticket) {
     for (const isa::Access& access : ticket.description.accesses) {
-        if (is_leased(access)) {
+        if (!access.writes()) {
             const Port& port = ports_[index_of(access.space)];
             port.leases->extend(port.slot, access.region.hull());
         }
@@ -48,7 +55,7 @@ void DataPath::begin(isa::Ticket& ticket) {
 void DataPath::bytes_will_change(const memory::ReadLeases& leases, const isa::Region& region) {
     for (Job& job : jobs_) {
         for (const isa::Access& access : job.ticket->description.accesses) {
-            if (!job.snapshot && is_leased(access) && ports_[index_of(access.space)].leases == &leases &&
+            if (!job.snapshot && disturbs(*job.ticket, access) && ports_[index_of(access.space)].leases == &leases &&
                 isa::find_overlap(access.region, region)) {
                 take_snapshot(job);
             }
@@ -76,11 +83,13 @@ void DataPath::take_snapshot(Job& job) const {
 void DataPath::execute(Job& job) {
     isa::Ticket& ticket = *job.ticket;
     isa::Description& description = ticket.description;
+    announced = &ticket;
     for (const isa::Access& access : description.accesses) {
         if (access.writes()) {
             ports_[index_of(access.space)].leases->before_write(access.region, this);
         }
     }
+    announced = nullptr;
     DataPolicy* policy = environment_.data.get();
     if (!job.snapshot) {
         if (policy != nullptr && policy->take_over(ticket, bases_)) {

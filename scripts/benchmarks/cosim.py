@@ -31,6 +31,6 @@ def measure() -> list[Ratio]:
         bare = bare_rate(loop, unit)
         ratios.append(Ratio(f"{unit} RTL in a kernel / in a bare loop", inside, bare, 0.5, True, "cycles/s"))
 
-    sizes = ["-DCOUNT=4194304", "-DTILE=64"]
+    sizes = ["-DCOUNT=1048576", "-DTILE=64"]
     idle = best(lambda: run(ADD, *sizes, "--rtl=fixpipe").seconds, 5)
     return [*ratios, Ratio("idle RTL unit / no RTL unit", idle, best(lambda: run(ADD, *sizes).seconds, 5), 1.05)]

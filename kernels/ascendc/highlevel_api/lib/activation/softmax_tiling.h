@@ -13,6 +13,9 @@ struct SoftMaxTiling {
     std::uint32_t rangeM = 0, tailM = 0, tailSplitSize = 0, tailReduceSize = 0;
 };
 
+struct LogSoftMaxTiling : SoftMaxTiling {};
+
 }  // namespace AscendC::tiling
 
+using AscendC::tiling::LogSoftMaxTiling;
 using AscendC::tiling::SoftMaxTiling;

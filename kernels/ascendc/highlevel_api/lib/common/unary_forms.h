@@ -24,3 +24,10 @@
         ascsim::lib::map_floats<kTemporaries>(ascsim::lib::Scratch(#Name, ascsim::lib::stack_bytes()), dst, src, \
                                               src.GetSize(), body);                                              \
     }
+
+// A configuration whose one field is reserved.
+#define ASCSIM_REUSE_CONFIG(Config, kDefault) \
+    struct Config {                           \
+        bool isReuseSource = false;           \
+    };                                        \
+    inline constexpr Config kDefault{};

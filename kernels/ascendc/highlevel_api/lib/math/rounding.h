@@ -3,7 +3,7 @@
 
 #include "lib/common/unary_forms.h"
 
-#pragma ascsim on_demand Floor Ceil
+#pragma ascsim on_demand Floor Ceil Trunc Round Frac Rint RintConfig DEFAULT_RINT_CONFIG
 
 namespace ascsim::lib {
 
@@ -13,11 +13,31 @@ void whole_number(const FloatOps& v, const Floats& y, const Floats& x, const Flo
     vector_fence();
 }
 
+inline void fraction(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
+    whole_number<AscendC::RoundMode::CAST_TRUNC>(v, t[0], x, t);
+    v.sub(y, x, t[0]);
+}
+
 }  // namespace ascsim::lib
 
 namespace AscendC {
 
 ASCSIM_UNARY_FORMS(Floor, 0, ascsim::lib::whole_number<RoundMode::CAST_FLOOR>)
 ASCSIM_UNARY_FORMS(Ceil, 0, ascsim::lib::whole_number<RoundMode::CAST_CEIL>)
+ASCSIM_UNARY_FORMS(Trunc, 0, ascsim::lib::whole_number<RoundMode::CAST_TRUNC>)
+// Ties go to the even number.
+ASCSIM_UNARY_FORMS(Round, 0, ascsim::lib::whole_number<RoundMode::CAST_RINT>)
+ASCSIM_UNARY_FORMS(Frac, 1, ascsim::lib::fraction)
+
+ASCSIM_REUSE_CONFIG(RintConfig, DEFAULT_RINT_CONFIG)
+template <const RintConfig& config = DEFAULT_RINT_CONFIG, typename T>
+void Rint(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp,
+          std::uint32_t count) {
+    ascsim::lib::map_floats<0>({"Rint", tmp}, dst, src, count, ascsim::lib::whole_number<RoundMode::CAST_RINT>);
+}
+template <const RintConfig& config = DEFAULT_RINT_CONFIG, typename T>
+void Rint(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {
+    Rint(dst, src, ascsim::lib::stack_bytes(), count);
+}
 
 }  // namespace AscendC

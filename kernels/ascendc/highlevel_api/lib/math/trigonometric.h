@@ -3,7 +3,7 @@
 
 #include "lib/common/unary_forms.h"
 
-#pragma ascsim on_demand Sin Cos Tan SinConfig SinAlgo CosConfig CosAlgo
+#pragma ascsim on_demand Sin Cos Tan SinConfig SinAlgo CosConfig CosAlgo SinCos SinCosConfig DEFAULT_SINCOS_CONFIG shifted_sine
 
 namespace ascsim::lib {
 
@@ -78,5 +78,18 @@ ASCSIM_UNARY_FORMS(Sin, 3, (ascsim::lib::sine < 0, config.algo == SinAlgo::RADIA
 ASCSIM_UNARY_FORMS(Cos, 3, (ascsim::lib::sine < 1, config.algo == CosAlgo::RADIAN_REDUCTION >),
                    const CosConfig& config = defaultCosConfig)
 ASCSIM_UNARY_FORMS(Tan, 4, ascsim::lib::tangent)
+
+ASCSIM_REUSE_CONFIG(SinCosConfig, DEFAULT_SINCOS_CONFIG)
+template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, typename T>
+void SinCos(const LocalTensor<T>& sines, const LocalTensor<T>& cosines, const LocalTensor<T>& src,
+            const LocalTensor<std::uint8_t>& tmp, std::uint32_t count) {
+    ascsim::lib::map_floats<3>({"SinCos", tmp}, sines, src, count, ascsim::lib::sine<0, false>);
+    ascsim::lib::map_floats<3>({"SinCos", tmp}, cosines, src, count, ascsim::lib::sine<1, false>);
+}
+template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, typename T>
+void SinCos(const LocalTensor<T>& sines, const LocalTensor<T>& cosines, const LocalTensor<T>& src,
+            std::uint32_t count) {
+    SinCos(sines, cosines, src, ascsim::lib::stack_bytes(), count);
+}
 
 }  // namespace AscendC

@@ -1,0 +1,125 @@
+// Sigmoid, the activations that gate x by a sigmoid, and their gated linear units.
+#pragma once
+
+#include "lib/common/piecewise.h"
+#include "lib/common/unary_forms.h"
+
+#pragma ascsim on_demand Sigmoid Silu Swish Gelu FasterGelu FasterGeluV2 SwiGLU GeGLU ReGlu
+
+namespace ascsim::lib {
+
+// y = x / (1 + e^z). Overwrites z.
+inline void gate(const FloatOps& v, const Floats& y, const Floats& x, const Floats& z) {
+    v.exp(z, z);
+    v.adds(z, z, 1.0F);
+    v.div(y, x, z);
+}
+
+inline void logistic(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
+    v.muls(t[0], x, -1.0F);
+    v.fill(y, 1.0F);
+    gate(v, y, y, t[0]);
+}
+
+// The tanh approximation.
+inline void gelu(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
+    v.mul(t[0], x, x);
+    v.muls(t[0], t[0], -1.595769122F * 0.044715F);
+    v.adds(t[0], t[0], -1.595769122F);
+    v.mul(t[0], t[0], x);
+    gate(v, y, x, t[0]);
+}
+
+inline void sigmoid_gelu(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
+    v.muls(t[0], x, -1.702F);
+    gate(v, y, x, t[0]);
+}
+
+// x / 2 + |x| (1/2 - 0.1444 (min(0.7071 |x|, 1.769) - 1.769)^2).
+inline void parabolic_gelu(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
+    v.abs(t[0], x);
+    v.muls(t[1], t[0], 0.7071F);
+    v.mins(t[1], t[1], 1.769F);
+    v.adds(t[1], t[1], -1.769F);
+    v.mul(t[1], t[1], t[1]);
+    v.muls(t[1], t[1], -0.1444F);
+    v.mul(t[1], t[1], t[0]);
+    v.maxs(y, x, 0.0F);
+    v.add(y, y, t[1]);
+}
+
+inline void gelu_unit(const ChoiceOps& v, const Floats& y, const Floats* t) {
+    gelu(v, y, t[1], t + 2);
+    v.mul(y, y, t[0]);
+}
+
+inline void relu_unit(const ChoiceOps& v, const Floats& y, const Floats* t) {
+    v.maxs(y, t[1], 0.0F);
+    v.mul(y, y, t[0]);
+}
+
+struct SwishUnit {
+    void operator()(const ChoiceOps& v, const Floats& y, const Floats* t) const {
+        v.muls(y, t[1], -beta);
+        gate(v, y, t[1], y);
+        v.mul(y, y, t[0]);
+    }
+    float beta;
+};
+
+// It has no temporary space, so it works in dst, and half stays half.
+template <typename T>
+void swish(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, std::int32_t count,
+           float beta) {
+    static_assert(kIsReal<T>, "[unsupported] Silu and Swish take half or float; Cast the tensor first");
+    if (dst.GetPhyAddr() == src.GetPhyAddr()) {
+        port::fail(isa::Rule::Parameter, "give dst a buffer of its own", "%s cannot work in place", call);
+    }
+    AscendC::Muls(dst, src, static_cast<T>(-beta), count);
+    vector_fence();
+    AscendC::Exp(dst, dst, count);
+    vector_fence();
+    AscendC::Adds(dst, dst, static_cast<T>(1.0F), count);
+    vector_fence();
+    AscendC::Div(dst, src, dst, count);
+    vector_fence();
+}
+
+}  // namespace ascsim::lib
+
+namespace AscendC {
+
+ASCSIM_UNARY_FORMS(Sigmoid, 1, ascsim::lib::logistic)
+
+// These always compute in float, which is what highPrecision asks for.
+#define ASCSIM_GELU_FORMS(Name, kTemporaries, body)                                                       \
+    template <typename T, bool highPrecision = false, bool highPerformance = false>                       \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp, \
+              std::uint32_t count) {                                                                      \
+        ascsim::lib::map_floats<kTemporaries>({#Name, tmp}, dst, src, count, body);                       \
+    }                                                                                                     \
+    template <typename T, bool highPrecision = false, bool highPerformance = false>                       \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {                \
+        Name(dst, src, ascsim::lib::stack_bytes(), count);                                                \
+    }
+ASCSIM_GELU_FORMS(Gelu, 1, ascsim::lib::gelu)
+ASCSIM_GELU_FORMS(FasterGelu, 1, ascsim::lib::sigmoid_gelu)
+ASCSIM_GELU_FORMS(FasterGeluV2, 2, ascsim::lib::parabolic_gelu)
+#undef ASCSIM_GELU_FORMS
+
+ASCSIM_PIECEWISE_BINARY(GeGLU, 3, ascsim::lib::gelu_unit)
+ASCSIM_PIECEWISE_BINARY(ReGlu, 2, ascsim::lib::relu_unit)
+ASCSIM_PIECEWISE_FORMS(SwiGLU, 2, ascsim::lib::SwishUnit{beta},
+                       (const LocalTensor<T>& src, const LocalTensor<T>& src1, float beta), (src, src1))
+
+template <typename T, bool isReuseSource = false>
+void Silu(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {
+    ascsim::lib::swish("Silu", dst, src, static_cast<std::int32_t>(count), 1.0F);
+}
+
+template <typename T, bool isReuseSource = false>
+void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count, ascsim::api::ScalarOf<T> beta) {
+    ascsim::lib::swish("Swish", dst, src, static_cast<std::int32_t>(count), static_cast<float>(beta));
+}
+
+}  // namespace AscendC

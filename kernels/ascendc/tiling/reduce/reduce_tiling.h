@@ -1,33 +1,11 @@
 // The temporary memory of the high-level reductions.
 #pragma once
 
+#include "lib/common/reduce_pattern.h"
 #include "tiling/vector_shapes.h"
 
-#pragma ascsim on_demand ReducePattern GetReduceSum* GetReduceMaxMaxMinTmpSize GetReduceMin* GetReduceMean* GetReduceProd*
+#pragma ascsim on_demand GetReduceSum* GetReduceMaxMaxMinTmpSize GetReduceMin* GetReduceMean* GetReduceProd*
 #pragma ascsim on_demand GetReduceAny* GetReduceAll* GetReduceXorSum* GetSumMaxMinTmpSize GetMean*
-
-namespace AscendC {
-
-enum class ReducePattern : std::uint8_t {
-    AR,
-    RA,
-    R,
-    ARA,
-    ARAR,
-    ARARA,
-    ARARAR,
-    ARARARA,
-    ARARARAR,
-    ARARARARA,
-    RAR,
-    RARA,
-    RARAR,
-    RARARA,
-    RARARAR,
-    RARARARA
-};
-
-}  // namespace AscendC
 
 namespace ascsim::vector_data {
 

@@ -99,6 +99,20 @@ void SoftMaxGradTilingFunc(const TensorShape& shape, std::uint32_t type_size, st
                                ascsim::function_space::softmax_gradient(shape, type_size), type_size, bytes);
 }
 
+inline void GetSoftMaxFlashV3MaxMinTmpSize(const TensorShape& shape, std::uint32_t /*type_size*/,
+                                           std::uint32_t /*statistic_size*/, std::uint32_t& most, std::uint32_t& least,
+                                           bool /*update*/, bool /*basic_block*/ = false) {
+    ascsim::function_space::by_rows({ascsim::function_space::width(shape), 2}, ascsim::function_space::rows(shape),
+                                    most, least);
+}
+
+template <typename Tiling>
+void SoftMaxFlashV3TilingFunc(const TensorShape& shape, std::uint32_t /*type_size*/, std::uint32_t statistic_size,
+                              std::uint32_t bytes, Tiling& tiling, bool /*update*/, bool /*basic_block*/ = false) {
+    ascsim::lib::split_softmax(tiling, ascsim::function_space::rows(shape), {ascsim::function_space::width(shape), 2},
+                               statistic_size, bytes);
+}
+
 template <typename Tiling>
 bool IsBasicBlockInSoftMax(const Tiling& tiling, std::uint32_t /*type_size*/ = 2) {
     return tiling.splitM % 8 == 0 && tiling.tailM == 0 && tiling.srcK % 64 == 0 && tiling.srcK < 2048;

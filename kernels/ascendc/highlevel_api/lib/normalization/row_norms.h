@@ -104,9 +104,10 @@ void Normalize(const LocalTensor<T>& dst, const LocalTensor<float>& rstd, const 
                                            epsilon, shape);
 }
 
-// LayerNorm of alpha * src + sublayer.
+// LayerNorm of alpha * src + sublayer. The reference calls the third result rstd, but the vendor's example checks
+// it as the variance.
 template <typename T, bool isReuseSrc = false, bool isBasicBlock = false>
-void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& rstd,
+void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
               const LocalTensor<T>& src, const LocalTensor<T>& sublayer, const LocalTensor<T>& beta,
               const LocalTensor<T>& gamma, const LocalTensor<std::uint8_t>& tmp, ascsim::api::ScalarOf<T> alpha,
               ascsim::api::ScalarOf<T> epsilon, const DeepNormTiling& tiling) {
@@ -126,8 +127,8 @@ void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Local
         all.muls(work, all.widen(src[batch.offset()], work), static_cast<float>(alpha));
         all.add(y, work, all.widen(sublayer[batch.offset()], spare));
         const Floats& values = centre_rows(batch, y, y, work, width, mean);
+        batch.store(variance, values, true);
         batch.inverse_root(values, static_cast<float>(epsilon));
-        batch.store(rstd, values, true);
         batch.by_row<RowOp::Mul>(y, y, values);
         batch.by_column<RowOp::Mul>(y, y, scale, width);
         batch.by_column<RowOp::Add>(y, y, shift, width);
@@ -136,11 +137,11 @@ void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Local
 }
 
 template <typename T, bool isReuseSrc = false, bool isBasicBlock = false>
-void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& rstd,
+void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
               const LocalTensor<T>& src, const LocalTensor<T>& sublayer, const LocalTensor<T>& beta,
               const LocalTensor<T>& gamma, ascsim::api::ScalarOf<T> alpha, ascsim::api::ScalarOf<T> epsilon,
               const DeepNormTiling& tiling) {
-    DeepNorm(dst, mean, rstd, src, sublayer, beta, gamma, ascsim::lib::stack_bytes(), alpha, epsilon, tiling);
+    DeepNorm(dst, mean, variance, src, sublayer, beta, gamma, ascsim::lib::stack_bytes(), alpha, epsilon, tiling);
 }
 
 // With n the normalised x, g = dy * gamma and E a row's mean: dx = rstd (g - E[g] - (n - E[n]) E[g n]).

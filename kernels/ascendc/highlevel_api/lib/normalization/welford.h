@@ -1,7 +1,7 @@
 // Welford's running mean and variance: each lane takes a sample per update, and the lanes are merged at the end.
 #pragma once
 
-#include "lib/common/row_batch.h"
+#include "lib/common/rows.h"
 
 #pragma ascsim on_demand Welford* WFUPDATE_DEFAULT_CFG WFFINALIZE_DEFAULT_CFG
 
@@ -37,9 +37,8 @@ inline void merge_lanes(const Floats& mean, const Floats& variance, const Floats
     const std::uint32_t width = para.abLength, pitch = pad_to(width, kBlockFloats);
     check_row_shape("WelfordFinalize", width, pitch, sizeof(float));
     Scratch scratch("WelfordFinalize", tmp);
-    RowBatch batch(scratch, 1, {pitch, 2});
-    const Floats weights = batch.take_matrix(scratch), work = batch.take_matrix(scratch);
-    batch.next();
+    RowStatistic total(scratch, 1);
+    const Floats weights = scratch.take(pitch), work = scratch.take(pitch);
     const FloatOps v{width};
     const bool even = counts == nullptr && (para.tailCount == 0 || para.tailCountLength == 0);
     if (counts != nullptr) {
@@ -53,15 +52,17 @@ inline void merge_lanes(const Floats& mean, const Floats& variance, const Floats
     if (!even) {
         v.mul(work, means, weights);
     }
-    const Floats& centre = batch.reduce<RowOp::Add>(even ? means : work, width);
-    batch.each().muls(centre, centre, even ? para.abRec : para.rRec);
+    total.reduce<RowOp::Add>(even ? means : work, 1, width, pitch);
+    const Floats& centre = total.blocks();
+    total.ops().muls(centre, centre, even ? para.abRec : para.rRec);
     combine_rows<RowOp::Sub>(RowOperand::matrix(work, pitch), RowOperand::matrix(means, pitch),
                              RowOperand::per_row(centre), 1, width);
     v.mul(work, work, work);
     v.mul(work, work, weights);
     v.add(work, work, squares);
     FloatOps{1}.muls(mean, centre, 1.0F);
-    FloatOps{1}.muls(variance, batch.reduce<RowOp::Add>(work, width), corrected ? para.rRecWithCorrection : para.rRec);
+    total.reduce<RowOp::Add>(work, 1, width, pitch);
+    FloatOps{1}.muls(variance, total.blocks(), corrected ? para.rRecWithCorrection : para.rRec);
 }
 
 }  // namespace ascsim::lib

@@ -74,12 +74,6 @@ void float_remainder(const ChoiceOps& v, const Floats& y, const Floats* t) {
     v.with_sign_of(y, y, t[0]);
 }
 
-inline void multiply_add(const ChoiceOps& v, const Floats& y, const Floats* t) {
-    AscendC::MulAddDst(t[2], t[0], t[1], static_cast<std::int32_t>(v.count));
-    vector_fence();
-    v.muls(y, t[2], 1.0F);
-}
-
 }  // namespace ascsim::lib
 
 namespace AscendC {
@@ -102,7 +96,20 @@ ASCSIM_REUSE_CONFIG(FmaConfig, DEFAULT_FMA_CONFIG)
 template <const FmaConfig& config = DEFAULT_FMA_CONFIG, typename T>
 void Fma(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& addend,
          const LocalTensor<std::uint8_t>& tmp, std::uint32_t count) {
-    ascsim::lib::map_pieces<3>({"Fma", tmp}, dst, count, ascsim::lib::multiply_add, a, b, addend);
+    using namespace ascsim::lib;
+    // The sum builds up in a temporary, since dst may be a factor.
+    Scratch scratch("Fma", tmp);
+    const std::uint32_t step = lesser(pad_to(count, 32 / sizeof(T)), scratch.fit(sizeof(T), 32 / sizeof(T)));
+    const LocalTensor<T> sum = scratch.take<T>(step);
+    for (std::uint32_t done = 0; done < count; done += step) {
+        const auto some = static_cast<std::int32_t>(lesser(step, count - done));
+        Muls(sum, addend[done], static_cast<T>(1.0F), some);
+        vector_fence();
+        MulAddDst(sum, a[done], b[done], some);
+        vector_fence();
+        Muls(dst[done], sum, static_cast<T>(1.0F), some);
+        vector_fence();
+    }
 }
 template <const FmaConfig& config = DEFAULT_FMA_CONFIG, typename T>
 void Fma(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& addend,

@@ -1,0 +1,85 @@
+// Every SIMD target that the host can run gives the bytes of a plain loop.
+#include "models/numerics/simd.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+#include "models/numerics/formats.h"
+
+namespace ascsim::numerics {
+namespace {
+
+template <typename Check>
+void on_each_target(Check check) {
+    for (const std::int64_t target : simd::targets()) {
+        SCOPED_TRACE(target);
+        simd::force_target(target);
+        check(std::mt19937(5));
+    }
+    simd::force_target(0);
+}
+
+TEST(Simd, APanelAccumulatesInAscendingFusedSteps) {
+    on_each_target([](std::mt19937 random) {
+        for (std::size_t rows = 1; rows <= 32; ++rows) {
+            const std::size_t depth = 1 + random() % 40;
+            std::vector<float> a(rows * 48), b(depth * 16), c(rows * 16);
+            for (auto* values : {&a, &b, &c}) {
+                for (float& value : *values) {
+                    value = std::normal_distribution<float>()(random);
+                }
+            }
+            std::vector<float> expected = c;
+            for (std::size_t i = 0; i < c.size() * depth; ++i) {
+                const std::size_t at = i / depth, k = i % depth;
+                expected[at] = std::fma(a[at / 16 * 48 + k], b[k * 16 + at % 16], expected[at]);
+            }
+            simd::multiply_panel(c.data(), a.data(), 48, b.data(), rows, depth);
+            ASSERT_EQ(c, expected) << rows << " rows";
+        }
+    });
+}
+
+TEST(Simd, ConversionsEqualTheScalarOnes) {
+    on_each_target([](std::mt19937 random) {
+        for (const DataType narrow : {DataType::Half, DataType::BFloat16}) {
+            std::vector<std::uint16_t> small(65536);
+            std::vector<std::uint32_t> wide(small.size());
+            for (std::size_t i = 0; i < small.size(); ++i) {
+                small[i] = static_cast<std::uint16_t>(i);
+            }
+            convert(wide.data(), DataType::Float, small.data(), narrow, small.size());
+            for (std::size_t i = 0; i < small.size(); ++i) {
+                ASSERT_EQ(wide[i], convert_bits(i, narrow, DataType::Float, Rounding::NearestEven, false)) << i;
+                // Ties and their neighbours.
+                wide[i] += (narrow == DataType::Half ? 0xfffU : 0x7fffU) + random() % 3;
+            }
+            for (const bool saturate : {false, true}) {
+                convert(small.data(), narrow, wide.data(), DataType::Float, small.size(), Rounding::NearestEven,
+                        saturate);
+                for (std::size_t i = 0; i < small.size(); ++i) {
+                    ASSERT_EQ(small[i], convert_bits(wide[i], DataType::Float, narrow, Rounding::NearestEven, saturate))
+                        << wide[i];
+                }
+            }
+        }
+    });
+}
+
+TEST(Simd, AFractalIsTransposed) {
+    on_each_target([](std::mt19937 random) {
+        std::vector<std::uint16_t> from(256), to(256);
+        for (std::uint16_t& value : from) {
+            value = static_cast<std::uint16_t>(random());
+        }
+        simd::transpose_fractal16(to.data(), from.data());
+        for (std::size_t i = 0; i < 256; ++i) {
+            ASSERT_EQ(to[i], from[i % 16 * 16 + i / 16]);
+        }
+    });
+}
+
+}  // namespace
+}  // namespace ascsim::numerics

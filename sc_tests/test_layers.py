@@ -1,0 +1,17 @@
+import pytest
+from check_layers import problems
+
+
+@pytest.mark.parametrize(
+    ("file", "include", "wrong"),
+    [
+        ("models/chip/a.h", '"models/spec/names.h"', False),
+        ("models/check/a.h", '"models/execute/execute.h"', True),
+        ("models/isa/a.h", "<systemc>", True),
+        ("kernels/ascendc/a.h", '"platforms/loader/platform.h"', True),
+    ],
+)
+def test_wrong_includes_are_found(tmp_path, file, include, wrong):
+    (tmp_path / file).parent.mkdir(parents=True)
+    (tmp_path / file).write_text(f"#include {include}\n")
+    assert len(problems(tmp_path)) == wrong

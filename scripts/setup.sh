@@ -1,0 +1,56 @@
+# Sourced by the other scripts: installs what is missing, saying what first, and builds.
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cd "$ROOT" || exit
+VENV=$ROOT/.venv
+
+BUILD_PACKAGES=(cmake ninja-build clang-19 llvm-19-dev libsystemc-dev libhwy-dev libtomlplusplus-dev
+    libboost-json1.81-dev libboost-program-options1.81-dev)
+TEST_PACKAGES=(libgtest-dev python3-venv git make g++ gdb verilator gtkwave chromium libclang-rt-19-dev)
+LINT_PACKAGES=(clang-format-19 clang-tidy-19 git python3-venv)
+BENCH_PACKAGES=(libopenblas-dev verilator python3-venv)
+
+install_packages() {
+    local missing=() package
+    if ! grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
+        echo "This is not Debian 12, so nothing is installed. The Debian packages needed are: $*" >&2
+        return
+    fi
+    for package; do
+        [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing: ${missing[*]}" >&2
+    local sudo=()
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || { echo "Install them as root, then run this again." >&2; exit 2; }
+        sudo=(sudo)
+    fi
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_python_packages() {
+    if ! cmp -s scripts/requirements.txt "$VENV/requirements.txt"; then
+        echo "Installing into .venv: $(xargs <scripts/requirements.txt)" >&2
+        python3 -m venv "$VENV"
+        "$VENV/bin/pip" install -q --disable-pip-version-check -r scripts/requirements.txt
+        cp scripts/requirements.txt "$VENV/"
+    fi
+    export PATH=$VENV/bin:$PATH
+}
+
+# configure [CMAKE OPTIONS]
+configure() {
+    local first=()
+    if [[ ! -f build/CMakeCache.txt ]]; then
+        command -v ninja >/dev/null && first+=(-G Ninja)
+        # Kernels need clang anyway.
+        [[ -z ${CXX-} ]] && command -v clang++-19 >/dev/null && first+=(-DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_C_COMPILER=clang-19)
+    fi
+    cmake -S . -B build --log-level=WARNING "${first[@]}" "$@" >/dev/null
+}
+
+# build [TARGET]
+build() {
+    cmake --build build --parallel "$(nproc)" ${1:+--target "$1"}
+}

@@ -12,11 +12,17 @@ constexpr std::size_t kStackBytes = 512U << 10U;
 
 Cycle whole(double cycles) { return static_cast<Cycle>(std::ceil(cycles - 1e-6)); }
 
-// The requests that a region makes: none crosses a multiple of `segment_bytes`.
-std::uint64_t count_segments(const isa::Region& region, std::uint64_t segment_bytes) {
-    const std::uint64_t mask = segment_bytes - 1;
-    const auto of_run = [&](isa::Interval run) { return ceil_div((run.begin & mask) + region.run(), segment_bytes); };
-    if (((region.axis(0).stride | region.axis(1).stride | region.axis(2).stride) & mask) == 0) {
+// A unit sends this far ahead of simulated time before it sleeps.
+constexpr Cycle kLeadCycles = 100;
+
+// A request crosses no multiple of the segment size, which is smaller for a run that starts off such a multiple.
+std::uint64_t count_requests(const isa::Region& region, const ChipSpec& spec) {
+    const std::uint64_t small = std::min(spec.dma.segment_bytes, spec.dma.unaligned_segment_bytes);
+    const auto of_run = [&](isa::Interval run) {
+        const std::uint64_t segment = (run.begin & (small - 1)) == 0 ? spec.dma.segment_bytes : small;
+        return ((run.begin & (segment - 1)) + region.run() + segment - 1) >> __builtin_ctzll(segment);
+    };
+    if (((region.axis(0).stride | region.axis(1).stride | region.axis(2).stride) & (spec.dma.segment_bytes - 1)) == 0) {
         return of_run(region.hull()) * region.runs();
     }
     std::uint64_t count = 0;
@@ -32,8 +38,7 @@ ModelUnit::ModelUnit(const sc_core::sc_module_name& name, const UnitSlot& slot)
       spec_(environment_.spec),
       core_(slot.core),
       data_path_(environment_, memory, core_),
-      rank_(Environment::rank_of(slot.core, slot.pipe)),
-      bursts_done_(spec_.dma.bursts_in_flight) {
+      rank_(Environment::rank_of(slot.core, slot.pipe)) {
     commands.bind(*this);
     memory.bind(*this);
     SC_THREAD(run);
@@ -160,38 +165,48 @@ Cycle ModelUnit::pass_unit_flags(const isa::Ticket& ticket, const Price& cost, C
 void ModelUnit::send_burst(Pass& pass, const isa::Access& access, const isa::Region& region) {
     const isa::Work& work = pass.ticket.description.work;
     const PathSpec& path = spec_.path(work.from, work.to);
-    const double on_link =
-        std::max(static_cast<double>(region.bytes()) / path.bytes_per_cycle,
-                 static_cast<double>(count_segments(region, spec_.dma.segment_bytes)) * path.segment_cycles);
-    double& slot = bursts_done_[oldest_burst_];
-    oldest_burst_ = oldest_burst_ + 1 == bursts_done_.size() ? 0 : oldest_burst_ + 1;
-    const double sent = std::max(pass.next_burst, slot);
-    // L2 serves bursts in the order of their calls, so each is sent when its time has come.
-    if (pass.gm_done != 0 || sent > pass.next_burst) {
+    const std::uint64_t requests = count_requests(region, spec_);
+    const double on_link = std::max(static_cast<double>(region.bytes()) / path.bytes_per_cycle,
+                                    static_cast<double>(requests) * path.segment_cycles);
+    double sent = pass.next_burst;
+    for (; !bursts_.empty() &&
+           (requests_in_flight_ + requests > spec_.dma.requests_in_flight || bursts_.front().answered <= sent);
+         bursts_.pop_front()) {
+        sent = std::max(sent, bursts_.front().answered);
+        requests_in_flight_ -= bursts_.front().requests;
+    }
+    // L2 serves bursts in the order of their calls, so each is sent when its time is near.
+    if (whole(sent) > environment_.clock.now() + kLeadCycles) {
         sleep_until(whole(sent));
     }
     prepare(pass, access, region);
     const Cycle served = transport(pass.ticket, whole(sent));
-    pass.ticket.stalls.memory = std::max(pass.ticket.stalls.memory, transaction_.burst.response.stall);
+    pass.ticket.stalls.memory =
+        std::max(pass.ticket.stalls.memory + whole(sent - pass.next_burst), transaction_.burst.response.stall);
     link_free_at_ = std::max(link_free_at_, static_cast<double>(served)) + on_link;
     pass.gm_done = link_free_at_;
     pass.next_burst = sent + on_link;
-    slot = link_free_at_ + static_cast<double>(path.latency_cycles);
+    // Its first request is answered before the rest have passed the link.
+    bursts_.push_back({link_free_at_ - on_link + static_cast<double>(path.latency_cycles), requests});
+    requests_in_flight_ += requests;
 }
 
 void ModelUnit::send_bursts(Pass& pass, const isa::Access& access, const isa::Region& region) {
-    const std::uint64_t limit = spec_.dma.burst_bytes;
-    if (region.bytes() <= limit) {
-        send_burst(pass, access, region);
-    } else if (region.rank() == 0) {
-        for (std::uint64_t done = 0; done < region.run(); done += limit) {
-            send_burst(pass, access, {region.base() + done, std::min(limit, region.run() - done)});
-        }
-    } else {
-        const std::uint64_t steps = region.axis(region.rank() - 1).count;
-        const std::uint64_t together = std::max<std::uint64_t>(1, limit / (region.bytes() / steps));
-        for (std::uint64_t done = 0; done < steps; done += together) {
-            send_bursts(pass, access, region.slice(done, std::min(together, steps - done)));
+    // Several bursts fit among the requests in flight, so that the window slides.
+    const std::uint64_t most_requests = std::max<std::uint64_t>(1, spec_.dma.requests_in_flight / 4);
+    const std::uint64_t steps =
+        region.rank() == 0 ? ceil_div(region.run(), spec_.dma.segment_bytes) : region.axis(region.rank() - 1).count;
+    const std::uint64_t parts = std::max(ceil_div(region.bytes(), spec_.dma.burst_bytes),
+                                         ceil_div(count_requests(region, spec_), most_requests));
+    const std::uint64_t together = std::max<std::uint64_t>(1, steps / parts);
+    for (std::uint64_t done = 0; done < steps; done += together) {
+        if (region.rank() == 0) {
+            const std::uint64_t offset = done * spec_.dma.segment_bytes;
+            send_burst(pass, access,
+                       {region.base() + offset, std::min(together * spec_.dma.segment_bytes, region.run() - offset)});
+        } else {
+            const isa::Region part = region.slice(done, std::min(together, steps - done));
+            parts > steps ? send_bursts(pass, access, part) : send_burst(pass, access, part);
         }
     }
 }

@@ -42,6 +42,10 @@ protected:
     memory::Transaction transaction_;
 
 private:
+    struct SentBurst {
+        double answered;
+        std::uint64_t requests;
+    };
     // One instruction's progress through its transactions.
     struct Pass {
         isa::Ticket& ticket;
@@ -70,8 +74,8 @@ private:
     const unsigned rank_;
     Command* next_ = nullptr;
     std::deque<std::pair<Command*, Cycle>> finishing_;
-    std::vector<double> bursts_done_;  // the last `dma.bursts_in_flight`, as a ring
-    std::size_t oldest_burst_ = 0;
+    std::deque<SentBurst> bursts_;
+    std::uint64_t requests_in_flight_ = 0;
     double link_free_at_ = 0;
     sc_core::sc_event arrived_;
     sc_core::sc_event due_;

@@ -35,7 +35,8 @@ Cycle BankModel::repeat_cycles(const std::vector<isa::Stream>& streams, std::uin
     Use uses[kMaxRows];
     std::size_t count = 0;
     for (const isa::Stream& stream : streams) {
-        const std::uint64_t base = stream.base + (stream.writes ? repeat : repeat + 1) * stream.repeat_stride;
+        const std::uint64_t base =
+            stream.base + (stream.writes ? repeat : repeat + spec_.write_lag_repeats) * stream.repeat_stride;
         for (unsigned block = 0; block < 8; ++block) {
             for (std::uint64_t byte = 0; ((stream.blocks >> block) & 1U) != 0 && byte < 32 && count < kMaxRows;
                  byte += spec_.row_bytes) {

@@ -14,7 +14,7 @@ public:
 
     // One transfer: the busiest bank group decides.
     Cycle cycles_for(const isa::Region& region, bool writes) const;
-    // A vector instruction: a repeat's reads go together with the writes of the repeat before.
+    // A vector instruction: a repeat's reads go together with the writes of an earlier repeat.
     Cycle cycles_for(const std::vector<isa::Stream>& streams, std::uint64_t repeats);
 
 private:

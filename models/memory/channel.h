@@ -11,10 +11,11 @@ class Channel {
 public:
     explicit Channel(double bytes_per_cycle) : cycles_per_byte_(1 / bytes_per_cycle) {}
 
-    // Returns the cycle in which the last byte passes.
-    Cycle reserve(Cycle arrival, std::uint64_t bytes) {
-        free_at_ = std::max(free_at_, static_cast<double>(arrival)) + static_cast<double>(bytes) * cycles_per_byte_;
-        return static_cast<Cycle>(free_at_);
+    // Returns the cycle in which the last byte passes. Initiators call a little ahead of `arrival`; the bytes
+    // queue from `now`, or the gap would be lost to everyone else.
+    Cycle reserve(Cycle now, Cycle arrival, double bytes) {
+        free_at_ = std::max(free_at_, static_cast<double>(now)) + bytes * cycles_per_byte_;
+        return std::max(static_cast<Cycle>(free_at_), arrival + static_cast<Cycle>(bytes * cycles_per_byte_));
     }
 
 private:

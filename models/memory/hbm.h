@@ -22,6 +22,7 @@ private:
     }
 
     const Cycle latency_;
+    const double write_cost_;
     const Clock& clock_;
     Storage storage_;
     Channel channel_;

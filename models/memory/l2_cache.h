@@ -25,6 +25,10 @@ private:
         std::uint64_t used : 63;
         std::uint64_t dirty : 1;
     };
+    struct Turn {
+        std::uint64_t line = 0;
+        double free_at = 0;
+    };
     struct Lookup {
         isa::GmTraffic traffic;
         Cycle ready = 0;
@@ -39,11 +43,13 @@ private:
     }
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
 
-    void look_up(std::uint64_t line, const Burst::Request& request, Lookup& lookup);
+    Cycle take_turn(std::uint64_t line, Cycle arrival);
+    void look_up(std::uint64_t line, std::uint64_t bytes, const Burst::Request& request, Lookup& lookup);
     Cycle reach_memory(bool writes, const Burst::Request& request, std::uint64_t bytes, Cycle when);
 
     const ChipSpec::L2 spec_;
     const std::uint64_t memory_bytes_;
+    const std::uint64_t least_request_bytes_;
     const Clock& clock_;
     const isa::Observers& observers_;
     const std::uint64_t sets_;
@@ -51,6 +57,7 @@ private:
     Channel channel_;
     Zeroed<std::uint32_t> tags_;  // 1 + line number / sets
     Zeroed<Line> lines_;
+    std::vector<Turn> turns_;  // of the lines used lately, direct-mapped
     std::uint64_t uses_ = 0;
     std::vector<Line*> spare_;
     std::vector<std::unique_ptr<Transaction>> pool_;

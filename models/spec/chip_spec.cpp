@@ -4,6 +4,7 @@ namespace ascsim {
 
 ChipSpec::ChipSpec() {
     positions.fill(Space::None);
+
     memories[index_of(Space::GM)].alignment_bytes = 1;
     MemorySpec& registers = memories[index_of(Space::SPR)];
     registers.size_bytes = 1024;

@@ -60,6 +60,7 @@ struct MemorySpec {
     std::uint64_t row_bytes = 32;
     std::uint64_t read_ports = 1;
     std::uint64_t group_ports = 2;
+    std::uint64_t write_lag_repeats = 1;
 };
 
 struct PathSpec {
@@ -67,7 +68,7 @@ struct PathSpec {
     double bytes_per_cycle = 32;
     double startup_cycles = 1;
     double segment_cycles = 0;
-    double split_cycles = 0;
+
     std::uint64_t latency_cycles = 20;
 };
 
@@ -155,8 +156,8 @@ struct ChipSpec {
 
     struct Dma {
         std::uint64_t burst_bytes = 8192;
-        std::uint64_t bursts_in_flight = 10;
-        std::uint64_t bytes_in_flight = 32768;
+        std::uint64_t requests_in_flight = 64;
+        std::uint64_t unaligned_segment_bytes = 128;
         std::uint64_t segment_bytes = 512;
     } dma;
 
@@ -166,13 +167,15 @@ struct ChipSpec {
         std::uint64_t line_bytes = 512;
         double bandwidth_gb_per_s = 0;
         std::uint64_t latency_cycles = 100;
-        double line_cycles = 0;
+        double line_cycles = 1;
     } l2;
 
     struct Hbm {
         std::uint64_t size_bytes = 0;
         double bandwidth_gb_per_s = 0;
         std::uint64_t latency_cycles = 250;
+        double write_cost = 1.5;
+        std::uint64_t least_request_bytes = 128;
     } hbm;
 
     std::array<bool, index_of(Feature::Count)> features{};

@@ -100,6 +100,7 @@ std::optional<Contradiction> find_contradiction(const ChipSpec& spec) {
     }
     for (const auto& [key, value] : {std::pair{"l2.line_bytes", spec.l2.line_bytes},
                                      {"dma.segment_bytes", spec.dma.segment_bytes},
+                                     {"dma.unaligned_segment_bytes", spec.dma.unaligned_segment_bytes},
                                      {"scalar.cache_line_bytes", spec.scalar.cache_line_bytes}}) {
         if (auto found = need_power_of_two(key, value)) {
             return found;

@@ -194,6 +194,8 @@ void add_memories(Table& t, ChipSpec& s) {
         t.rate("read_ports", &m.read_ports, "ports", 1, 16, "reads per group and cycle");
         if (space == Space::UB) {
             t.rate("group_ports", &m.group_ports, "ports", 1, 32, "reads and writes together per group and cycle");
+            t.rate("write_lag_repeats", &m.write_lag_repeats, "repeats", 0, 16,
+                   "a vector instruction writes this far behind its reads");
             t.rate("banks_per_group", &m.banks_per_group, "banks", 1, 16, "a bank does one access per cycle");
             t.rate("bank_interleave_bytes", &m.bank_interleave_bytes, "bytes", 32, kMaxLocalBytes,
                    "addresses this far apart go to the next bank of a group");
@@ -202,19 +204,25 @@ void add_memories(Table& t, ChipSpec& s) {
     t.group("dma");
     t.rate("burst_bytes", &s.dma.burst_bytes, "bytes", 128, 1 << 20,
            "GM transfers split at this size, so that cores share bandwidth");
-    t.rate("bursts_in_flight", &s.dma.bursts_in_flight, "bursts", 1, 256,
-           "GM bursts that one unit may have outstanding");
+    t.rate("requests_in_flight", &s.dma.requests_in_flight, "requests", 1, 4096,
+           "GM requests that one unit may have outstanding");
     t.rate("segment_bytes", &s.dma.segment_bytes, "bytes", 32, 4096, "a GM request does not cross a multiple of this");
+    t.rate("unaligned_segment_bytes", &s.dma.unaligned_segment_bytes, "bytes", 32, 4096,
+           "a row that starts off a multiple of this is requested in pieces of this size");
     t.group("l2");
     t.value("size_bytes", &s.l2.size_bytes, "bytes", 4096, 4 * kGiB, "shared write-back cache");
     t.rate("ways", &s.l2.ways, "ways", 1, 64, "associativity");
     t.rate("line_bytes", &s.l2.line_bytes, "bytes", 64, 4096, "line size");
     t.rate("bandwidth_gb_per_s", &s.l2.bandwidth_gb_per_s, "GB/s", 0.1, 1e6, "all cores together");
     t.cycles("latency_cycles", &s.l2.latency_cycles, "a hit");
+    t.cycles("line_cycles", &s.l2.line_cycles, "between two requests to one line");
     t.group("hbm");
     t.value("size_bytes", &s.hbm.size_bytes, "bytes", 1 << 20, 256 * kGiB, "global memory");
     t.rate("bandwidth_gb_per_s", &s.hbm.bandwidth_gb_per_s, "GB/s", 0.1, 1e6,
            "sustained rate, reads and writes together");
+    t.rate("least_request_bytes", &s.hbm.least_request_bytes, "bytes", 1, 4096,
+           "a request that bypasses L2 takes at least the time of this many bytes");
+    t.rate("write_cost", &s.hbm.write_cost, "", 0.1, 100, "the time of a written byte, in read bytes");
     t.cycles("latency_cycles", &s.hbm.latency_cycles, "what an L2 miss adds");
 }
 

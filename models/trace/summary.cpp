@@ -114,13 +114,20 @@ void Summary::weigh_transfer(const isa::Description& description, LineFigures& l
 
         const double link = static_cast<double>(region.bytes()) / path.bytes_per_cycle;
         const double requests = runs * static_cast<double>(fewest);
-        const double aligned = std::max(link, requests * path.segment_cycles);
+        // A request also holds a place among those in flight, for at least the round trip of an L2 hit.
+        const double request_cycles =
+            std::max(path.segment_cycles, static_cast<double>(spec_.l2.latency_cycles + path.latency_cycles) /
+                                              static_cast<double>(spec_.dma.requests_in_flight));
+        const double aligned = std::max(link, requests * request_cycles);
+        const std::uint64_t piece = std::min(spec_.dma.unaligned_segment_bytes, mask + 1);
+        const double pieces = ((region.base() | strides) & (piece - 1)) == 0
+                                  ? requests
+                                  : runs * static_cast<double>(ceil_div(region.run(), piece));
         line.gm_bytes += region.bytes();
         line.gm_runs += region.runs();
         line.link_cycles += link;
         line.short_cycles += aligned - link;
-        line.misaligned_cycles +=
-            std::max(link, (requests + split) * path.segment_cycles) - aligned + split * path.split_cycles;
+        line.misaligned_cycles += std::max(link, (pieces + split) * request_cycles) - aligned;
     }
 }
 

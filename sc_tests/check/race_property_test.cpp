@@ -29,7 +29,7 @@ public:
             for (std::uint32_t core = 0; core < kCores; ++core) {
                 for (std::uint64_t i = below(3); i > 0; --i) {
                     add_data(core);
-                    for (std::uint64_t j = below(4); j > 0; --j) {
+                    for (std::uint64_t j = below(12); j > 0; --j) {
                         add_sync(core);
                     }
                 }
@@ -50,7 +50,7 @@ private:
         const Pipe pipe = kDataPipes[below(3)];
         const std::uint64_t ub = 1000 * (std::uint64_t{core} + 1);
         const std::uint64_t a = below(8);
-        const std::uint64_t b = pipe == Pipe::V ? a + 4 : below(24);
+        const std::uint64_t b = pipe == Pipe::V ? a + 4 : below(60);
         const std::uint64_t gap = pipe == Pipe::V ? 0 : below(3);
         Step step{core, pipe, increment(32 * b, 32 * a, 24)};
         for (std::uint64_t i = 0; i < 3; ++i) {
@@ -77,7 +77,7 @@ private:
             steps_.push_back({core, from, sync(isa::kPipeBarrier, from)});
         } else {
             steps_.push_back({core, from, sync(isa::kSetFlag, from, to)});
-            if (below(4) == 0) {
+            if (below(12) == 0) {
                 add_data(core);
             }
             steps_.push_back({core, to, sync(isa::kWaitFlag, from, to)});
@@ -156,7 +156,7 @@ TEST(RaceProperty, TheCheckerAgreesWithReachabilityBothWays) {
     check::Checker checker(bench.environment.spec, log);
     bench.environment.observers.attach(checker);
     unsigned racy = 0;
-    constexpr unsigned kSeeds = 1500;
+    constexpr unsigned kSeeds = 600;
     for (unsigned seed = 0; seed < kSeeds; ++seed) {
         const std::vector<Step> steps = Generator(seed).program();
         log = {};

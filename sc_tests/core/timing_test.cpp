@@ -86,8 +86,8 @@ TEST(Units, TheFixPipeMovesAtThePathsWidth) {
     params.layout = isa::FixpipeLayout::Nz;
     isa::Instruction fixpipe =
         isa::make_instruction(isa::kFixpipe, params, floats(Space::L1, 8192), floats(Space::L0C, 0));
-    fixpipe.operands[0].type = fixpipe.operands[1].type = DataType::Int32;
-    bench.expect(fixpipe, 2 + 32, 2 + 32 + 11, 0);
+    fixpipe.operands[0].type = DataType::Half;
+    bench.expect(fixpipe, 2 + 16, 2 + 16 + 11, 0);
 }
 
 TEST(Flags, AWaitPassesAfterTheSourcesEarlierWork) {

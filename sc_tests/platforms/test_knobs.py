@@ -93,13 +93,21 @@ CASE_LIST = [
     *(Case(f"({memory}).bank_groups", probe, 1) for memory, probe in READERS.items()),
     *(Case(f"({memory}).row_bytes", probe, 8, 64, ONE_GROUP) for memory, probe in READERS.items()),
     *(Case(f"({memory}).read_ports", probe, 1, 2, ONE_GROUP) for memory, probe in READERS.items()),
-    Case("dma.burst_bytes", "move gm ub", 128, None, {"dma.bursts_in_flight": 1}),
-    Case("dma.bursts_in_flight", "move gm ub", 1),
-    Case("dma.bytes_in_flight", "move gm ub", 1024),
+    Case(
+        "dma.burst_bytes", "move gm ub", "64KiB", 512, {"dma.requests_in_flight": 4096, "hbm.bandwidth_gb_per_s": 100}
+    ),
+    Case("dma.requests_in_flight", "move gm ub", 1),
+    Case("dma.unaligned_segment_bytes", "uncached", 32, 512),
+    Case("hbm.least_request_bytes", "uncached", 4096, 1, {"hbm.bandwidth_gb_per_s": 100}),
+    Case(
+        "hbm.write_cost", "move ub gm", 100, 1, {"l2.size_bytes": "4KiB", "l2.ways": 2, "hbm.bandwidth_gb_per_s": 100}
+    ),
+    Case("ub.write_lag_repeats", "same_banks", 0, 1),
     Case("dma.segment_bytes", "move gm ub", 32, None, {"paths.gm_to_ub.segment_cycles": 8}),
     Case("l2.size_bytes", "scattered", "4KiB", None, {"l2.ways": 2}),
     Case("l2.ways", "scattered", 1, 16, {"l2.size_bytes": "8KiB", "l2.line_bytes": 512}),
     Case("l2.line_bytes", "scattered", 4096, 64, {"hbm.bandwidth_gb_per_s": 10}),
+    Case("l2.line_cycles", "one_line", SLOW),
     Case(r"(l2|hbm)\.bandwidth_gb_per_s", "move gm ub", 1),
     Case(r"(l2|hbm)\.\w+_cycles", "move gm ub", SLOW),
     Case("hbm.size_bytes", "flags", "1MiB", breaks="aclrtMalloc"),

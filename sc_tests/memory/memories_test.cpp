@@ -1,0 +1,162 @@
+// The memories, driven through their sockets. Delays come from the platform's values.
+#include <gtest/gtest.h>
+
+#include "sc_tests/support/bench.h"
+
+namespace ascsim::testing {
+namespace {
+
+struct Driver : sc_core::sc_module, memory::Initiator {
+    memory::InitiatorSocket out{"out"};
+    memory::Transaction transaction;
+    const memory::Clock& clock;
+
+    Driver(const sc_core::sc_module_name& name, const memory::Clock& chip_clock) : sc_module(name), clock(chip_clock) {
+        out.bind(*this);
+    }
+
+    Cycle send(Cycle at = 0) {
+        sc_core::sc_time delay = clock.duration(at);
+        out->b_transport(transaction.payload, delay);
+        return clock.cycle_of(delay);
+    }
+    Cycle access(bool writes, const isa::Region& region, Cycle at = 0, void* data = nullptr) {
+        transaction.prepare(writes, Space::GM, region, static_cast<std::uint8_t*>(data), 0);
+        return send(at);
+    }
+};
+
+struct UbTest : ::testing::Test {
+    core::Environment environment{small_spec()};
+    memory::BankedMemory ub{
+        "ub", environment.spec.memory(Space::UB), Space::UB, 0, environment.clock, environment.observers};
+    Driver driver{"driver", environment.clock};
+
+    UbTest() {
+        driver.out.bind(ub.in);
+        sc_core::sc_start(sc_core::SC_ZERO_TIME);
+    }
+};
+
+TEST_F(UbTest, AReadQueuesUntilTheBanksAreFree) {
+    // 256 rows over 16 groups.
+    ASSERT_EQ(driver.access(false, {0, 8192}), 16U);
+    EXPECT_EQ(driver.access(false, {0, 512}, 15), 17U);
+    EXPECT_EQ(driver.transaction.burst.response.stall, 1U);
+    EXPECT_EQ(driver.access(false, {0, 512}, 17), 18U);
+    EXPECT_EQ(driver.transaction.burst.response.stall, 0U);
+}
+
+TEST_F(UbTest, RowsOfOneGroupTakeTurns) {
+    EXPECT_EQ(driver.access(true, {0, 32, {{8, 512}}}), 8U);
+    EXPECT_EQ(driver.access(false, {0, 32, {{8, 256}}}), 4U);
+}
+
+TEST_F(UbTest, StridedBytesComeBackAndGapsStay) {
+    std::uint8_t image[10] = {1, 2, 9, 9, 3, 4, 9, 9, 5, 6};
+    driver.access(true, {64, 2, {{3, 4}}}, 0, image);
+    std::vector<std::uint8_t> read(10);
+    driver.access(false, {64, 10}, 0, read.data());
+    EXPECT_EQ(read, (std::vector<std::uint8_t>{1, 2, 0, 0, 3, 4, 0, 0, 5, 6}));
+}
+
+TEST_F(UbTest, TheLastByteIsTheLimit) {
+    const std::uint64_t size = environment.spec.size_of(Space::UB);
+    driver.access(false, {size - 32, 32});
+    EXPECT_TRUE(driver.transaction.payload.is_response_ok());
+    driver.access(false, {size - 32, 33});
+    EXPECT_EQ(driver.transaction.payload.get_response_status(), tlm::TLM_ADDRESS_ERROR_RESPONSE);
+}
+
+TEST(BankModel, FollowsTheDocumentedConflicts) {
+    const auto cycles = [](const char* product, std::uint64_t src1, std::uint64_t dst) {
+        memory::BankModel banks(load_platform(product).spec.memory(Space::UB));
+        return banks.cycles_for({{0, 32, 256, 0xff, false}, {src1, 32, 256, 0xff, false}, {dst, 32, 256, 0xff, true}},
+                                64);
+    };
+    EXPECT_EQ(cycles("atlas-a2", 0x10100, 0x20000), 64U);
+    EXPECT_EQ(cycles("atlas-a2", 0x10000, 0x14100), 128U);
+    EXPECT_EQ(cycles("atlas-a2", 0x10100, 0x4000), 64U);
+    EXPECT_EQ(cycles("atlas-a2", 0x10100, 0x4020), 128U);
+    EXPECT_EQ(cycles("atlas-350", 0x5100, 0xa100), 128U);
+}
+
+// 1 GHz, so that GB/s is bytes per cycle.
+struct GmTest : ::testing::Test, isa::Observer {
+    core::Environment environment{
+        small_spec({"chip.clock_mhz=1000", "hbm.bandwidth_gb_per_s=64", "hbm.latency_cycles=200",
+                    "l2.bandwidth_gb_per_s=512", "l2.latency_cycles=50", "l2.line_cycles=20", "l2.size_bytes=4096",
+                    "l2.ways=8", "scalar.cache_hit_cycles=3", "scalar.cache_miss_cycles=30"})};
+    memory::Hbm hbm{"hbm", environment.spec, environment.clock};
+    memory::L2Cache l2{"l2", environment.spec, environment.clock, environment.observers};
+    memory::ScalarCache cache{"cache", environment.spec.scalar, 128, environment.clock};
+    Driver driver{"driver", environment.clock};
+    Driver scalar{"scalar", environment.clock};
+    isa::GmTraffic last;
+
+    GmTest() {
+        driver.out.bind(l2.in);
+        scalar.out.bind(cache.in);
+        cache.out.bind(l2.in);
+        l2.out.bind(hbm.in);
+        environment.observers.attach(*this);
+        sc_core::sc_start(sc_core::SC_ZERO_TIME);
+    }
+    void gm_traffic(const isa::GmTraffic& traffic) override { last = traffic; }
+};
+
+TEST_F(GmTest, AMissPaysForHbmAndAHitWaitsForTheFill) {
+    constexpr Cycle kFilled = 512 / 64 + 200;
+    EXPECT_EQ(driver.access(false, {0, 512}), kFilled + 50);
+    EXPECT_EQ(driver.access(false, {0, 64}, kFilled - 1), kFilled + 50);
+    EXPECT_EQ(driver.access(false, {0, 64}, 1000), 1050U);
+}
+
+TEST_F(GmTest, RequestsToOneLineTakeTurns) {
+    driver.access(false, {0, 64});
+    driver.access(false, {0, 64}, 1000);
+    EXPECT_EQ(driver.access(false, {0, 64}, 1019), 1070U);
+    EXPECT_EQ(driver.access(false, {0, 64}, 1040), 1090U);
+}
+
+TEST_F(GmTest, RequestsShareTheBandwidthOfHbm) {
+    driver.access(false, {0, 2048});
+    EXPECT_EQ(driver.access(false, {8192, 2048}), 4096U / 64 + 250);
+}
+
+TEST_F(GmTest, TheLeastRecentlyUsedLineGoesAndIsWrittenBack) {
+    driver.access(true, {0, 4096});
+    EXPECT_EQ(last.hbm_write_bytes + last.hbm_read_bytes, 0U);
+    driver.access(false, {0, 512});
+    driver.access(false, {8192, 512});
+    EXPECT_EQ(last.hbm_write_bytes, 512U);
+    driver.access(false, {0, 512});
+    EXPECT_EQ(last.hits, 1U);
+    driver.access(false, {512, 512});
+    EXPECT_EQ(last.misses, 1U);
+}
+
+TEST_F(GmTest, ABypassingReadAllocatesNothing) {
+    driver.transaction.prepare(false, Space::GM, {0, 512}, nullptr, 0).bypass_l2 = true;
+    driver.send();
+    driver.access(false, {0, 512});
+    EXPECT_EQ(last.misses, 1U);
+}
+
+TEST_F(GmTest, TheScalarCacheIsStaleUntilItIsFlushed) {
+    std::uint8_t value = 7;
+    EXPECT_EQ(scalar.access(true, {0, 1}, 0, &value), 8U + 200 + 50 + 30 + 3);
+    EXPECT_EQ(hbm.storage().data()[0], 0);
+    hbm.storage().data()[1] = 9;
+    EXPECT_EQ(scalar.access(false, {1, 1}, 0, &value), 3U);
+    EXPECT_EQ(value, 0);
+    scalar.transaction.prepare(false, Space::GM, {0, 1}, nullptr, 0);
+    scalar.transaction.payload.set_command(tlm::TLM_IGNORE_COMMAND);
+    scalar.send();
+    // The whole line is written back, over what arrived meanwhile.
+    EXPECT_EQ(hbm.storage().data()[0], 7);
+    EXPECT_EQ(hbm.storage().data()[1], 0);
+}
+
+}  // namespace
+}  // namespace ascsim::testing

@@ -1,0 +1,1 @@
+"""Compares simulated times with measured ones."""

@@ -25,6 +25,8 @@ add_subdirectory(models)
 add_subdirectory(platforms)
 add_subdirectory(kernels)
 
+include(scripts/cmake/install.cmake)
+
 if(ASCSIM_BUILD_TESTS)
     enable_testing()
     add_subdirectory(sc_tests)

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from harness import ASCSIM, BUILD, CASES, EXAMPLES, ROOT
@@ -12,7 +13,10 @@ from harness import ASCSIM, BUILD, CASES, EXAMPLES, ROOT
 ADD = CASES / "bench_add.asc"
 GEMM = CASES / "bench_gemm.asc"
 FUSED = EXAMPLES / "fused_matmul.asc"
-TINY = '#include "kernel_operator.h"\n__global__ __vector__ void k() { AscendC::printf("%d %f\\n", VALUE, half(1.5)); }\nint main() { k<<<1>>>(); }\n'
+TINY = r"""#include "kernel_operator.h"
+__global__ __vector__ void k() { AscendC::printf("%d %f\n", VALUE, half(1.5)); }
+int main() { k<<<1>>>(); }
+"""
 
 
 def platform(sim):
@@ -71,14 +75,21 @@ def test_a_cmake_project_builds_unchanged(sim):
     sim.write("k.asc", TINY)
     sim.write(
         "CMakeLists.txt",
-        "cmake_minimum_required(VERSION 3.16)\nfind_package(ASC REQUIRED)\nproject(p LANGUAGES ASC)\nadd_executable(demo k.asc)\n"
-        "target_compile_options(demo PRIVATE --npu-arch=dav-3510 -DVALUE=__NPU_ARCH__)\ntarget_link_libraries(demo PRIVATE tiling_api)\n",
+        "cmake_minimum_required(VERSION 3.16)\nfind_package(ASC REQUIRED)\n"
+        "project(p LANGUAGES ASC)\nadd_executable(demo k.asc)\n"
+        "target_compile_options(demo PRIVATE --npu-arch=dav-3510 -DVALUE=__NPU_ARCH__)\n"
+        "target_link_libraries(demo PRIVATE tiling_api)\n",
     )
     for command in ["cmake", ".", f"-DCMAKE_PREFIX_PATH={BUILD}"], ["cmake", "--build", "."]:
         subprocess.run(command, cwd=sim.folder, check=True, capture_output=True)
     result = sim.run(sim.folder / "demo")
     assert ("3510" in result.stdout, result.report["platform"]) == (True, "atlas-350")
     assert "built for dav-3510" in sim.run(sim.folder / "demo", "-p", "atlas-a2").stderr
+
+
+def catches_interrupts(process):
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.split("SigCgt:")[1].split()[0], 16) & 2
 
 
 def test_ctrl_c_leaves_a_report(sim):
@@ -89,10 +100,7 @@ def test_ctrl_c_leaves_a_report(sim):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     # The handler is in place once the process catches the signal.
-    while (
-        not int(next(line.split()[1] for line in open(f"/proc/{child.pid}/status") if line.startswith("SigCgt")), 16)
-        & 2
-    ):  # noqa: SIM115
+    while not catches_interrupts(child.pid):
         assert child.poll() is None
         time.sleep(0.02)
     time.sleep(0.3)

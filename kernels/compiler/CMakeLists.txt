@@ -12,6 +12,7 @@ target_link_libraries(ascsim-cc PRIVATE ascsim_driver ascsim_loader ascsim_spec)
 add_dependencies(ascsim-cc ascsim ascsim_pass)
 
 ascsim_expose(kernels/compiler/cmake lib/cmake/ASC)
+ascsim_expose(scripts/cmake/package lib/cmake/ascsim)
 # Where older projects look for it, below ASCEND_CANN_PACKAGE_PATH.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake
     CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../lib/cmake/ASC/ascendc.cmake\")\n" @ONLY)

@@ -22,6 +22,7 @@ Compiles Ascend C into a program that runs on the simulated chip.
   --launch-headers=DIR  write aclrtlaunch_KERNEL.h there, for ACLRT_LAUNCH_KERNEL; name kernel sources first
   -c                    compile only
   -E                    print the translated C++
+  --print-flags         print the preprocessor flags, for an editor or a linter
 Other flags go to clang.
 
 Example:
@@ -66,6 +67,11 @@ int main(int argc, char** argv) {
             std::cout << kHelp;
         } else if (has("--version")) {
             std::cout << "ascsim-cc " << version() << '\n';
+        } else if (has("--print-flags")) {
+            std::vector<std::string> others = arguments;
+            others.erase(std::find(others.begin(), others.end(), "--print-flags"));
+            const CommandLine line = parse_command_line(others);
+            std::cout << join(Toolchain(line, load_platform(line.product).spec).preprocessor_flags(), "\n") << '\n';
         } else {
             build(parse_command_line(arguments));
         }

@@ -1,4 +1,4 @@
-"""Full-size kernels against the host's own limits. Checks are on and one thread is used, unless a row says otherwise."""
+"""Full-size kernels against the host's own limits. Checks are on, with one thread unless stated."""
 
 from pathlib import Path
 
@@ -40,10 +40,9 @@ def measure() -> list[Ratio]:
     compile_add = [str(ASCSIM) + "-cc", "-c", str(EXAMPLES / "add.asc"), "-o", str(Path(SCRATCH.name) / "add.o")]
     tiny = Path(SCRATCH.name) / "tiny.asc"
     tiny.write_text("__global__ __vector__ void k() {}\nint main() { k<<<1>>>(); }\n")
-    demo = best(lambda: run(EXAMPLES / "fused_matmul.asc").process_seconds)
-    print(
-        f"     the demo: {run(EXAMPLES / 'fused_matmul.asc').report['launches'][0]['cycles'] / demo:.0f} cycles a second, whole process"
-    )
+    demo = run(EXAMPLES / "fused_matmul.asc")
+    rate = demo.report["launches"][0]["cycles"] / demo.process_seconds
+    print(f"     the demo: {rate:.0f} cycles a second, whole process")
     return [
         Ratio("GEMM 1024^3 / sgemm", small, baseline("sgemm", 1024), 5),
         Ratio("GEMM 4096^3 / sgemm", large.seconds, baseline("sgemm", 4096), 3),

@@ -10,6 +10,7 @@ endfunction()
 
 # Gives the build folder the layout of an installation, so that tools find their files relative to themselves.
 function(ascsim_expose source destination)
+    set_property(GLOBAL APPEND PROPERTY ASCSIM_EXPOSED ${source} ${destination})
     get_filename_component(parent ${PROJECT_BINARY_DIR}/${destination} DIRECTORY)
     file(MAKE_DIRECTORY ${parent})
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${source} ${PROJECT_BINARY_DIR}/${destination} SYMBOLIC)

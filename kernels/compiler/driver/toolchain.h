@@ -22,6 +22,9 @@ public:
                  const TemporaryFolder& scratch) const;
     void link(const std::vector<std::string>& objects, const std::filesystem::path& program) const;
 
+    // For editors and linters that parse a kernel themselves.
+    const std::vector<std::string>& preprocessor_flags() const { return preprocess_; }
+
     // What the output of `translate` depends on besides its files, and what the later steps depend on besides that.
     std::string translate_identity() const;
     std::string compile_identity() const;

@@ -1,0 +1,19 @@
+"""The commands of the wheel: each becomes the native program that lies beside this file."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def _become(name: str) -> None:
+    program = Path(__file__).parent / "bin" / name
+    os.environ.setdefault("ASCSIM_PYTHON", sys.executable)
+    os.execv(program, [str(program), *sys.argv[1:]])
+
+
+def ascsim() -> None:
+    _become("ascsim")
+
+
+def compiler() -> None:
+    _become("ascsim-cc")

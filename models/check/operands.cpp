@@ -36,13 +36,17 @@ void Operands::buffer_event(const isa::Party& party, const port::BufferEvent& ev
         event.kind == Kind::Place || (core.owns_reserve && event.space == Space::UB) ? 0 : memory.reserved_bytes;
     const std::uint64_t usable = memory.size_bytes - reserved;
     if (event.address + event.bytes > usable) {
-        faults_.report({isa::Rule::Capacity, party,
-                        "this allocation of " + std::to_string(event.bytes) + " bytes takes " + name_of(event.space) +
-                            " to " + std::to_string(event.address + event.bytes) + ", but " + spec_.name + " has " +
-                            std::to_string(usable) +
-                            (reserved == 0 ? "" : " besides its reserve of " + std::to_string(reserved)),
-                        "shrink the tiles or use fewer buffers, by " +
-                            std::to_string(event.address + event.bytes - usable) + " bytes or more"});
+        faults_.report(
+            {isa::Rule::Capacity,
+             party,
+             "this allocation of " + std::to_string(event.bytes) + " bytes takes " + name_of(event.space) + " to " +
+                 std::to_string(event.address + event.bytes) + ", but " + spec_.name + " has " +
+                 std::to_string(usable) + (reserved == 0 ? "" : " besides its reserve of " + std::to_string(reserved)),
+             "shrink the tiles or use fewer buffers, by " + std::to_string(event.address + event.bytes - usable) +
+                 " bytes or more",
+             {},
+             // Only some calls use the reserve, and the vendor's own examples allocate into it.
+             event.address + event.bytes > memory.size_bytes ? isa::Severity::Error : isa::Severity::Warning});
     }
 }
 

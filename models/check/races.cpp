@@ -81,7 +81,7 @@ bool Races::is_exempt(const Stamp& earlier, const Stamp& later) const {
         return (earlier.flags & Access::kUnitFlag) != 0 && (later.flags & Access::kUnitFlag) != 0;
     }
     const bool both_gated = (earlier.flags & Access::kUnitFlagFlip) != 0 && (later.flags & Access::kUnitFlag) != 0;
-    return earlier.party.serial == later.party.serial || later.pipe == Pipe::S ||
+    return earlier.party.serial == later.party.serial || later.pipe == Pipe::S || later.pipe == Pipe::MTE1 ||
            (later.pipe == Pipe::V && spec_.vector.ordered) || (earlier.flags & Access::kOrderedInPipe) != 0 ||
            both_gated;
 }

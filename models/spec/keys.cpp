@@ -184,7 +184,7 @@ void add_memories(Table& t, ChipSpec& s) {
         }
         if (space == Space::UB || space == Space::L1) {
             t.value("reserved_bytes", &m.reserved_bytes, "bytes", 0, kMaxLocalBytes,
-                    "the top part, which kernels may not allocate");
+                    "the top part, kept for the API; allocating it draws a warning");
         }
         if (index_of(space) > index_of(Space::L0C)) {
             continue;

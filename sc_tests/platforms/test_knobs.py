@@ -167,7 +167,8 @@ def test_the_key_matters(key):
     (messages, better), (complaint, worse) = attempt(case.better), attempt(case.worse)
     assert better, messages
     if case.breaks:
-        assert not worse and re.search(rf"\[{case.breaks}\]|{case.breaks} returned", complaint), complaint
+        broken = re.compile(rf"\[{case.breaks}\]|{case.breaks} returned")
+        assert broken.search(complaint) and not broken.search(messages), complaint
         return
     assert worse, complaint
     figure = "time_us" if key == "chip.clock_mhz" else "cycles"

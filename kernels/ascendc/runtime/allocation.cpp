@@ -8,10 +8,7 @@ namespace ascsim::api {
 namespace {
 
 constexpr std::uint64_t kUnit[kSpaces] = {1, 32, 32, 512, 512, 1024, 64, 128, 32, 32, 32, 1, 32};
-constexpr std::uint64_t kFar = 0x7fff0000;  // beyond every memory, yet no overflow
-// On 2201 the top of UB is scratch for a few library calls only, and the vendor's own kernels allocate it.
-constexpr double kLentBytes = 8192 + 256;
-
+constexpr std::uint64_t kFar = 0x7fff0000;
 struct Usage {
     std::uint32_t arrays_end[kSpaces];
     std::uint32_t high_water[kSpaces];
@@ -75,11 +72,7 @@ LocalView allocate_tensor(AscendC::TPosition position, Space space, std::uint32_
         static_cast<std::uint32_t>(round_up(std::max(cursor, static_end(space)), kUnit[index_of(space)]));
     cursor = end_of(address, round_up(bytes, 32));
     note_use(space, cursor);
-    const bool borrows = space == Space::UB && cursor > port::usable_bytes(space) && port::arch() == 2201 &&
-                         port::platform_number("ub.reserved_bytes") <= kLentBytes &&
-                         cursor <= port::platform_number("ub.size_bytes");
-    port::buffer_event(
-        {borrows ? port::BufferEvent::Kind::Place : port::BufferEvent::Kind::Reserve, space, 0, address, bytes});
+    port::buffer_event({port::BufferEvent::Kind::Reserve, space, 0, address, bytes});
     LocalView view = view_of(position, space, address, bytes);
     view.place.tensor_end = cursor;
     return view;

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+QUALIFIERS = "aicore global host gm ubuf cbuf ca cb cc simd_vf simd_callee"
 
 
 def tidy(arguments: list[str]) -> bool:
@@ -22,7 +23,9 @@ def tidy(arguments: list[str]) -> bool:
 def kernel_headers(scratch: Path) -> list[str]:
     """The arguments that check the API's headers as a kernel sees them."""
     source = scratch / "api.cpp"
-    source.write_text('#include "kernel_operator.h"\n#include "tiling/tiling_api.h"\n')
+    # The translator would have removed the dialect's qualifiers.
+    blanks = [f"#undef __{name}__\n#define __{name}__\n" for name in QUALIFIERS.split()]
+    source.write_text("".join(blanks) + '#include "kernel_operator.h"\n#include "tiling/tiling_api.h"\n')
     flags = subprocess.check_output([ROOT / "build/bin/ascsim-cc", "--npu-arch=dav-3510", "--print-flags"], text=True)
     return [str(source), "--", *flags.splitlines()]
 
@@ -33,7 +36,7 @@ def main() -> int:
     sources = [ROOT / name for name in tracked.split("\0") if ROOT / name in compiled]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         jobs = [["-p", "build", str(source)] for source in sources]
-        results = list(pool.map(tidy, jobs if sys.argv[1:] else [kernel_headers(Path(scratch)), *jobs]))
+        results = list(pool.map(tidy, [kernel_headers(Path(scratch)), *jobs]))
     print(f"clang-tidy: {results.count(False)} of {len(results)} files have findings")
     return 0 if results and all(results) else 1
 

@@ -218,6 +218,10 @@ void ModelUnit::access_memory(Pass& pass, const isa::Access& access) {
     }
     const isa::Description& description = pass.ticket.description;
     auto& request = prepare(pass, access, access.region);
+    // Results follow once they exist.
+    if (access.writes()) {
+        transaction_.payload.set_data_ptr(nullptr);
+    }
     if (!description.streams.empty() && access.space == Space::UB) {
         request.streams = &description.streams;
         request.repeats = description.work.repeats;
@@ -242,11 +246,10 @@ void ModelUnit::execute_in_shadow(const Pass& pass) {
     if (const Space space = description.data_dependent; space != Space::None) {
         move_untimed(pass, {{0, spec_.size_of(space)}, space});
     }
-    const std::size_t described = description.accesses.size();
     pass.shadow->execute(spec_, pass.ticket.instruction, description);
-    for (std::size_t i = described; i < description.accesses.size(); ++i) {
-        if (description.accesses[i].writes()) {
-            move_untimed(pass, description.accesses[i]);
+    for (const isa::Access& access : description.accesses) {
+        if (access.writes() && access.space != Space::GM) {
+            move_untimed(pass, access);
         }
     }
 }
@@ -266,16 +269,22 @@ ModelUnit::Timing ModelUnit::perform(isa::Ticket& ticket) {
     }
     Pass pass{ticket, shadow.get(), start, start, static_cast<double>(start) + cost.startup};
     const std::size_t described = description.accesses.size();
-    for (const bool writes : {false, true}) {
-        if (writes && shadow) {
-            execute_in_shadow(pass);
-        }
+    const auto send = [&](bool in_gm, bool writes) {
         for (std::size_t i = 0; i < described; ++i) {
-            if (description.accesses[i].writes() == writes) {
-                access_memory(pass, description.accesses[i]);
+            const isa::Access& access = description.accesses[i];
+            if ((access.space == Space::GM) == in_gm && access.writes() == writes) {
+                access_memory(pass, access);
             }
         }
+    };
+    // The banks work alongside the GM bursts, so they are booked before the unit sleeps over those.
+    send(false, false);
+    send(false, true);
+    send(true, false);
+    if (shadow) {
+        execute_in_shadow(pass);
     }
+    send(true, true);
 
     const Cycle unhindered = start + std::max<Cycle>(1, whole(cost.startup + cost.work));
     const Cycle banks = pass.banks_done + whole(cost.startup);

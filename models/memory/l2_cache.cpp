@@ -46,7 +46,7 @@ void L2Cache::look_up(std::uint64_t line, std::uint64_t bytes, const Burst::Requ
     const std::uint64_t round = line / sets_;
     const auto tag = static_cast<std::uint32_t>(round + 1);
     // Skewing the sets keeps a power-of-two stride from landing in few of them.
-    const std::uint64_t first = (line + round * 97) % sets_ * spec_.ways;
+    const std::uint64_t first = (line + (round * 0x9e3779b97f4a7c15ULL >> 32U)) % sets_ * spec_.ways;
     std::uint32_t* tags = &tags_[first];
     Line* lines = &lines_[first];
     auto way = static_cast<std::uint64_t>(std::find(tags, tags + spec_.ways, tag) - tags);

@@ -94,7 +94,7 @@ CASE_LIST = [
     *(Case(f"({memory}).row_bytes", probe, 8, 64, ONE_GROUP) for memory, probe in READERS.items()),
     *(Case(f"({memory}).read_ports", probe, 1, 2, ONE_GROUP) for memory, probe in READERS.items()),
     Case(
-        "dma.burst_bytes", "move gm ub", "64KiB", 512, {"dma.requests_in_flight": 4096, "hbm.bandwidth_gb_per_s": 100}
+        "dma.burst_bytes", "move gm ub", 512, "64KiB", {"dma.requests_in_flight": 4096, "hbm.bandwidth_gb_per_s": 100}
     ),
     Case("dma.requests_in_flight", "move gm ub", 1),
     Case("dma.unaligned_segment_bytes", "uncached", 32, 512),

@@ -230,9 +230,9 @@ private:
             }
             const bool a_stays = l1.depth_a >= count.k * (n_first ? 1 : count.m);
             const bool b_stays = l1.depth_b >= count.k * (n_first ? count.n : 1);
-            const double cycles =
-                cost(single, base, count, cores, a_stays, b_stays, 2 * a0 <= l0a_ && 2 * b0 <= l0b_, 2 * tile <= l0c_) *
-                awkwardness(single, base, cores);
+            const double cycles = cost(single, base, count, l1, cores, a_stays, b_stays,
+                                       2 * a0 <= l0a_ && 2 * b0 <= l0b_, 2 * tile <= l0c_) *
+                                  awkwardness(single, base, cores);
             if (cycles < best_cost_ ||
                 (cycles == best_cost_ && single.m < best_.singleCoreM && cores == best_.usedCoreNum)) {
                 best_cost_ = cycles;
@@ -250,8 +250,14 @@ private:
         }
     }
 
-    double cost(const Shape& single, const Shape& base, const Shape& count, Size cores, bool a_stays, bool b_stays,
-                bool l0_doubled, bool l0c_doubled) const {
+    // Bytes per cycle when GM is read in rows of this many elements: short rows run out of requests in flight.
+    double row_rate(CubeFormat format, Size elements) const {
+        const double row = format == CubeFormat::ND ? real(elements * bits_) / 8 : segment_;
+        return std::min(row, segment_) * requests_per_cycle_;
+    }
+
+    double cost(const Shape& single, const Shape& base, const Shape& count, const Buffers& l1, Size cores, bool a_stays,
+                bool b_stays, bool l0_doubled, bool l0c_doubled) const {
         const double steps = real(count.m * count.n * count.k);
         const double a = real(bytes(single.m, unit_.m, single.k));
         const double b = real(bytes(single.n, unit_.n, single.k));
@@ -260,7 +266,9 @@ private:
                             steps * cube_startup_;
         const double mte1 = a * real(count.n) / to_l0a_ + b * real(count.m) / to_l0b_;
         const double from_gm = std::min(to_l1_, l2_ / real(std::min(cores, cubes_)));
-        const double mte2 = (a * real(a_stays ? 1 : count.n) + b * real(b_stays ? 1 : count.m)) / from_gm;
+        const double a_rate = std::min(from_gm, row_rate(p_.a.format, p_.a.transposed ? base.m : l1.step_a * base.k));
+        const double b_rate = std::min(from_gm, row_rate(p_.b.format, p_.b.transposed ? l1.step_b * base.k : base.n));
+        const double mte2 = a * real(a_stays ? 1 : count.n) / a_rate + b * real(b_stays ? 1 : count.m) / b_rate;
         const double out = real(single.m * single.n * bits_in(p_.c.type)) / 8 / to_gm_;
         const double busiest =
             std::max({l0_doubled ? std::max(cube, mte1) : cube + mte1, mte2, steps * kStepCycles, out});
@@ -326,6 +334,12 @@ private:
                  to_gm_ = port::platform_number(has_fixpipe_ ? "paths.l0c_to_gm.bytes_per_cycle"
                                                              : "paths.ub_to_gm.bytes_per_cycle"),
                  l2_ = port::platform_number("l2.bandwidth_gb_per_s") * 1000 / port::platform_number("chip.clock_mhz");
+    const double segment_ = port::platform_number("dma.segment_bytes");
+    // About one request in four misses L2.
+    const double requests_per_cycle_ =
+        port::platform_number("dma.requests_in_flight") /
+        (1 + port::platform_number("l2.latency_cycles") + port::platform_number("paths.gm_to_l1.latency_cycles") +
+         port::platform_number("hbm.latency_cycles") / 4);
     Tiling best_;
     double best_cost_ = std::numeric_limits<double>::infinity();
 };

@@ -67,7 +67,8 @@ def judge(folder: Path, status: int) -> Outcome:
         return {"status": kind, "message": message[:MAX_MESSAGE], "report": report}
 
     for fault in report.get("faults", []):
-        if fault["severity"] == "error":
+        # A point that fits only by taking the reserve does not fit.
+        if fault["severity"] == "error" or fault["rule"] == "capacity":
             too_big = fault["rule"] == "capacity" or "but that memory ends at" in fault["message"]
             kind = "no-fit" if too_big else "timeout" if fault["rule"] == "limit" else "fault"
             return outcome(kind, f"{Path(fault['file']).name}:{fault['line']}: {fault['message']} [{fault['rule']}]")

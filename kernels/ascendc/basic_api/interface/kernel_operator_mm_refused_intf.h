@@ -1,6 +1,8 @@
 // Cube calls that ascsim refuses: image pre-processing, the unpublished compressed format, and withdrawn calls.
 #pragma once
 
+#include <initializer_list>
+
 #include "kernel_tensor.h"
 #pragma ascsim on_demand LoadDataUnzip LoadUnzipIndex Gemm Conv2D GetGemmTiling GetConv2dTiling
 #pragma ascsim on_demand AippParams SetAippFunctions LoadImageToLocal

@@ -19,3 +19,8 @@
 #include "kernel_tiling_access.h"
 #include "kernel_tpipe.h"
 #include "kernel_trace_marks.h"
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif

@@ -87,6 +87,7 @@ private:
         check_request(payload);
         const auto attributes = attributes_of(payload);
         const bool untimed = memory::burst_of(payload).request.untimed;
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the target may wait, and the reference moves on
         const sc_time called = sc_core::sc_time_stamp();
         const sc_time annotated = delay;
         under_way_.push_back(&payload);

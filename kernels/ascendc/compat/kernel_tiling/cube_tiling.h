@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+// clang-format off
 #define ASCSIM_CUBE_TILING_FIELDS(X)                                                                                   \
     X(usedCoreNum)                                                                                                     \
     X(M)                                                                                                               \
@@ -14,6 +15,7 @@
                     X(ALayoutInfoG) X(ALayoutInfoD) X(BLayoutInfoB) X(BLayoutInfoS) X(BLayoutInfoN) X(BLayoutInfoG)    \
                         X(BLayoutInfoD) X(CLayoutInfoB) X(CLayoutInfoS1) X(CLayoutInfoN) X(CLayoutInfoG)               \
                             X(CLayoutInfoS2) X(BatchNum) X(mxTypePara)
+// clang-format on
 
 #pragma ascsim on_demand TCubeTiling
 

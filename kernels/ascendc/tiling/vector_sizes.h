@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "lib/common/counts.h"
+
 #pragma ascsim on_demand vector_data
 
 namespace ascsim::vector_data {
@@ -11,12 +13,8 @@ constexpr std::uint32_t kBlock = 32;
 constexpr std::uint32_t kRepeat = 256;
 constexpr std::uint32_t kMostRepeats = 255;
 
-constexpr std::uint32_t divide_up(std::uint32_t value, std::uint32_t unit) { return (value + unit - 1) / unit; }
-constexpr std::uint32_t pad_to(std::uint32_t value, std::uint32_t unit = kBlock) {
-    return divide_up(value, unit) * unit;
-}
-constexpr std::uint32_t smaller(std::uint32_t a, std::uint32_t b) { return a < b ? a : b; }
-constexpr std::uint32_t larger(std::uint32_t a, std::uint32_t b) { return a < b ? b : a; }
+using lib::divide_up, lib::larger, lib::pad_to, lib::smaller;
+constexpr std::uint32_t whole_blocks(std::uint32_t bytes) { return pad_to(bytes, kBlock); }
 
 // A call that works in slices needs this much for each element of a slice, and slices of at least kLeastSlice.
 constexpr std::uint32_t kLeastSlice = 64;
@@ -34,7 +32,7 @@ constexpr std::uint32_t byte_mask_bytes(std::uint32_t mask_size, std::uint32_t c
 
 // The sums of each repeat of a row.
 constexpr std::uint32_t row_sums_bytes(std::uint32_t count, std::uint32_t size) {
-    return pad_to(larger(1, divide_up(count * size, kRepeat)) * size);
+    return whole_blocks(larger(1, divide_up(count * size, kRepeat)) * size);
 }
 
 // Two lists of records: a float key with its index.

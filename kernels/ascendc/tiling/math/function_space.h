@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "graph/tensor.h"
+#include "lib/common/counts.h"
 #include "lib/common/row_space.h"
 
 #pragma ascsim on_demand function_space
@@ -38,8 +39,7 @@ inline std::uint32_t width(const ge::Shape& shape) {
 }
 // `count` elements, padded to whole blocks.
 inline std::uint32_t padded(std::uint32_t count, std::uint32_t type_size) {
-    const std::uint32_t block = type_size == 2 ? 16 : 8;
-    return (count + block - 1) / block * block;
+    return lib::pad_to(count, type_size == 2 ? 16 : 8);
 }
 
 // Per element: float temporaries, another for a narrower type's result, and a byte for comparisons.
@@ -49,7 +49,7 @@ constexpr std::uint32_t element_bytes(std::uint32_t pieces, std::uint32_t type_s
 inline void elementwise(std::uint32_t pieces, std::uint32_t count, std::uint32_t type_size, std::uint32_t& most,
                         std::uint32_t& least) {
     least = 64 * element_bytes(pieces, type_size);
-    most = count <= 64 ? least : (count + 63) / 64 * least;
+    most = lib::larger(1, lib::divide_up(count, 64)) * least;
 }
 // The most is within `tensors` times the size of the source, plus `extra`.
 inline void factors(std::uint32_t pieces, std::uint32_t type_size, std::uint32_t& tensors, std::uint32_t& extra) {
@@ -59,7 +59,7 @@ inline void factors(std::uint32_t pieces, std::uint32_t type_size, std::uint32_t
 
 inline void by_rows(const lib::RowSpace& space, std::uint32_t count, std::uint32_t& most, std::uint32_t& least) {
     least = space.bytes(1);
-    most = space.bytes(count == 0 ? 1 : count < 240 ? count : 240);
+    most = space.bytes(lib::larger(1, lib::smaller(count, 240)));
 }
 
 }  // namespace ascsim::function_space

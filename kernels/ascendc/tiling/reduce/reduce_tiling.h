@@ -20,14 +20,14 @@ inline void reduction_sizes(const char* call, bool multiplies, const ge::Shape& 
     }
     const auto size = static_cast<std::uint32_t>(ge::GetSizeByDataType(type));
     const std::uint32_t rows = axis_of(src, 0);
-    const std::uint32_t row_bytes = pad_to(axis_of(src, 1) * size);
+    const std::uint32_t row_bytes = whole_blocks(axis_of(src, 1) * size);
     if (pattern == AscendC::ReducePattern::RA) {
         least = kBlock;
         most = reuse ? least : larger(least, divide_up(rows, 2) * row_bytes);
     } else {
         const bool widens = size == 1 || type == ge::DT_BF16;
-        const std::uint32_t results = multiplies ? rows * kBlock + pad_to(rows * kBlock / 2)
-                                      : widens   ? pad_to(rows * 2 * size)
+        const std::uint32_t results = multiplies ? rows * kBlock + whole_blocks(rows * kBlock / 2)
+                                      : widens   ? whole_blocks(rows * 2 * size)
                                                  : 0;
         const std::uint32_t per_row = widens ? 2 * kRepeat : kRepeat;
         least = results + per_row;
@@ -66,7 +66,7 @@ inline void GetSumMaxMinTmpSize(std::uint32_t count, std::uint32_t type_size, bo
 inline void GetMeanMaxMinTmpSize(std::uint32_t count, std::uint32_t type_size, std::uint32_t sum_size,
                                  bool /*reuse_source*/, std::uint32_t& most, std::uint32_t& least) {
     namespace data = ascsim::vector_data;
-    const std::uint32_t widened = sum_size > type_size ? 2 * (data::pad_to(count * type_size) + data::kBlock) : 0;
+    const std::uint32_t widened = sum_size > type_size ? 2 * (data::whole_blocks(count * type_size) + data::kBlock) : 0;
     most = least = widened + data::row_sums_bytes(count, sum_size);
 }
 
@@ -80,7 +80,7 @@ inline void GetReduceXorSumMaxMinTmpSize(const TensorShape& src, std::uint32_t t
                                          std::uint32_t& most, std::uint32_t& least) {
     namespace data = ascsim::vector_data;
     most = least =
-        data::pad_to(data::elements_of("GetReduceXorSumMaxMinTmpSize", src) * type_size) * (reuse_source ? 2 : 3);
+        data::whole_blocks(data::elements_of("GetReduceXorSumMaxMinTmpSize", src) * type_size) * (reuse_source ? 2 : 3);
 }
 
 }  // namespace AscendC

@@ -46,7 +46,7 @@ inline bool GetTransDataMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /
         (blocked != DataFormat::NDC1HWC0 && blocked != DataFormat::FRACTAL_Z_3D)) {
         return false;
     }
-    most = least = data::pad_to(2 * data::axis_of(planar, 3) * data::axis_of(planar, 4)) + data::kBlock;
+    most = least = data::whole_blocks(2 * data::axis_of(planar, 3) * data::axis_of(planar, 4)) + data::kBlock;
     return true;
 }
 

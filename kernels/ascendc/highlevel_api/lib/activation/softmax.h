@@ -55,12 +55,12 @@ void softmax(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>* 
     Scratch scratch("SoftMax", tmp);
     const std::uint32_t widened = std::is_same_v<T, float> ? 0 : pitch;
     const std::uint32_t batch =
-        lesser(lesser(shape.srcM, kRowBatch),
-               scratch.fit(RowStatistic::kBytesPerRow + widened * sizeof(float), 1, RowStatistic::kFixedBytes));
+        smaller(smaller(shape.srcM, kRowBatch),
+                scratch.fit(RowStatistic::kBytesPerRow + widened * sizeof(float), 1, RowStatistic::kFixedBytes));
     RowStatistic statistic(scratch, batch);
     const Floats spare = scratch.take(batch * widened);
     for (std::uint32_t first = 0; first < shape.srcM; first += batch) {
-        const std::uint32_t rows = lesser(batch, shape.srcM - first);
+        const std::uint32_t rows = smaller(batch, shape.srcM - first);
         const auto store = [&](const AscendC::LocalTensor<U>* to) {
             if (to != nullptr && mode == AscendC::SoftmaxMode::SOFTMAX_NORMAL) {
                 statistic.store_blocks((*to)[first * 32 / sizeof(U)]);

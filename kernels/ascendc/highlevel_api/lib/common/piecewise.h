@@ -49,14 +49,14 @@ void map_pieces(Scratch scratch, const AscendC::LocalTensor<T>& dst, std::uint32
                   "[unsupported] this function takes half or float; Cast the tensor first");
     constexpr std::uint32_t kAll = kPieces + (std::is_same_v<T, float> ? 0 : 1);
     const std::uint32_t step =
-        lesser(pad_to(count, kRepeatFloats), scratch.fit(kAll * sizeof(float) + 1, kRepeatFloats));
+        smaller(pad_to(count, kRepeatFloats), scratch.fit(kAll * sizeof(float) + 1, kRepeatFloats));
     Floats t[kPieces + 1];
     for (std::uint32_t i = 0; i < kAll; ++i) {
         t[i] = scratch.take(step);
     }
     const TmpBytes bits = scratch.take<std::uint8_t>(step / 8);
     for (std::uint32_t done = 0; done < count; done += step) {
-        const ChoiceOps ops{{lesser(step, count - done)}, bits};
+        const ChoiceOps ops{{smaller(step, count - done)}, bits};
         const Floats* piece = t;
         if constexpr (std::is_same_v<T, float>) {
             (ops.muls(*piece++, sources[done], 1.0F), ...);

@@ -13,7 +13,7 @@ public:
     RowBatch(Scratch& scratch, std::uint32_t total, const RowSpace& space)
         : total_(total),
           pitch_(space.pitch),
-          most_(lesser(lesser(total, kRowBatch), scratch.fit(space.row_bytes(), 1, space.fixed_bytes()))),
+          most_(smaller(smaller(total, kRowBatch), scratch.fit(space.row_bytes(), 1, space.fixed_bytes()))),
           statistic_(scratch, most_),
           widened_(scratch.take(most_ + 16)),
           staging_(scratch.take((most_ + 16) * kBlockFloats)) {}
@@ -25,7 +25,7 @@ public:
     // Moves to the next batch; false after the last.
     bool next() {
         first_ += rows_;
-        rows_ = lesser(most_, total_ - first_);
+        rows_ = smaller(most_, total_ - first_);
         return rows_ != 0;
     }
     std::uint32_t first() const { return first_; }

@@ -39,8 +39,8 @@ void combine_rows(const RowOperand& dst, const RowOperand& a, const RowOperand& 
     const AscendC::BinaryRepeatParams strides(dst.block_stride, a.block_stride, b.block_stride, dst.repeat_stride(down),
                                               a.repeat_stride(down), b.repeat_stride(down));
     for (std::uint32_t column = 0; column < width;) {
-        const std::uint64_t lanes = lesser(kRepeatFloats, width - column);
-        const std::uint32_t strips = down ? 1 : lesser(255, (width - column) / lanes);
+        const std::uint64_t lanes = smaller(kRepeatFloats, width - column);
+        const std::uint32_t strips = down ? 1 : smaller(255, (width - column) / lanes);
         const auto repeats = static_cast<std::uint8_t>(down ? rows : strips);
         for (std::uint32_t row = 0; row < (down ? 1 : rows); ++row) {
             const Floats to = dst.at(row, column);
@@ -81,7 +81,7 @@ void reduce_rows(const Floats& packed, const Floats& x, const Floats& partial, s
         vector_fence();
         combine_rows<kOp>(strip, RowOperand::matrix(x[kRepeatFloats], pitch), strip, rows, width - kRepeatFloats);
     }
-    AscendC::ReduceRepeat<kType>(packed, folded ? partial : x, static_cast<std::int32_t>(lesser(width, kRepeatFloats)),
+    AscendC::ReduceRepeat<kType>(packed, folded ? partial : x, static_cast<std::int32_t>(smaller(width, kRepeatFloats)),
                                  rows, 1, 1, folded ? 8 : pitch / kBlockFloats, AscendC::ReduceOrder::ORDER_ONLY_VALUE);
     vector_fence();
 }

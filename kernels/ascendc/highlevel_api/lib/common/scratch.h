@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel_basic_intf.h"
+#include "lib/common/counts.h"
 
 #pragma ascsim on_demand Scratch FloatOps TmpBytes stack_bytes vector_fence map_floats
 
@@ -15,9 +16,6 @@ constexpr std::uint32_t kRepeatFloats = 64;
 
 template <typename T>
 constexpr bool kIsReal = std::is_same_v<T, half> || std::is_same_v<T, float>;
-
-constexpr std::uint32_t lesser(std::uint32_t a, std::uint32_t b) { return a < b ? a : b; }
-constexpr std::uint32_t pad_to(std::uint32_t value, std::uint32_t unit) { return (value + unit - 1) / unit * unit; }
 
 // The space of a call that is given no sharedTmpBuffer.
 inline TmpBytes stack_bytes() { return TmpBytes(api::stack_buffer(AscendC::TPosition::VECCALC)); }
@@ -145,13 +143,13 @@ void map_floats(Scratch scratch, const AscendC::LocalTensor<T>& dst, const Ascen
     std::uint32_t step = pad_to(count, kUnit);
     Floats pieces[kTemporaries + 1];
     if constexpr (kPieces != 0) {
-        step = lesser(step, scratch.fit(kPieces * sizeof(float), kUnit));
+        step = smaller(step, scratch.fit(kPieces * sizeof(float), kUnit));
         for (std::uint32_t i = 0; i < kPieces; ++i) {
             pieces[i] = scratch.take(step);
         }
     }
     for (std::uint32_t done = 0; done < count; done += step) {
-        const FloatOps ops{lesser(step, count - done)};
+        const FloatOps ops{smaller(step, count - done)};
         const Floats y = FloatOps::result_for(dst[done], pieces[kTemporaries]);
         body(ops, y, ops.widen(src[done], pieces[kTemporaries]), pieces);
         ops.narrow(dst[done], y);

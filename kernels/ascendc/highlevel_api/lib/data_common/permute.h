@@ -30,7 +30,7 @@ public:
         // Older products gather no bytes, so those travel as halves.
         constexpr bool kWidens = sizeof(T) == 1 && !kRegisterBased;
         using Element = std::conditional_t<kWidens, std::uint16_t, BitsOf<T>>;
-        Workspace work(call, memory, sliced_bytes(kPermuteBytes) + (kWidens ? pad_to(2 * elements_) : 0));
+        Workspace work(call, memory, sliced_bytes(kPermuteBytes) + (kWidens ? whole_blocks(2 * elements_) : 0));
         LocalTensor<Element> source = as<Element>(src);
         if constexpr (kWidens) {
             source = work.take<Element>(elements_);

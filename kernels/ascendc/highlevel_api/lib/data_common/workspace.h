@@ -73,7 +73,7 @@ public:
     template <typename T>
     LocalTensor<T> take(std::uint32_t count) {
         const LocalTensor<T> part = as<T>(rest_);
-        rest_ = rest_[pad_to(count * sizeof(T))];
+        rest_ = rest_[whole_blocks(count * sizeof(T))];
         return part;
     }
 

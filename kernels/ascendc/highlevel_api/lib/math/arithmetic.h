@@ -99,10 +99,10 @@ void Fma(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T
     using namespace ascsim::lib;
     // The sum builds up in a temporary, since dst may be a factor.
     Scratch scratch("Fma", tmp);
-    const std::uint32_t step = lesser(pad_to(count, 32 / sizeof(T)), scratch.fit(sizeof(T), 32 / sizeof(T)));
+    const std::uint32_t step = smaller(pad_to(count, 32 / sizeof(T)), scratch.fit(sizeof(T), 32 / sizeof(T)));
     const LocalTensor<T> sum = scratch.take<T>(step);
     for (std::uint32_t done = 0; done < count; done += step) {
-        const auto some = static_cast<std::int32_t>(lesser(step, count - done));
+        const auto some = static_cast<std::int32_t>(smaller(step, count - done));
         Muls(sum, addend[done], static_cast<T>(1.0F), some);
         vector_fence();
         MulAddDst(sum, a[done], b[done], some);

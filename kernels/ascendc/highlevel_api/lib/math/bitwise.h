@@ -10,10 +10,10 @@ namespace ascsim::lib {
 template <typename T>
 void exclusive_or(Scratch scratch, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& a,
                   const AscendC::LocalTensor<T>& b, std::uint32_t count) {
-    const std::uint32_t step = lesser(pad_to(count, 32 / sizeof(T)), scratch.fit(sizeof(T), 32 / sizeof(T)));
+    const std::uint32_t step = smaller(pad_to(count, 32 / sizeof(T)), scratch.fit(sizeof(T), 32 / sizeof(T)));
     const AscendC::LocalTensor<T> both = scratch.take<T>(step);
     for (std::uint32_t done = 0; done < count; done += step) {
-        const auto some = static_cast<std::int32_t>(lesser(step, count - done));
+        const auto some = static_cast<std::int32_t>(smaller(step, count - done));
         AscendC::And(both, a[done], b[done], some);
         vector_fence();
         AscendC::Or(dst[done], a[done], b[done], some);

@@ -18,10 +18,10 @@ void put_floats(const FloatOps& v, const AscendC::LocalTensor<T>& dst, const Flo
 template <typename T>
 void sum_down(Scratch scratch, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
               std::uint32_t rows, std::uint32_t width) {
-    const std::uint32_t step = lesser(width, scratch.fit(2 * sizeof(float), 16));
+    const std::uint32_t step = smaller(width, scratch.fit(2 * sizeof(float), 16));
     const Floats sums = scratch.take(step), spare = scratch.take(step);
     for (std::uint32_t column = 0; column < width; column += step) {
-        const FloatOps v{lesser(step, width - column)};
+        const FloatOps v{smaller(step, width - column)};
         v.fill(sums, 0.0F);
         for (std::uint32_t at = column; at < rows * width; at += width) {
             v.add(sums, sums, v.widen(src[at], spare));
@@ -42,7 +42,7 @@ void sum_along(Scratch scratch, const AscendC::LocalTensor<T>& dst, const Ascend
         const Floats x = batch.all().widen(src[batch.offset()], spare);
         batch.each().fill(before, 0.0F);
         for (std::uint32_t column = 0; column < width; column += kRepeatFloats) {
-            const std::uint32_t lanes = lesser(kRepeatFloats, width - column);
+            const std::uint32_t lanes = smaller(kRepeatFloats, width - column);
             for (std::uint32_t lane = 0; lane < lanes; ++lane) {
                 AscendC::ReduceRepeat<AscendC::ReduceType::SUM>(sums[column + lane], x[column],
                                                                 static_cast<std::int32_t>(lane + 1), batch.rows(),

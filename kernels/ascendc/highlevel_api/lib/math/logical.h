@@ -19,10 +19,10 @@ AscendC::LocalTensor<Stored<T>> stored(const AscendC::LocalTensor<T>& tensor) {
 // Calls `body(first, count, bits, more_bits)` on as many rounds as the space for two bit masks needs.
 template <typename Body>
 void in_mask_rounds(Scratch scratch, std::uint32_t count, Body body) {
-    const std::uint32_t bytes = lesser(pad_to(count, 256) / 8, scratch.fit(2, 32));
+    const std::uint32_t bytes = smaller(pad_to(count, 256) / 8, scratch.fit(2, 32));
     const TmpBytes bits = scratch.take<std::uint8_t>(bytes), more = scratch.take<std::uint8_t>(bytes);
     for (std::uint32_t done = 0; done < count; done += 8 * bytes) {
-        body(done, lesser(8 * bytes, count - done), bits, more);
+        body(done, smaller(8 * bytes, count - done), bits, more);
     }
 }
 

@@ -98,12 +98,12 @@ void power(const AscendC::LocalTensor<T>& dst, const Base& base, const Exponent&
     }
     using Work = std::conditional_t<std::is_integral_v<T>, T, float>;
     Scratch scratch("Power", tmp);
-    const std::uint32_t step = lesser(pad_to(count, kRepeatFloats), scratch.fit(4 * sizeof(Work) + 1, kRepeatFloats));
+    const std::uint32_t step = smaller(pad_to(count, kRepeatFloats), scratch.fit(4 * sizeof(Work) + 1, kRepeatFloats));
     const AscendC::LocalTensor<Work> t[] = {scratch.take<Work>(step), scratch.take<Work>(step),
                                             scratch.take<Work>(step), scratch.take<Work>(step)};
     const TmpBytes bits = scratch.take<std::uint8_t>(step / 8);
     for (std::uint32_t done = 0; done < count; done += step) {
-        const FloatOps ops{lesser(step, count - done)};
+        const FloatOps ops{smaller(step, count - done)};
         fetch_operand(t[0], base, done, ops.count);
         fetch_operand(t[1], exponent, done, ops.count);
         if constexpr (std::is_integral_v<T>) {

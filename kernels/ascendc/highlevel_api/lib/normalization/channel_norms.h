@@ -14,7 +14,7 @@ Floats spread_to_blocks(Scratch& scratch, const AscendC::LocalTensor<T>& src, st
     const Floats blocks = scratch.take(pad_to(count, 8) * kBlockFloats);
     for (std::uint32_t done = 0; done < count; done += 255 * 8) {
         AscendC::Brcb(blocks[done * kBlockFloats], values[done],
-                      static_cast<std::uint8_t>(lesser(255, pad_to(count - done, 8) / 8)), {1, 8});
+                      static_cast<std::uint8_t>(smaller(255, pad_to(count - done, 8) / 8)), {1, 8});
     }
     vector_fence();
     return blocks;
@@ -25,7 +25,7 @@ inline void scale_rows(const Floats& y, const Floats& scale, const Floats& shift
                        std::uint32_t width) {
     for (std::uint32_t first = 0; first < rows; first += kRowBatch) {
         const RowOperand part = RowOperand::matrix(y[first * width], width);
-        const std::uint32_t some = lesser(kRowBatch, rows - first);
+        const std::uint32_t some = smaller(kRowBatch, rows - first);
         combine_rows<RowOp::Mul>(part, part, RowOperand::per_row(scale[first * kBlockFloats]), some, width);
         combine_rows<RowOp::Add>(part, part, RowOperand::per_row(shift[first * kBlockFloats]), some, width);
     }
@@ -56,10 +56,10 @@ void BatchNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
     Scratch scratch("BatchNorm", tmp);
     const Floats scale = spread_to_blocks(scratch, gamma, rows);
     const Floats shift = spread_to_blocks(scratch, beta, rows);
-    const std::uint32_t step = lesser(width, scratch.fit(3 * sizeof(float), 16));
+    const std::uint32_t step = smaller(width, scratch.fit(3 * sizeof(float), 16));
     const Floats centre = scratch.take(step), spread = scratch.take(step), work = scratch.take(step);
     for (std::uint32_t column = 0; column < width; column += step) {
-        const FloatOps v{lesser(step, width - column)};
+        const FloatOps v{smaller(step, width - column)};
         const auto row_of = [&](std::uint32_t row) { return v.widen(src[row * width + column], work); };
         v.fill(centre, 0.0F);
         v.fill(spread, 0.0F);
@@ -144,11 +144,11 @@ void LayerNormGradBeta(const LocalTensor<T>& dgamma, const LocalTensor<T>& dbeta
     const std::uint32_t width = tiling.hLength;
     check_row_shape("LayerNormGradBeta", tiling.originalHLength, width, sizeof(T));
     Scratch scratch("LayerNormGradBeta", tmp);
-    const std::uint32_t step = lesser(width, scratch.fit(4 * sizeof(float), 16));
+    const std::uint32_t step = smaller(width, scratch.fit(4 * sizeof(float), 16));
     const Floats products = scratch.take(step), sums = scratch.take(step), work = scratch.take(step),
                  spare = scratch.take(step);
     for (std::uint32_t column = 0; column < width; column += step) {
-        const FloatOps v{lesser(step, width - column)};
+        const FloatOps v{smaller(step, width - column)};
         v.fill(products, 0.0F);
         v.fill(sums, 0.0F);
         for (std::uint32_t row = 0; row < tiling.bLength * tiling.sLength; ++row) {

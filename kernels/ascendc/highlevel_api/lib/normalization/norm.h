@@ -37,8 +37,8 @@ void normalize_rows(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTens
     const RowOperand gamma = weights(job.gamma);
     const RowOperand beta = weights(job.beta);
     const std::uint32_t widened = std::is_same_v<T, float> ? 0 : pitch;
-    const std::uint32_t batch = lesser(
-        lesser(job.rows, kRowBatch),
+    const std::uint32_t batch = smaller(
+        smaller(job.rows, kRowBatch),
         scratch.fit(RowStatistic::kBytesPerRow + (pitch + widened) * sizeof(float), 1, RowStatistic::kFixedBytes));
     RowStatistic statistic(scratch, batch);
     const Floats squares = scratch.take(batch * pitch);
@@ -46,7 +46,7 @@ void normalize_rows(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTens
     const Floats& values = statistic.blocks();
 
     for (std::uint32_t first = 0; first < job.rows; first += batch) {
-        const std::uint32_t rows = lesser(batch, job.rows - first);
+        const std::uint32_t rows = smaller(batch, job.rows - first);
         const auto average = [&](const Floats& of) {
             statistic.reduce<RowOp::Add>(of, rows, job.width, pitch);
             statistic.ops().muls(values, values, 1.0F / static_cast<float>(job.width));

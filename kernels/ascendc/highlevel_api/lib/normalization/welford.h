@@ -47,7 +47,7 @@ inline void merge_lanes(const Floats& mean, const Floats& variance, const Floats
         v.fill(weights, static_cast<float>(para.rnLength));
     } else {
         v.fill(weights, static_cast<float>(para.tailCount));
-        FloatOps{lesser(width, para.headCountLength)}.fill(weights, static_cast<float>(para.headCount));
+        FloatOps{smaller(width, para.headCountLength)}.fill(weights, static_cast<float>(para.headCount));
     }
     if (!even) {
         v.mul(work, means, weights);
@@ -82,10 +82,10 @@ void WelfordUpdate(const LocalTensor<U>& mean, const LocalTensor<U>& variance, c
     }
     const std::uint32_t count = para.abComputeLength;
     Scratch scratch("WelfordUpdate", tmp);
-    const std::uint32_t step = lesser(pad_to(count, 16), scratch.fit(2 * sizeof(float), 16));
+    const std::uint32_t step = smaller(pad_to(count, 16), scratch.fit(2 * sizeof(float), 16));
     const Floats before = scratch.take(step), after = scratch.take(step);
     for (std::uint32_t done = 0; done < count; done += step) {
-        const FloatOps v{lesser(step, count - done)};
+        const FloatOps v{smaller(step, count - done)};
         v.sub(before, v.widen(src[done], before), old_mean[done]);
         v.muls(after, before, para.nRec);
         v.add(mean[done], old_mean[done], after);

@@ -102,7 +102,7 @@ void fold_to_repeats(const PitchedRows<T>& src, std::uint32_t rows, std::uint32_
 inline void multiply_rows(const char* call, const LocalTensor<float>& dst, const PitchedRows<float>& src,
                           std::uint32_t rows, std::uint32_t columns, const Bytes& memory) {
     constexpr std::uint32_t kWidth = kPerBlock<float>;
-    Workspace work(call, memory, rows * kBlock + pad_to(rows * kBlock / 2) + kRepeat);
+    Workspace work(call, memory, rows * kBlock + whole_blocks(rows * kBlock / 2) + kRepeat);
     const auto blocks = work.take<float>(rows * kWidth);
     const auto evens = work.take<float>(rows * kWidth / 2);
     fold_to_repeats<Fold::Mul, float>(
@@ -145,7 +145,7 @@ void fold_rows(const char* call, const LocalTensor<T>& dst, const PitchedRows<T>
                                  : AscendC::ReduceMin(dst[row], values, values, columns);
         }
     } else if constexpr (!std::is_same_v<Wide, T>) {
-        Workspace work(call, memory, pad_to(rows * sizeof(Wide)) + 2 * kRepeat);
+        Workspace work(call, memory, whole_blocks(rows * sizeof(Wide)) + 2 * kRepeat);
         const auto results = work.take<Wide>(rows);
         fold_to_repeats<kFold, Wide>(
             src, rows, columns, work,

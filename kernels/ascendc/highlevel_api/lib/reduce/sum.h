@@ -132,7 +132,7 @@ void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a, const Loca
     namespace data = ascsim::vector_data;
     static_assert(std::is_same_v<T, std::int16_t>, "[unsupported] ReduceXorSum takes int16_t; reinterpret the tensors");
     using Number = std::conditional_t<__NPU_ARCH__ >= 2201, float, half>;
-    data::Workspace work("ReduceXorSum", scratch, data::pad_to(count * sizeof(T)) * (kReuseSource ? 2 : 3));
+    data::Workspace work("ReduceXorSum", scratch, data::whole_blocks(count * sizeof(T)) * (kReuseSource ? 2 : 3));
     const LocalTensor<T> either = kReuseSource ? a : work.take<T>(count);
     const auto both = data::as<T>(work.rest());
     const auto numbers = data::as<Number>(work.rest());

@@ -45,7 +45,7 @@ void Load(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Span (&sp
     ForEachMatrix<kRank>(spans, 0, 0, [&](std::int64_t to, std::int64_t from) {
         for (std::int64_t row = 0; row < rows.real; row += kMaxBursts) {
             AscendC::DataCopyPad(dst[to + row * columns.size], src[from + row * columns.extent],
-                                 Bursts<T>(columns, lesser(kMaxBursts, rows.real - row), true),
+                                 Bursts<T>(columns, smaller(kMaxBursts, rows.real - row), true),
                                  Padding(columns.real, pad));
         }
     });
@@ -58,7 +58,7 @@ void Store(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Span (&s
     ForEachMatrix<kRank>(spans, 0, 0, [&](std::int64_t from, std::int64_t to) {
         for (std::int64_t row = 0; row < rows.real; row += kMaxBursts) {
             AscendC::DataCopyPad(dst[to + row * columns.extent], src[from + row * columns.size],
-                                 Bursts<T>(columns, lesser(kMaxBursts, rows.real - row), false));
+                                 Bursts<T>(columns, smaller(kMaxBursts, rows.real - row), false));
         }
     });
 }

@@ -8,7 +8,7 @@
 namespace ascsim::tile {
 
 using AscendC::LocalTensor;
-using lib::lesser;
+using lib::smaller;
 
 template <typename T>
 LocalTensor<std::uint16_t> AsWords(const LocalTensor<T>& tile) {
@@ -57,13 +57,13 @@ void GatherAxes(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint3
         total *= axes[axis].size;
     }
     lib::Scratch scratch("a rearrangement", tmp);
-    const std::uint32_t step = lesser(lib::pad_to(total, 32), scratch.fit(3 * sizeof(float), 32));
+    const std::uint32_t step = smaller(lib::pad_to(total, 32), scratch.fit(3 * sizeof(float), 32));
     const lib::Floats position = scratch.take(step);
     const LocalTensor<std::int32_t> quotient = scratch.take<std::int32_t>(step);
     const LocalTensor<std::int32_t> offsets = scratch.take<std::int32_t>(step);
     const lib::Floats ratio = quotient.ReinterpretCast<float>();
     for (std::uint32_t done = 0; done < total; done += step) {
-        const std::uint32_t count = lesser(step, total - done);
+        const std::uint32_t count = smaller(step, total - done);
         AscendC::CreateVecIndex(position, static_cast<float>(done) + 0.5F, count);
         AscendC::Duplicate(offsets, static_cast<std::int32_t>(first * sizeof(T)), count);
         std::int32_t within = 1;
@@ -84,15 +84,15 @@ void SpreadColumn(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uin
                   const lib::TmpBytes& tmp) {
     using Bits = std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>;
     lib::Scratch scratch("a broadcast", tmp);
-    const std::uint32_t batch = lesser(lib::kRowBatch, scratch.fit(32, 16));
+    const std::uint32_t batch = smaller(lib::kRowBatch, scratch.fit(32, 16));
     const LocalTensor<Bits> blocks = scratch.take<Bits>(batch * 32 / sizeof(Bits));
     const std::uint32_t words = width * sizeof(T) / 2;
     for (std::uint32_t row = 0; row < rows; row += batch) {
-        const auto count = static_cast<std::uint8_t>(lesser(batch, rows - row));
+        const auto count = static_cast<std::uint8_t>(smaller(batch, rows - row));
         AscendC::Brcb(blocks, src[row].template ReinterpretCast<Bits>(), (count + 7) / 8, {1, 8});
         for (std::uint32_t word = 0; word < words; word += 128) {
             AscendC::Or(AsWords(dst)[row * words + word], AsWords(blocks), AsWords(blocks),
-                        std::uint64_t{lesser(128, words - word)}, count,
+                        std::uint64_t{smaller(128, words - word)}, count,
                         AscendC::BinaryRepeatParams(1, 0, 0, words / 16, 1, 1));
         }
     }
@@ -137,7 +137,7 @@ void Rearrange(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32
         // One row many times: each copy doubles what is there.
         AscendC::DataCopy(to, src[from], run.size);
         for (std::int32_t done = 1; done < rows.size; done *= 2) {
-            AscendC::DataCopy(to[done * run.size], to, lesser(done, rows.size - done) * run.size);
+            AscendC::DataCopy(to[done * run.size], to, smaller(done, rows.size - done) * run.size);
         }
     }
 }
@@ -148,10 +148,10 @@ void ReduceRows(const lib::Floats& dst, const lib::Floats& src, std::uint32_t ro
                 const lib::TmpBytes& tmp) {
     lib::Scratch scratch("a reduction", tmp);
     const std::uint32_t batch =
-        lesser(lesser(rows, lib::kRowBatch), scratch.fit(lib::kRepeatFloats * sizeof(float), 8));
+        smaller(smaller(rows, lib::kRowBatch), scratch.fit(lib::kRepeatFloats * sizeof(float), 8));
     const lib::Floats partial = scratch.take(batch * lib::kRepeatFloats);
     for (std::uint32_t row = 0; row < rows; row += batch) {
-        lib::reduce_rows<kOp>(dst[row], src[row * width], partial, lesser(batch, rows - row), width,
+        lib::reduce_rows<kOp>(dst[row], src[row * width], partial, smaller(batch, rows - row), width,
                               lib::pad_to(width, 8));
     }
 }

@@ -19,6 +19,9 @@ constexpr const char* kRecordAgain = "; record it again with --record";
 
 std::string format_line() { return std::to_string(kFormatVersion) + " " + hex(format_fingerprint()); }
 
+// The format of each release is a part of today's: fields and values are only added, and a new field's zero is neutral.
+bool is_readable(const std::string& format) { return format == format_line() || format == "1 0xbafa9129"; }
+
 std::string one_line(std::string text) {
     std::replace_if(text.begin(), text.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
     return text;
@@ -127,7 +130,7 @@ void RecordingReader::read_header() {
                kRecordAgain);
     }
     advance();
-    if (keyword_ == "format" && rest_ != format_line()) {
+    if (keyword_ == "format" && !is_readable(rest_)) {
         refuse("the recording has command format " + rest_.substr(0, 20) + ", but this ascsim has " + format_line() +
                kRecordAgain);
     }

@@ -10,10 +10,14 @@ from harness import BUILD
 TYPES = {np.float32: "FLOAT", np.float16: "HALF", np.int32: "INT32", np.int16: "INT16"}
 
 
+def names_in(header):
+    definitions = re.findall(r"#define ASCSIM_(\w+) (0x[0-9a-f]+|\d+)", header.read_text())
+    return {name: int(value, 0) for name, value in definitions}
+
+
 @cache
 def names():
-    header = (BUILD / "include" / "ascsim" / "command_format.h").read_text()
-    return {name: int(value, 0) for name, value in re.findall(r"#define ASCSIM_(\w+) (0x[0-9a-f]+|\d+)", header)}
+    return names_in(BUILD / "include" / "ascsim" / "command_format.h")
 
 
 def command(opcode, operands, **fields):

@@ -36,11 +36,16 @@ struct Burst : tlm::tlm_extension<Burst> {
         bool produces = false;  // it is the cube's
         Cycle duration = 0;     // how long the unit takes over the region
         Cycle latency = 0;
+        // One burst of a transfer from GM, which reaches a local memory over `duration`. It moves no bytes.
+        bool inflow = false;
+        // L2 asks for the lines of one burst together. The region then has their total size, and these are they.
+        const std::vector<isa::Interval>* pieces = nullptr;
     } request;
 
     struct Response {
         Cycle stall = 0;               // the part of the delay that an idle memory, or an L2 hit, would not have
         ReadLeases* leases = nullptr;  // granted with DMI
+        Cycle collisions = 0;          // a read and an inflow met in a bank, and the unit loses this long
     } response;
 
     tlm::tlm_extension_base* clone() const override { return new Burst(*this); }

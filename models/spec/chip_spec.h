@@ -61,6 +61,7 @@ struct MemorySpec {
     std::uint64_t read_ports = 1;
     std::uint64_t group_ports = 2;
     std::uint64_t write_lag_repeats = 1;
+    std::uint64_t write_slack_repeats = 0;
 };
 
 struct PathSpec {
@@ -93,6 +94,7 @@ struct ChipSpec {
     } launch;
 
     struct Scalar {
+        std::uint64_t start_cycles = 0;
         double cycles_per_operation = 1;
         double issue_cycles = 4;
         double sync_cycles = 1;
@@ -144,6 +146,10 @@ struct ChipSpec {
         std::uint64_t reduce_latency_cycles = 22;
         std::uint64_t forwarding_cycles = 3;
         std::uint64_t barrier_cycles = 4;
+        std::uint64_t register_write_ports = 2;
+        std::uint64_t loop_start_cycles = 4;
+        std::uint64_t divide32_instructions = 28;
+        std::uint64_t divide64_instructions = 112;
     } vector_function;
 
     struct Cube {
@@ -168,6 +174,7 @@ struct ChipSpec {
         double bandwidth_gb_per_s = 0;
         std::uint64_t latency_cycles = 100;
         double line_cycles = 1;
+        double uncached_line_cycles = 0;
     } l2;
 
     struct Hbm {
@@ -176,6 +183,8 @@ struct ChipSpec {
         std::uint64_t latency_cycles = 250;
         double write_cost = 1.5;
         std::uint64_t least_request_bytes = 128;
+        std::uint64_t channels = 1;
+        std::uint64_t interleave_bytes = 512;
     } hbm;
 
     std::array<bool, index_of(Feature::Count)> features{};

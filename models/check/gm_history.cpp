@@ -49,11 +49,13 @@ void GmHistory::add_run(isa::Interval run, const Entry& entry, const Visit* visi
             segment = segments_.erase(segment);
         } else {
             // The run becomes one segment.
-            auto node = segments_.extract(segment++);
-            node.key() = run.begin;
-            node.mapped().write = entry;
-            node.mapped().others.clear();
-            segments_.insert(segment, std::move(node));
+            bytes.write = entry;
+            bytes.others.clear();
+            if (segment->first != run.begin) {
+                auto node = segments_.extract(segment++);
+                node.key() = run.begin;
+                segments_.insert(segment, std::move(node));
+            }
         }
     }
 }

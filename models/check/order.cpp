@@ -90,7 +90,7 @@ void Order::issued(const isa::Ticket& ticket) {
     PipeState& pipe = core.pipes[index_of(ticket.pipe())];
     if (pipe.inherited_version != core.scalar_version && ticket.pipe() != Pipe::S) {
         pipe.inherited_version = core.scalar_version;
-        pipe.inherited.emplace_back(ticket.party.serial, core.pipes[index_of(Pipe::S)].clock);
+        pipe.inherited.push_back({ticket.party.serial, core.pipes[index_of(Pipe::S)].clock});
     }
 }
 
@@ -172,9 +172,7 @@ void Order::observe(const isa::Ticket& ticket, const Clock& published, RunId wri
     CoreState& core = cores_[ticket.party.core];
     PipeState& pipe = core.pipes[index_of(ticket.pipe())];
     pipe.clock.join_foreign(core.run, published, writer);
-    for (Clock& clock : pipe.unfinished) {
-        clock.join_foreign(core.run, published, writer);
-    }
+    pipe.unfinished.for_each([&](Clock& clock) { clock.join_foreign(core.run, published, writer); });
     core.scalar_version += ticket.pipe() == Pipe::S ? 1 : 0;
 }
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
-#include <deque>
 #include <memory>
 
 #include "models/isa/observer.h"
+#include "models/spec/fifo.h"
 
 namespace ascsim::check {
 
@@ -72,9 +72,9 @@ public:
 private:
     struct PipeState {
         Clock clock;
-        std::deque<Clock> unfinished;
+        Fifo<Clock> unfinished;
         // What the scalar unit knew when it issued each serial on.
-        std::deque<std::pair<std::uint64_t, Clock>> inherited;
+        Fifo<std::pair<std::uint64_t, Clock>> inherited;
         std::uint64_t inherited_version = 0;
     };
     struct CoreState {

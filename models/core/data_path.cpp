@@ -1,6 +1,7 @@
 #include "models/core/data_path.h"
 
 #include "models/core/data_policy.h"
+#include "models/core/prefetch.h"
 
 namespace ascsim::core {
 namespace {
@@ -53,14 +54,14 @@ void DataPath::begin(isa::Ticket& ticket) {
 }
 
 void DataPath::bytes_will_change(const memory::ReadLeases& leases, const isa::Region& region) {
-    for (Job& job : jobs_) {
+    jobs_.for_each([&](Job& job) {
         for (const isa::Access& access : job.ticket->description.accesses) {
             if (!job.snapshot && disturbs(*job.ticket, access) && ports_[index_of(access.space)].leases == &leases &&
                 isa::find_overlap(access.region, region)) {
                 take_snapshot(job);
             }
         }
-    }
+    });
 }
 
 void DataPath::take_snapshot(Job& job) const {
@@ -80,6 +81,17 @@ void DataPath::take_snapshot(Job& job) const {
     }
 }
 
+// Layout changes walk their operands in an order that the host cannot guess. Larger ones would push themselves out.
+void DataPath::prefetch_operands(const isa::Description& description) const {
+    constexpr std::uint64_t kMostBytes = 64U << 10U;
+    for (const isa::Access& access : description.accesses) {
+        if (access.region.bytes() <= kMostBytes) {
+            const std::uintptr_t base = bases_[index_of(access.space)];
+            access.region.for_each_run([&](isa::Interval run) { prefetch(base + run.begin, run.end - run.begin); });
+        }
+    }
+}
+
 void DataPath::execute(Job& job) {
     isa::Ticket& ticket = *job.ticket;
     isa::Description& description = ticket.description;
@@ -95,6 +107,7 @@ void DataPath::execute(Job& job) {
         if (policy != nullptr && policy->take_over(ticket, bases_)) {
             return;
         }
+        prefetch_operands(description);
         execute::Context context(environment_.spec, bases_, ticket.instruction, description);
         execute::run(context);
         return;

@@ -1,12 +1,11 @@
 // Moves the bytes of a unit's instructions through DMI, each at its end, as if it had read at its start.
 #pragma once
 
-#include <deque>
-
 #include "models/core/environment.h"
 #include "models/core/shadow.h"
 #include "models/memory/protocol.h"
 #include "models/memory/read_leases.h"
+#include "models/spec/fifo.h"
 
 namespace ascsim::core {
 
@@ -31,13 +30,14 @@ private:
         std::size_t slot = 0;
     };
     struct Job {
-        isa::Ticket* ticket;
+        isa::Ticket* ticket = nullptr;
         std::unique_ptr<Shadow> snapshot;  // its sources, once someone else has overwritten them
     };
 
     bool reaches(Space space);
     void bytes_will_change(const memory::ReadLeases& leases, const isa::Region& region) override;
     void take_snapshot(Job& job) const;
+    void prefetch_operands(const isa::Description& description) const;
     void execute(Job& job);
 
     Environment& environment_;
@@ -45,7 +45,7 @@ private:
     const std::uint32_t core_;
     std::array<Port, kSpaces> ports_{};
     execute::Bases bases_{};
-    std::deque<Job> jobs_;
+    Fifo<Job> jobs_;
 };
 
 }  // namespace ascsim::core

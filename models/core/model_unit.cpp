@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "models/core/prefetch.h"
 #include "models/spec/text.h"
 
 namespace ascsim::core {
@@ -68,10 +69,11 @@ void ModelUnit::invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64
 
 void ModelUnit::run() {
     for (;;) {
+        prefetch(this);
         Command& command = *std::exchange(next_, nullptr);
         const Timing timing = perform(command.ticket);
         const Cycle finished = std::max(timing.finished, finishing_.empty() ? 0 : finishing_.back().second);
-        finishing_.emplace_back(&command, finished);
+        finishing_.push_back({&command, finished});
         if (finishing_.size() == 1) {
             due_.notify(environment_.clock.sleep_to(finished, rank_));
         }
@@ -85,9 +87,12 @@ void ModelUnit::run() {
 void ModelUnit::retire() {
     const Cycle now = environment_.clock.now();
     while (!finishing_.empty() && finishing_.front().second <= now) {
-        Command& command = *finishing_.front().first;
-        finishing_.pop_front();
+        Command& command = *finishing_.pop_front().first;
+        prefetch(&command);
+        prefetch(&data_path_);
         const isa::Ticket& ticket = command.ticket;
+        prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
+        prefetch(ticket.description.moves.data(), ticket.description.moves.size());
         data_path_.end(ticket);
         for (const isa::Finding& finding : ticket.description.findings) {
             if (finding.refuses) {
@@ -109,6 +114,7 @@ void ModelUnit::sleep_until(Cycle cycle) {
     const sc_core::sc_time time = environment_.clock.sleep_to(cycle, rank_);
     if (time != sc_core::SC_ZERO_TIME) {
         wait(time);
+        prefetch(this);
     }
 }
 

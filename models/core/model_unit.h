@@ -2,10 +2,9 @@
 // A unit starts one instruction at a time; their latencies overlap, and they finish in order.
 #pragma once
 
-#include <deque>
-
 #include "models/core/data_path.h"
 #include "models/core/unit.h"
+#include "models/spec/fifo.h"
 
 namespace ascsim::core {
 
@@ -73,8 +72,8 @@ private:
 
     const unsigned rank_;
     Command* next_ = nullptr;
-    std::deque<std::pair<Command*, Cycle>> finishing_;
-    std::deque<SentBurst> bursts_;
+    Fifo<std::pair<Command*, Cycle>> finishing_;
+    Fifo<SentBurst> bursts_;
     std::uint64_t requests_in_flight_ = 0;
     double link_free_at_ = 0;
     sc_core::sc_event arrived_;

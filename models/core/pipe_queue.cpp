@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "models/core/prefetch.h"
 #include "models/isa/families/sync.h"
 
 namespace ascsim::core {
@@ -58,6 +59,9 @@ tlm::tlm_sync_enum PipeQueue::nb_transport_bw(tlm::tlm_generic_payload& payload,
     if (phase == tlm::END_REQ) {
         return tlm::TLM_ACCEPTED;
     }
+    if (running_.size() > 1) {
+        prefetch(running_[1]);
+    }
     do {
         Command& oldest = *running_.front();
         running_.pop_front();
@@ -92,6 +96,7 @@ void PipeQueue::start(Command& command, Cycle now) {
     ticket.times.started = ticket.times.released = free_at_ = now;
     environment_.observers.publish(&isa::Observer::started, ticket);
     if (ticket.definition->engine != isa::Engine::Sync) {
+        prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
         running_.push_back(&command);
         in_unit_ = &command;
         tlm::tlm_phase phase = tlm::BEGIN_REQ;
@@ -106,7 +111,15 @@ void PipeQueue::start(Command& command, Cycle now) {
     }
 }
 
+// Commands have left the host's cache while they queued, and a turn usually starts a few of them.
+void PipeQueue::look_ahead() const {
+    for (std::size_t i = 0; i < std::min<std::size_t>(waiting_.size(), 3); ++i) {
+        prefetch(waiting_[i]);
+    }
+}
+
 void PipeQueue::advance() {
+    look_ahead();
     const Cycle now = environment_.clock.now();
     while (!waiting_.empty() && in_unit_ == nullptr) {
         Command& command = *waiting_.front();

@@ -2,9 +2,8 @@
 // and hands data instructions to its unit. A unit therefore needs to know nothing of synchronisation.
 #pragma once
 
-#include <deque>
-
 #include "models/core/flags.h"
+#include "models/spec/fifo.h"
 
 namespace ascsim::core {
 
@@ -28,6 +27,7 @@ private:
     void wake_at(Cycle cycle) override;
 
     void advance();
+    void look_ahead() const;
     bool can_start(Command& command, Cycle now);
     void start(Command& command, Cycle now);
     void finish(Command& command, Cycle now);
@@ -36,10 +36,10 @@ private:
     Flags& flags_;
     const unsigned rank_;
     const std::size_t depth_;
-    std::deque<Command*> waiting_;
-    std::deque<Command*> running_;  // started data instructions, and the sets behind them
-    Command* refused_ = nullptr;    // arrived while the queue was full
-    Command* in_unit_ = nullptr;    // handed over, with no END_REQ yet
+    Fifo<Command*> waiting_;
+    Fifo<Command*> running_;      // started data instructions, and the sets behind them
+    Command* refused_ = nullptr;  // arrived while the queue was full
+    Command* in_unit_ = nullptr;  // handed over, with no END_REQ yet
     Cycle free_at_ = 0;
     bool head_blocked_ = false;
     sc_core::sc_event wake_;

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "models/core/flags.h"
+#include "models/core/prefetch.h"
 #include "models/isa/families/sync.h"
 
 AscsimDevice ascsim_device{};
@@ -182,6 +183,7 @@ Command& ScalarUnit::take_command() {
     }
     Command& command = *idle_.back();
     idle_.pop_back();
+    prefetch(&command);
     isa::Ticket& ticket = command.ticket;
     ticket.automatic = false;
     ticket.stalls = {};

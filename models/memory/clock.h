@@ -11,9 +11,11 @@ namespace ascsim::memory {
 class Clock {
 public:
     explicit Clock(double mhz)
-        : period_(std::max<std::uint64_t>(1, sc_core::sc_time(1 / mhz, sc_core::SC_US).value())) {}
+        : period_(std::max<std::uint64_t>(1, sc_core::sc_time(1 / mhz, sc_core::SC_US).value())),
+          tick_(sc_core::sc_get_time_resolution()),
+          now_(&sc_core::sc_time_stamp()) {}
 
-    Cycle now() const { return sc_core::sc_time_stamp().value() / period_; }
+    Cycle now() const { return now_->value() / period_; }
     sc_core::sc_time duration(Cycle cycles) const { return ticks(cycles * period_); }
     Cycle cycles_in(const sc_core::sc_time& delay) const {
         return delay.value() == 0 ? 0 : ceil_div(delay.value(), period_);
@@ -30,14 +32,20 @@ public:
     // depend on the SystemC kernel.
     sc_core::sc_time sleep_to(Cycle cycle, unsigned rank) const {
         const std::uint64_t target = cycle * period_ + std::min<std::uint64_t>(rank, period_ - 1);
-        const std::uint64_t current = sc_core::sc_time_stamp().value();
+        const std::uint64_t current = now_->value();
         return ticks(target > current ? target - current : 0);
     }
 
 private:
-    static sc_core::sc_time ticks(std::uint64_t count) { return sc_core::sc_time::from_value(count); }
+    // The product is inline, and exact below 2^52.
+    sc_core::sc_time ticks(std::uint64_t count) const {
+        return count >> 52U == 0 ? tick_ * static_cast<double>(static_cast<std::int64_t>(count))
+                                 : sc_core::sc_time::from_value(count);
+    }
 
     std::uint64_t period_;
+    sc_core::sc_time tick_;
+    const sc_core::sc_time* now_;  // the kernel's own variable
 };
 
 }  // namespace ascsim::memory

@@ -33,16 +33,6 @@ const Tip& later(const Tip& a, const Tip& b) {
 
 }  // namespace
 
-inline void CriticalPath::Fifo::push(const Tip& tip) {
-    if (size() == ring_.size()) {
-        // Two copies side by side keep every index valid under the wider mask.
-        const std::size_t old = ring_.size();
-        ring_.resize(std::max<std::size_t>(4, 2 * old));
-        std::copy_n(ring_.data(), old, ring_.data() + old);
-    }
-    ring_[last_++ & (ring_.size() - 1)] = tip;
-}
-
 inline CriticalPath::Tip CriticalPath::extend(const Tip& from, Cycle to, Key key, Cycle held) {
     if (to <= from.time && held == 0) {
         return from;
@@ -64,11 +54,8 @@ void CriticalPath::for_each_tip(Visit visit) {
             visit(pipe.start);
             visit(pipe.finish);
             visit(pipe.handover);
-            for (Fifo* fifo : {&pipe.queued, &pipe.running}) {
-                for (std::size_t i = 0; i < fifo->size(); ++i) {
-                    visit((*fifo)[i]);
-                }
-            }
+            pipe.queued.for_each(visit);
+            pipe.running.for_each(visit);
         }
     }
     std::for_each(sets_.begin(), sets_.end(), visit);
@@ -108,8 +95,8 @@ void CriticalPath::issued(const isa::Ticket& ticket) {
     }
     CoreTips& core = cores_[ticket.party.core];
     core.scalar = extend(core.scalar, ticket.times.requested, key_for(ticket.party.source, Pipe::S, Kind::Scalar));
-    Fifo& queued = core.pipes[index_of(ticket.pipe())].queued;
-    queued.push(core.scalar);
+    Fifo<Tip>& queued = core.pipes[index_of(ticket.pipe())].queued;
+    queued.push_back(core.scalar);
     if (queued.size() > spec_.queue_depth[index_of(ticket.pipe())]) {
         core.full = ticket.pipe();
     }
@@ -133,7 +120,7 @@ void CriticalPath::started(const isa::Ticket& ticket) {
     const isa::Times& times = ticket.times;
     const isa::Opcode opcode = ticket.instruction.opcode;
     const Key key = key_for(ticket);
-    Tip tip = pipe.queued.pop();
+    Tip tip = pipe.queued.pop_front();
     if (times.started > times.reached && ticket.definition->engine == isa::Engine::Sync) {
         const bool signalled = opcode != isa::kPipeBarrier && acquired_ < sets_.size();
         const Tip& cause = opcode == isa::kBarrierAll ? core.finish : signalled ? sets_[acquired_] : pipe.finish;
@@ -147,7 +134,7 @@ void CriticalPath::started(const isa::Ticket& ticket) {
     pipe.start_key = key;
     pipe.in_unit = ticket.definition->engine != isa::Engine::Sync ? &ticket : nullptr;
     if (stays_in_pipe(ticket)) {
-        pipe.running.push(tip);
+        pipe.running.push_back(tip);
     }
     if (core.full == ticket.pipe()) {
         core.full = Pipe::None;
@@ -166,7 +153,7 @@ void CriticalPath::sync_released(const isa::Ticket& ticket, isa::SyncPoint point
 void CriticalPath::finished(const isa::Ticket& ticket) {
     CoreTips& core = cores_[ticket.party.core];
     PipeTips& pipe = core.pipes[index_of(ticket.pipe())];
-    Tip tip = stays_in_pipe(ticket) ? pipe.running.pop() : pipe.start;
+    Tip tip = stays_in_pipe(ticket) ? pipe.running.pop_front() : pipe.start;
     if (ticket.definition->engine != isa::Engine::Sync) {
         tip = pass_unit_flags(ticket, tip);
         if (pipe.in_unit == &ticket) {

@@ -4,6 +4,7 @@
 // nothing can extend any more are dropped and the rest are summed by line, so memory does not grow with the run.
 #pragma once
 
+#include "models/spec/fifo.h"
 #include "models/trace/figures.h"
 
 namespace ascsim::trace {
@@ -45,23 +46,10 @@ private:
         std::uint32_t node = 0;
         Cycle time = 0;
     };
-    class Fifo {
-    public:
-        void push(const Tip& tip);
-        Tip pop() { return ring_[first_++ & (ring_.size() - 1)]; }
-        const Tip& front() const { return ring_[first_ & (ring_.size() - 1)]; }
-        std::size_t size() const { return last_ - first_; }
-        Tip& operator[](std::size_t index) { return ring_[(first_ + index) & (ring_.size() - 1)]; }
-
-    private:
-        std::vector<Tip> ring_;  // a power of two
-        std::size_t first_ = 0;
-        std::size_t last_ = 0;
-    };
     struct PipeTips {
-        Fifo queued;   // where each was issued
-        Fifo running;  // where each data instruction, and each set, started
-        Tip start;     // of the last one that started
+        Fifo<Tip> queued;   // where each was issued
+        Fifo<Tip> running;  // where each data instruction, and each set, started
+        Tip start;          // of the last one that started
         Key start_key = 0;
         const isa::Ticket* in_unit = nullptr;  // that one, until it finishes
         Tip finish;

@@ -1,0 +1,21 @@
+// With dozens of simulated cores taking turns, little is still in the host's cache when a core's turn comes again.
+// Asking for memory early lets the host wait for many lines at once.
+#pragma once
+
+#include <cstdint>
+
+namespace ascsim::core {
+
+inline void prefetch(std::uintptr_t begin, std::size_t bytes) {
+    constexpr std::uintptr_t kLine = 64;
+    for (std::uintptr_t line = begin & ~(kLine - 1); line < begin + bytes; line += kLine) {
+        __builtin_prefetch(reinterpret_cast<const void*>(line));
+    }
+}
+
+template <typename T>
+void prefetch(const T* objects, std::size_t count = 1) {
+    prefetch(reinterpret_cast<std::uintptr_t>(objects), count * sizeof(T));
+}
+
+}  // namespace ascsim::core

@@ -6,6 +6,11 @@ import pytest
 from harness import CASES, EXAMPLES, ROOT
 
 PROGRAM = Path(__file__).with_name("rules.asc")
+WAIT = re.compile(r"^\s*(CrossCore)?WaitFlag<", re.MULTILINE)
+SHORT_RUNS = {
+    "fused_matmul.asc": "-DSIZE_M=256 -DSIZE_N=384 -DSIZE_K=192 -DBLOCKS=1",
+    "microbenchmarks.asc": "--no-data -- add 1 8192 2 0",
+}
 RULES = {
     "raw_read": "race",
     "same_pipe": "race",
@@ -99,21 +104,23 @@ def test_a_missing_flag_gives_wrong_bytes(sim):
     assert (result.status, result.stdout) == (1, "FAIL\n")
 
 
-def test_deleting_any_wait_of_the_demo_is_caught(sim):
+@pytest.mark.parametrize("example", [path for path in sorted(EXAMPLES.rglob("*.asc")) if WAIT.search(path.read_text())])
+def test_deleting_any_wait_of_an_example_is_caught(sim, monkeypatch, example):
     """One build skips the wait that an environment variable names."""
-    lines = (EXAMPLES / "fused_matmul.asc").read_text().splitlines()
-    waits = [number for number, text in enumerate(lines) if re.match(r"\s*(CrossCore)?WaitFlag<", text)]
+    lines = example.read_text().splitlines()
+    waits = [number for number, text in enumerate(lines) if WAIT.match(text)]
     for number in waits:
         lines[number] = f"if (skipped != {number}) {lines[number]}"
-    source = sim.write(
-        "mutant.asc",
-        "static int skipped;\n"
-        + "\n".join(lines).replace("int main() {", "int main(int, char** argv) { skipped = std::atoi(argv[1]);"),
-    )
-    options = [f"-I{EXAMPLES}", "-DSIZE_M=256", "-DSIZE_N=384", "-DSIZE_K=192", "-DBLOCKS=1", "--"]
-    sim.run(source, *options, -1).assert_passes()
-    assert len(waits) >= 15
+    prelude = '#include <cstdlib>\nstatic const int skipped = std::atoi(std::getenv("SKIPPED"));\n'
+    source = sim.write("mutant.asc", prelude + "\n".join(lines))
+
+    def run_without(number):
+        monkeypatch.setenv("SKIPPED", str(number))
+        return sim.run(source, f"-I{EXAMPLES}", *SHORT_RUNS[example.name].split())
+
+    whole = run_without(-1)
+    assert (whole.status, whole.faults) == (0, [])
     for number in waits:
-        result = sim.run(source, *options, number)
+        result = run_without(number)
         assert result.status == 3, lines[number]
         assert result.faults[0]["rule"] in ("race", "event"), lines[number]

@@ -1,5 +1,7 @@
 """Full-size kernels against the host's own limits. Checks are on, with one thread unless stated."""
 
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks.common import (
@@ -33,53 +35,51 @@ def instruction_seconds(blocks: int) -> float:
     return result.seconds / int(result.report["launches"][0]["instructions"])
 
 
-def measure() -> list[Ratio]:
+def small_tile_seconds(count: int, *options: str) -> float:
+    return best(lambda: add(count, "-DTILE=64", "-DBLOCKS=1", *options).seconds, 5)
+
+
+def gemm_ratios() -> Iterator[Ratio]:
     small = best(lambda: gemm(1024).seconds)
-    large = gemm(4096)
-    tenth, whole = (add(count, "-DTILE=64", "-DBLOCKS=1") for count in (512 * 1024, 5 * MIB))
-    compile_add = [str(ASCSIM) + "-cc", "-c", str(EXAMPLES / "add.asc"), "-o", str(Path(SCRATCH.name) / "add.o")]
+    yield Ratio("GEMM 1024^3 / sgemm", small, baseline("sgemm", 1024), 5)
+    yield Ratio("GEMM 1024^3, checked / unchecked", small, best(lambda: gemm(1024, "--no-check").seconds), 2)
+    large = min((gemm(4096) for _ in range(3)), key=lambda result: result.seconds)
+    yield Ratio("GEMM 4096^3 / sgemm", large.seconds, baseline("sgemm", 4096), 3)
+    yield Ratio(
+        "GEMM 4096^3, two threads / one", best(lambda: gemm(4096, "--threads", "2").seconds), large.seconds, 0.7
+    )
+    buffers = 4096**2 * 8 / MIB
+    yield Ratio(
+        "peak memory less 300 MiB / the buffers of GEMM 4096^3", large.peak_bytes / MIB - 300, buffers, 1.25, unit="MiB"
+    )
+    yield Ratio("GEMM 8192^3 with --no-data / sgemm", gemm(8192, "--no-data").seconds, baseline("sgemm", 8192), 1)
+
+
+def add_ratios() -> Iterator[Ratio]:
+    yield Ratio("add of 16 Mi / a native loop", best(lambda: add(16 * MIB).seconds, 5), baseline("add", 16 * MIB), 10)
+    for cores, blocks, limit in (("one core", 1, 10), ("48 cores", 48, 20)):
+        seconds = best(partial(instruction_seconds, blocks))
+        yield Ratio(f"an instruction on {cores} / an SC_THREAD wait", seconds, baseline("wait"), limit)
+    whole = small_tile_seconds(5 * MIB)
+    yield Ratio("ten times the instructions / the smaller run", whole, small_tile_seconds(MIB // 2), 12)
+    yield Ratio("small tiles, checked / unchecked", whole, small_tile_seconds(5 * MIB, "--no-check"), 2)
+
+
+def start_up_ratios() -> Iterator[Ratio]:
     tiny = Path(SCRATCH.name) / "tiny.asc"
     tiny.write_text("__global__ __vector__ void k() {}\nint main() { k<<<1>>>(); }\n")
+    seconds = best(lambda: run(tiny).process_seconds)
+    yield Ratio("a cached tiny run / compiling <systemc>", seconds, systemc_compile_seconds(), 0.1)
+    compile_add = [str(ASCSIM) + "-cc", "-c", str(EXAMPLES / "add.asc"), "-o", str(Path(SCRATCH.name) / "add.o")]
+    yield Ratio(
+        "compiling add.asc / compiling <systemc>", best(lambda: timed(compile_add)), systemc_compile_seconds(), 2
+    )
+
+
+def measure() -> Iterator[Ratio]:
+    yield from gemm_ratios()
+    yield from add_ratios()
+    yield from start_up_ratios()
     demo = run(EXAMPLES / "fused_matmul.asc")
     rate = demo.report["launches"][0]["cycles"] / demo.process_seconds
     print(f"     the demo: {rate:.0f} cycles a second, whole process")
-    return [
-        Ratio("GEMM 1024^3 / sgemm", small, baseline("sgemm", 1024), 5),
-        Ratio("GEMM 4096^3 / sgemm", large.seconds, baseline("sgemm", 4096), 3),
-        Ratio("GEMM 8192^3 with --no-data / sgemm", gemm(8192, "--no-data").seconds, baseline("sgemm", 8192), 1),
-        Ratio("add of 16 Mi / a native loop", best(lambda: add(16 * MIB).seconds), baseline("add", 16 * MIB), 10),
-        Ratio(
-            "an instruction on one core / an SC_THREAD wait", best(lambda: instruction_seconds(1)), baseline("wait"), 10
-        ),
-        Ratio(
-            "an instruction on 48 cores / an SC_THREAD wait",
-            best(lambda: instruction_seconds(48)),
-            baseline("wait"),
-            20,
-        ),
-        Ratio("GEMM 4096^3, two threads / one", gemm(4096, "--threads", "2").seconds, large.seconds, 0.7),
-        Ratio("ten times the instructions / the smaller run", whole.seconds, tenth.seconds, 12),
-        Ratio("GEMM 1024^3, checked / unchecked", small, best(lambda: gemm(1024, "--no-check").seconds), 2),
-        Ratio(
-            "small tiles, checked / unchecked",
-            whole.seconds,
-            add(5 * MIB, "-DTILE=64", "-DBLOCKS=1", "--no-check").seconds,
-            2,
-        ),
-        Ratio(
-            "peak memory less 300 MiB / the buffers of GEMM 4096^3",
-            large.peak_bytes / MIB - 300,
-            4096**2 * 8 / MIB,
-            1.25,
-            unit="MiB",
-        ),
-        Ratio(
-            "a cached tiny run / compiling <systemc>",
-            best(lambda: run(tiny).process_seconds),
-            systemc_compile_seconds(),
-            0.1,
-        ),
-        Ratio(
-            "compiling add.asc / compiling <systemc>", best(lambda: timed(compile_add)), systemc_compile_seconds(), 2
-        ),
-    ]

@@ -37,6 +37,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 |---|---|
 | `ICachePreLoad`, `NdDmaDci` | The instruction and NDDMA caches are not modelled, so these take only their issue time |
 | `MarkStamp`, `MetricsProfStart`, `TRACE_START` | Not recorded, and a note says so; traces cover the whole kernel |
+| `Select` and other users of the reserve of UB | Leave it alone, even compile with `--cce-disable-asc-reserved-ubuf` |
 | `GetProgramCounter` | Gives the source line |
 | `DataCopy` from UB to L1 on `a2` and `a3` | Needs a system workspace in a mixed kernel, and is timed as copies to GM |
 | `Sort` with a `SortConfig`, `TopK` | Always merge, at most 8192 elements a row; `inference` lacks `TOPK_NSMALL` |

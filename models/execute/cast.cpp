@@ -10,19 +10,24 @@ namespace {
 using numerics::load_element;
 using numerics::store_element;
 
+// Rounding a float to a whole float turns -0 into +0.
+constexpr isa::Support kDropsZeroSign{0, 0, 0, isa::types::kF32, 0};
+constexpr std::uint64_t kNegativeZero = 0x80000000;
+
 DataType part_of(DataType type) {
     return type == DataType::Complex32 ? DataType::Half : type == DataType::Complex64 ? DataType::Float : type;
 }
 
 class Converter {
 public:
-    Converter(const isa::Instruction& in, const isa::VectorParams& params)
+    Converter(const isa::Instruction& in, const isa::VectorParams& params, const ChipSpec& spec)
         : to_(part_of(in.operands[0].type)),
           from_(part_of(in.operands[1].type)),
           parts_(to_ == in.operands[0].type || from_ == in.operands[1].type ? 1 : 2),
           flags_(params.variant),
           rounding_(static_cast<Rounding>(params.variant & isa::kRoundingBits)),
-          saturate_(is_float(to_) ? saturates(in.mode, to_) : !in.mode.wrap_integer_casts),
+          saturate_(saturates_cast(in.mode, to_)),
+          drops_zero_sign_(isa::lists(kDropsZeroSign, spec, to_)),
           scale_(params.scalar) {}
 
     void operator()(void* result, const void* source, std::uint64_t count) const {
@@ -53,7 +58,7 @@ private:
             return numerics::to_double_bits(bits, from_, rounding_);
         }
         if (from_ == to_) {
-            return numerics::round_to_whole(bits, from_, rounding_);
+            return drops_zero_sign_ && bits == kNegativeZero ? 0 : numerics::round_to_whole(bits, from_, rounding_);
         }
         const double value = numerics::to_double(bits, from_);
         if (is_scaled()) {
@@ -73,12 +78,13 @@ private:
     std::uint8_t flags_;
     Rounding rounding_;
     bool saturate_;
+    bool drops_zero_sign_;
     std::uint64_t scale_;
 };
 
 void run_cast(Context& context) {
     const isa::Lanes lanes(context.instruction);
-    const Converter convert(context.instruction, lanes.params());
+    const Converter convert(context.instruction, lanes.params(), context.spec);
     if (!isa::may_overlap(context.description, 1)) {
         lanes.for_each_run([&](std::uint64_t repeat, std::uint32_t lane, std::uint64_t count) {
             convert(context.at(0, lanes.address(0, repeat, lane)), context.at(1, lanes.address(1, repeat, lane)),

@@ -8,6 +8,18 @@ namespace {
 
 using isa::kSideOperand;
 
+// With NaN on either side, these types do not even compare as unequal.
+constexpr isa::Support kNaNFailsAll{0, 0, 0, isa::types::kFloats, 0};
+
+void less_or_greater(DataType type, std::uint8_t* truth, const void* left, const void* right, std::uint32_t count) {
+    std::uint8_t greater[isa::kRepeatBytes];
+    numerics::compare(numerics::Comparison::Less, type, truth, left, right, count);
+    numerics::compare(numerics::Comparison::Greater, type, greater, left, right, count);
+    for (std::uint32_t lane = 0; lane < count; ++lane) {
+        truth[lane] |= greater[lane];
+    }
+}
+
 void run_compare(const Context& context) {
     const isa::Instruction& in = context.instruction;
     const bool with_scalar = in.opcode == isa::kCompareScalar;
@@ -33,6 +45,8 @@ void run_compare(const Context& context) {
         const void* right = sides[swapped ? 0 : 1].bytes;
         if ((params.variant & isa::kCompareDoubles) != 0 && type == DataType::UInt64) {
             numerics::compare_doubles(comparison, truth, left, right, count);
+        } else if (comparison == numerics::Comparison::NotEqual && isa::lists(kNaNFailsAll, context.spec, type)) {
+            less_or_greater(type, truth, left, right, count);
         } else {
             numerics::compare(comparison, type, truth, left, right, count);
         }

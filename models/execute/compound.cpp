@@ -63,8 +63,7 @@ void run_formula(const Context& context, const isa::Lanes& lanes) {
                                !is_float(type) || saturates(in.mode, type));
         }
         if (to != type) {
-            const bool saturate = is_float(to) ? saturates(in.mode, to) : !in.mode.wrap_integer_casts;
-            numerics::convert(narrow.bytes, to, values[0].bytes, type, count, rounding, saturate);
+            numerics::convert(narrow.bytes, to, values[0].bytes, type, count, rounding, saturates_cast(in.mode, to));
         }
         (to != type ? narrow : values[0]).store(context, lanes, 0, repeat);
     }

@@ -1,5 +1,7 @@
 #include "models/isa/families/elementwise.h"
 
+#include <cmath>
+
 #include "models/execute/repeat.h"
 
 namespace ascsim::execute {
@@ -15,6 +17,7 @@ struct Job {
     bool saturate;
     bool flush;  // subnormals count as zero
     bool round;  // a right shift adds the last bit that it drops
+    bool fast_inverse;
 };
 
 bool flushes_subnormals(LaneOp op, DataType type, const ChipSpec& spec) {
@@ -31,9 +34,20 @@ void shift_rounded(DataType type, void* result, const void* const* sources, std:
     }
 }
 
+// Above 2^126 the inverse underflows, so the root comes out as 0.
+void root_by_inverse(LaneOp op, float* result, const float* source, std::uint64_t count) {
+    for (std::uint64_t i = 0; i < count; ++i) {
+        const float value = source[i] > 0x1p126F && std::isfinite(source[i]) ? 0 : source[i];
+        const void* sources[] = {&value};
+        numerics::lanewise(op, DataType::Float, result + i, sources, 1, false);
+    }
+}
+
 void compute(const Job& job, void* result, const void** sources, std::uint64_t count) {
     if (is_signed_integer(job.type) && job.round) {
         shift_rounded(job.type, result, sources, count);
+    } else if (job.fast_inverse) {
+        root_by_inverse(job.op, static_cast<float*>(result), static_cast<const float*>(sources[0]), count);
     } else if (job.flush) {
         alignas(64) std::uint8_t flushed[2][kStepBytes];
         const void* normal[2] = {flushed[0], flushed[1]};
@@ -53,9 +67,13 @@ void run_elementwise(Context& context) {
     const isa::Formula formula = isa::formula_of(in.opcode);
     const DataType type = in.operands[0].type;
     const std::uint8_t flags = lanes.params().variant;
-    const Job job{formula.op, type, saturates(in.mode, type),
+    const Job job{formula.op,
+                  type,
+                  saturates(in.mode, type),
                   (flags & isa::kKeepSubnormals) == 0 && flushes_subnormals(formula.op, type, context.spec),
-                  in.opcode == isa::kShiftRight && (flags & isa::kRoundShift) != 0};
+                  in.opcode == isa::kShiftRight && (flags & isa::kRoundShift) != 0,
+                  (in.opcode == isa::kSqrt || in.opcode == isa::kRsqrt) && type == DataType::Float &&
+                      (flags & isa::kFastInverse) != 0};
     const unsigned arity = numerics::arity_of(formula.op);
 
     // A scalar is a source of equal lanes. Buffers limit how many lanes go at once.

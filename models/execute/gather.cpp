@@ -13,6 +13,9 @@ namespace {
 using isa::AccessKind;
 using isa::kBlockBytes;
 
+// These reach 8-bit and 16-bit elements through 16-bit indices.
+constexpr isa::Support kShortIndices{0, 0, isa::types::kAny, 0, isa::types::kAny};
+
 // The elements or blocks of one operand that an instruction reaches through the offsets in operand 2.
 class Targets {
 public:
@@ -20,17 +23,18 @@ public:
         : context_(context),
           operand_(operand),
           base_(context.instruction.operands[operand].address + base),
-          size_(size) {}
+          size_(size),
+          reach_(size <= 2 && kShortIndices.on(context.spec) != 0 ? size << 16U : UINT64_MAX) {}
 
     // Null if it lies outside UB.
     std::uint8_t* at(std::uint64_t index) {
         const std::uint64_t offset = numerics::load_element(context_.start_of(2), DataType::UInt32, index);
-        if (offset % size_ != 0 && !std::exchange(misaligned_, true)) {
-            context_.description.refuse(isa::Rule::Alignment,
-                                        "finds the offset " + std::to_string(offset) + " at index " +
-                                            std::to_string(index) + ", which is not a multiple of " +
-                                            std::to_string(size_),
-                                        "give offsets in bytes, not in elements");
+        if (offset % size_ != 0) {
+            refuse(isa::Rule::Alignment, offset, index, "a multiple of " + std::to_string(size_),
+                   "give offsets in bytes, not in elements");
+        } else if (offset >= reach_) {
+            refuse(isa::Rule::Parameter, offset, index, "below " + std::to_string(reach_),
+                   "move the common part of the offsets into the base address, or split the call");
         }
         addresses_.push_back(base_ + offset);
         const bool inside = base_ + offset + size_ <= context_.spec.size_of(Space::UB);
@@ -52,12 +56,22 @@ public:
     }
 
 private:
+    void refuse(isa::Rule rule, std::uint64_t offset, std::uint64_t index, const std::string& wanted, const char* fix) {
+        if (!std::exchange(refused_, true)) {
+            context_.description.refuse(rule,
+                                        "finds the offset " + std::to_string(offset) + " at index " +
+                                            std::to_string(index) + ", which is not " + wanted,
+                                        fix);
+        }
+    }
+
     Context& context_;
     std::uint8_t operand_;
     std::uint64_t base_;
     std::uint64_t size_;
+    std::uint64_t reach_;
     std::vector<std::uint64_t> addresses_;
-    bool misaligned_ = false;
+    bool refused_ = false;
 };
 
 void run_elements(Context& context) {

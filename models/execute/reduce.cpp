@@ -99,6 +99,10 @@ private:
                 }
             }
         });
+        // A saturated NaN is 0 by the time that the repeats are compared.
+        for (std::uint32_t i = 0; i < count && saturate_; ++i) {
+            round(&results[i].value, 1);
+        }
     }
 
     void store(std::uint8_t* place, const Result& result, ReduceOutput output) const {
@@ -150,8 +154,9 @@ private:
     }
 
     Value add_lanes_first() const {
-        Value total[kMaxLanes] = {};
-        for (std::uint64_t repeat = 0; repeat < lanes_.repeats(); ++repeat) {
+        Value total[kMaxLanes];
+        load(0, total);
+        for (std::uint64_t repeat = 1; repeat < lanes_.repeats(); ++repeat) {
             Value values[kMaxLanes];
             load(repeat, values);
             std::transform(total, total + lanes_.per_repeat(), values, total, sum);

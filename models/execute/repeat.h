@@ -37,7 +37,12 @@ inline std::uint64_t scalar_of(const Context& context, const isa::Lanes& lanes, 
 
 // Whether the control register saturates arithmetic on this type.
 inline bool saturates(const isa::Mode& mode, DataType type) {
-    return is_float(type) ? mode.saturate_floats && type != DataType::Float : mode.saturate_integers;
+    return is_float(type) ? mode.saturate_floats && type == DataType::Half : mode.saturate_integers;
+}
+
+// Whether it saturates a conversion to this type.
+inline bool saturates_cast(const isa::Mode& mode, DataType type) {
+    return is_float(type) ? mode.saturate_floats && type != DataType::Float : !mode.wrap_integer_casts;
 }
 
 }  // namespace ascsim::execute

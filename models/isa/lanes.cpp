@@ -153,6 +153,17 @@ bool may_overlap(const Description& description, unsigned source) {
     return read.overlaps(written);
 }
 
+void forbid_overlap(Description& description, unsigned first, unsigned second, const char* message) {
+    for (const Access& one : description.accesses) {
+        for (const Access& other : description.accesses) {
+            if (one.operand == first && other.operand == second && find_overlap(one.region, other.region)) {
+                description.object(Rule::Overlap, message, "give each operand memory of its own");
+                return;
+            }
+        }
+    }
+}
+
 void describe_scalar(const Instruction& instruction, const Lanes& lanes, std::uint8_t operand, bool first,
                      const ChipSpec& spec, Description& description) {
     const Operand& place = instruction.operands[operand];

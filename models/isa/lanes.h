@@ -131,6 +131,9 @@ private:
 // Whether what the instruction has described as written and as read through `source` could share bytes.
 bool may_overlap(const Description& description, unsigned source);
 
+// Objects with `message` if what the instruction has described for two operands shares a byte.
+void forbid_overlap(Description& description, unsigned first, unsigned second, const char* message);
+
 // Objects if a repeat reads bytes that an earlier one wrote. reads(repeat, emit) and writes(repeat, emit) call
 // emit(Interval).
 template <typename Reads, typename Writes>

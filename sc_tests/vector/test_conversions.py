@@ -21,8 +21,10 @@ NATIVE = {
     "bfloat16_t": np.dtype(ml_dtypes.bfloat16),
     "fp8_e4m3fn_t": np.dtype(ml_dtypes.float8_e4m3fn),
     "fp8_e5m2_t": np.dtype(ml_dtypes.float8_e5m2),
+    "fp8_e8m0_t": np.dtype(ml_dtypes.float8_e8m0fnu),
     "fp4x2_e2m1_t": np.dtype(ml_dtypes.float4_e2m1fn),
 }
+PARTS = {"complex32": "half", "complex64": "float"}
 
 PAIRS = [
     ("int4b_t", "int16_t half bfloat16_t", ["NONE"]),
@@ -35,7 +37,7 @@ PAIRS = [
     ("int16_t bfloat16_t", "half", FIVE),
     ("uint16_t", "uint8_t uint32_t", ["NONE"]),
     ("half", "int4b_t int8_t uint8_t int16_t bfloat16_t int32_t", FIVE),
-    ("half float", "hifloat8_t", ["ROUND"]),
+    ("half float", "hifloat8_t", ["ROUND", "HYBRID"]),
     ("bfloat16_t", "fp4x2_e2m1_t fp4x2_e1m2_t int32_t", FIVE),
     ("int32_t uint32_t", "uint8_t int16_t uint16_t", ["NONE"]),
     ("int32_t", "int64_t half", ["NONE"]),
@@ -47,6 +49,26 @@ PAIRS = [
     ("int64_t", "double", FIVE),
     ("double", "bfloat16_t", FIVE),
     ("double", "int32_t int64_t", ["TRUNC"]),
+    ("complex32", "complex64", ["NONE"]),
+    ("complex64", "complex32", MODES),
+    ("complex64", "complex64", FIVE),
+]
+
+# As Way in convert.asc.
+WAYS = ["plain", "saturating", "keeping NaN", "wrapping", "truncate", "scalar"]
+OTHER_WAYS = [
+    ("bfloat16_t float", "half", ["RINT", "CEIL"], "saturating"),
+    ("half float", "bfloat16_t", ["RINT"], "saturating"),
+    ("half float", "hifloat8_t", ["ROUND"], "saturating"),
+    ("hifloat8_t", "half", ["NONE"], "saturating"),
+    ("float", "fp8_e5m2_t fp8_e4m3fn_t", ["RINT"], "saturating"),
+    ("float", "fp8_e5m2_t fp8_e4m3fn_t", ["RINT"], "keeping NaN"),
+    ("half", "int4b_t int8_t uint8_t int16_t", ["RINT"], "wrapping"),
+    ("bfloat16_t float", "int32_t", ["FLOOR"], "wrapping"),
+    ("int16_t", "int4b_t uint8_t", ["NONE"], "wrapping"),
+    ("int32_t uint32_t", "uint8_t int16_t uint16_t", ["NONE"], "wrapping"),
+    *((name, name, FIVE, "truncate") for name in ("half", "bfloat16_t", "float")),
+    ("bfloat16_t hifloat8_t fp8_e5m2_t fp8_e4m3fn_t fp8_e8m0_t fp4x2_e2m1_t fp4x2_e1m2_t", "float", ["NONE"], "scalar"),
 ]
 
 
@@ -120,7 +142,7 @@ def inputs_of(name):
 def pick(value, below, above, below_is_even, mode):
     """Chooses between the two neighbours of each value."""
     away = np.where(value < 0, below, above)
-    tie = away if mode == "ROUND" else np.where(below_is_even, below, above)
+    tie = away if mode in ("ROUND", "HYBRID") else np.where(below_is_even, below, above)
     nearest = np.where(value - below < above - value, below, np.where(value - below > above - value, above, tie))
     directed = {"FLOOR": below, "CEIL": above, "TRUNC": np.where(value < 0, above, below)}
     return {**directed, "ODD": np.where(below_is_even, above, below)}.get(mode, nearest)
@@ -165,44 +187,72 @@ def to_wide_float(value, name, mode):
     return np.where(np.isinf(nearest), nearest, chosen) if mode == "ROUND" else chosen
 
 
-def expected(value, source, target, mode):
+def expected(value, source, target, mode, way):
     if "int" in target:
         limits = ml_dtypes.iinfo(NATIVE[target])
-        return np.clip(np.where(np.isnan(value), 0, to_whole(value, mode)), EXACT(limits.min), EXACT(limits.max))
+        whole = np.where(np.isnan(value), 0, to_whole(value, mode))
+        if way == "wrapping":
+            span = EXACT(2) ** bits_of(target)
+            wrapped = (np.fmod(whole, span) - EXACT(limits.min)) % span + EXACT(limits.min)
+            whole = np.where(np.isinf(whole), whole, wrapped)
+        return np.clip(whole, EXACT(limits.min), EXACT(limits.max))
     if source == target:
         return to_whole(value, mode)
-    return (to_narrow_float if bits_of(target) <= 16 else to_wide_float)(value, target, mode)
+    result = (to_narrow_float if bits_of(target) <= 16 else to_wide_float)(value, target, mode)
+    if way in ("saturating", "keeping NaN"):
+        largest = np.copysign(finite_values(target)[0][-1], value)
+        result = np.where(
+            np.isnan(value), 0 if way == "saturating" else np.nan, np.where(np.isfinite(result), result, largest)
+        )
+    return result
+
+
+def is_plain_astype(source, target, mode, way):
+    """Whether numpy's or ml_dtypes' own conversion is this one. They round a wider source twice, through float."""
+    known = source in NATIVE and target in NATIVE and bits_of(source) <= (16 if "int" in source else 32)
+    return (
+        known and "int" not in target and source != target and mode in ("NONE", "RINT") and way in ("plain", "scalar")
+    )
+
+
+def all_jobs():
+    for sources, targets, modes, way in [*((*pair, "plain") for pair in PAIRS), *OTHER_WAYS]:
+        for source in sources.split():
+            for target in targets.split():
+                for mode in modes:
+                    yield source, target, mode, way
 
 
 def test_every_pair_and_mode(sim):
-    jobs = [
-        (source, target, mode)
-        for sources, targets, modes in PAIRS
-        for source in sources.split()
-        for target in targets.split()
-        for mode in modes
-    ]
+    jobs = list(all_jobs())
+    folder = sim.folder
     with np.errstate(all="ignore"):
-        inputs = {source: inputs_of(source) for source, _, _ in jobs}
+        inputs = {source: inputs_of(PARTS.get(source, source)) for source in {job[0] for job in jobs}}
         for name, codes in inputs.items():
-            (codes[::2] | codes[1::2] << 4 if bits_of(name) == 4 else codes).tofile(sim.folder / name)
-        folder = sim.folder
+            (codes[::2] | codes[1::2] << 4 if bits_of(name) == 4 else codes).tofile(folder / name)
         lines = [
-            f'{source} {target} {MODES.index(mode)} {len(inputs[source])} "{folder}/{source}" "{folder}/{i}"'
-            for i, (source, target, mode) in enumerate(jobs)
+            f"{source} {target} {[*MODES, 'HYBRID'].index(mode)} {WAYS.index(way)}"
+            f' {len(inputs[source]) // (2 if source in PARTS else 1)} "{folder}/{source}" "{folder}/{i}"'
+            for i, (source, target, mode, way) in enumerate(jobs)
         ]
         program = Path(__file__).with_name("convert.asc")
         sim.run(program, "-p", "atlas-350", "--", sim.write("jobs", "\n".join(lines))).assert_passes()
         wrong = []
-        for i, (source, target, mode) in enumerate(jobs):
-            codes = np.fromfile(sim.folder / str(i), code_type(target))
+        for i, (given, made, mode, way) in enumerate(jobs):
+            source, target = PARTS.get(given, given), PARTS.get(made, made)
+            codes = np.fromfile(folder / str(i), code_type(target))
             got = values_of(target, np.stack([codes & 15, codes >> 4], 1).ravel() if bits_of(target) == 4 else codes)
-            value = values_of(source, inputs[source])
-            want = expected(value, source, target, mode)
-            differs = (got != want) & ~(np.isnan(got) & np.isnan(want))
-            if "int" not in source and "int" not in target and "hifloat8_t" not in (source, target):
-                differs |= (got == 0) & ~np.isnan(value) & (np.signbit(got) != np.signbit(value))
-            if differs.any():
-                at = differs.argmax()
-                wrong.append(f"{source} to {target}, {mode}: {value[at]} gives {got[at]}, not {want[at]}")
+            value = values_of(source, inputs[given])
+            references = [expected(value, source, target, mode, way)]
+            if is_plain_astype(source, target, mode, way):
+                theirs = value.astype(np.float32).astype(NATIVE[target]).astype(np.float64)
+                # ml_dtypes makes -0 of a NaN in a format that has none.
+                references.append(np.where(np.isnan(value), references[0], theirs))
+            for want in references:
+                differs = (got != want) & ~(np.isnan(got) & np.isnan(want))
+                if "int" not in source and "int" not in target and "hifloat8_t" not in (source, target):
+                    differs |= (got == 0) & ~np.isnan(value) & (np.signbit(got) != np.signbit(value))
+                if differs.any():
+                    at = differs.argmax()
+                    wrong.append(f"{given} to {made}, {mode}, {way}: {value[at]} gives {got[at]}, not {want[at]}")
     assert not wrong, "\n".join(wrong)

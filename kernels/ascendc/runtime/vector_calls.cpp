@@ -64,7 +64,8 @@ void issue_compare(const VectorCall& call, std::int64_t count) {
                      "a comparison of %lld elements leaves out the last %lld, which do not fill 256 bytes",
                      static_cast<long long>(count), static_cast<long long>(rest));
     }
-    issue_vector(call, count - rest);
+    // A comparison that takes whole repeats leaves the mask register alone.
+    issue_vector(call, is_register_based() ? count_form(call, count) : first_elements(call, count - rest));
 }
 
 void issue_compare(const VectorCall& call, const Mask* mask, std::uint32_t repeats, const Strides& strides) {
@@ -78,6 +79,15 @@ void issue_compare(const VectorCall& call, const Mask* mask, std::uint32_t repea
         params.mask[0] = params.mask[1] = UINT64_MAX;
     }
     issue_vector(call, params);
+}
+
+void issue_select(const VectorCall& call, const Mask& mask, bool set_mask, std::uint32_t repeats,
+                  const Strides& strides) {
+    if (!set_mask && mask.bitwise == nullptr && mask.words[0] == AscendC::MASK_PLACEHOLDER) {
+        port::report(isa::Rule::Parameter, "pass the mask, or use the Select that has no mask argument",
+                     "Select ignores isSetMask, so MASK_PLACEHOLDER enables no element");
+    }
+    issue_vector(call, &mask, repeats, strides);
 }
 
 void reduce_parts(isa::Opcode opcode, AscendC::ReduceType type, const isa::Operand& dst, const isa::Operand& src,
@@ -124,10 +134,13 @@ void gather_blocks(const VectorCall& call, std::uint32_t repeats, const AscendC:
     issue_vector(call, nullptr, repeats, {0, std::max<std::uint32_t>(1, strides.dstBlkStride), strides.dstRepStride});
 }
 
-void interpolate(const VectorCall& call, const Mask& mask, std::uint32_t rows, std::uint32_t block_stride,
+void interpolate(VectorCall call, const Mask& mask, std::uint32_t rows, std::uint32_t block_stride,
                  std::uint32_t row_elements) {
     isa::VectorParams params = repeat_form(shaped_by(call, 0), &mask, rows, {0, block_stride, 0});
     params.repeat_stride[0] = row_elements * sizeof(half);
+    if (is_register_based()) {
+        call.operands[isa::kSideOperand] = {};
+    }
     issue_vector(call, params);
 }
 

@@ -16,6 +16,8 @@ constexpr std::uint64_t kOutsideMode = bit(kHiFloatMmad) | bit(kKeepFloat8NaN) |
 constexpr std::uint64_t kWritable =
     kOutsideMode | field(6, 8) | bit(kKeepInfinities) | bit(kSaturateIntegers) | bit(kWrapIntegerCasts);
 
+constexpr int kSignedResult = 46;  // in a word of DEQSCALE
+
 constexpr DataType kAtomicTypes[] = {DataType::None,  DataType::Float, DataType::Half,    DataType::Int16,
                                      DataType::Int32, DataType::Int8,  DataType::BFloat16};
 
@@ -24,6 +26,7 @@ struct Registers {
     std::uint64_t scale;
     isa::Operand scale_table;
     bool has_table;
+    std::uint32_t signed_scales;  // of the sixteen columns of a block
 };
 
 Registers& registers() { return state<Registers, port::Lifetime::Core>(); }
@@ -75,10 +78,11 @@ void set_scale(std::uint64_t word) {
     port::spend(port::Cost::RegisterWrite);
     registers().scale = word;
     registers().has_table = false;
+    registers().signed_scales = (word & bit(kSignedResult)) != 0 ? AscendC::VDEQ_TENSOR_SIZE : 0;
 }
 
 std::uint64_t scale_word(float scale, std::int16_t offset, bool is_signed) {
-    return bits_in(scale) | (static_cast<std::uint64_t>(offset) & 0x1ffU) << 37U | (is_signed ? bit(46) : 0);
+    return bits_in(scale) | (static_cast<std::uint64_t>(offset) & 0x1ffU) << 37U | (is_signed ? bit(kSignedResult) : 0);
 }
 
 void set_scale_table(const isa::Operand& table, const AscendC::VdeqInfo& info) {
@@ -91,6 +95,7 @@ void set_scale_table(const isa::Operand& table, const AscendC::VdeqInfo& info) {
     set_scale(table.address / isa::kBlockBytes);
     registers().scale_table = table;
     registers().has_table = true;
+    registers().signed_scales = std::count(std::begin(info.vdeqSignMode), std::end(info.vdeqSignMode), true);
 }
 
 std::uint64_t half_scale() { return registers().scale & 0xffffU; }
@@ -110,12 +115,19 @@ VectorCall cast_call(const isa::Operand& dst, const isa::Operand& src, AscendC::
 
 VectorCall dequant_call(const isa::Operand& dst, const isa::Operand& src, bool from_table, bool upper_half) {
     if (bits_of(dst.type) != 8) {
+        require_arch("CastDequant from int32_t", 2201, 3510);
         return cast_call(dst, src, AscendC::RoundMode::CAST_NONE);
     }
     if (from_table != registers().has_table) {
         port::fail(isa::Rule::Parameter, "give SetDeqScale a tensor exactly when isVecDeq is true",
                    "CastDequant has isVecDeq = %s, but the last SetDeqScale set %s", from_table ? "true" : "false",
                    from_table ? "no table" : "a table");
+    }
+    const bool is_signed = dst.type == DataType::Int8;
+    if (registers().signed_scales != (is_signed ? AscendC::VDEQ_TENSOR_SIZE : 0)) {
+        port::report(isa::Rule::Parameter, "pass true as signMode for int8_t, and false for uint8_t",
+                     "CastDequant writes %s, but the last SetDeqScale has signMode = %s", name_of(dst.type),
+                     is_signed ? "false" : "true");
     }
     VectorCall call{
         isa::kCastDequant, {dst, src}, registers().scale, upper_half ? isa::kUpperHalfBlock : std::uint8_t{0}};

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "kernel_vector_issue.h"
+#include "models/isa/families/elementwise.h"
 
 namespace ascsim::api {
 namespace {
@@ -20,6 +21,12 @@ unsigned widest_of(const VectorCall& call) {
         widest = std::max(widest, bits_of(call.operands[i].type));
     }
     return widest;
+}
+
+// Whether the count form ignores isSetMask.
+bool always_counts(isa::Opcode opcode) {
+    const bool shifts = opcode == isa::kShiftLeft || opcode == isa::kShiftRight;
+    return port::arch() == 3510 || (port::arch() == 3002 && shifts);
 }
 
 }  // namespace
@@ -41,8 +48,7 @@ void set_mask_length(std::uint64_t lanes, bool counter) {
     counter ? set_mask(0, lanes) : set_mask(first(lanes - std::min<std::uint64_t>(lanes, 64)), first(lanes));
 }
 
-isa::VectorParams count_form(const VectorCall& call, std::int64_t count) {
-    mask_register() = {};
+isa::VectorParams first_elements(const VectorCall& call, std::int64_t count) {
     isa::VectorParams params{{static_cast<std::uint64_t>(count), 0}, call.scalar};
     params.counter = true;
     params.variant = call.variant;
@@ -52,6 +58,11 @@ isa::VectorParams count_form(const VectorCall& call, std::int64_t count) {
         params.repeat_stride[i] = isa::kRepeatBytes * bits_of(call.operands[i].type) / widest;
     }
     return params;
+}
+
+isa::VectorParams count_form(const VectorCall& call, std::int64_t count) {
+    mask_register() = {};
+    return first_elements(call, count);
 }
 
 isa::VectorParams repeat_form(const VectorCall& call, const Mask* mask, std::uint32_t repeats, const Strides& strides) {
@@ -74,7 +85,7 @@ isa::VectorParams repeat_form(const VectorCall& call, const Mask* mask, std::uin
 }
 
 void issue_vector(const VectorCall& call, std::int64_t count, bool set_mask) {
-    if (set_mask || port::arch() >= 3000) {
+    if (set_mask || always_counts(call.opcode)) {
         issue_vector(call, count_form(call, count));
     } else {
         issue_vector(call, nullptr, 1, {0, 1, 8});

@@ -115,6 +115,10 @@ bool check_pair(const Instruction& in, const VectorParams& params, const ChipSpe
         d.object(Rule::Unsupported, std::string("has no ") + kModeNames[mode] + " from " + route() + " on " + spec.name,
                  "use " + join(names, " or "));
     }
+    if (!params.counter && ((type_set(from) | type_set(to)) & (kF64 | kComplex)) != 0) {
+        d.object(Rule::Unsupported, "converts " + route() + " only in its count form",
+                 "pass a count instead of a mask and strides");
+    }
     if (from == DataType::Int32 && to == DataType::Half && params.scalar == 0) {
         d.object(Rule::Parameter, "scales int32_t by 0 on its way to half", "call SetDeqScale(half(1)) before it");
     }

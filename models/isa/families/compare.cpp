@@ -33,6 +33,9 @@ void describe_compare(const Instruction& in, const ChipSpec& spec, Description& 
         d.refuse(Rule::Unsupported, std::string("can only test ") + name_of(type) + " for equality on " + spec.name,
                  "use CMPMODE::EQ, or Cast to float first");
     }
+    if (with_scalar && (params.variant & kCompareDoubles) != 0 && comparison != numerics::Comparison::Equal) {
+        d.object(Rule::Unsupported, "can only test double for equality", "use CMPMODE::EQ, or Compare with a tensor");
+    }
     lanes.add_access(d, 1, AccessKind::Read);
     if (!with_scalar) {
         if (in.operands[2].type != type) {

@@ -127,11 +127,14 @@ void describe_compound(const Instruction& in, const ChipSpec& spec, Description&
         lanes.add_access(d, 3, AccessKind::Write);
     }
     describe_scalar(in, lanes, kSideOperand, false, spec, d);
-    if (from == to) {
+    if (in.opcode != kAddReluCast || to != DataType::Float) {
         require_count_form(lanes, from, d);
     }
+    const bool widens_sum = (in.opcode == kAxpy || in.opcode == kMulAddDst) && from != to;
     for_each_source(in, [&](std::uint8_t operand) {
-        if (operand != 0) {
+        if (operand != 0 && widens_sum) {
+            forbid_overlap(d, operand, 0, "adds half to float, and then allows no overlap with its destination");
+        } else if (operand != 0) {
             lanes.check_overlap(d, operand);
         }
     });

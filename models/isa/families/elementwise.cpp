@@ -29,7 +29,8 @@ constexpr Support kSum = by_age(kFloats | kS32, kCommon, kIntegers | kReals | kC
 constexpr Support kProduct = by_age(kFloats | kS32, kCommon, k16And32 | k64 | kReals | kComplex);
 constexpr Support kExtreme = by_age(kFloats | kS32, kCommon, kIntegers | kReals);
 constexpr Support kExtremeWithScalar = by_age(0, kCommon, kCommon | kS8 | kU8 | kBf16 | k64);
-constexpr Support kRectified{kFloats | kS32, kCommon, kFloats | kS32, kCommon, kCommon | k64};
+// Only the general rule on overlap lists int32_t for these.
+constexpr Support kRectified{0, kCommon, kFloats | kS32, kCommon, kCommon | k64};
 constexpr Support kLogic = by_age(k16, k16, kIntegers);
 constexpr Support kShift{0, 0, k16And32, k16And32, kIntegers};
 constexpr Support kReal = everywhere(kFloats);

@@ -50,6 +50,7 @@ enum ElementwiseFlag : std::uint8_t {
     kScalarFirst = 1,
     kKeepSubnormals = 2,
     kRoundShift = 4,
+    kFastInverse = 8,  // Sqrt and Rsqrt by an algorithm that fails above 2^126
 };
 
 // `sources` has a letter per argument of `op`: an operand's number, or s for the scalar.

@@ -53,7 +53,22 @@ void describe_blocks(const Instruction& in, const ChipSpec& /*spec*/, Descriptio
     }
 }
 
-void describe_bilinear(const Instruction& in, const ChipSpec& /*spec*/, Description& d) {
+// Whether two repeats of operand 0 share a block.
+bool repeats_collide(const Lanes& lanes) {
+    bool collide = false;
+    for (std::uint64_t repeat = 1; repeat < lanes.repeats(); ++repeat) {
+        lanes.for_each_interval(0, 0, [&](std::uint32_t /*lane*/, Interval first) {
+            lanes.for_each_interval(
+                0, repeat, [&](std::uint32_t /*lane*/, Interval later) { collide = collide || first.overlaps(later); });
+        });
+    }
+    return collide;
+}
+
+// Elsewhere the scratch memory holds only offsets.
+constexpr Support kGathersIntoScratch{0, 0, 0, kAny, 0};
+
+void describe_bilinear(const Instruction& in, const ChipSpec& spec, Description& d) {
     const Lanes lanes(in, 1);
     const VectorParams& params = lanes.params();
     if (params.counter) {
@@ -72,8 +87,19 @@ void describe_bilinear(const Instruction& in, const ChipSpec& /*spec*/, Descript
     d.work.repeats = 3 * rows;  // a gather, a product and a sum
     d.work.operations *= 2 * params.scalar;
     d.read(in, 2, {0, rows * 8 * kOffsetBytes});
-    d.read(in, 3, {0, bytes_of(DataType::Half, params.variant != 0 ? 8 * rows : rows)});
+    const std::uint64_t weights = params.variant != 0 ? 8 * rows : rows;
+    d.read(in, 3, {0, bytes_of(DataType::Half, weights)});
     lanes.add_access(d, 0, AccessKind::Write);
+    forbid_overlap(d, 2, 3, "has offsets that overlap its weights");
+    if (repeats_collide(lanes)) {
+        d.object(Rule::Overlap, "writes the same bytes in two vertical repeats",
+                 "raise vROffset, or lower dstBlkStride");
+    }
+    if (in.operands[kSideOperand].present() && d.require_space(in, kSideOperand, {Space::UB})) {
+        // The gathered rows, then a block for each weight.
+        const bool gathers = lists(kGathersIntoScratch, spec, DataType::Half);
+        d.write(in, kSideOperand, {0, gathers ? rows * kRepeatBytes + weights * kBlockBytes : rows * 8 * kOffsetBytes});
+    }
     d.streams.clear();
     d.data_dependent = Space::UB;
 }
@@ -93,6 +119,11 @@ void describe_gather_mask(const Instruction& in, const ChipSpec& spec, Descripti
     d.require_range("mask", std::max(params.row_lanes, params.last_row_lanes), 0, most);
     if (d.refused() || !require_ub(in, built_in ? 2 : 3, d)) {
         return;
+    }
+    if (!built_in && bits_of(in.operands[2].type) != bits_of(type)) {
+        d.object(Rule::Unsupported,
+                 std::string("has a pattern of ") + name_of(in.operands[2].type) + " for " + name_of(type),
+                 "ReinterpretCast the pattern to the unsigned type that is as wide as the elements");
     }
     const auto add_rows = [&](std::uint64_t first, std::uint64_t count, std::uint64_t lanes) {
         const std::uint64_t bytes = bytes_of(type, lanes);

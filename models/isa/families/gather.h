@@ -12,6 +12,7 @@ enum GatherOpcode : Opcode {
     kScatter,
     kGatherBlocks,  // an offset per block
     // Each repeat adds up `scalar` gathered rows, weighted by operand 3: per block if the variant is 1, else per row.
+    // The side operand, if present, is scratch memory.
     kBilinear,
     kGatherMask,
 };

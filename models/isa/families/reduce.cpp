@@ -106,6 +106,18 @@ void partial_lanes(const Instruction& in, const ChipSpec& /*spec*/, LaneSink& si
     }
 }
 
+// To trace an index back, every round keeps its pairs of value and index, in blocks of its own.
+std::uint64_t scratch_bytes(const Lanes& lanes, ReduceVariant variant, DataType type) {
+    const std::uint64_t result = bytes_of(type, variant.reduction == Reduction::Sum ? 1 : 2);
+    std::uint64_t bytes = lanes.repeats() * result;
+    const bool traces = variant.reduction != Reduction::Sum && variant.output != ReduceOutput::Value;
+    for (std::uint64_t left = lanes.repeats(); traces && left > 1;) {
+        left = ceil_div(left * result, kRepeatBytes);
+        bytes = round_up(bytes, kBlockBytes) + left * result;
+    }
+    return bytes;
+}
+
 void describe_total(const Instruction& in, const ChipSpec& /*spec*/, Description& d) {
     const Lanes lanes(in, kSource);
     const ReduceVariant variant = ReduceVariant::of(lanes.params().variant);
@@ -119,10 +131,15 @@ void describe_total(const Instruction& in, const ChipSpec& /*spec*/, Description
     if (d.accesses.empty()) {
         return;
     }
+    if (variant.output != ReduceOutput::Value && bits_of(type) == 16 &&
+        lanes.repeats() * lanes.per_repeat() > std::uint64_t{UINT16_MAX} + 1) {
+        d.object(Rule::Parameter, "has more elements than its 16-bit index can tell apart",
+                 "reduce at most 65536 elements at a time");
+    }
     d.alignment[0] = variant.bytes(type);
     d.write(in, 0, {0, variant.bytes(type)});
     if (in.operands[2].present() && d.require_space(in, 2, {Space::UB})) {
-        d.write(in, 2, {0, lanes.repeats() * bytes_of(type, variant.reduction == Reduction::Sum ? 1 : 2)});
+        d.write(in, 2, {0, scratch_bytes(lanes, variant, type)});
     }
     describe_register(in, variant, d);
     // The results of the repeats are reduced in turn, until one is left.

@@ -50,6 +50,9 @@ void describe_merge(const Instruction& in, const ChipSpec& /*spec*/, Description
     if (d.refused() || !check_repeats(in, fields, d) || !d.require_space(in, 0, {counts ? Space::SPR : Space::UB})) {
         return;
     }
+    if (in.opcode == kMergeProposals && fields.repeats == 0) {
+        d.object(Rule::Parameter, "has repeatTimes = 0", "use 1 to 255");
+    }
     const std::uint64_t record = record_bytes(in.opcode, in.operands[1].type);
     const std::uint64_t repeats = merge_repeats(in, fields);
     const std::uint64_t step = fields.total() * record;

@@ -38,6 +38,13 @@ U Cast(T value) {
                                    : kMode == Mode::CAST_TRUNC ? Rounding::Truncate
                                    : kMode == Mode::CAST_ODD   ? Rounding::Odd
                                                                : Rounding::NearestEven;
+    if constexpr (std::is_same_v<U, half> ? kMode != Mode::CAST_ODD
+                                          : kMode < Mode::CAST_RINT || kMode > Mode::CAST_ROUND) {
+        ascsim::port::report(ascsim::isa::Rule::Unsupported,
+                             "use CAST_ODD to half, and CAST_RINT, CAST_FLOOR, CAST_CEIL or CAST_ROUND to int32_t",
+                             "the scalar Cast to %s does not have this RoundMode",
+                             std::is_same_v<U, half> ? "half" : "int32_t");
+    }
     const std::uint64_t bits = ascsim::numerics::from_double(value, ascsim::api::type_of<U>(), kRounding);
     U result;
     __builtin_memcpy(&result, &bits, sizeof result);

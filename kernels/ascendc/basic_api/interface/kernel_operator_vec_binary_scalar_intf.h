@@ -25,15 +25,15 @@ namespace AscendC {
 // The second pair of forms serves calls that name the scalar's type too.
 #define ASCSIM_WITH_SCALAR(Name)                                                                                       \
     template <typename = BinaryDefaultType, bool kSetMask = true, const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, \
-              typename T, typename A, typename B>                                                                      \
-    void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, std::int32_t count) {                           \
+              typename Dst, typename A, typename B, typename = ascsim::api::IfLocalTensor<Dst>>                        \
+    void Name(const Dst& dst, const A& src0, const B& src1, std::int32_t count) {                                      \
         ascsim::api::issue_vector(ascsim::api::call_with_scalar(ascsim::isa::k##Name, dst, src0, src1, kConfig),       \
                                   count, kSetMask);                                                                    \
     }                                                                                                                  \
     template <typename = BinaryDefaultType, bool kSetMask = true, const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, \
-              typename T, typename A, typename B>                                                                      \
-    void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, const ascsim::api::Mask& mask,                  \
-              std::uint8_t repeats, const UnaryRepeatParams& strides) {                                                \
+              typename Dst, typename A, typename B, typename = ascsim::api::IfLocalTensor<Dst>>                        \
+    void Name(const Dst& dst, const A& src0, const B& src1, const ascsim::api::Mask& mask, std::uint8_t repeats,       \
+              const UnaryRepeatParams& strides) {                                                                      \
         ascsim::api::issue_vector(ascsim::api::call_with_scalar(ascsim::isa::k##Name, dst, src0, src1, kConfig),       \
                                   kSetMask ? &mask : nullptr, repeats, strides);                                       \
     }                                                                                                                  \

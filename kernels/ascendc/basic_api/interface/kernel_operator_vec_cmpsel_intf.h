@@ -14,6 +14,9 @@ enum class SELMODE : std::uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, V
 namespace ascsim::api {
 
 void issue_compare(const VectorCall& call, const Mask* mask, std::uint32_t repeats, const Strides& strides);
+// This form of Select sets the mask whatever `set_mask` says.
+void issue_select(const VectorCall& call, const Mask& mask, bool set_mask, std::uint32_t repeats,
+                  const Strides& strides);
 
 template <typename T>
 constexpr std::uint8_t compare_variant(AscendC::CMPMODE mode, bool scalar_first = false) {
@@ -86,18 +89,20 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mod
         kSetMask ? &mask : nullptr, 1, strides);
 }
 
-#define ASCSIM_COMPARES(Name)                                                                                       \
-    template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool kSetMask = true,                     \
-              const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename U, typename A, typename B>              \
-    void Name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE mode, std::uint32_t count) {         \
-        ascsim::api::issue_compare(ascsim::api::compares_call(dst.operand(), src0, src1, mode, kConfig), count);    \
-    }                                                                                                               \
-    template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool kSetMask = true,                     \
-              const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename U, typename A, typename B>              \
-    void Name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE mode, const ascsim::api::Mask& mask, \
-              std::uint8_t repeats, const UnaryRepeatParams& strides) {                                             \
-        ascsim::api::issue_compare(ascsim::api::compares_call(dst.operand(), src0, src1, mode, kConfig),            \
-                                   kSetMask ? &mask : nullptr, repeats, strides);                                   \
+#define ASCSIM_COMPARES(Name)                                                                                    \
+    template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool kSetMask = true,                  \
+              const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename Dst, typename A, typename B,         \
+              typename = ascsim::api::IfLocalTensor<Dst>>                                                        \
+    void Name(const Dst& dst, const A& src0, const B& src1, CMPMODE mode, std::uint32_t count) {                 \
+        ascsim::api::issue_compare(ascsim::api::compares_call(dst.operand(), src0, src1, mode, kConfig), count); \
+    }                                                                                                            \
+    template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool kSetMask = true,                  \
+              const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename Dst, typename A, typename B,         \
+              typename = ascsim::api::IfLocalTensor<Dst>>                                                        \
+    void Name(const Dst& dst, const A& src0, const B& src1, CMPMODE mode, const ascsim::api::Mask& mask,         \
+              std::uint8_t repeats, const UnaryRepeatParams& strides) {                                          \
+        ascsim::api::issue_compare(ascsim::api::compares_call(dst.operand(), src0, src1, mode, kConfig),         \
+                                   kSetMask ? &mask : nullptr, repeats, strides);                                \
     }
 ASCSIM_COMPARES(Compares)
 ASCSIM_COMPARES(CompareScalar)
@@ -118,20 +123,20 @@ void SetCmpMask(const LocalTensor<T>& src) {
 }
 
 template <typename = BinaryDefaultType, typename = BinaryDefaultType,
-          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename T, typename U, typename A, typename B>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const A& src0, const B& src1, SELMODE mode,
+          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename Dst, typename A, typename B, typename U>
+void Select(const Dst& dst, const LocalTensor<U>& bits, const A& src0, const B& src1, SELMODE mode,
             std::uint32_t count) {
     ascsim::api::issue_vector(ascsim::api::select_call(dst.operand(), bits.operand(), src0, src1, mode, kConfig),
                               count);
 }
 
 template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool kSetMask = true,
-          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename T, typename U, typename A, typename B>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const A& src0, const B& src1, SELMODE mode,
+          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename Dst, typename A, typename B, typename U>
+void Select(const Dst& dst, const LocalTensor<U>& bits, const A& src0, const B& src1, SELMODE mode,
             const ascsim::api::Mask& mask, std::uint8_t repeats, const BinaryRepeatParams& strides) {
     const ascsim::api::VectorCall call =
         ascsim::api::select_call(dst.operand(), bits.operand(), src0, src1, mode, kConfig);
-    ascsim::api::issue_vector(call, kSetMask ? &mask : nullptr, repeats, strides);
+    ascsim::api::issue_select(call, mask, kSetMask, repeats, strides);
 }
 
 // The scalar is in the compare mask.

@@ -32,16 +32,16 @@ ASCSIM_CONVERTING(FusedExpSub, kExpSub)
 #undef ASCSIM_CONVERTING
 
 template <typename = BinaryDefaultType, typename = BinaryDefaultType,
-          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename T, typename A, typename B>
-void MulsCast(const LocalTensor<T>& dst, const A& src0, const B& src1, std::uint32_t count) {
+          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename Dst, typename A, typename B>
+void MulsCast(const Dst& dst, const A& src0, const B& src1, std::uint32_t count) {
     const ascsim::api::VectorAndScalar sources = ascsim::api::split_sources(src0, src1, kConfig);
     ascsim::api::issue_vector(
         {ascsim::isa::kMulsCast, {dst.operand(), sources.vector, {}, {}, sources.element}, sources.bits}, count);
 }
 
 template <typename T0 = BinaryDefaultType, typename T1 = BinaryDefaultType,
-          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename T, typename A, typename B>
-void FusedMulsCast(const LocalTensor<T>& dst, const A& src0, const B& src1, std::uint32_t count) {
+          const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, typename Dst, typename A, typename B>
+void FusedMulsCast(const Dst& dst, const A& src0, const B& src1, std::uint32_t count) {
     MulsCast<T0, T1, kConfig>(dst, src0, src1, count);
 }
 

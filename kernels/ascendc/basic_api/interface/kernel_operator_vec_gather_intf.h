@@ -48,7 +48,7 @@ std::uint64_t gather_mask(VectorCall call, bool counts, std::uint32_t count, con
 void issue_by_offsets(const VectorCall& call, std::int64_t count);
 void issue_by_offsets(const VectorCall& call, const Mask& mask, std::uint32_t repeats, const Strides& strides);
 void gather_blocks(const VectorCall& call, std::uint32_t repeats, const AscendC::GatherRepeatParams& strides);
-void interpolate(const VectorCall& call, const Mask& mask, std::uint32_t rows, std::uint32_t block_stride,
+void interpolate(VectorCall call, const Mask& mask, std::uint32_t rows, std::uint32_t block_stride,
                  std::uint32_t row_elements);
 
 }  // namespace ascsim::api
@@ -98,9 +98,9 @@ void BilinearInterpolation(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const LocalTensor<std::uint32_t>& offsets, const LocalTensor<T>& weights,
                            const ascsim::api::Mask& mask, std::uint8_t terms, bool weight_per_block,
                            std::uint16_t block_stride, std::uint16_t row_elements, std::uint8_t rows,
-                           const LocalTensor<std::uint8_t>& /*scratch*/) {
+                           const LocalTensor<std::uint8_t>& scratch) {
     ascsim::api::interpolate({ascsim::isa::kBilinear,
-                              {dst.operand(), src.operand(), offsets.operand(), weights.operand()},
+                              {dst.operand(), src.operand(), offsets.operand(), weights.operand(), scratch.operand()},
                               terms,
                               weight_per_block},
                              mask, rows, block_stride, row_elements);

@@ -75,12 +75,17 @@ enum class DivAlgo : std::uint8_t {
 
 namespace ascsim::api {
 
-// Every algorithm rounds correctly here, so they differ only in what becomes of subnormals.
+// Every algorithm rounds correctly here, so they differ only at the ends of the range.
 template <typename Algorithm>
-constexpr std::uint8_t subnormal_flag(Algorithm algorithm) {
+constexpr std::uint8_t algorithm_flags(Algorithm algorithm) {
     bool keeps = algorithm != Algorithm::INTRINSIC && algorithm != Algorithm::PRECISION_1ULP_FTZ_TRUE;
     if constexpr (std::is_same_v<Algorithm, AscendC::DivAlgo>) {
         keeps = algorithm >= Algorithm::PRECISION_0ULP_FTZ_FALSE;
+    }
+    if constexpr (std::is_same_v<Algorithm, AscendC::SqrtAlgo> || std::is_same_v<Algorithm, AscendC::RsqrtAlgo>) {
+        if (algorithm == Algorithm::FAST_INVERSE || algorithm == Algorithm::PRECISION_0ULP_FTZ_FALSE) {
+            return isa::kKeepSubnormals | isa::kFastInverse;
+        }
     }
     return keeps ? isa::kKeepSubnormals : 0;
 }
@@ -89,22 +94,22 @@ constexpr std::uint8_t subnormal_flag(Algorithm algorithm) {
 
 namespace AscendC {
 
-#define ASCSIM_CONFIGURED(Name, kDefault, RepeatParams, parameters, operands)                                       \
-    struct Name##Config {                                                                                           \
-        Name##Algo algo = Name##Algo::INTRINSIC;                                                                    \
-    };                                                                                                              \
-    inline constexpr Name##Config kDefault{};                                                                       \
-    template <typename T, const Name##Config& kConfig = kDefault>                                                   \
-    void Name(ASCSIM_UNWRAP parameters, std::int32_t count) {                                                       \
-        ascsim::api::issue_vector(                                                                                  \
-            {ascsim::isa::k##Name, {ASCSIM_UNWRAP operands}, 0, ascsim::api::subnormal_flag(kConfig.algo)}, count); \
-    }                                                                                                               \
-    template <typename T, bool kSetMask = true, const Name##Config& kConfig = kDefault>                             \
-    void Name(ASCSIM_UNWRAP parameters, const ascsim::api::Mask& mask, std::uint8_t repeats,                        \
-              const RepeatParams& strides) {                                                                        \
-        ascsim::api::issue_vector(                                                                                  \
-            {ascsim::isa::k##Name, {ASCSIM_UNWRAP operands}, 0, ascsim::api::subnormal_flag(kConfig.algo)},         \
-            kSetMask ? &mask : nullptr, repeats, strides);                                                          \
+#define ASCSIM_CONFIGURED(Name, kDefault, RepeatParams, parameters, operands)                                        \
+    struct Name##Config {                                                                                            \
+        Name##Algo algo = Name##Algo::INTRINSIC;                                                                     \
+    };                                                                                                               \
+    inline constexpr Name##Config kDefault{};                                                                        \
+    template <typename T, const Name##Config& kConfig = kDefault>                                                    \
+    void Name(ASCSIM_UNWRAP parameters, std::int32_t count) {                                                        \
+        ascsim::api::issue_vector(                                                                                   \
+            {ascsim::isa::k##Name, {ASCSIM_UNWRAP operands}, 0, ascsim::api::algorithm_flags(kConfig.algo)}, count); \
+    }                                                                                                                \
+    template <typename T, bool kSetMask = true, const Name##Config& kConfig = kDefault>                              \
+    void Name(ASCSIM_UNWRAP parameters, const ascsim::api::Mask& mask, std::uint8_t repeats,                         \
+              const RepeatParams& strides) {                                                                         \
+        ascsim::api::issue_vector(                                                                                   \
+            {ascsim::isa::k##Name, {ASCSIM_UNWRAP operands}, 0, ascsim::api::algorithm_flags(kConfig.algo)},         \
+            kSetMask ? &mask : nullptr, repeats, strides);                                                           \
     }
 #define ASCSIM_FUNCTION(Name, kDefault)                                                                          \
     ASCSIM_CONFIGURED(Name, kDefault, UnaryRepeatParams, (const LocalTensor<T>& dst, const LocalTensor<T>& src), \

@@ -10,11 +10,7 @@
 
 #pragma ascsim on_demand Reg MicroAPI
 
-using int4x2_t = int4b_t;
-
 namespace AscendC {
-
-using ::int4x2_t;
 
 namespace Reg {
 

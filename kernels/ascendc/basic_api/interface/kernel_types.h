@@ -45,13 +45,19 @@ using hifloat8_t = ascsim::api::Packed<ascsim::DataType::HiFloat8, std::uint8_t>
 using fp4x2_e2m1_t = ascsim::api::Packed<ascsim::DataType::Fp4E2M1, std::uint8_t>;
 using fp4x2_e1m2_t = ascsim::api::Packed<ascsim::DataType::Fp4E1M2, std::uint8_t>;
 using int4b_t = ascsim::api::Packed<ascsim::DataType::Int4, std::uint8_t>;
+using int4x2_t = int4b_t;
 using complex32 = ascsim::api::Complex<ascsim::DataType::Complex32, half>;
 using complex64 = ascsim::api::Complex<ascsim::DataType::Complex64, float>;
 
 namespace AscendC {
 
 using ::bfloat16_t, ::complex32, ::complex64, ::fp4x2_e1m2_t, ::fp4x2_e2m1_t, ::fp8_e4m3fn_t, ::fp8_e5m2_t,
-    ::fp8_e8m0_t, ::half, ::hifloat8_t, ::int4b_t;
+    ::fp8_e8m0_t, ::half, ::hifloat8_t, ::int4b_t, ::int4x2_t;
+
+template <typename Part>
+using Complex =
+    std::conditional_t<std::is_same_v<Part, half>, complex32,
+                       std::enable_if_t<std::is_same_v<Part, half> || std::is_same_v<Part, float>, complex64>>;
 
 // A TensorTrait names its element type as LiteType.
 template <typename T, typename = void>

@@ -113,7 +113,9 @@ struct Strides {
     std::uint32_t repeat[isa::kVectorOperands] = {};
 };
 
-// The parameters of the count form, which leaves a full mask in normal mode behind.
+// The parameters for the first `count` elements of dense operands.
+isa::VectorParams first_elements(const VectorCall& call, std::int64_t count);
+// The same as the count form sets them, which leaves a full mask in normal mode behind.
 isa::VectorParams count_form(const VectorCall& call, std::int64_t count);
 // The parameters of the mask-and-stride form. A null mask leaves the mask register as it is.
 isa::VectorParams repeat_form(const VectorCall& call, const Mask* mask, std::uint32_t repeats, const Strides& strides);
@@ -143,6 +145,8 @@ template <typename T>
 inline constexpr bool kIsLocalTensor = false;
 template <typename T>
 inline constexpr bool kIsLocalTensor<AscendC::LocalTensor<T>> = true;
+template <typename T>
+using IfLocalTensor = std::enable_if_t<kIsLocalTensor<T>>;
 
 // The two sources of a call that takes a vector and a scalar, in either order.
 struct VectorAndScalar {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "models/execute/execute.h"
+#include "models/execute/image.h"
 #include "models/isa/families/nz_layout.h"
 
 namespace ascsim::execute {
@@ -59,6 +60,10 @@ void run_sized(const Context& context) {
 }
 
 void run_nd_copy(Context& context) {
+    if (context.instruction.opcode == isa::kLoadImage) {
+        load_image(context);
+        return;
+    }
     const std::uint64_t bytes = isa::copied_bytes(context.instruction.operands[0].type);
     (bytes == 1 ? run_sized<1> : bytes == 2 ? run_sized<2> : bytes == 4 ? run_sized<4> : run_sized<8>)(context);
 }

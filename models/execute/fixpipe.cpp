@@ -162,11 +162,15 @@ void run_part(const Context& context, const isa::FixpipePart& s) {
     const isa::FixpipeParams& p = s.params;
     Converter convert(context, p.relu, p.scaling != Scaling::None);
     std::fill_n(convert.scales, kSide, Scale(p.scale, context.spec.chip.arch));
+    // The result may overwrite the scales.
+    std::vector<std::uint64_t> words(p.scaling == Scaling::PerColumn ? p.n : 0);
+    for (std::uint64_t i = 0; i < words.size(); ++i) {
+        words[i] = numerics::load_element(context.start_of(2), DataType::UInt64, i);
+    }
     for (std::uint64_t matrix = 0; matrix < p.matrices; ++matrix) {
         for (std::uint64_t column = 0; column < s.n; column += kSide) {
-            for (std::uint64_t i = 0; p.scaling == Scaling::PerColumn && i < kSide && column + i < p.n; ++i) {
-                convert.scales[i] = {numerics::load_element(context.start_of(2), DataType::UInt64, column + i),
-                                     context.spec.chip.arch};
+            for (std::uint64_t i = 0; i < kSide && column + i < words.size(); ++i) {
+                convert.scales[i] = {words[column + i], context.spec.chip.arch};
             }
             const std::uint8_t* values =
                 convert(context.start_of(1) + s.from(matrix, 0, column), (s.m - 1) * s.row_step + 1);

@@ -114,6 +114,11 @@ void load3d(const isa::Operand& to, const isa::Operand& from, const AscendC::Loa
                    "LoadData has strideW = %u, strideH = %u, jumpStride = %u and repeatMode = %u", v.strideW, v.strideH,
                    v.jumpStride, v.repeatMode);
     }
+    if (v.c1Index > 4095 || v.fetchFilterW >= v.filterW || v.fetchFilterH >= v.filterH || v.cSize > 1) {
+        port::fail(isa::Rule::Parameter, "start inside the filter, keep c1Index within 0..4095 and cSize at 0 or 1",
+                   "LoadData starts at tap (%u, %u) of a %u x %u filter, with c1Index = %u and cSize = %u",
+                   v.fetchFilterH, v.fetchFilterW, v.filterH, v.filterW, v.c1Index, v.cSize);
+    }
     if (x < 0 || y < 0 || x % v.strideW != 0 || y % v.strideH != 0) {
         port::fail(isa::Rule::Parameter, "start at minus the padding, plus a multiple of the stride",
                    "LoadData starts at (%d, %d), where no window of the filter does", v.leftTopH, v.leftTopW);
@@ -195,7 +200,10 @@ void mmad(isa::Opcode opcode, const isa::Operand& c, const isa::Operand& a, cons
     if (!bias.present() && p.cmatrixSource && !zeroed) {
         row = {0, 0, 0, Space::BT, c.type};
     }
-    if (row.present()) {
+    if (bias.present() && zeroed) {
+        port::report(isa::Rule::Parameter, "set cmatrixInitVal to false",
+                     "Mmad is given a bias, but cmatrixInitVal is true, which starts the result from zero");
+    } else if (row.present()) {
         params.start =
             row.space == Space::L0C && row.address == c.address ? isa::MmadStart::Accumulate : isa::MmadStart::Bias;
     }
@@ -239,6 +247,11 @@ void SetHF32TransMode(bool nearest_zero) {
     if (std::uint8_t& mode = ascsim::port::mode().hf32; mode != 0) {
         mode = nearest_zero ? 2 : 1;
     }
+}
+
+void AscendCUtils::SetOverflow(std::uint64_t keeps_infinities) {
+    write_cube_register("SetOverflow", {2201, 3510});
+    ascsim::port::mode().saturate_floats = keeps_infinities == 0;
 }
 
 void SetMMLayoutTransform(bool /*row_major*/) { write_cube_register("SetMMLayoutTransform", {2201, 3002, 3510}); }

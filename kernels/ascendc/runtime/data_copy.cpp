@@ -1,11 +1,16 @@
 // DataCopy and DataCopyPad, and the registers that they read.
+#include <algorithm>
+
 #include "kernel_cube_relay.h"
 #include "kernel_operator_data_copy_forms_intf.h"
 #include "kernel_operator_sys_var_intf.h"
+#include "kernels/ascendc/runtime/hand_over.h"
 #include "models/isa/families/nd_copy.h"
 
 namespace ascsim::api {
 namespace {
+
+constexpr std::uint64_t kBlock = 32;
 
 struct CopyRegisters {
     std::uint64_t pad_value;
@@ -49,18 +54,23 @@ void issue_copy(isa::Opcode opcode, isa::CopyParams p, const isa::Operand& to, c
     issue_or_forward(isa::make_instruction(opcode, p, to, from, relay(to, from)));
 }
 
-void hand_over(Pipe from, Pipe to) {
-    const auto id = static_cast<std::int32_t>(port::platform_number("sync.event_ids")) - 1;
-    port::set_flag(from, to, id);
-    port::wait_flag(from, to, id);
+std::uint64_t whole_blocks(const char* call, std::uint64_t bytes) {
+    if (bytes % kBlock != 0) {
+        port::report(isa::Rule::Parameter, "make the length a multiple of 32 bytes",
+                     "%s moves %llu bytes, which the hardware rounds down to %llu", call,
+                     static_cast<unsigned long long>(bytes), static_cast<unsigned long long>(bytes - bytes % kBlock));
+    }
+    return bytes / kBlock;
 }
 
 }  // namespace
 
 void copy(const isa::Operand& to, const isa::Operand& from, std::uint64_t bytes) {
     if (to.space == Space::BT || to.space == Space::FB) {
+        // Neither buffer takes less than 64 bytes, even where blockLen counts less.
         const std::uint64_t unit = isa::scale_unit(port::arch()) / (to.space == Space::BT ? 2 : 1);
-        copy(to, from, AscendC::DataCopyParams(1, static_cast<std::uint16_t>(ceil_div(bytes, unit)), 0, 0));
+        const std::uint64_t moved = round_up(whole_blocks("DataCopy", bytes), 2) * kBlock;
+        issue_copy(to.space == Space::BT ? isa::kCopyBias : isa::kCopyScales, {ceil_div(moved, unit)}, to, from);
     } else {
         issue_copy(isa::kCopyCount, {bytes}, to, from);
     }
@@ -70,12 +80,15 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataC
 
 void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyParams& p,
           const AscendC::DataCopyEnhancedParams& enhanced) {
+    if (from.space == Space::L0C && enhanced.blockMode > AscendC::BlockMode::BLOCK_MODE_VECTOR) {
+        port::fail(isa::Rule::Unsupported, "use BLOCK_MODE_MATRIX or BLOCK_MODE_VECTOR",
+                   "DataCopy has the blockMode %d, which no product supports", static_cast<int>(enhanced.blockMode));
+    }
     if (from.space == Space::L0C && enhanced.blockMode != AscendC::BlockMode::BLOCK_MODE_NORMAL) {
         read_out(to, from, p, enhanced);
         return;
     }
-    const bool fractals = enhanced.blockMode == AscendC::BlockMode::BLOCK_MODE_MATRIX &&
-                          (from.space == Space::L0C || to.space == Space::L0C);
+    const bool fractals = enhanced.blockMode == AscendC::BlockMode::BLOCK_MODE_MATRIX && to.space == Space::L0C;
     const isa::Opcode opcode = to.space == Space::BT   ? isa::kCopyBias
                                : to.space == Space::FB ? isa::kCopyScales
                                : fractals              ? isa::kCopyFractals
@@ -129,8 +142,17 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::NdDma
 
 void copy_to_vector_core(isa::Operand to, const isa::Operand& from, const AscendC::DataCopyParams& p,
                          unsigned vector_core) {
+    if (const port::KernelShape shape = port::block().shape; !shape.mixed() || vector_core >= shape.vectors) {
+        port::fail(isa::Rule::Unsupported, "declare the kernel __mix__(1, 2)",
+                   "DataCopyL1ToUB needs a cube core with vector core %u beside it", vector_core);
+    }
     to.space = to.space == Space::UB && vector_core == 1 ? Space::UB1 : to.space;
     issue_copy(isa::kCopyL1ToUb, {p.blockLen, p.srcStride, p.dstStride, 0, p.blockCount}, to, from);
+}
+
+void copy_to_vector_core(const isa::Operand& to, const isa::Operand& from, std::uint64_t bytes, unsigned vector_core) {
+    const std::uint64_t blocks = std::min<std::uint64_t>(whole_blocks("DataCopyL1ToUB", bytes), UINT16_MAX);
+    copy_to_vector_core(to, from, {1, static_cast<std::uint16_t>(blocks), 0, 0}, vector_core);
 }
 
 void copy_padded(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyExtParams& p,

@@ -24,7 +24,14 @@ public:
                     "DataCopy is given the slice %u..%u with burstLen %u in dimension %u, which has %llu elements",
                     slice.startIndex, slice.endIndex, slice.burstLen, i, static_cast<unsigned long long>(size));
             }
-            counts_[i] = (std::uint64_t{slice.endIndex} - slice.startIndex + 1 + slice.stride) / (run + slice.stride);
+            const std::uint64_t reach = std::uint64_t{slice.endIndex} - slice.startIndex + 1 + slice.stride;
+            if (i == 0 && reach % (run + slice.stride) != 0) {
+                port::report(
+                    isa::Rule::Parameter, "make endIndex the last element of the last burst",
+                    "DataCopy is given the slice %u..%u, which is no whole number of bursts of %llu elements, %u apart",
+                    slice.startIndex, slice.endIndex, static_cast<unsigned long long>(run), slice.stride);
+            }
+            counts_[i] = reach / (run + slice.stride);
             steps_[i] = (run + slice.stride) * pitch;
             place_.address += slice.startIndex * pitch;
             pitch *= size;

@@ -1,5 +1,6 @@
 #include "models/isa/families/copy.h"
 
+#include "models/isa/families/distinct.h"
 #include "models/isa/families/nz_layout.h"
 #include "models/numerics/lanewise.h"
 
@@ -11,7 +12,8 @@ constexpr std::int64_t kMaxBursts = 4095;
 constexpr std::int64_t kMax16 = 65535;
 constexpr std::int64_t kMax40 = (std::int64_t{1} << 40) - 1;
 // The copies that the vendor's library builds in software.
-constexpr Support kSoftware{0, types::kAny, 0, types::kAny, types::kAny};
+constexpr Support software(TypeSet before_3510) { return {0, before_3510, 0, before_3510, types::kAny}; }
+constexpr TypeSet k16Or32Bits = types::kS16 | types::kU16 | types::kS32 | types::kU32 | types::kFloats | types::kBf16;
 
 const Layout kCopyLayout{
     "copy",
@@ -75,6 +77,15 @@ Move looped(const CopyParams& p, std::uint64_t to, std::uint64_t run, const Move
              {p.outer_count, p.outer_destination_stride, p.outer_source_stride}}};
 }
 
+void move_looped(const Instruction& in, Description& d, const Move& piece) {
+    const Move::Step* s = piece.steps;
+    if (s[1].count * s[2].count > 1) {
+        require_distinct(in, piece.run, {{s[0].count, s[0].to}, {s[1].count, s[1].to}, {s[2].count, s[2].to}},
+                         "check loop1DstStride and loop2DstStride, or call ResetLoopModePara first", d);
+    }
+    d.move(in, piece);
+}
+
 // Adds a piece whose accesses are described as part of a larger region.
 void add_piece(Description& d, const Move& piece) {
     if (piece.run != 0 && piece.steps[0].count != 0 && piece.steps[1].count != 0 && piece.steps[2].count != 0) {
@@ -93,7 +104,7 @@ void move_blocks(const Instruction& in, const ChipSpec& spec, Description& d, st
             d.alignment[i] = static_cast<std::uint32_t>(copied_bytes(in.operands[i].type));
         }
     }
-    d.move(in, looped(p, 0, run, bursts));
+    move_looped(in, d, looped(p, 0, run, bursts));
     route(in, spec, d);
 }
 
@@ -216,14 +227,14 @@ void describe_pad(const Instruction& in, const ChipSpec& spec, Description& d) {
         return p.compact != 0 ? p.length : round_up(asked, kBlock) + gap * kBlock;
     };
     if (outward) {
-        d.move(in, looped(p, 0, p.length, {p.count, p.length + p.destination_gap, local_stride(p.source_gap)}));
+        move_looped(in, d, looped(p, 0, p.length, {p.count, p.length + p.destination_gap, local_stride(p.source_gap)}));
         return;
     }
     if (element == 8 && p.pads && p.pad_value != 0 && left + right != 0) {
         d.object(Rule::Parameter, "can pad 64-bit elements only with zeros", "set paddingValue to 0");
     }
     const Move::Step bursts{p.count, local_stride(p.destination_gap), p.length + p.source_gap};
-    d.move(in, looped(p, left, p.length, bursts));
+    move_looped(in, d, looped(p, left, p.length, bursts));
     write_padding(in, d, looped(p, 0, left, bursts), 0);
     write_padding(in, d, looped(p, left + p.length, right, bursts), 0);
     const std::uint64_t end = p.compact != 0 ? p.length * p.count : asked;
@@ -255,7 +266,9 @@ void describe_nz_to_nd(const Instruction& in, const ChipSpec& /*spec*/, Descript
     if (!d.require_space(in, 1, {Space::UB}) || !d.require_range("ndNum", p.matrices, 0, kMaxBursts) ||
         !d.require_range("nValue", p.rows, 1, 8192) || !d.require_range("dValue", p.columns, 1, 8192) ||
         !d.require_range("srcNStride", p.source_column_stride, 0, 4096) ||
-        (p.matrices > 1 && !d.require_range("srcNdMatrixStride", p.source_matrix_stride, 1, 512))) {
+        (p.rows > 1 && !d.require_range("dstDStride", p.row_stride, 1, kMax16)) ||
+        (p.matrices > 1 && (!d.require_range("srcNdMatrixStride", p.source_matrix_stride, 1, 512) ||
+                            !d.require_range("dstNdMatrixStride", p.matrix_stride, 1, kMax16)))) {
         return;
     }
     if (p.columns % kWidth != 0) {
@@ -281,8 +294,10 @@ void describe_scales(const Instruction& in, const ChipSpec& spec, Description& d
         const std::uint64_t unit = scale_unit(spec.chip.arch);
         d.transfer(in);
         d.move(in, {0, 0, p.length * unit, {{p.count, p.destination_gap * unit, p.source_gap * kBlock}}});
+        d.alignment[0] = 4 * kBlock;
+        // The reference's own example reads the scales next, with no barrier.
         for (Access& access : d.accesses) {
-            access.flags |= Access::kPadding;
+            access.flags |= Access::kPadding | (access.writes() ? Access::kOrderedInPipe : 0);
         }
     }
 }
@@ -296,6 +311,24 @@ void describe_converting(const Instruction& in, const ChipSpec& spec, Descriptio
     d.transfer(in, b.count * written);
     d.read(in, 1, {0, bytes_of(in.operands[1].type, b.elements), {{b.count, b.from_stride}}}, Access::kPadding);
     d.write(in, 0, {0, written, {{b.count, b.to_stride}}}, Access::kPadding);
+}
+
+void describe_bias(const Instruction& in, const ChipSpec& spec, Description& d) {
+    const DataType to = in.operands[0].type;
+    const DataType from = in.operands[1].type;
+    const bool newest = spec.chip.arch == 3510;
+    if (to != from && (to != DataType::Float || (from != DataType::Half && (from != DataType::BFloat16 || !newest)))) {
+        d.refuse(Rule::Unsupported,
+                 std::string("cannot turn a bias of ") + name_of(from) + " into " + name_of(to) + " on " + spec.name,
+                 "give the bias the type of Mmad's result; half converts to float too");
+        return;
+    }
+    // A row of 16 converted values takes a single block of the source.
+    if (const std::uint64_t length = in.params<CopyParams>().length; newest && to == from && length % 2 != 0) {
+        d.object(Rule::Parameter, "has blockLen = " + std::to_string(length) + " for BiasTable",
+                 "round blockLen up to an even number of 32-byte blocks");
+    }
+    describe_converting(in, spec, d);
 }
 
 void converting_lanes(const Instruction& in, const ChipSpec& spec, LaneSink& sink) {
@@ -312,9 +345,9 @@ const Registration kRegistration{{
     {kCopyCount, "DataCopy", Engine::Transfer, everywhere(), &kCopyLayout, describe_count},
     {kCopyBlocks, "DataCopy", Engine::Transfer, everywhere(), &kCopyLayout, describe_blocks},
     {kCopyPad, "DataCopyPad", Engine::Transfer, everywhere(types::kAny, Feature::CopyPad), &kCopyLayout, describe_pad},
-    {kCopyNdToNz, "DataCopy", Engine::Transfer, everywhere(), &kNdToNzLayout, describe_nd_to_nz},
+    {kCopyNdToNz, "DataCopy", Engine::Transfer, everywhere(kUpTo32Bits), &kNdToNzLayout, describe_nd_to_nz},
     {kCopyBias, "DataCopy", Engine::Transfer, everywhere(types::kF32 | types::kS32 | types::kF16 | types::kBf16),
-     &kCopyLayout, describe_converting, Overlap::Forbidden, converting_lanes},
+     &kCopyLayout, describe_bias, Overlap::Forbidden, converting_lanes},
     {kCopyFractals,
      "DataCopy",
      Engine::Transfer,
@@ -329,8 +362,8 @@ const Registration kRegistration{{
      {0, 0, types::kAny, types::kAny, types::kAny},
      &kCopyLayout,
      describe_scales},
-    {kCopyNzToNd, "DataCopy (NZ to ND)", Engine::Transfer, kSoftware, &kNzToNdLayout, describe_nz_to_nd},
-    {kCopySlice, "DataCopy (slices)", Engine::Transfer, kSoftware, &kCopyLayout, describe_slice},
+    {kCopyNzToNd, "DataCopy (NZ to ND)", Engine::Transfer, software(k16Or32Bits), &kNzToNdLayout, describe_nz_to_nd},
+    {kCopySlice, "DataCopy (slices)", Engine::Transfer, software(kUpTo32Bits), &kCopyLayout, describe_slice},
     {kCopyL1ToUb, "DataCopyL1ToUB", Engine::Transfer, {0, 0, 0, 0, types::kAny}, &kCopyLayout, describe_l1_to_ub},
 }};
 

@@ -1,6 +1,7 @@
 #include "models/isa/families/fixpipe.h"
 
 #include "models/isa/definition.h"
+#include "models/isa/families/distinct.h"
 
 namespace ascsim::isa {
 namespace {
@@ -88,18 +89,41 @@ bool check_modes(const Instruction& in, const P& p, const ChipSpec& spec, Descri
                    "has an eltWiseOp for a result that is not half", "convert to half, or set eltWiseOp to 0");
 }
 
+void check_values(const P& p, Description& d) {
+    const auto exponent = (p.scale >> 23U) & 0xffU;
+    if (p.scaling == Scaling::Scalar && (exponent == 0xff || (exponent == 0 && (p.scale & 0x7fffffU) != 0))) {
+        d.object(Rule::Parameter, "has a scale that is infinite, NaN or subnormal",
+                 "put the bits of a normal float into the low half of deqScalar; do not convert its value");
+    }
+    if (p.layout == FixpipeLayout::ColumnMajor && p.source_row_stride != 1 && p.unit_flag >= 2) {
+        d.object(Rule::Parameter, "skips rows under a unit flag", "set srcNzC0Stride to 1, or unitFlag to 0");
+    }
+}
+
 void write_part(const Instruction& in, const FixpipePart& s, Description& d) {
+    constexpr const char* kFix = "check dstStride, its unit, and the stride between the matrices";
     const P& p = s.params;
     const Axis matrices{p.matrices, p.destination_matrix_stride};
     if (p.layout == FixpipeLayout::Nz) {
         const std::uint64_t whole = s.n / s.c0;
+        require_distinct(in, s.m * s.c0 * s.to_bytes, {{whole, p.destination_stride}}, kFix, d);
         d.write(in, s.operand, {0, s.m * s.c0 * s.to_bytes, {{whole, p.destination_stride}, matrices}});
         d.write(in, s.operand, {whole * p.destination_stride, s.m * (s.n % s.c0) * s.to_bytes, {matrices}});
     } else {
         const bool by_rows = p.layout == FixpipeLayout::RowMajor;
-        d.write(in, s.operand,
-                {0, (by_rows ? s.n : s.m) * s.to_bytes, {{by_rows ? s.m : s.n, p.destination_stride}, matrices}});
+        const std::uint64_t line = (by_rows ? s.n : s.m) * s.to_bytes;
+        const Axis lines{by_rows ? s.m : s.n, p.destination_stride};
+        require_distinct(in, line, {lines, matrices}, kFix, d);
+        d.write(in, s.operand, {0, line, {lines, matrices}});
     }
+}
+
+// The older FixPipes count whole fractals in L0C, and have 16 bits for the destination.
+bool check_matrix_strides(const Instruction& in, const P& p, Description& d) {
+    const std::uint64_t fractals = p.source_matrix_stride / bytes_of(in.operands[1].type, kSide * kSide);
+    const std::uint64_t elements = p.destination_matrix_stride / bytes_of(in.operands[0].type);
+    return d.require_range("srcNdStride", static_cast<std::int64_t>(fractals), 0, 512) &&
+           d.require_range("dstNdStride", static_cast<std::int64_t>(elements), 0, 65535);
 }
 
 void describe_fixpipe(const Instruction& in, const ChipSpec& spec, Description& d) {
@@ -108,6 +132,7 @@ void describe_fixpipe(const Instruction& in, const ChipSpec& spec, Description& 
     if (!d.require_space(in, 1, {Space::L0C}) || !d.require_range("nSize", p.n, 0, 4095) ||
         !d.require_range("mSize", p.m, 0, limited ? 8192 : 65535) || !d.require_range("ndNum", p.matrices, 0, 65535) ||
         !d.require_range("srcStride", p.source_stride, 0, 65535) ||
+        (limited && p.matrices > 1 && !check_matrix_strides(in, p, d)) ||
         !require((p.source_matrix_stride | p.destination_matrix_stride | p.destination_stride) >> 40U == 0, d,
                  "has a stride beyond any memory", "check the strides") ||
         !require_conversion(converts(in, p, spec), in, spec, d) || !check_modes(in, p, spec, d)) {
@@ -118,6 +143,7 @@ void describe_fixpipe(const Instruction& in, const ChipSpec& spec, Description& 
     if (d.work.bytes == 0) {
         return;
     }
+    check_values(p, d);
     const std::uint64_t columns = ceil_div(p.n, kSide);
     const std::uint64_t row_bytes = kSide * first.from_bytes;
     std::uint8_t flags = Access::kPadding;
@@ -217,7 +243,7 @@ const Registration kRegistration{{
      {0, 0, kResults, kResults, kResults | type_set(DataType::Fp8E4M3, DataType::HiFloat8)},
      &kLayout,
      describe_fixpipe,
-     Overlap::Forbidden,
+     Overlap::Custom,  // scales in L1 pass through the FixPipe buffer first, so the result may replace them
      fixpipe_lanes},
     {kReadOut,
      "DataCopy",

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "models/isa/definition.h"
+#include "models/isa/families/distinct.h"
 
 namespace ascsim::isa {
 namespace {
@@ -61,6 +62,10 @@ void transpose_squares(const Instruction& in, Description& d) {
         // A square may be larger than the matrix that the kernel cares about.
         const std::uint8_t flags = g.parts.count > 1 ? Access::kPadding : 0;
         d.read(in, 1, {*first * kFractalBytes, kFractalBytes, {from(g.parts), from(g.rows), from(g.columns)}}, flags);
+        if (in.opcode == kLoadTransposed || in.opcode == kLoadTransposedV2) {
+            require_distinct(in, kFractalBytes, {to(g.parts), to(g.columns)},
+                             "let dstGap step over a whole square, or dstFracGap over all the repeats", d);
+        }
         d.write(in, 0, {0, kFractalBytes, {to(g.parts), to(g.rows), to(g.columns)}}, flags);
     }
 }
@@ -84,7 +89,9 @@ void describe_load(const Instruction& in, const ChipSpec& spec, Description& d) 
         !d.require_space(in, 1, {Space::L1, Space::GM})) {
         return;
     }
-    if (!p.transpose || in.operands[0].space == Space::L1) {
+    if (spec.chip.arch == 1001 && in.operands[0].space == Space::L1 && p.columns > 1 && p.destination_stride != 1) {
+        d.refuse(Rule::Unsupported, "has no dstGap in L1 on " + spec.name, "set dstGap to 0, and call it per fractal");
+    } else if (!p.transpose || in.operands[0].space == Space::L1) {
         move_fractals(in, d, kFractalBytes);
     } else if (in.opcode == kLoad2dV2) {
         if (bits == 32 ? require_multiple("kStep", p.columns, 2, type, d)

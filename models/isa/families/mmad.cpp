@@ -36,8 +36,9 @@ bool check_types(const Instruction& in, const ChipSpec& spec, Description& d) {
     const DataType a = in.operands[1].type;
     const DataType b = in.operands[2].type;
     const bool half_result = c == DataType::Half && a == DataType::Half && spec.chip.arch <= 2002;
+    const bool unsigned_result = c == DataType::UInt32 && b == DataType::UInt8;
     const bool result_fits =
-        is_float(a) ? c == DataType::Float || half_result : c == DataType::Int32 || c == DataType::UInt32;
+        is_float(a) ? c == DataType::Float || half_result : c == DataType::Int32 || unsigned_result;
     const auto both_in = [&](TypeSet set) { return (type_set(a, b) & ~set) == 0; };
     const bool pairs =
         a == b || both_in(kMxFloat8) || both_in(kFloat4) || (a == DataType::UInt8 && b == DataType::Int8);

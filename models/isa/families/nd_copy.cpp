@@ -58,6 +58,27 @@ void access_box(const Instruction& in, Description& d, std::uint8_t operand, std
     }
 }
 
+// Where the strides ascend, each loop must step over all that the loops inside it write.
+void require_nested(const std::array<Axis, kNdDmaRank>& axes, std::uint64_t element, Description& d) {
+    std::uint64_t span = element;
+    std::uint64_t previous = 0;
+    bool nested = true;
+    for (const Axis& axis : axes) {
+        if (axis.count > 1 && axis.stride < previous) {
+            return;
+        }
+        if (axis.count > 1) {
+            nested = nested && axis.stride >= span;
+            previous = axis.stride;
+            span += (axis.count - 1) * axis.stride;
+        }
+    }
+    if (!nested) {
+        d.object(Rule::Overlap, "has loops that interleave or overlap in its destination",
+                 "make each loopDstStride at least the extent of the loops inside it, padding included");
+    }
+}
+
 void describe_nd_dma(const Instruction& in, const ChipSpec& spec, Description& d) {
     constexpr std::int64_t kMax20 = (1 << 20) - 1;
     const auto p = in.params<NdDmaParams>();
@@ -86,6 +107,7 @@ void describe_nd_dma(const Instruction& in, const ChipSpec& spec, Description& d
         d.object(Rule::Parameter, "can pad 64-bit elements only with zeros",
                  "set constantValue to 0 and isNearestValueMode to false");
     }
+    require_nested(to, element, d);
     d.transfer(in, bytes);
     access_box(in, d, 1, from);
     access_box(in, d, 0, to);
@@ -95,7 +117,7 @@ const Registration kRegistration{{
     {kCopyDnToNz,
      "DataCopy (DN to NZ)",
      Engine::Transfer,
-     {0, 0, 0, 0, types::kAny},
+     {0, 0, 0, 0, kUpTo32Bits},
      &kNdToNzLayout,
      describe_dn_to_nz},
     {kNdDma, "DataCopy (NDDMA)", Engine::Transfer, everywhere(types::kAny, Feature::NdDma), &kNdDmaLayout,

@@ -1,5 +1,7 @@
 #include "models/isa/families/nz_layout.h"
 
+#include "models/isa/families/distinct.h"
+
 namespace ascsim::isa {
 namespace {
 
@@ -60,6 +62,13 @@ bool NzLayout::describe(const Instruction& in, const ChipSpec& spec, Description
                      name_of(in.operands[0].space) + " holds",
                  "check nValue and dValue");
         return false;
+    }
+    if (in.operands[0].space == Space::L1) {
+        // A matrix stride of 0 is the documented way to keep only the last matrix.
+        require_distinct(
+            in, piece,
+            {{pieces, piece_stride}, {p.rows, row_stride}, {matrix_stride == 0 ? 1 : p.matrices, matrix_stride}},
+            "check dstNzC0Stride, dstNzNStride and dstNzMatrixStride against nValue and dValue", d);
     }
     d.write(in, 0, {0, piece, {{pieces, piece_stride}, {p.rows, row_stride}, {p.matrices, matrix_stride}}});
     d.write(in, 0, {p.rows * piece, tail, {{p.matrices, matrix_stride}}}, Access::kPadding);

@@ -9,6 +9,9 @@ namespace ascsim::isa {
 // Copies handle 4-bit types in whole bytes.
 constexpr std::uint64_t copied_bytes(DataType type) { return bytes_of(type); }
 
+// The types whose layout a copy can change.
+constexpr TypeSet kUpTo32Bits = ~(types::kS64 | types::kU64 | type_set(DataType::Complex64));
+
 // All in bytes. A row is cut into pieces of `piece`, and the last one is filled up with zeros.
 struct NzLayout {
     explicit NzLayout(const Instruction& instruction);

@@ -17,7 +17,7 @@ inline void wait_flag(pipe_t from, pipe_t to, std::int32_t id) {
 
 #pragma ascsim on_demand get_block_idx get_block_num get_subblockid get_subblockdim get_coreid get_sys_cnt pipe_barrier
 #pragma ascsim on_demand ffts_cross_core_sync wait_flag_dev set_ffts_base_addr set_atomic_* set_mask_norm set_mask_count
-#pragma ascsim on_demand set_vector_mask dcci dsb copy_gm_to_* copy_ubuf_to_* copy_cbuf_to_gm vector_dup
+#pragma ascsim on_demand set_vector_mask dcci dsb copy_gm_to_* copy_ubuf_to_* copy_cbuf_to_gm vector_dup pad_t PAD_NONE
 #pragma ascsim on_demand vadd vsub vmul vdiv vmax vmin vadds vmuls vmaxs vmins vexp vln vabs vrelu vsqrt vrec
 
 namespace ascsim::api {

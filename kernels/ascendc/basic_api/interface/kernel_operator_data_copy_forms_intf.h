@@ -103,6 +103,17 @@ using MultiCopyParams = NdDmaParams<T, kRank>;
 enum class DataCopyMVType : std::uint8_t { UB_TO_OUT, OUT_TO_UB };
 
 struct LoopModeParams {
+    LoopModeParams() = default;
+    constexpr LoopModeParams(std::uint32_t inner, std::uint32_t outer = 0, std::uint64_t inner_source = 0,
+                             std::uint64_t inner_destination = 0, std::uint64_t outer_source = 0,
+                             std::uint64_t outer_destination = 0)
+        : loop1Size(inner),
+          loop2Size(outer),
+          loop1SrcStride(inner_source),
+          loop1DstStride(inner_destination),
+          loop2SrcStride(outer_source),
+          loop2DstStride(outer_destination) {}
+
     std::uint32_t loop1Size = 0;
     std::uint32_t loop2Size = 0;
     std::uint64_t loop1SrcStride = 0;
@@ -128,6 +139,7 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::NdDma
           std::uint64_t pad_value, bool repeats_edges);
 void copy_to_vector_core(isa::Operand to, const isa::Operand& from, const AscendC::DataCopyParams& params,
                          unsigned vector_core);
+void copy_to_vector_core(const isa::Operand& to, const isa::Operand& from, std::uint64_t bytes, unsigned vector_core);
 void set_pad_value(std::uint64_t bits);
 
 }  // namespace ascsim::api
@@ -146,8 +158,10 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2Nd
     ascsim::api::copy(dst.operand(), src.operand(), params);
 }
 
-template <typename T, bool kSmallC0 = false>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Dn2NzParams& params) {
+// A braced list of eight values stays an Nd2NzParams.
+template <typename T, bool kSmallC0 = false, typename Params,
+          typename = std::enable_if_t<std::is_same_v<Params, Dn2NzParams>>>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params) {
     ascsim::api::copy(dst.operand(), src.operand(), params, kSmallC0);
 }
 
@@ -177,7 +191,7 @@ void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, const 
 
 template <typename T, std::uint8_t kVectorCore = 0>
 void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {
-    DataCopyL1ToUB<T, kVectorCore>(dst, src, DataCopyParams(1, ascsim::api::byte_count<T>(count) / 32, 0, 0));
+    ascsim::api::copy_to_vector_core(dst.operand(), src.operand(), ascsim::api::byte_count<T>(count), kVectorCore);
 }
 
 template <typename T, TPosition kPosition = TPosition::MAX>

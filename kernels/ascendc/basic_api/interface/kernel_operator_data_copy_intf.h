@@ -80,12 +80,32 @@ struct Nd2NzParams {
     std::uint32_t dstNzMatrixStride = 0;
 };
 
-enum class BlockMode : std::uint8_t { BLOCK_MODE_NORMAL, BLOCK_MODE_MATRIX, BLOCK_MODE_VECTOR };
+enum class BlockMode : std::uint8_t {
+    BLOCK_MODE_NORMAL,
+    BLOCK_MODE_MATRIX,
+    BLOCK_MODE_VECTOR,
+    BLOCK_MODE_SMALL_CHANNEL,
+    BLOCK_MODE_DEPTHWISE
+};
 
 enum class DeqScale : std::uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
 
 // Only copies out of L0C use more than the block mode.
 struct DataCopyEnhancedParams {
+    DataCopyEnhancedParams() = default;
+    constexpr DataCopyEnhancedParams(BlockMode block_mode, DeqScale scaling = DeqScale::DEQ_NONE,
+                                     std::uint64_t scale = 0, std::uint8_t store_mode = 0, bool relu = false,
+                                     std::uint8_t pad_mode = 0, std::uint64_t pad_value = 0,
+                                     std::uint64_t scales_address = 0)
+        : blockMode(block_mode),
+          deqScale(scaling),
+          deqValue(scale),
+          sidStoreMode(store_mode),
+          isRelu(relu),
+          padMode(pad_mode),
+          padValue(pad_value),
+          deqTensorAddr(scales_address) {}
+
     BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
     DeqScale deqScale = DeqScale::DEQ_NONE;
     std::uint64_t deqValue = 0;
@@ -179,6 +199,12 @@ template <typename T>
 void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
                  const Nd2NzParams& layout) {
     ascsim::api::copy_padded(dst.operand(), src.operand(), params, layout);
+}
+
+template <typename T>
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
+                 const Nd2NzParams& layout) {
+    ascsim::api::copy_padded(dst.operand(), src.operand(), ascsim::api::widen(params), layout);
 }
 
 }  // namespace AscendC

@@ -83,12 +83,24 @@ struct FixpipeParamsV220 {
 using FixpipeParamsM300 = FixpipeParamsV220;
 
 struct Nz2NdParams {
+    Nz2NdParams() = default;
+    constexpr Nz2NdParams(std::uint16_t count, std::uint16_t source_stride = 0, std::uint32_t destination_stride = 0)
+        : ndNum(count), srcNdStride(source_stride), dstNdStride(destination_stride) {}
+
     std::uint16_t ndNum = 1;
     std::uint16_t srcNdStride = 0;
     std::uint32_t dstNdStride = 0;
 };
 
 struct Nz2DnParams {
+    Nz2DnParams() = default;
+    constexpr Nz2DnParams(std::uint16_t count, std::uint16_t source_stride = 0, std::uint32_t destination_stride = 0,
+                          std::uint16_t row_stride = 0)
+        : dnNum(count),
+          srcNzMatrixStride(source_stride),
+          dstDnMatrixStride(destination_stride),
+          srcNzC0Stride(row_stride) {}
+
     std::uint16_t dnNum = 1;
     std::uint16_t srcNzMatrixStride = 0;
     std::uint32_t dstDnMatrixStride = 0;

@@ -123,6 +123,17 @@ struct LoadData3DParamsV2 {
 
 struct LoadData3DParamsV2Pro {
     LoadData3DParamsV2Pro() = default;
+    constexpr LoadData3DParamsV2Pro(std::uint16_t channel_size, bool en_transpose, bool en_small_k, bool filter_size_w,
+                                    bool filter_size_h, bool f_matrix_ctrl, std::uint64_t ext_config,
+                                    std::uint64_t filter_config)
+        : channelSize(channel_size),
+          enTranspose(en_transpose),
+          enSmallK(en_small_k),
+          filterSizeW(filter_size_w),
+          filterSizeH(filter_size_h),
+          fMatrixCtrl(f_matrix_ctrl),
+          extConfig(ext_config),
+          filterConfig(filter_config) {}
 
     std::uint16_t channelSize = 0;
     bool enTranspose = false;
@@ -211,8 +222,9 @@ void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadDa
     ascsim::api::set_load3d_registers(kConfig, params, params.fMatrixCtrl);
     ascsim::api::load3d(ascsim::isa::kLoad3dV2, dst.operand(), src.operand(), ascsim::api::packed(params));
 }
-template <typename T>
-void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2Pro& params) {
+// A braced list of eight values stays a LoadData2DParamsV2.
+template <typename T, typename Params, typename = std::enable_if_t<std::is_same_v<Params, LoadData3DParamsV2Pro>>>
+void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) {
     ascsim::api::load3d(ascsim::isa::kLoad3dV2, dst.operand(), src.operand(), params);
 }
 template <typename T, const IsResetLoad3dConfig& kConfig = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename U = PrimT<T>>

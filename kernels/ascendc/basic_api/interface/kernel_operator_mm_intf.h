@@ -4,6 +4,7 @@
 #include "kernel_tensor.h"
 #include "models/isa/families/mmad.h"
 #pragma ascsim on_demand LoadData* Mmad* Fill InitConstValue* BroadCastVecToMM SetHF32* HF32Mode HF32TransMode SetMM*
+#pragma ascsim on_demand SetOverflow
 
 namespace AscendC {
 
@@ -166,6 +167,11 @@ void SetHF32Mode(bool enable);
 void SetHF32TransMode(bool nearest_zero);
 inline void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
 inline void SetHF32TransMode(HF32TransMode mode) { SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO); }
+
+struct AscendCUtils {
+    // Writes CTRL[48]: with 0, float results saturate.
+    static void SetOverflow(std::uint64_t keeps_infinities);
+};
 
 // The order in which the cube produces fractals. It changes no result; the model always goes down the columns.
 void SetMMLayoutTransform(bool row_major);

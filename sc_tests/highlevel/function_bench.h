@@ -56,6 +56,15 @@ inline void Expect(const char* name, bool holds) {
     }
 }
 
+// Sets `most` and `least` for a `shape` of T. The factors must promise the most. Leading arguments follow, with commas.
+#define CHECK_SIZES(Name, ...)                                                                           \
+    {                                                                                                    \
+        uint32_t tensors = 0, extra = 0;                                                                 \
+        Get##Name##MaxMinTmpSize(__VA_ARGS__ shape, sizeof(T), false, most, least);                      \
+        Get##Name##TmpBufferFactorSize(__VA_ARGS__ sizeof(T), tensors, extra);                           \
+        Expect(#Name "'s sizes", least < most && most <= tensors * shape.GetDim(0) * sizeof(T) + extra); \
+    }
+
 inline int Verdict() {
     std::puts(failures == 0 ? "PASS" : "FAIL");
     return failures == 0 ? 0 : 1;

@@ -59,7 +59,7 @@ inline void factors(std::uint32_t pieces, std::uint32_t type_size, std::uint32_t
 
 inline void by_rows(const lib::RowSpace& space, std::uint32_t count, std::uint32_t& most, std::uint32_t& least) {
     least = space.bytes(1);
-    most = space.bytes(lib::larger(1, lib::smaller(count, 240)));
+    most = space.bytes(lib::larger(1, lib::smaller(count, lib::kRowBatch)));
 }
 
 }  // namespace ascsim::function_space

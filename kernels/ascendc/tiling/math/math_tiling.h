@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tiling/math/function_space.h"
+#include "tiling/math/math_configs.h"
 #include "tiling/platform/platform_ascendc.h"
 
 #pragma ascsim on_demand GetAcos* GetAsin* GetAtan* GetAxpy* GetBitwise* GetCeil* GetClamp* GetCos* GetCumSum*
@@ -9,9 +10,6 @@
 #pragma ascsim on_demand GetLog* GetPower* GetRint* GetRound* GetSign* GetSin* GetTan* GetTrunc* GetWhere* GetXor*
 
 namespace AscendC {
-
-struct SinConfig;
-struct CosConfig;
 
 ASCSIM_FUNCTION_SIZES(Acos, 3)
 ASCSIM_FUNCTION_SIZES(Acosh, 3)
@@ -42,8 +40,8 @@ ASCSIM_FUNCTION_SIZES(Tan, 4)
 ASCSIM_FUNCTION_SIZES(Tanh, 2)
 ASCSIM_FUNCTION_SIZES(Trunc, 0)
 ASCSIM_FUNCTION_SIZES(Xor, 0)
-ASCSIM_FUNCTION_SIZES(Sin, 3, const SinConfig&, )
-ASCSIM_FUNCTION_SIZES(Cos, 3, const CosConfig&, )
+ASCSIM_FUNCTION_SIZES(Sin, config.algo == SinAlgo::RADIAN_REDUCTION ? 7 : 3, const SinConfig& config, )
+ASCSIM_FUNCTION_SIZES(Cos, config.algo == CosAlgo::RADIAN_REDUCTION ? 7 : 3, const CosConfig& config, )
 
 #define ASCSIM_PLATFORM_SIZES(Name, kPieces) \
     ASCSIM_FUNCTION_SIZES(Name, kPieces, const platform_ascendc::PlatformAscendC&, )
@@ -54,7 +52,7 @@ ASCSIM_PLATFORM_SIZES(BitwiseXor, 0)
 ASCSIM_PLATFORM_SIZES(Fma, 1)
 ASCSIM_PLATFORM_SIZES(Rint, 0)
 ASCSIM_PLATFORM_SIZES(Round, 0)
-ASCSIM_PLATFORM_SIZES(SinCos, 3)
+ASCSIM_PLATFORM_SIZES(SinCos, 7)
 ASCSIM_PLATFORM_SIZES(IsInf, 0)
 ASCSIM_PLATFORM_SIZES(IsNan, 0)
 ASCSIM_PLATFORM_SIZES(LogicalAnd, 0)
@@ -80,11 +78,15 @@ inline void GetPowerMaxMinTmpSize(const TensorShape& base, const TensorShape& ex
                                   std::uint32_t& least) {
     const std::uint32_t bases = ascsim::function_space::elements(base),
                         exponents = ascsim::function_space::elements(exponent);
-    ascsim::function_space::elementwise(4, bases > exponents ? bases : exponents, 4, most, least);
+    ascsim::function_space::elementwise(4, ascsim::lib::larger(bases, exponents), 4, most, least);
+    // The call cannot tell whether it is for DOUBLE_FLOAT_TECH, which has nine temporaries.
+    least = 64 * ascsim::function_space::element_bytes(9, 4);
+    most = ascsim::lib::larger(most, least);
 }
 inline void GetPowerTmpBufferFactorSize(bool /*base_is_tensor*/, bool /*exponent_is_tensor*/, bool /*integers*/,
                                         std::uint32_t type_size, std::uint32_t& tensors, std::uint32_t& extra) {
     ascsim::function_space::factors(4, type_size, tensors, extra);
+    extra = 64 * ascsim::function_space::element_bytes(9, 4);
 }
 
 inline void GetCumSumMaxMinTmpSize(const TensorShape& shape, std::uint32_t type_size, bool last_axis,

@@ -1,7 +1,7 @@
 // The tiling and temporary memory of Pad and UnPad.
 #pragma once
 
-#include "tiling/pad/pad_tilingdata.h"
+#include "tiling/host_records.h"
 #include "tiling/vector_shapes.h"
 
 #pragma ascsim on_demand GetPadMaxMinTmpSize PadTilingFunc GetUnPadMaxMinTmpSize UnPadTilingFunc

@@ -1,27 +1,16 @@
 // What the host tells Pad and UnPad.
 #pragma once
 
-#include <cstdint>
+#include "tiling/tiling_record.h"
 
 #pragma ascsim on_demand PadTiling UnPadTiling
 
-namespace AscendC::tiling {
+// clang-format off
+#define ASCSIM_PAD_FIELDS(F) \
+    F(uint32_t, srcHeight) F(uint32_t, srcWidth) F(uint32_t, srcOriWidth) F(uint32_t, reserved)
+#define ASCSIM_UNPAD_FIELDS(F) \
+    F(uint32_t, srcHeight) F(uint32_t, srcWidth)
+// clang-format on
 
-struct PadTiling {
-    std::uint32_t srcHeight = 0;
-    std::uint32_t srcWidth = 0;
-    std::uint32_t srcOriWidth = 0;
-    std::uint32_t reserved = 0;
-};
-
-struct UnPadTiling {
-    std::uint32_t srcHeight = 0;
-    std::uint32_t srcWidth = 0;
-};
-
-}  // namespace AscendC::tiling
-
-using AscendC::tiling::PadTiling, AscendC::tiling::UnPadTiling;
-namespace optiling {
-using ::PadTiling, ::UnPadTiling;
-}
+ASCSIM_KERNEL_RECORD(PadTiling, ASCSIM_PAD_FIELDS)
+ASCSIM_KERNEL_RECORD(UnPadTiling, ASCSIM_UNPAD_FIELDS)

@@ -30,8 +30,10 @@ inline void reduction_sizes(const char* call, bool multiplies, const ge::Shape& 
                                       : widens   ? whole_blocks(rows * 2 * size)
                                                  : 0;
         const std::uint32_t per_row = widens ? 2 * kRepeat : kRepeat;
-        least = results + per_row;
-        most = results + per_row * larger(1, smaller(rows, kMostRepeats));
+        const std::uint32_t half_row = divide_up(row_bytes * (widens ? 2 : 1), 2 * kRepeat);
+        const bool in_place = reuse && !widens && !multiplies;
+        least = in_place ? kBlock : results + per_row;
+        most = in_place ? least : results + per_row * larger(1, smaller(rows, kMostRepeats) * half_row);
     }
     if (!padded && row_bytes != axis_of(src, 1) * size) {
         least = rows * row_bytes + larger(least, sliced_bytes(kPermuteBytes));

@@ -1,7 +1,7 @@
 // The tiling and temporary memory of Sort and TopK.
 #pragma once
 
-#include "tiling/sort/sort_tilingdata.h"
+#include "tiling/host_records.h"
 #include "tiling/vector_shapes.h"
 
 #pragma ascsim on_demand GetConcatTmpSize GetSortTmpSize GetSortMaxMinTmpSize GetTopKMaxMinTmpSize TopKTilingFunc
@@ -66,6 +66,8 @@ inline bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& platform, st
         return false;
     }
     tiling = {static_cast<std::int32_t>(least / type_size), inner * outer, inner};
+    tiling.kAlignFourBytes = ascsim::lib::pad_to(k, 8);
+    tiling.kAlignTwoBytes = ascsim::lib::pad_to(k, 16);
     return true;
 }
 

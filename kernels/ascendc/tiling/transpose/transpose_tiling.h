@@ -1,7 +1,7 @@
 // The tiling and temporary memory of Transpose and TransData.
 #pragma once
 
-#include "tiling/transpose/transpose_tilingdata.h"
+#include "tiling/host_records.h"
 #include "tiling/vector_shapes.h"
 
 #pragma ascsim on_demand GetTranspose* GetConfusionTranspose* GetTransDataMaxMinTmpSize

@@ -23,6 +23,3 @@ struct ConfusionTransposeTiling {
 }  // namespace AscendC
 
 using AscendC::tiling::ConfusionTransposeTiling;
-namespace optiling {
-using ::ConfusionTransposeTiling;
-}

@@ -1,85 +1,79 @@
-// SoftMax along the rows of a matrix. It computes in float.
+// SoftMax and LogSoftMax along the rows of a matrix, and the steps that the flash forms share with them.
 #pragma once
 
-#include "lib/activation/softmax_tiling.h"
-#include "lib/common/rows.h"
+#include "lib/activation/softmax_scores.h"
 
-#pragma ascsim on_demand SoftMax SoftMaxShapeInfo SoftmaxConfig SoftmaxMode SOFTMAX_DEFAULT_CFG
-
-namespace AscendC {
-
-enum class SoftmaxMode : std::uint8_t { SOFTMAX_NORMAL, SOFTMAX_OUTPUT_WITHOUT_BRC };
-struct SoftmaxConfig {
-    bool isCheckTiling = true;
-    std::uint32_t oriSrcM = 0;
-    std::uint32_t oriSrcK = 0;
-    SoftmaxMode mode = SoftmaxMode::SOFTMAX_NORMAL;
-};
-inline constexpr SoftmaxConfig SOFTMAX_DEFAULT_CFG{};
-
-struct SoftMaxShapeInfo {
-    std::uint32_t srcM = 0;
-    std::uint32_t srcK = 0;
-    std::uint32_t oriSrcM = 0;
-    std::uint32_t oriSrcK = 0;
-};
-
-}  // namespace AscendC
+#pragma ascsim on_demand SoftMax LogSoftMax SoftmaxJob
 
 namespace ascsim::lib {
 
-// The shape of a call, from the first of its three sources that has one.
-inline AscendC::SoftMaxShapeInfo softmax_shape(const AscendC::SoftmaxConfig& config, AscendC::SoftMaxShapeInfo shape,
-                                               const SoftMaxTiling& tiling, std::uint32_t element_bytes) {
-    if (config.oriSrcM != 0 && config.oriSrcK != 0) {
-        return {config.oriSrcM, pad_to(config.oriSrcK, 32 / element_bytes), config.oriSrcM, config.oriSrcK};
-    }
-    if (shape.srcM == 0 || shape.srcK == 0) {
-        return {tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK};
-    }
-    shape.oriSrcK = shape.oriSrcK != 0 ? shape.oriSrcK : shape.srcK;
-    return shape;
-}
+enum class SoftmaxResult : std::uint8_t { Exponentials, Shares, Logarithms };
 
-// `sums` and `maxima` may be null.
+// Null tensors are left out. Without `old_maxima` nothing is carried, and the fields after it are unused.
+template <typename T, typename U>
+struct SoftmaxJob {
+    const char* call;
+    SoftmaxResult result;
+    AscendC::SoftmaxConfig config;
+    const AscendC::LocalTensor<U>* sums = nullptr;
+    const AscendC::LocalTensor<U>* maxima = nullptr;
+    const AscendC::LocalTensor<U>* old_maxima = nullptr;
+    const AscendC::LocalTensor<U>* old_sums = nullptr;
+    const AscendC::LocalTensor<T>* rescale = nullptr;
+    const AscendC::LocalTensor<U>* own_maxima = nullptr;
+};
+
 template <bool kNz, typename T, typename U>
-void softmax(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>* sums,
-             const AscendC::LocalTensor<U>* maxima, const AscendC::LocalTensor<T>& src, const TmpBytes& tmp,
-             const AscendC::SoftMaxShapeInfo& shape, AscendC::SoftmaxMode mode) {
-    static_assert(kIsReal<T>, "[unsupported] SoftMax takes half or float; Cast the tensor first");
-    if constexpr (kNz) {
-        port::not_modelled("SoftMax on the NZ format");
-    }
-    const std::uint32_t pitch = shape.srcK;
-    check_row_shape("SoftMax", shape.oriSrcK, pitch, sizeof(T));
-    Scratch scratch("SoftMax", tmp);
-    const std::uint32_t widened = std::is_same_v<T, float> ? 0 : pitch;
-    const std::uint32_t batch =
-        smaller(smaller(shape.srcM, kRowBatch),
-                scratch.fit(RowStatistic::kBytesPerRow + widened * sizeof(float), 1, RowStatistic::kFixedBytes));
-    RowStatistic statistic(scratch, batch);
-    const Floats spare = scratch.take(batch * widened);
-    for (std::uint32_t first = 0; first < shape.srcM; first += batch) {
-        const std::uint32_t rows = smaller(batch, shape.srcM - first);
-        const auto store = [&](const AscendC::LocalTensor<U>* to) {
-            if (to != nullptr && mode == AscendC::SoftmaxMode::SOFTMAX_NORMAL) {
-                statistic.store_blocks((*to)[first * 32 / sizeof(U)]);
-            } else if (to != nullptr) {
-                statistic.store_packed((*to)[first]);
+void softmax(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, const TmpBytes& tmp,
+             const SoftMaxTiling& tiling, const AscendC::SoftMaxShapeInfo& shape, const SoftmaxJob<T, U>& job) {
+    using Batch = ScoreBatch<T, kNz>;
+    const bool update = job.old_maxima != nullptr;
+    const bool packed = job.config.mode != AscendC::SoftmaxMode::SOFTMAX_NORMAL;
+    Scratch scratch(job.call, tmp);
+    Batch batch(scratch, softmax_shape<kNz>(job.call, shape, src, tiling, job.config), Batch::kWidens, update ? 2 : 0);
+    const Floats spare = batch.take_matrix(scratch, Batch::kWidens);
+    const Floats rescale = update ? batch.take_values(scratch) : Floats();
+    const Floats carried = update ? batch.take_values(scratch) : Floats();
+    const auto store = [&](const auto* to, const Floats& values) {
+        if (to != nullptr) {
+            batch.store(*to, values, packed);
+        }
+    };
+    while (batch.next()) {
+        const FloatOps each = batch.each();
+        const Strips x = batch.read(src, spare);
+        const Strips y = batch.result_for(dst, spare);
+        const Floats& maxima = batch.template reduce_rows<RowOp::Max>(x);
+        if (update) {
+            batch.load(rescale, *job.old_maxima, packed);
+            batch.load(carried, *job.old_sums, packed);
+            store(job.own_maxima, maxima);
+            each.max(maxima, maxima, rescale);
+            each.sub(rescale, rescale, maxima);
+            each.exp(rescale, rescale);
+            each.mul(carried, carried, rescale);
+        }
+        store(job.maxima, maxima);
+        batch.exponentials(y, x, maxima);
+        const Floats& sums = batch.template reduce_rows<RowOp::Add>(y);
+        if (update) {
+            each.add(sums, sums, carried);
+            if (job.result == SoftmaxResult::Shares) {
+                each.div(rescale, carried, sums);
             }
-        };
-        const FloatOps all{rows * pitch};
-        const Floats x = all.widen(src[first * pitch], spare);
-        const Floats y = FloatOps::result_for(dst[first * pitch], spare);
-        const RowOperand result = RowOperand::matrix(y, pitch);
-        statistic.reduce<RowOp::Max>(x, rows, shape.oriSrcK, pitch);
-        store(maxima);
-        combine_rows<RowOp::Sub>(result, RowOperand::matrix(x, pitch), statistic.operand(), rows, pitch);
-        all.exp(y, y);
-        statistic.reduce<RowOp::Add>(y, rows, shape.oriSrcK, pitch);
-        store(sums);
-        combine_rows<RowOp::Div>(result, result, statistic.operand(), rows, pitch);
-        all.narrow(dst[first * pitch], y);
+            store(job.rescale, rescale);
+        }
+        store(job.sums, sums);
+        if (job.result != SoftmaxResult::Exponentials) {
+            batch.template with_row_values<RowOp::Div>(y, y, sums);
+        }
+        if (job.result == SoftmaxResult::Logarithms) {
+            batch.each_strip([&](const FloatOps& v, std::uint32_t strip) {
+                v.ln(y[strip], y[strip]);
+                v.muls(y[strip], y[strip], 0.434294482F);
+            });
+        }
+        batch.write(dst, y);
     }
 }
 
@@ -87,18 +81,18 @@ void softmax(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>* 
 
 namespace AscendC {
 
-// The sums and maxima are of type T, or float beside half.
-template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
-          const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename U>
+// The sums and maxima are of type T, or float beside half. A program may then name either type first.
+template <typename = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
+          const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename T, typename U>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const LocalTensor<U>& maxima,
              const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp, const SoftMaxTiling& tiling,
              const SoftMaxShapeInfo& shape = {}) {
-    ascsim::lib::softmax<isDataFormatNZ>(dst, &sums, &maxima, src, tmp,
-                                         ascsim::lib::softmax_shape(config, shape, tiling, sizeof(T)), config.mode);
+    ascsim::lib::softmax<isDataFormatNZ, T, U>(dst, src, tmp, tiling, shape,
+                                               {"SoftMax", ascsim::lib::SoftmaxResult::Shares, config, &sums, &maxima});
 }
 
-template <typename T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
-          const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename U>
+template <typename = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
+          const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename T, typename U>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const LocalTensor<U>& maxima,
              const LocalTensor<T>& src, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
     SoftMax<T, isReuseSource, isBasicBlock, isDataFormatNZ, config>(dst, sums, maxima, src, ascsim::lib::stack_bytes(),
@@ -109,8 +103,8 @@ template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp,
              const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-    ascsim::lib::softmax<false, T, T>(dst, nullptr, nullptr, src, tmp,
-                                      ascsim::lib::softmax_shape(config, shape, tiling, sizeof(T)), config.mode);
+    ascsim::lib::softmax<false, T, T>(dst, src, tmp, tiling, shape,
+                                      {"SoftMax", ascsim::lib::SoftmaxResult::Shares, config});
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
@@ -118,6 +112,15 @@ template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling& tiling,
              const SoftMaxShapeInfo& shape = {}) {
     SoftMax<T, isReuseSource, isBasicBlock, config>(dst, src, ascsim::lib::stack_bytes(), tiling, shape);
+}
+
+// The logarithm is to base 10, as the reference defines it.
+template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
+void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sums, const LocalTensor<T>& maxima,
+                const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp, const LogSoftMaxTiling& tiling,
+                const SoftMaxShapeInfo& shape = {}) {
+    ascsim::lib::softmax<isDataFormatNZ, T, T>(
+        dst, src, tmp, tiling, shape, {"LogSoftMax", ascsim::lib::SoftmaxResult::Logarithms, {}, &sums, &maxima});
 }
 
 }  // namespace AscendC

@@ -1,8 +1,7 @@
 // SoftmaxFlashV3: a flash SoftMax that shifts its scores by their means, to keep them within half's range.
 #pragma once
 
-#include "lib/activation/softmax.h"
-#include "lib/common/row_batch.h"
+#include "lib/activation/softmax_scores.h"
 
 #pragma ascsim on_demand SoftmaxFlashV3 SoftMaxParams
 
@@ -85,8 +84,7 @@ void SoftmaxFlashV3(const LocalTensor<T>& dst, const LocalTensor<U>& means, cons
             batch.load(work, old_maxima, false);
             each.add(old, old, work);
             each.add(most, most, own);
-            Max(most, most, old, static_cast<std::int32_t>(each.count));
-            vector_fence();
+            each.max(most, most, old);
             batch.store(maxima, most, false);
             each.sub(old, old, most);
             each.exp(old, old);

@@ -1,15 +1,15 @@
 // Fills a SoftMax tiling, on the host or in a kernel.
 #pragma once
 
+#include "lib/activation/softmax_tiling.h"
 #include "lib/common/row_space.h"
 
 #pragma ascsim on_demand split_softmax
 
 namespace ascsim::lib {
 
-template <typename Tiling>
-constexpr void split_softmax(Tiling& tiling, std::uint32_t rows, const RowSpace& space, std::uint32_t statistic_size,
-                             std::uint32_t bytes) {
+constexpr void split_softmax(SoftMaxTiling& tiling, std::uint32_t rows, const RowSpace& space,
+                             std::uint32_t statistic_size, std::uint32_t bytes) {
     std::uint32_t batch = space.rows_in(bytes);
     batch = batch >= rows ? rows : batch >= 8 ? batch / 8 * 8 : batch;
     batch = batch == 0 ? 1 : batch;

@@ -12,15 +12,15 @@ template <typename T>
 void broadcast_column(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t rows, std::uint32_t columns,
                       const Bytes& memory) {
     constexpr std::uint32_t kLeastRows = 16;  // a whole block of the source
-    const Workspace work("Broadcast", memory, kLeastRows * kBlock);
+    const Scratch work("Broadcast", memory, kLeastRows * kBlock);
     const std::uint32_t step = smaller(work.size() / kBlock, 8 * kMostRepeats) / kLeastRows * kLeastRows;
     const LocalTensor<T> blocks = as<T>(work.rest());
     for (std::uint32_t row = 0; row < rows; row += step) {
         const std::uint32_t count = smaller(step, rows - row);
         AscendC::Brcb(blocks, src[row], divide_up(count, 8), {1, 8});
-        barrier();
+        vector_fence();
         copy_rows<T>({dst[row * columns], columns}, {blocks, kPerBlock<T>, true}, count, columns);
-        barrier();
+        vector_fence();
     }
 }
 
@@ -68,7 +68,7 @@ namespace AscendC {
 template <typename T, std::int32_t kRank, std::int32_t kAxis, bool = false>
 void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::uint32_t* dst_shape,
                const std::uint32_t* src_shape,
-               const LocalTensor<std::uint8_t>& scratch = ascsim::vector_data::stack()) {
+               const LocalTensor<std::uint8_t>& scratch = ascsim::vector_data::stack_bytes()) {
     static_assert(kRank >= 1 && kRank <= 2 && kAxis >= 0 && kAxis <= 1,
                   "[parameter] Broadcast has dim 1 or 2 and axis 0 or 1; merge neighbouring axes");
     ascsim::vector_data::broadcast(dst, src, kRank, dst_shape, src_shape, scratch);
@@ -77,7 +77,7 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::
 template <typename T, std::int32_t kRank, std::int32_t kAxis, bool = false>
 void BroadCast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::uint32_t* dst_shape,
                const std::uint32_t* src_shape,
-               const LocalTensor<std::uint8_t>& scratch = ascsim::vector_data::stack()) {
+               const LocalTensor<std::uint8_t>& scratch = ascsim::vector_data::stack_bytes()) {
     Broadcast<T, kRank, kAxis>(dst, src, dst_shape, src_shape, scratch);
 }
 
@@ -98,7 +98,7 @@ void GetBroadcastTilingInfo(std::uint32_t rank, const std::uint32_t* /*dst_shape
 template <typename T, int = -1, std::uint32_t* = nullptr, std::uint32_t* = nullptr, bool = false>
 void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::uint32_t* dst_shape,
                const std::uint32_t* src_shape, const BroadcastTiling* tiling) {
-    ascsim::vector_data::broadcast(dst, src, tiling->rank, dst_shape, src_shape, ascsim::vector_data::stack());
+    ascsim::vector_data::broadcast(dst, src, tiling->rank, dst_shape, src_shape, ascsim::vector_data::stack_bytes());
 }
 
 }  // namespace AscendC

@@ -1,7 +1,7 @@
 // Element-wise functions that have several operands, or that choose between formulas.
 #pragma once
 
-#include "lib/common/scratch.h"
+#include "lib/common/unary_forms.h"
 
 #pragma ascsim on_demand ChoiceOps map_pieces
 
@@ -10,8 +10,16 @@ namespace ascsim::lib {
 struct ChoiceOps : FloatOps {
     // Remembers where `x mode limit` holds. x is a temporary, since comparisons take whole repeats.
     void test(const Floats& x, AscendC::CMPMODE mode, float limit) const {
-        AscendC::Compares(bits, x, limit, mode, pad_to(count, kRepeatFloats));
+        // Not every product's NE holds for NaN.
+        const bool negates = mode == AscendC::CMPMODE::NE && !kRegisterBased;
+        const std::uint32_t lanes = pad_to(count, kRepeatFloats);
+        AscendC::Compares(bits, x, limit, negates ? AscendC::CMPMODE::EQ : mode, lanes);
         vector_fence();
+        if (negates) {
+            const auto words = bits.ReinterpretCast<std::uint16_t>();
+            AscendC::Not(words, words, static_cast<std::int32_t>(lanes / 16));
+            vector_fence();
+        }
     }
     // dst = held where the last test held, else `other`.
     template <typename Other>
@@ -22,6 +30,11 @@ struct ChoiceOps : FloatOps {
                         count);
         vector_fence();
     }
+    // dst = value wherever `x mode limit` fails.
+    void keep_if(const Floats& x, AscendC::CMPMODE mode, float limit, const Floats& dst, float value) const {
+        test(x, mode, limit);
+        choose(dst, dst, value);
+    }
     // dst = magnitude, negated where x is negative. Overwrites x.
     void with_sign_of(const Floats& dst, const Floats& magnitude, const Floats& x) const {
         test(x, AscendC::CMPMODE::LT, 0.0F);
@@ -31,10 +44,6 @@ struct ChoiceOps : FloatOps {
     void reciprocal(const Floats& dst, const Floats& x) const {
         fill(dst, 1.0F);
         div(dst, dst, x);
-    }
-    void round(const Floats& dst, const Floats& x, AscendC::RoundMode mode) const {
-        AscendC::Cast(dst, x, mode, count);
-        vector_fence();
     }
 
     TmpBytes bits;
@@ -71,30 +80,10 @@ void map_pieces(Scratch scratch, const AscendC::LocalTensor<T>& dst, std::uint32
 
 }  // namespace ascsim::lib
 
-#define ASCSIM_UNWRAP(...) __VA_ARGS__
-
-// The four forms of a function for map_pieces: with and without temporary space, with and without a count. The
-// parameters between dst and the space, and the sources among them, are in brackets; the first source is `src`.
-#define ASCSIM_PIECEWISE_FORMS(Name, kPieces, body, parameters, sources, ...)                              \
-    template <typename T, bool isReuseSource = false, ##__VA_ARGS__>                                       \
-    void Name(const LocalTensor<T>& dst, ASCSIM_UNWRAP parameters, const LocalTensor<std::uint8_t>& tmp,   \
-              std::uint32_t count) {                                                                       \
-        ascsim::lib::map_pieces<kPieces>({#Name, tmp}, dst, count, body, ASCSIM_UNWRAP sources);           \
-    }                                                                                                      \
-    template <typename T, bool isReuseSource = false, ##__VA_ARGS__>                                       \
-    void Name(const LocalTensor<T>& dst, ASCSIM_UNWRAP parameters, const LocalTensor<std::uint8_t>& tmp) { \
-        ascsim::lib::map_pieces<kPieces>({#Name, tmp}, dst, src.GetSize(), body, ASCSIM_UNWRAP sources);   \
-    }                                                                                                      \
-    template <typename T, bool isReuseSource = false, ##__VA_ARGS__>                                       \
-    void Name(const LocalTensor<T>& dst, ASCSIM_UNWRAP parameters, std::uint32_t count) {                  \
-        ascsim::lib::map_pieces<kPieces>({#Name, ascsim::lib::stack_bytes()}, dst, count, body,            \
-                                         ASCSIM_UNWRAP sources);                                           \
-    }                                                                                                      \
-    template <typename T, bool isReuseSource = false, ##__VA_ARGS__>                                       \
-    void Name(const LocalTensor<T>& dst, ASCSIM_UNWRAP parameters) {                                       \
-        ascsim::lib::map_pieces<kPieces>({#Name, ascsim::lib::stack_bytes()}, dst, src.GetSize(), body,    \
-                                         ASCSIM_UNWRAP sources);                                           \
-    }
+// `body` is a function for map_pieces, and `sources` names those of the parameters that it gets.
+#define ASCSIM_PIECEWISE_FORMS(Name, kPieces, body, parameters, sources, ...) \
+    ASCSIM_FORMS(Name, parameters,                                            \
+                 (ascsim::lib::map_pieces<kPieces>(scratch, dst, count, body, ASCSIM_UNWRAP sources)), ##__VA_ARGS__)
 #define ASCSIM_PIECEWISE_UNARY(Name, kPieces, body, ...) \
     ASCSIM_PIECEWISE_FORMS(Name, kPieces, body, (const LocalTensor<T>& src), (src), ##__VA_ARGS__)
 #define ASCSIM_PIECEWISE_BINARY(Name, kPieces, body, ...)                                                             \

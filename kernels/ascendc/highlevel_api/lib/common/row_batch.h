@@ -1,7 +1,6 @@
 // As many rows as fit the temporary space, with the per-row values that a call reads and writes.
 #pragma once
 
-#include "lib/common/row_space.h"
 #include "lib/common/rows.h"
 
 #pragma ascsim on_demand RowBatch
@@ -13,12 +12,11 @@ public:
     RowBatch(Scratch& scratch, std::uint32_t total, const RowSpace& space)
         : total_(total),
           pitch_(space.pitch),
-          most_(smaller(smaller(total, kRowBatch), scratch.fit(space.row_bytes(), 1, space.fixed_bytes()))),
+          most_(smaller(total, rows_that_fit(scratch, space))),
           statistic_(scratch, most_),
-          widened_(scratch.take(most_ + 16)),
-          staging_(scratch.take((most_ + 16) * kBlockFloats)) {}
+          widened_(scratch.take(space.values == 0 ? 0 : most_ + 16)) {}
 
-    // Room for a batch, and for a block per row. RowSpace allows for three of the latter.
+    // Room for a batch, and for a block per row, as often as the RowSpace says.
     Floats take_matrix(Scratch& scratch, bool needed = true) const { return scratch.take(needed ? most_ * pitch_ : 0); }
     Floats take_values(Scratch& scratch) const { return scratch.take(most_ * kBlockFloats); }
 
@@ -30,15 +28,15 @@ public:
     }
     std::uint32_t first() const { return first_; }
     std::uint32_t rows() const { return rows_; }
+    std::uint32_t pitch() const { return pitch_; }
     std::uint32_t offset() const { return first_ * pitch_; }
     FloatOps all() const { return {rows_ * pitch_}; }
     FloatOps each() const { return {rows_ * kBlockFloats}; }
 
-    // A block per row, valid until the next reduction.
+    const RowStatistic& statistic() const { return statistic_; }
     template <RowOp kOp>
-    const Floats& reduce(const Floats& x, std::uint32_t width) {
-        statistic_.reduce<kOp>(x, rows_, width, pitch_);
-        return statistic_.blocks();
+    const Floats& reduce(const Floats& x, std::uint32_t width) const {
+        return statistic_.reduce<kOp>(x, rows_, width, pitch_);
     }
     template <RowOp kOp>
     void by_row(const Floats& y, const Floats& x, const Floats& values) const {
@@ -54,22 +52,25 @@ public:
     void inverse_root(const Floats& values, float epsilon) const {
         each().adds(values, values, epsilon);
         each().sqrt(values, values);
-        each().fill(staging_, 1.0F);
-        each().div(values, staging_, values);
+        each().fill(staging(), 1.0F);
+        each().div(values, staging(), values);
     }
 
     // This batch's part of a tensor that has an element per row if `packed`, else a block per row.
     template <typename T>
     void load(const Floats& values, const AscendC::LocalTensor<T>& src, bool packed) const {
         constexpr std::uint32_t kPerBlock = 32 / sizeof(T);
-        if (packed) {
+        if (packed && kRegisterBased && std::is_same_v<T, float> && rows_ == 1) {
+            // A single value may lie anywhere in its block.
+            AscendC::Duplicate(values, src[first_].template ReinterpretCast<float>(), kBlockFloats);
+        } else if (packed) {
             // Reads start on a block, so the rows before this batch come along.
             const std::uint32_t skip = first_ % kPerBlock;
             const Floats floats = FloatOps{skip + rows_}.widen(src[first_ - skip], widened_);
-            AscendC::Brcb(staging_, floats[skip / 8 * 8], static_cast<std::uint8_t>(pad_to(skip % 8 + rows_, 8) / 8),
+            AscendC::Brcb(staging(), floats[skip / 8 * 8], static_cast<std::uint8_t>(pad_to(skip % 8 + rows_, 8) / 8),
                           {1, 8});
             vector_fence();
-            each().muls(values, staging_[skip % 8 * kBlockFloats], 1.0F);
+            each().muls(values, staging()[skip % 8 * kBlockFloats], 1.0F);
         } else if constexpr (std::is_same_v<T, float>) {
             each().muls(values, src[first_ * kPerBlock], 1.0F);
         } else {
@@ -80,7 +81,7 @@ public:
     }
     template <typename T>
     void store(const AscendC::LocalTensor<T>& dst, const Floats& values, bool packed) const {
-        const AscendC::LocalTensor<T> blocks = packed ? staging_.ReinterpretCast<T>() : dst[first_ * 32 / sizeof(T)];
+        const AscendC::LocalTensor<T> blocks = packed ? staging().ReinterpretCast<T>() : dst[first_ * 32 / sizeof(T)];
         if constexpr (std::is_same_v<T, float>) {
             each().muls(blocks, values, 1.0F);
         } else {
@@ -96,10 +97,16 @@ public:
     }
 
 private:
+    static std::uint32_t rows_that_fit(Scratch& scratch, const RowSpace& space) {
+        scratch.require(space.bytes(1));
+        return space.rows_in(scratch.size());
+    }
+    const Floats& staging() const { return statistic_.spare(); }
+
     std::uint32_t total_, pitch_, most_;
     std::uint32_t first_ = 0, rows_ = 0;
     RowStatistic statistic_;
-    Floats widened_, staging_;
+    Floats widened_;
 };
 
 }  // namespace ascsim::lib

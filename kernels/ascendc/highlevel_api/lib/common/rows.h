@@ -1,6 +1,7 @@
 // Work on the rows of a float matrix in UB: reductions, and operands that are one value per row or per column.
 #pragma once
 
+#include "lib/common/row_space.h"
 #include "lib/common/scratch.h"
 
 #pragma ascsim on_demand RowOp RowOperand RowStatistic combine_rows reduce_rows
@@ -8,9 +9,6 @@
 namespace ascsim::lib {
 
 enum class RowOp : std::uint8_t { Add, Sub, Mul, Div, Max, Min };
-
-// The most rows that one call takes: within 255 repeats, and a whole number of blocks of packed results.
-constexpr std::uint32_t kRowBatch = 240;
 
 struct RowOperand {
     static RowOperand matrix(const Floats& data, std::uint32_t pitch) { return {data, pitch / kBlockFloats, 1, true}; }
@@ -29,13 +27,13 @@ struct RowOperand {
     bool follows_columns;
 };
 
-// dst = a op b on `rows` (at most kRowBatch) by `width` elements.
+// dst = a op b on `rows` by `width` elements.
 template <RowOp kOp>
 void combine_rows(const RowOperand& dst, const RowOperand& a, const RowOperand& b, std::uint32_t rows,
                   std::uint32_t width) {
     // Repeats run down a strip of 64 columns, or along a row if that takes fewer calls or the pitch is too long.
-    const bool down =
-        rows * kRepeatFloats >= width && dst.row_blocks <= 255 && a.row_blocks <= 255 && b.row_blocks <= 255;
+    const bool down = rows * kRepeatFloats >= width && rows <= 255 && dst.row_blocks <= 255 && a.row_blocks <= 255 &&
+                      b.row_blocks <= 255;
     const AscendC::BinaryRepeatParams strides(dst.block_stride, a.block_stride, b.block_stride, dst.repeat_stride(down),
                                               a.repeat_stride(down), b.repeat_stride(down));
     for (std::uint32_t column = 0; column < width;) {
@@ -68,7 +66,7 @@ void combine_rows(const RowOperand& dst, const RowOperand& a, const RowOperand& 
 }
 
 // packed[r] = the sum, maximum or minimum of row r. `partial` has room for 64 floats a row.
-template <RowOp kOp>
+template <RowOp kOp, bool kWithIndices = false>
 void reduce_rows(const Floats& packed, const Floats& x, const Floats& partial, std::uint32_t rows, std::uint32_t width,
                  std::uint32_t pitch) {
     constexpr auto kType = kOp == RowOp::Add   ? AscendC::ReduceType::SUM
@@ -81,62 +79,56 @@ void reduce_rows(const Floats& packed, const Floats& x, const Floats& partial, s
         vector_fence();
         combine_rows<kOp>(strip, RowOperand::matrix(x[kRepeatFloats], pitch), strip, rows, width - kRepeatFloats);
     }
-    AscendC::ReduceRepeat<kType>(packed, folded ? partial : x, static_cast<std::int32_t>(smaller(width, kRepeatFloats)),
-                                 rows, 1, 1, folded ? 8 : pitch / kBlockFloats, AscendC::ReduceOrder::ORDER_ONLY_VALUE);
+    AscendC::ReduceRepeat<kType>(
+        packed, folded ? partial : x, static_cast<std::int32_t>(smaller(width, kRepeatFloats)), rows, 1, 1,
+        folded ? 8 : pitch / kBlockFloats,
+        kWithIndices ? AscendC::ReduceOrder::ORDER_VALUE_INDEX : AscendC::ReduceOrder::ORDER_ONLY_VALUE);
     vector_fence();
 }
 
 // One value for each row of a batch, in the forms that it passes through.
 class RowStatistic {
 public:
-    static constexpr std::uint32_t kBytesPerRow = (kRepeatFloats + kBlockFloats + 1) * sizeof(float);
-    // Brcb works on eight rows at a time.
-    static constexpr std::uint32_t kFixedBytes = 8 * (kBlockFloats + 1) * sizeof(float);
-
     RowStatistic(Scratch& scratch, std::uint32_t rows)
         : partial_(scratch.take(rows * kRepeatFloats)),
           packed_(scratch.take(rows)),
           blocks_(scratch.take(pad_to(rows, 8) * kBlockFloats)) {}
 
+    // A block per row, valid until the next reduction.
     template <RowOp kOp>
-    void reduce(const Floats& x, std::uint32_t rows, std::uint32_t width, std::uint32_t pitch) {
-        rows_ = rows;
-        reduce_rows<kOp>(packed_, x, partial_, rows, width, pitch);
-        AscendC::Brcb(blocks_, packed_, static_cast<std::uint8_t>(pad_to(rows, 8) / 8), {1, 8});
-        vector_fence();
-    }
-
-    const Floats& blocks() const { return blocks_; }
-    FloatOps ops() const { return {rows_ * kBlockFloats}; }
-    RowOperand operand() const { return RowOperand::per_row(blocks_); }
-    // Free between reductions, and at least as large as blocks().
-    const Floats& spare() const { return partial_; }
-
-    // A block of equal values per row.
-    template <typename T>
-    void store_blocks(const AscendC::LocalTensor<T>& dst) const {
-        if constexpr (std::is_same_v<T, float>) {
-            AscendC::DataCopy(dst, blocks_, rows_ * kBlockFloats);
+    const Floats& reduce(const Floats& x, std::uint32_t rows, std::uint32_t width, std::uint32_t pitch) const {
+        // Older products follow each maximum or minimum with its index.
+        constexpr bool kWithIndices = kOp != RowOp::Add && __NPU_ARCH__ < 2201;
+        reduce_rows<kOp, kWithIndices>(kWithIndices ? blocks_ : packed_, x, partial_, rows, width, pitch);
+        if constexpr (kWithIndices) {
+            std::uint64_t kept = 0;
+            AscendC::GatherMask(packed_, blocks_, 1, true, 2 * rows, {1, 1, 8, 0}, kept);
+            vector_fence();
+        }
+        if constexpr (__NPU_ARCH__ == 3002) {
+            // Without Brcb, eight lanes gather each value.
+            const auto offsets = partial_.ReinterpretCast<std::int32_t>();
+            AscendC::CreateVecIndex(offsets, 0, rows * kBlockFloats);
+            vector_fence();
+            AscendC::ShiftRight(offsets, offsets, 3, rows * kBlockFloats);
+            vector_fence();
+            AscendC::ShiftLeft(offsets, offsets, 2, rows * kBlockFloats);
+            vector_fence();
+            AscendC::Gather(blocks_, packed_, offsets.ReinterpretCast<std::uint32_t>(), 0, rows * kBlockFloats);
         } else {
-            AscendC::Cast(dst, blocks_, AscendC::RoundMode::CAST_NONE, std::uint64_t{16},
-                          static_cast<std::uint8_t>(rows_), {1, 0, 1, 1});
+            AscendC::Brcb(blocks_, packed_, static_cast<std::uint8_t>(divide_up(rows, 8)), {1, 8});
         }
         vector_fence();
+        return blocks_;
     }
-    // An element per row. A sum of one lane is the only vector write that needs no 32-byte alignment.
-    template <typename T>
-    void store_packed(const AscendC::LocalTensor<T>& dst) const {
-        const AscendC::LocalTensor<T> converted = partial_.ReinterpretCast<T>();
-        store_blocks(converted);
-        AscendC::ReduceRepeat<AscendC::ReduceType::SUM>(dst, converted, 1, rows_, 1, 1, 1);
-        vector_fence();
-    }
+
+    // A repeat per row, free between reductions.
+    const Floats& spare() const { return partial_; }
 
 private:
     Floats partial_;
     Floats packed_;
     Floats blocks_;
-    std::uint32_t rows_ = 0;
 };
 
 inline void check_row_shape(const char* call, std::uint32_t width, std::uint32_t pitch, std::uint32_t element_bytes) {

@@ -4,7 +4,7 @@
 #include "kernel_basic_intf.h"
 #include "lib/common/counts.h"
 
-#pragma ascsim on_demand Scratch FloatOps TmpBytes stack_bytes vector_fence map_floats
+#pragma ascsim on_demand Scratch FloatOps TmpBytes stack_bytes reserve_bytes vector_fence map_floats vector_data
 
 namespace ascsim::lib {
 
@@ -17,25 +17,62 @@ constexpr std::uint32_t kRepeatFloats = 64;
 template <typename T>
 constexpr bool kIsReal = std::is_same_v<T, half> || std::is_same_v<T, float>;
 
-// The space of a call that is given no sharedTmpBuffer.
-inline TmpBytes stack_bytes() { return TmpBytes(api::stack_buffer(AscendC::TPosition::VECCALC)); }
+constexpr bool kRegisterBased = __NPU_ARCH__ == 3510;
+
+// The library's own bytes, above what programs may allocate.
+constexpr std::uint32_t kReserveBytes = 8192;
+
+// UB from `first` to the end of the reserve, or to the end of the usable part where the kernel has no reserve.
+inline TmpBytes up_to_reserve_end(std::uint32_t first) {
+    const auto usable = static_cast<std::uint32_t>(port::usable_bytes(Space::UB)) / 32 * 32;
+    const std::uint32_t end = usable + kReserveBytes <= ASCSIM_UB_BYTES ? usable + kReserveBytes : usable;
+    api::LocalView view = api::stack_buffer(AscendC::TPosition::VECCALC);
+    view.place.address = view.place.tensor_begin = larger(view.place.address, first);
+    view.place.tensor_end = larger(view.place.address, end);
+    view.bytes = view.place.tensor_end - view.place.address;
+    return TmpBytes(view);
+}
+
+// The space of a call that is given no sharedTmpBuffer. ReserveLocalMemory counts the reserve as part of it.
+inline TmpBytes stack_bytes() {
+    const TmpBytes unallocated(api::stack_buffer(AscendC::TPosition::VECCALC));
+    return unallocated.GetLength() >= kReserveBytes ? unallocated : up_to_reserve_end(0);
+}
+
+// The space of a call that silicon does in registers: the program may be using all the rest.
+inline TmpBytes reserve_bytes() {
+    const TmpBytes reserve = up_to_reserve_end(static_cast<std::uint32_t>(port::usable_bytes(Space::UB)) / 32 * 32);
+    return reserve.GetLength() != 0 ? reserve : stack_bytes();
+}
 
 // Library code must also be right under --cce-auto-sync=off.
 inline void vector_fence() {
-#if __NPU_ARCH__ != 3510
-    AscendC::PipeBarrier<PIPE_V>();
-#endif
+    if constexpr (!kRegisterBased) {
+        AscendC::PipeBarrier<PIPE_V>();
+    }
 }
 
 // Hands out 32-byte aligned pieces of a temporary buffer. A copy gives its pieces back when it goes out of scope.
 class Scratch {
 public:
-    Scratch(const char* call, const TmpBytes& bytes) : call_(call), rest_(bytes) {}
+    Scratch(const char* call, const TmpBytes& bytes, std::uint32_t least = 0) : call_(call), rest_(bytes) {
+        require(least);
+    }
 
-    // How many items fit beside `fixed_bytes`, as a multiple of `unit`. None is a fault.
-    std::uint32_t fit(std::uint32_t item_bytes, std::uint32_t unit = 1, std::uint32_t fixed_bytes = 0) const {
-        require(fixed_bytes + item_bytes * unit);
-        return (rest_.GetLength() - fixed_bytes) / (item_bytes * unit) * unit;
+    std::uint32_t size() const { return rest_.GetLength() / 32 * 32; }
+    const TmpBytes& rest() const { return rest_; }
+
+    // Too few bytes are a fault. Register-based products need none for many calls, so there the reserve steps in.
+    void require(std::uint32_t bytes) {
+        if (rest_.GetLength() < bytes) {
+            make_room(bytes);
+        }
+    }
+
+    // How many items fit, as a multiple of `unit`, of which one is required.
+    std::uint32_t fit(std::uint32_t item_bytes, std::uint32_t unit = 1) {
+        require(item_bytes * unit);
+        return rest_.GetLength() / (item_bytes * unit) * unit;
     }
 
     template <typename T = float>
@@ -48,11 +85,17 @@ public:
     }
 
 private:
-    void require(std::uint32_t bytes) const {
-        if (rest_.GetLength() < bytes) {
-            port::fail(isa::Rule::Capacity, "pass a larger sharedTmpBuffer, or leave more of UB unallocated",
+    void make_room(std::uint32_t bytes) {
+        const auto usable = static_cast<std::uint32_t>(port::usable_bytes(Space::UB));
+        const TmpBytes reserve = up_to_reserve_end(usable / 32 * 32);
+        const bool reserve_is_free = rest_.view().place.address + rest_.GetLength() <= usable;
+        if (!kRegisterBased || !reserve_is_free || reserve.GetLength() < bytes) {
+            port::fail(isa::Rule::Capacity,
+                       "pass a sharedTmpBuffer of the size that the host's TmpSize function gives, or leave that much "
+                       "of UB unallocated",
                        "%s needs %u more bytes of temporary space", call_, bytes - rest_.GetLength());
         }
+        rest_ = reserve;
     }
 
     const char* call_;
@@ -71,6 +114,8 @@ struct FloatOps {
     ASCSIM_FENCED(sub, Sub)
     ASCSIM_FENCED(mul, Mul)
     ASCSIM_FENCED(div, Div)
+    ASCSIM_FENCED(max, Max)
+    ASCSIM_FENCED(min, Min)
     ASCSIM_FENCED(adds, Adds)
     ASCSIM_FENCED(muls, Muls)
     ASCSIM_FENCED(maxs, Maxs)
@@ -91,6 +136,23 @@ struct FloatOps {
         constexpr float kShift = 12582912.0F;
         adds(dst, x, kShift);
         adds(dst, dst, -kShift);
+    }
+    // Older products round by way of int32_t, so only within its range.
+    void round(const Floats& dst, const Floats& x, AscendC::RoundMode mode) const {
+        if constexpr (__NPU_ARCH__ < 2201) {
+            AscendC::Cast(dst.ReinterpretCast<std::int32_t>(), x, mode, count);
+            vector_fence();
+            AscendC::Cast(dst, dst.ReinterpretCast<std::int32_t>(), AscendC::RoundMode::CAST_NONE, count);
+        } else {
+            AscendC::Cast(dst, x, mode, count);
+        }
+        vector_fence();
+    }
+    // What rounding took from `product`, which is a * b. Only register-based products round a multiply-add once.
+    void product_error(const Floats& dst, const Floats& a, const Floats& b, const Floats& product) const {
+        muls(dst, product, -1.0F);
+        AscendC::MulAddDst(dst, a, b, static_cast<std::int32_t>(count));
+        vector_fence();
     }
     // c[0] + c[1] x + c[2] x^2 + ...; dst is not x.
     template <std::size_t kTerms>

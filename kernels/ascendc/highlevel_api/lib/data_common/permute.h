@@ -1,7 +1,7 @@
 // Any rearrangement with strides, by Gather. The calls use it where rows do not start on blocks.
 #pragma once
 
-#include "lib/data_common/workspace.h"
+#include "lib/data_common/elements.h"
 
 #pragma ascsim on_demand StridedView
 
@@ -30,13 +30,13 @@ public:
         // Older products gather no bytes, so those travel as halves.
         constexpr bool kWidens = sizeof(T) == 1 && !kRegisterBased;
         using Element = std::conditional_t<kWidens, std::uint16_t, BitsOf<T>>;
-        Workspace work(call, memory, sliced_bytes(kPermuteBytes) + (kWidens ? whole_blocks(2 * elements_) : 0));
+        Scratch work(call, memory, sliced_bytes(kPermuteBytes) + (kWidens ? whole_blocks(2 * elements_) : 0));
         LocalTensor<Element> source = as<Element>(src);
         if constexpr (kWidens) {
             source = work.take<Element>(elements_);
             AscendC::Cast(as<half>(source), as<std::uint8_t>(src), RoundMode::CAST_NONE, elements_);
         }
-        const std::uint32_t slice = work.slice(kPermuteBytes);
+        const std::uint32_t slice = work.fit(kPermuteBytes, kLeastSlice);
         const auto offsets = work.take<std::int32_t>(slice);
         const auto positions = work.take<float>(slice);
         const auto terms = work.take<std::int32_t>(slice);
@@ -45,10 +45,10 @@ public:
             find_offsets(offsets, positions, terms, first, count, sizeof(Element));
             AscendC::Gather(kWidens ? as<Element>(terms) : as<Element>(dst[first]), source, as<std::uint32_t>(offsets),
                             0, count);
-            barrier();
+            vector_fence();
             if constexpr (kWidens) {
                 AscendC::Cast(as<std::uint8_t>(dst[first]), as<half>(terms), RoundMode::CAST_NONE, count);
-                barrier();
+                vector_fence();
             }
         }
     }
@@ -60,7 +60,7 @@ private:
                       std::int32_t size) const {
         AscendC::CreateVecIndex(positions, static_cast<float>(first) + 0.5F, count);
         AscendC::Duplicate(offsets, origin_ * size, count);
-        barrier();
+        vector_fence();
         std::uint32_t inner = 1;
         std::uint32_t wrapped = 0;
         for (std::uint32_t i = rank_; i-- != 0; inner *= counts_[i]) {
@@ -68,20 +68,20 @@ private:
             wrapped = counts_[i] * strides_[i];
             if (factor != 0) {
                 AscendC::Muls(as<float>(terms), positions, 1.0F / static_cast<float>(inner), count);
-                barrier();
+                vector_fence();
                 AscendC::Cast(terms, as<float>(terms), RoundMode::CAST_FLOOR, count);
-                barrier();
+                vector_fence();
                 AscendC::Muls(terms, terms, factor * size, count);
-                barrier();
+                vector_fence();
                 AscendC::Add(offsets, offsets, terms, count);
-                barrier();
+                vector_fence();
             }
         }
         AscendC::Mins(offsets, offsets, static_cast<std::int32_t>(elements_ - 1) * size, count);
-        barrier();
+        vector_fence();
         if (origin_ < 0) {
             AscendC::Maxs(offsets, offsets, 0, count);
-            barrier();
+            vector_fence();
         }
     }
 

@@ -1,7 +1,7 @@
 // Vector calls over the rows of a matrix, in as few instructions as the strides allow.
 #pragma once
 
-#include "lib/data_common/workspace.h"
+#include "lib/data_common/elements.h"
 
 #pragma ascsim on_demand PitchedRows zip_rows cast_rows copy_rows
 

@@ -35,7 +35,7 @@ void select_by_numbers(const char* call, const LocalTensor<T>& dst, const LocalT
     if (shape.maskLastAxis == shape.srcLastAxis) {
         shape = {1, shape.firstAxis * shape.srcLastAxis, shape.firstAxis * shape.srcLastAxis};
     }
-    Workspace work(call, memory, byte_mask_bytes(sizeof(Mask)));
+    Scratch work(call, memory, byte_mask_bytes(sizeof(Mask)));
     const std::uint32_t slice = work.size() / byte_mask_bytes(sizeof(Mask)) * kMaskSlice;
     const auto numbers = work.take<Number>(slice);
     const Bytes bits = work.rest();
@@ -49,11 +49,11 @@ void select_by_numbers(const char* call, const LocalTensor<T>& dst, const LocalT
             cast_rows<Number, Integer>({numbers, columns},
                                        {as<Integer>(mask)[row * shape.maskLastAxis + column], shape.maskLastAxis},
                                        RoundMode::CAST_NONE, rows, columns);
-            barrier();
+            vector_fence();
             AscendC::Compares(bits, numbers, Number(0), keep, pad_to(rows * columns, kPerRepeat<Number>));
-            barrier();
+            vector_fence();
             AscendC::Select(dst[at], bits, src[at], other, AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE, rows * columns);
-            barrier();
+            vector_fence();
         }
     }
 }
@@ -100,14 +100,14 @@ void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
                    SELMODE::VSEL_TENSOR_SCALAR_MODE, width);
         }
     }
-    ascsim::vector_data::barrier();
+    ascsim::vector_data::vector_fence();
     Muls(dst, dst, T(1.0F / keep_probability), total);
 }
 
 template <typename T, bool kInitBitMode = false, std::uint32_t kMode = 0>
 void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& mask,
              float keep_probability, const DropOutShapeInfo& shape) {
-    DropOut<T, kInitBitMode, kMode>(dst, src, mask, ascsim::vector_data::stack(), keep_probability, shape);
+    DropOut<T, kInitBitMode, kMode>(dst, src, mask, ascsim::vector_data::stack_bytes(), keep_probability, shape);
 }
 
 }  // namespace AscendC

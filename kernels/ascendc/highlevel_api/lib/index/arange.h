@@ -1,7 +1,7 @@
 // An arithmetic progression.
 #pragma once
 
-#include "lib/data_common/workspace.h"
+#include "lib/data_common/elements.h"
 
 #pragma ascsim on_demand Arange ArithProgression
 
@@ -15,9 +15,9 @@ void Arange(const LocalTensor<T>& dst, ascsim::api::ScalarOf<T> first, ascsim::a
         return;
     }
     CreateVecIndex(dst, T(0), count);
-    ascsim::vector_data::barrier();
+    ascsim::vector_data::vector_fence();
     Muls(dst, dst, step, count);
-    ascsim::vector_data::barrier();
+    ascsim::vector_data::vector_fence();
     Adds(dst, dst, first, count);
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "lib/common/piecewise.h"
-#include "lib/common/unary_forms.h"
 
 #pragma ascsim on_demand Sign Hypot Fmod* FMOD_ITERATION_NUM_MAX DEFAULT_FMOD_CONFIG Fma FmaConfig DEFAULT_FMA_CONFIG
 
@@ -16,18 +15,30 @@ inline void signum(const ChoiceOps& v, const Floats& y, const Floats* t) {
     v.with_sign_of(y, y, t[0]);
 }
 
+template <typename T>
+void sign(const Scratch& scratch, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
+          std::uint32_t count) {
+    if constexpr (std::is_same_v<T, std::int64_t>) {
+        AscendC::Mins(dst, src, T{1}, static_cast<std::int32_t>(count));
+        AscendC::Maxs(dst, dst, T{-1}, static_cast<std::int32_t>(count));
+    } else {
+        map_pieces<2>(scratch, dst, count, signum, src);
+    }
+}
+
 // The longer side times sqrt(1 + ratio^2), so that no square overflows.
 inline void hypotenuse(const ChoiceOps& v, const Floats& y, const Floats* t) {
     v.abs(t[0], t[0]);
     v.abs(t[1], t[1]);
-    AscendC::Max(y, t[0], t[1], static_cast<std::int32_t>(v.count));
-    vector_fence();
-    AscendC::Min(t[0], t[0], t[1], static_cast<std::int32_t>(v.count));
-    vector_fence();
+    // An infinite side settles it, even beside NaN.
+    for (const int side : {0, 1}) {
+        v.keep_if(t[side], AscendC::CMPMODE::NE, __builtin_inff(), t[1 - side], 0.0F);
+    }
+    v.max(y, t[0], t[1]);
+    v.min(t[0], t[0], t[1]);
     v.div(t[0], t[0], y);
-    // Two zeros or two infinities have no ratio.
-    v.test(t[0], AscendC::CMPMODE::LE, 1.0F);
-    v.choose(t[0], t[0], 1.0F);
+    // Two zeros have no ratio.
+    v.keep_if(t[0], AscendC::CMPMODE::LE, 1.0F, t[0], 1.0F);
     v.mul(t[0], t[0], t[0]);
     v.adds(t[0], t[0], 1.0F);
     v.sqrt(t[0], t[0]);
@@ -42,14 +53,27 @@ inline void split_bits(const FloatOps& v, const Floats& high, const Floats& low,
     v.sub(low, x, high);
 }
 
+// From t[2], the remainder of the magnitudes, which may be one divisor t[1] too low.
+inline void finish_remainder(const ChoiceOps& v, const Floats& y, const Floats* t) {
+    const Floats &divisor = t[1], &rest = t[2];
+    v.test(rest, AscendC::CMPMODE::LT, 0.0F);
+    v.add(y, rest, divisor);
+    v.choose(rest, y, rest);
+    // A smaller dividend is its own remainder, whatever the divisor.
+    v.abs(y, t[0]);
+    v.sub(t[3], y, divisor);
+    v.test(t[3], AscendC::CMPMODE::LT, 0.0F);
+    v.choose(y, y, rest);
+    v.with_sign_of(y, y, t[0]);
+}
+
 // Each round takes 23 bits of the quotient off exactly, by Dekker's product. Operands and quotient stay below 2^115.
-template <std::uint32_t kRounds>
-void float_remainder(const ChoiceOps& v, const Floats& y, const Floats* t) {
+inline void float_remainder(const ChoiceOps& v, const Floats& y, const Floats* t, std::uint32_t rounds) {
     const Floats &divisor = t[1], &rest = t[2], &high = t[3], &low = t[4], &times = t[5], &top = t[6], &term = t[7];
     v.abs(rest, t[0]);
     v.abs(divisor, divisor);
     split_bits(v, high, low, divisor, y);
-    for (std::uint32_t round = 0; round < kRounds; ++round) {
+    for (std::uint32_t round = 0; round < rounds; ++round) {
         v.div(times, rest, divisor);
         v.round(times, times, AscendC::RoundMode::CAST_TRUNC);
         v.mul(y, times, divisor);
@@ -63,15 +87,44 @@ void float_remainder(const ChoiceOps& v, const Floats& y, const Floats* t) {
         }
         v.add(rest, rest, y);
     }
-    v.test(rest, AscendC::CMPMODE::LT, 0.0F);
-    v.add(y, rest, divisor);
-    v.choose(rest, y, rest);
-    // A smaller dividend is its own remainder, whatever the divisor.
-    v.abs(y, t[0]);
-    v.sub(term, y, divisor);
-    v.test(term, AscendC::CMPMODE::LT, 0.0F);
-    v.choose(y, y, rest);
-    v.with_sign_of(y, y, t[0]);
+    finish_remainder(v, y, t);
+}
+
+// For exponents up to 24 * kIterations apart. A round scales the divisor by a power of two to leave a quotient below
+// 2^24, so that a multiply-add takes 22 bits or more off exactly.
+template <std::uint32_t kIterations>
+void long_remainder(const ChoiceOps& v, const Floats& y, const Floats* t) {
+    static_assert(kIterations >= 1 && kIterations <= 11, "[parameter] Fmod has no such iterationNum; use 1 to 11");
+    const Floats &divisor = t[1], &rest = t[2], &scaled = t[3], &times = t[4];
+    const auto bits = scaled.ReinterpretCast<std::int32_t>(), divisor_bits = divisor.ReinterpretCast<std::int32_t>();
+    const auto count = static_cast<std::int32_t>(v.count);
+    v.abs(rest, t[0]);
+    v.abs(divisor, divisor);
+    for (std::uint32_t round = 0; round < kIterations + 2; ++round) {
+        v.abs(scaled, rest);
+        AscendC::Sub(bits, bits, divisor_bits, count);
+        AscendC::ShiftRight(bits, bits, 23, count);
+        AscendC::Adds(bits, bits, -23, count);
+        AscendC::Maxs(bits, bits, 0, count);
+        AscendC::ShiftLeft(bits, bits, 23, count);
+        AscendC::Add(bits, bits, divisor_bits, count);
+        v.div(times, rest, scaled);
+        v.round(times, times, AscendC::RoundMode::CAST_TRUNC);
+        v.muls(times, times, -1.0F);
+        AscendC::MulAddDst(rest, times, scaled, count);
+    }
+    // Scaling makes a number of a zero divisor.
+    v.keep_if(divisor, AscendC::CMPMODE::GT, 0.0F, rest, __builtin_nanf(""));
+    finish_remainder(v, y, t);
+}
+
+template <bool kLong, std::uint32_t kIterations>
+void any_remainder(const ChoiceOps& v, const Floats& y, const Floats* t) {
+    if constexpr (kLong && kRegisterBased) {
+        long_remainder<kIterations>(v, y, t);
+    } else {
+        float_remainder(v, y, t, kLong ? kIterations : 2);
+    }
 }
 
 }  // namespace ascsim::lib
@@ -86,10 +139,9 @@ struct FmodConfig {
 };
 inline constexpr FmodConfig DEFAULT_FMOD_CONFIG{};
 
-ASCSIM_PIECEWISE_UNARY(Sign, 2, ascsim::lib::signum)
+ASCSIM_FORMS(Sign, (const LocalTensor<T>& src), (ascsim::lib::sign(scratch, dst, src, count)))
 ASCSIM_PIECEWISE_BINARY(Hypot, 2, ascsim::lib::hypotenuse)
-ASCSIM_PIECEWISE_BINARY(Fmod, 8,
-                        (ascsim::lib::float_remainder<(config.algo == FmodAlgo::NORMAL ? 2 : config.iterationNum)>),
+ASCSIM_PIECEWISE_BINARY(Fmod, 8, (ascsim::lib::any_remainder<(config.algo != FmodAlgo::NORMAL), config.iterationNum>),
                         const FmodConfig& config = DEFAULT_FMOD_CONFIG)
 
 ASCSIM_REUSE_CONFIG(FmaConfig, DEFAULT_FMA_CONFIG)

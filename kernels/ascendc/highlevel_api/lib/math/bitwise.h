@@ -64,7 +64,7 @@ void BitwiseOr(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTe
 }
 template <const BitwiseXorConfig& config = DEFAULT_BITWISE_XOR_CONFIG, typename T>
 void BitwiseXor(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, std::uint32_t count) {
-    ascsim::lib::exclusive_or({"BitwiseXor", ascsim::lib::stack_bytes()}, dst, a, b, count);
+    ascsim::lib::exclusive_or({"BitwiseXor", ascsim::lib::reserve_bytes()}, dst, a, b, count);
 }
 template <const BitwiseNotConfig& config = DEFAULT_BITWISE_NOT_CONFIG, typename T>
 void BitwiseNot(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {

@@ -42,11 +42,11 @@ void test_zero(const TmpBytes& bits, const AscendC::LocalTensor<T>& x, AscendC::
 enum class Connective : std::uint8_t { And, Or, Xor };
 
 template <Connective kConnective, typename T, typename U>
-void connect(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& a,
+void connect(const Scratch& scratch, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& a,
              const AscendC::LocalTensor<U>& b, std::uint32_t count) {
     static_assert(std::is_same_v<T, bool>, "[unsupported] the logical functions give bool; make dst a tensor of bool");
     using AscendC::CMPMODE;
-    in_mask_rounds({call, stack_bytes()}, count,
+    in_mask_rounds(scratch, count,
                    [&](std::uint32_t first, std::uint32_t some, const TmpBytes& bits, const TmpBytes& more) {
                        const TmpBytes y = stored(dst)[first];
                        // One operand settles And when it is zero, and Or when it is not.
@@ -72,7 +72,7 @@ template <typename T, typename U>
 void truth(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& x,
            AscendC::CMPMODE mode, std::uint32_t count) {
     static_assert(std::is_same_v<T, bool>, "[unsupported] the logical functions give bool; make dst a tensor of bool");
-    in_mask_rounds({call, stack_bytes()}, count,
+    in_mask_rounds({call, reserve_bytes()}, count,
                    [&](std::uint32_t first, std::uint32_t some, const TmpBytes& bits, const TmpBytes&) {
                        test_zero(bits, x[first], mode, some);
                        AscendC::Duplicate(stored(dst)[first], std::uint8_t{1}, static_cast<std::int32_t>(some));
@@ -80,18 +80,23 @@ void truth(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::
                    });
 }
 
-// One operand is a scalar. Unless it is `neutral`, it settles the result.
-template <typename T, typename A, typename B>
-void connect_scalar(const char* call, const AscendC::LocalTensor<T>& dst, const A& a, const B& b, bool neutral,
+// b is a scalar, or the first element of a tensor.
+template <Connective kConnective, typename T, typename U, typename B>
+void connect_scalar(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& a, const B& b,
                     std::uint32_t count) {
-    if constexpr (api::kIsLocalTensor<A> && api::kIsLocalTensor<B>) {
-        port::not_modelled("LogicalAnds and LogicalOrs with the scalar in a tensor");
-    } else if constexpr (api::kIsLocalTensor<B>) {
-        connect_scalar(call, dst, b, a, neutral, count);
-    } else if ((static_cast<float>(b) != 0) == neutral) {
+    constexpr bool kNeutral = kConnective == Connective::And;
+    if constexpr (api::kIsLocalTensor<B>) {
+        constexpr std::uint32_t kStep = 4096 / sizeof(U);
+        Scratch scratch(call, reserve_bytes());
+        const AscendC::LocalTensor<U> copies = scratch.take<U>(kStep);
+        AscendC::Duplicate(stored(copies), stored(b), static_cast<std::int32_t>(smaller(kStep, count)));
+        for (std::uint32_t done = 0; done < count; done += kStep) {
+            connect<kConnective>(scratch, dst[done], a[done], copies, smaller(kStep, count - done));
+        }
+    } else if ((static_cast<float>(b) != 0) == kNeutral) {
         truth(call, dst, a, AscendC::CMPMODE::NE, count);
     } else {
-        AscendC::Duplicate(stored(dst), std::uint8_t{!neutral}, static_cast<std::int32_t>(count));
+        AscendC::Duplicate(stored(dst), std::uint8_t{!kNeutral}, static_cast<std::int32_t>(count));
         vector_fence();
     }
 }
@@ -127,30 +132,36 @@ void classify(Scratch scratch, const AscendC::LocalTensor<T>& dst, const AscendC
 
 namespace AscendC {
 
-#define ASCSIM_CONNECTIVE(Name, kDefault)                                                           \
-    ASCSIM_REUSE_CONFIG(Logical##Name##Config, kDefault)                                            \
-    template <const Logical##Name##Config& config = kDefault, typename T, typename U>               \
-    void Logical##Name(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<U>& b, \
-                       std::uint32_t count) {                                                       \
-        ascsim::lib::connect<ascsim::lib::Connective::Name>("Logical" #Name, dst, a, b, count);     \
+#define ASCSIM_CONNECTIVE(Name, kDefault)                                                                            \
+    ASCSIM_REUSE_CONFIG(Logical##Name##Config, kDefault)                                                             \
+    template <const Logical##Name##Config& config = kDefault, typename T, typename U>                                \
+    void Logical##Name(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<U>& b,                  \
+                       std::uint32_t count) {                                                                        \
+        ascsim::lib::connect<ascsim::lib::Connective::Name>({"Logical" #Name, ascsim::lib::reserve_bytes()}, dst, a, \
+                                                            b, count);                                               \
     }
 ASCSIM_CONNECTIVE(And, DEFAULT_LOGICAL_AND_CONFIG)
 ASCSIM_CONNECTIVE(Or, DEFAULT_LOGICAL_OR_CONFIG)
 ASCSIM_CONNECTIVE(Xor, DEFAULT_LOGICAL_XOR_CONFIG)
 #undef ASCSIM_CONNECTIVE
 
-#define ASCSIM_SCALAR_CONNECTIVE(Name, kDefault, neutral)                                \
-    struct Name##Config {                                                                \
-        bool isReuseSource = false;                                                      \
-        std::int8_t scalarTensorIndex = 1;                                               \
-    };                                                                                   \
-    inline constexpr Name##Config kDefault{};                                            \
-    template <const Name##Config& config = kDefault, typename T, typename U, typename S> \
-    void Name(const LocalTensor<T>& dst, const U& a, const S& b, std::uint32_t count) {  \
-        ascsim::lib::connect_scalar(#Name, dst, a, b, neutral, count);                   \
+#define ASCSIM_SCALAR_CONNECTIVE(Name, kDefault, kConnective)                                                 \
+    struct Name##Config {                                                                                     \
+        bool isReuseSource = false;                                                                           \
+        std::int8_t scalarTensorIndex = 1;                                                                    \
+    };                                                                                                        \
+    inline constexpr Name##Config kDefault{};                                                                 \
+    template <const Name##Config& config = kDefault, typename T, typename U, typename S>                      \
+    void Name(const LocalTensor<T>& dst, const U& a, const S& b, std::uint32_t count) {                       \
+        using namespace ascsim;                                                                               \
+        if constexpr (!api::kIsLocalTensor<U> || (api::kIsLocalTensor<S> && config.scalarTensorIndex == 0)) { \
+            lib::connect_scalar<lib::Connective::kConnective>(#Name, dst, b, a, count);                       \
+        } else {                                                                                              \
+            lib::connect_scalar<lib::Connective::kConnective>(#Name, dst, a, b, count);                       \
+        }                                                                                                     \
     }
-ASCSIM_SCALAR_CONNECTIVE(LogicalAnds, DEFAULT_LOGICAL_ANDS_CONFIG, true)
-ASCSIM_SCALAR_CONNECTIVE(LogicalOrs, DEFAULT_LOGICAL_ORS_CONFIG, false)
+ASCSIM_SCALAR_CONNECTIVE(LogicalAnds, DEFAULT_LOGICAL_ANDS_CONFIG, And)
+ASCSIM_SCALAR_CONNECTIVE(LogicalOrs, DEFAULT_LOGICAL_ORS_CONFIG, Or)
 #undef ASCSIM_SCALAR_CONNECTIVE
 
 ASCSIM_REUSE_CONFIG(LogicalNotConfig, DEFAULT_LOGICAL_NOT_CONFIG)
@@ -168,7 +179,7 @@ void LogicalNot(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::uint3
     }                                                                                                     \
     template <const Name##Config& config = kDefault, typename T, typename U>                              \
     void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::uint32_t count) {                \
-        Name(dst, src, ascsim::lib::stack_bytes(), count);                                                \
+        Name(dst, src, ascsim::lib::reserve_bytes(), count);                                              \
     }
 ASCSIM_CLASSIFIER(IsNan, DEFAULT_IS_NAN_CONFIG, Nan)
 ASCSIM_CLASSIFIER(IsInf, DEFAULT_IS_INF_CONFIG, Infinite)
@@ -176,31 +187,34 @@ ASCSIM_CLASSIFIER(IsInf, DEFAULT_IS_INF_CONFIG, Infinite)
 
 template <typename T, typename U>
 void IsFinite(const LocalTensor<U>& dst, const LocalTensor<T>& src, std::uint32_t count) {
-    ascsim::lib::classify<ascsim::lib::NumberClass::Finite>({"IsFinite", ascsim::lib::stack_bytes()}, dst, src, count);
+    ascsim::lib::classify<ascsim::lib::NumberClass::Finite>({"IsFinite", ascsim::lib::reserve_bytes()}, dst, src,
+                                                            count);
 }
 
 // dst = condition ? a : b, each a tensor or a scalar.
 template <typename T, typename U, typename S, typename V>
 void Where(const LocalTensor<T>& dst, const U& a, const S& b, const LocalTensor<V>& condition, std::uint32_t count) {
     using namespace ascsim::lib;
-    in_mask_rounds({"Where", stack_bytes()}, count,
-                   [&](std::uint32_t first, std::uint32_t some, const TmpBytes& bits, const TmpBytes&) {
-                       const auto y = stored(dst)[first];
-                       LocalTensor<Stored<T>> held = y;
-                       if constexpr (ascsim::api::kIsLocalTensor<U>) {
-                           held = stored(a)[first];
-                       } else {
-                           Duplicate(y, static_cast<Stored<T>>(a), static_cast<std::int32_t>(some));
-                       }
-                       test_zero(bits, condition[first], CMPMODE::NE, some);
-                       vector_fence();
-                       if constexpr (ascsim::api::kIsLocalTensor<S>) {
-                           Select(y, bits, held, stored(b)[first], SELMODE::VSEL_TENSOR_TENSOR_MODE, some);
-                       } else {
-                           Select(y, bits, held, static_cast<Stored<T>>(b), SELMODE::VSEL_TENSOR_SCALAR_MODE, some);
-                       }
-                       vector_fence();
-                   });
+    in_mask_rounds(
+        {"Where", reserve_bytes()}, count,
+        [&](std::uint32_t first, std::uint32_t some, const TmpBytes& bits, const TmpBytes&) {
+            const auto y = stored(dst)[first];
+            constexpr bool kTensorA = ascsim::api::kIsLocalTensor<U>, kTensorB = ascsim::api::kIsLocalTensor<S>;
+            // Select takes its scalar second, so the test turns over where only b is a tensor.
+            test_zero(bits, condition[first], kTensorB && !kTensorA ? CMPMODE::EQ : CMPMODE::NE, some);
+            vector_fence();
+            if constexpr (kTensorA && kTensorB) {
+                Select(y, bits, stored(a)[first], stored(b)[first], SELMODE::VSEL_TENSOR_TENSOR_MODE, some);
+            } else if constexpr (kTensorA) {
+                Select(y, bits, stored(a)[first], static_cast<Stored<T>>(b), SELMODE::VSEL_TENSOR_SCALAR_MODE, some);
+            } else if constexpr (kTensorB) {
+                Select(y, bits, stored(b)[first], static_cast<Stored<T>>(a), SELMODE::VSEL_TENSOR_SCALAR_MODE, some);
+            } else {
+                Duplicate(y, static_cast<Stored<T>>(a), static_cast<std::int32_t>(some));
+                set_unless(y, bits, static_cast<Stored<T>>(b), some);
+            }
+            vector_fence();
+        });
 }
 
 }  // namespace AscendC

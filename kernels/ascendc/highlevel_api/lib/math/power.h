@@ -1,18 +1,26 @@
 // Power, with a tensor or a scalar on either side.
 #pragma once
 
-#include "lib/common/scratch.h"
+#include "lib/common/piecewise.h"
 
-#pragma ascsim on_demand Power PowerConfig PowerAlgo
+#pragma ascsim on_demand Power PowerConfig PowerAlgo defaultPowerConfig
 
 namespace ascsim::lib {
+
+// Integers are raised as signed ones of at least 16 bits, since products wrap alike.
+template <typename T>
+using PowerWork =
+    std::conditional_t<!std::is_integral_v<T>, float, std::conditional_t<sizeof(T) == 4, std::int32_t, std::int16_t>>;
 
 // `count` elements of an operand from `first` on, converted to the working type.
 template <typename Work, typename T>
 void fetch_operand(const AscendC::LocalTensor<Work>& to, const AscendC::LocalTensor<T>& from, std::uint32_t first,
                    std::uint32_t count) {
-    if constexpr (std::is_same_v<Work, T>) {
-        AscendC::Muls(to, from[first], Work{1}, count);
+    if constexpr (sizeof(Work) == sizeof(T)) {
+        AscendC::Muls(to, from[first].template ReinterpretCast<Work>(), Work{1}, count);
+    } else if constexpr (sizeof(T) == 1) {
+        AscendC::Cast(to.template ReinterpretCast<std::uint16_t>(),
+                      from[first].template ReinterpretCast<std::uint8_t>(), AscendC::RoundMode::CAST_NONE, count);
     } else {
         AscendC::Cast(to, from[first], AscendC::RoundMode::CAST_NONE, count);
     }
@@ -24,93 +32,175 @@ void fetch_operand(const AscendC::LocalTensor<Work>& to, const T& from, std::uin
     vector_fence();
 }
 
-// y = x^p as C's pow gives it. t[0] is x and t[1] is p; all of t is overwritten.
-inline void real_power(const FloatOps& v, const Floats& y, const Floats* t, const TmpBytes& bits) {
+// ln x = high + low to about 30 bits, for a normal x > 0. With x = m 2^e and s = (m - 1) / (m + 1), it is
+// e ln 2 + 2 (s + s^3 / 3 + ...). Overwrites x and three temporaries.
+inline void extended_logarithm(const FloatOps& v, const Floats& high, const Floats& low, const Floats& x,
+                               const Floats* t) {
+    constexpr float kSeries[] = {0.0F, 1.0F / 3, 1.0F / 5, 1.0F / 7, 1.0F / 9, 1.0F / 11, 1.0F / 13};
+    constexpr float kLn2High = 0x1.62e4p-1F, kLn2Low = 1.428606820e-6F;  // the first times e is exact
+    constexpr std::int32_t kRootOfHalf = 0x3f3504f3;
+    const auto count = static_cast<std::int32_t>(v.count);
+    const Floats &exponent = t[0], &s = t[1], &work = t[2];
+    const auto x_bits = x.ReinterpretCast<std::int32_t>(), e = exponent.ReinterpretCast<std::int32_t>();
+    AscendC::Adds(e, x_bits, -kRootOfHalf, count);
+    AscendC::ShiftRight(e, e, 23, count);
+    AscendC::Muls(work.ReinterpretCast<std::int32_t>(), e, 1 << 23, count);
+    AscendC::Sub(x_bits, x_bits, work.ReinterpretCast<std::int32_t>(), count);
+    v.widen(e, exponent);
+
+    // With f = m - 1, which is exact, s lacks (f - 2 s - s f) / (m + 1).
+    v.adds(high, x, 1.0F);
+    v.adds(x, x, -1.0F);
+    v.div(s, x, high);
+    v.muls(work, s, -1.0F);
+    v.muls(low, s, -2.0F);
+    v.add(low, low, x);
+    AscendC::MulAddDst(low, work, x, count);
+    v.div(low, low, high);
+    v.mul(x, s, s);
+    v.mul(work, low, x);
+    v.add(low, low, work);
+    v.polynomial(work, x, kSeries);
+    AscendC::MulAddDst(low, work, s, count);
+    v.muls(low, low, 2.0F);
+    v.muls(work, exponent, kLn2Low);
+    v.add(low, low, work);
+
+    v.muls(s, s, 2.0F);
+    v.muls(exponent, exponent, kLn2High);
+    v.add(high, exponent, s);
+    v.sub(work, exponent, high);
+    v.add(work, work, s);
+    v.add(low, low, work);
+    // The tail of the series moves up, so that `low` is only what `high` rounds away.
+    v.add(work, high, low);
+    v.sub(high, high, work);
+    v.add(low, low, high);
+    v.muls(high, work, 1.0F);
+}
+
+// y = x^p as C's pow gives it. t[0] is x and t[1] is p; all of t is overwritten, and y may be t[3].
+template <bool kExtended>
+void real_power(const ChoiceOps& v, const Floats& y, const Floats* t) {
     using AscendC::CMPMODE;
-    // target = value wherever the test fails.
-    const auto keep_if = [&](const Floats& tested, CMPMODE mode, float limit, const Floats& target, float value) {
-        AscendC::Compares(bits, tested, limit, mode, pad_to(v.count, kRepeatFloats));
-        vector_fence();
-        AscendC::Select(target, bits, target, value, AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE, v.count);
-        vector_fence();
-    };
+    constexpr float kInfinity = __builtin_inff();
     const Floats& x = t[0];
     const Floats& p = t[1];
     // The factor for a negative base: 1 for even p, -1 for odd p, else NaN. All floats from 2^24 on are even.
     const Floats& factor = t[2];
     v.clamp(t[3], p, 16777216.0F);
     v.muls(t[3], t[3], 0.5F);
-    AscendC::Cast(factor, t[3], AscendC::RoundMode::CAST_RINT, v.count);
-    vector_fence();
+    v.round(factor, t[3], AscendC::RoundMode::CAST_RINT);
     v.sub(factor, factor, t[3]);
     v.abs(factor, factor);
     v.adds(t[3], factor, -0.5F);
     v.mul(t[3], t[3], factor);
     v.muls(factor, factor, -4.0F);
     v.adds(factor, factor, 1.0F);
-    keep_if(t[3], CMPMODE::EQ, 0.0F, factor, __builtin_nanf(""));
-    keep_if(x, CMPMODE::LT, 0.0F, factor, 1.0F);
+    v.keep_if(t[3], CMPMODE::EQ, 0.0F, factor, __builtin_nanf(""));
+    v.keep_if(x, CMPMODE::LT, 0.0F, factor, 1.0F);
 
+    const Floats &logarithm = t[3], &high = t[4], &low = t[5];
     v.abs(x, x);
-    v.ln(x, x);
+    v.ln(logarithm, x);
+    if constexpr (kExtended) {
+        extended_logarithm(v, high, low, x, t + 6);
+        v.abs(x, logarithm);
+        v.test(x, CMPMODE::LT, kInfinity);
+        v.choose(logarithm, high, logarithm);
+    }
     // x^0 and 1^p are 1 whatever the other operand is.
-    keep_if(p, CMPMODE::NE, 0.0F, x, 0.0F);
-    keep_if(x, CMPMODE::NE, 0.0F, p, 0.0F);
-    v.mul(x, x, p);
+    v.keep_if(p, CMPMODE::NE, 0.0F, logarithm, 0.0F);
+    v.keep_if(logarithm, CMPMODE::NE, 0.0F, p, 0.0F);
+    v.mul(x, logarithm, p);
+    if constexpr (kExtended) {
+        // e^(x + d) = e^x (1 + d), with d what the product lacks.
+        v.product_error(high, logarithm, p, x);
+        AscendC::MulAddDst(high, low, p, static_cast<std::int32_t>(v.count));
+        v.abs(low, x);
+        v.keep_if(low, CMPMODE::LT, 128.0F, high, 0.0F);
+        v.adds(high, high, 1.0F);
+        v.mul(factor, factor, high);
+    }
     v.exp(x, x);
     v.mul(y, x, factor);
 }
 
-// By squaring, wrapping on overflow: each bit b of p multiplies y by 1 + b (x - 1).
-inline void whole_power(const AscendC::LocalTensor<std::int32_t>& y, const AscendC::LocalTensor<std::int32_t>* t,
-                        std::uint32_t count) {
+// By squaring, wrapping on overflow: each of the low `bits` bits b of p multiplies y by 1 + b (x - 1).
+template <typename T>
+void whole_power(const AscendC::LocalTensor<T>& y, const AscendC::LocalTensor<T>* t, std::uint32_t bits,
+                 std::uint32_t count) {
     using namespace AscendC;
-    const auto &x = t[0], &p = t[1], &bit = t[2], &factor = t[3];
-    Duplicate(y, 1, count);
-    for (int step = 0; step < 31; ++step) {
-        ShiftRight(factor, p, 1, count);
+    const auto &x = t[0], &bit = t[2];
+    const auto words = [](const LocalTensor<T>& numbers) { return numbers.template ReinterpretCast<std::uint16_t>(); };
+    Duplicate(y, T{1}, count);
+    for (std::uint32_t step = 0; step < bits; ++step) {
+        Duplicate(bit, static_cast<T>(1U << step), count);
         vector_fence();
-        Muls(bit, factor, -2, count);
+        And(words(bit), words(bit), words(t[1]), count * sizeof(T) / 2);
         vector_fence();
-        Add(bit, bit, p, count);
+        // The top bit counts as negative, and so does the 1 that it becomes.
+        const bool top = step + 1 == 8 * sizeof(T);
+        top ? Maxs(bit, bit, T{-1}, count) : Mins(bit, bit, T{1}, count);
+        Adds(t[3], x, T{-1}, count);
         vector_fence();
-        Adds(p, factor, 0, count);
-        vector_fence();
-        Adds(factor, x, -1, count);
-        vector_fence();
-        Mul(factor, factor, bit, count);
+        Mul(bit, bit, t[3], count);
         Mul(x, x, x, count);
         vector_fence();
-        Adds(factor, factor, 1, count);
+        Mul(bit, bit, y, count);
         vector_fence();
-        Mul(y, y, factor, count);
+        top ? Sub(y, y, bit, count) : Add(y, y, bit, count);
         vector_fence();
     }
 }
 
-template <bool kExtended, typename T, typename Base, typename Exponent>
+// How many bits of an exponent can be set.
+template <typename T>
+std::uint32_t exponent_bits(const AscendC::LocalTensor<T>& /*exponent*/) {
+    return 8 * sizeof(T) - (std::is_signed_v<T> ? 1 : 0);
+}
+template <typename T>
+std::uint32_t exponent_bits(const T& exponent) {
+    const std::uint32_t most = exponent_bits(AscendC::LocalTensor<T>());
+    return exponent == 0 ? 0 : smaller(most, 32U - __builtin_clz(static_cast<std::uint32_t>(exponent)));
+}
+
+template <bool kAsksForExtended, typename T, typename Base, typename Exponent>
 void power(const AscendC::LocalTensor<T>& dst, const Base& base, const Exponent& exponent, const TmpBytes& tmp,
            std::uint32_t count) {
-    static_assert(kIsReal<T> || std::is_same_v<T, bfloat16_t> || std::is_same_v<T, std::int32_t>,
-                  "[unsupported] Power takes half, bfloat16_t, float or int32_t; Cast the tensor first");
-    if constexpr (kExtended) {
-        port::not_modelled("PowerAlgo::DOUBLE_FLOAT_TECH");
+    static_assert(kIsReal<T> || std::is_same_v<T, bfloat16_t> || std::is_same_v<T, std::int32_t> ||
+                      (kRegisterBased && std::is_integral_v<T> && sizeof(T) <= 4),
+                  "[unsupported] Power does not take this type on this product; Cast to float or int32_t first");
+    // Float is extended precision for the narrower types.
+    constexpr bool kExtended = kAsksForExtended && std::is_same_v<T, float>;
+    if constexpr (kAsksForExtended) {
+        api::require_arch("PowerAlgo::DOUBLE_FLOAT_TECH", 3510);
     }
-    using Work = std::conditional_t<std::is_integral_v<T>, T, float>;
+    using Work = PowerWork<T>;
+    constexpr std::uint32_t kPieces = kExtended ? 9 : sizeof(T) == 1 ? 5 : 4;
     Scratch scratch("Power", tmp);
-    const std::uint32_t step = smaller(pad_to(count, kRepeatFloats), scratch.fit(4 * sizeof(Work) + 1, kRepeatFloats));
-    const AscendC::LocalTensor<Work> t[] = {scratch.take<Work>(step), scratch.take<Work>(step),
-                                            scratch.take<Work>(step), scratch.take<Work>(step)};
+    const std::uint32_t step =
+        smaller(pad_to(count, kRepeatFloats), scratch.fit(kPieces * sizeof(Work) + 1, kRepeatFloats));
+    AscendC::LocalTensor<Work> t[kPieces];
+    for (AscendC::LocalTensor<Work>& piece : t) {
+        piece = scratch.take<Work>(step);
+    }
     const TmpBytes bits = scratch.take<std::uint8_t>(step / 8);
     for (std::uint32_t done = 0; done < count; done += step) {
-        const FloatOps ops{smaller(step, count - done)};
+        const ChoiceOps ops{{smaller(step, count - done)}, bits};
         fetch_operand(t[0], base, done, ops.count);
         fetch_operand(t[1], exponent, done, ops.count);
-        if constexpr (std::is_integral_v<T>) {
-            whole_power(dst[done], t, ops.count);
+        if constexpr (sizeof(T) == 1) {
+            const auto low_bytes = t[4].template ReinterpretCast<std::uint16_t>();
+            whole_power(t[4], t, exponent_bits(exponent), ops.count);
+            AscendC::Ands(low_bytes, low_bytes, std::uint16_t{0xff}, ops.count);
+            AscendC::Cast(dst[done].template ReinterpretCast<std::uint8_t>(), low_bytes, AscendC::RoundMode::CAST_NONE,
+                          ops.count);
+        } else if constexpr (std::is_integral_v<T>) {
+            whole_power(dst[done].template ReinterpretCast<Work>(), t, exponent_bits(exponent), ops.count);
         } else {
             const Floats y = FloatOps::result_for(dst[done], t[3]);
-            real_power(ops, y, t, bits);
+            real_power<kExtended>(ops, y, t);
             ops.narrow(dst[done], y);
         }
     }

@@ -9,12 +9,11 @@ namespace ascsim::lib {
 
 template <AscendC::RoundMode kMode>
 void whole_number(const FloatOps& v, const Floats& y, const Floats& x, const Floats* /*t*/) {
-    AscendC::Cast(y, x, kMode, v.count);
-    vector_fence();
+    v.round(y, x, kMode);
 }
 
 inline void fraction(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
-    whole_number<AscendC::RoundMode::CAST_TRUNC>(v, t[0], x, t);
+    v.round(t[0], x, AscendC::RoundMode::CAST_TRUNC);
     v.sub(y, x, t[0]);
 }
 

@@ -1,7 +1,9 @@
 // The norms whose statistics or weights run across rows: BatchNorm, GroupNorm and LayerNormGradBeta.
 #pragma once
 
-#include "lib/normalization/row_norms.h"
+#include "lib/data_common/rows.h"
+#include "lib/normalization/moments.h"
+#include "lib/normalization/norm_tiling.h"
 
 #pragma ascsim on_demand BatchNorm GroupNorm LayerNormGradBeta
 
@@ -14,7 +16,7 @@ Floats spread_to_blocks(Scratch& scratch, const AscendC::LocalTensor<T>& src, st
     const Floats blocks = scratch.take(pad_to(count, 8) * kBlockFloats);
     for (std::uint32_t done = 0; done < count; done += 255 * 8) {
         AscendC::Brcb(blocks[done * kBlockFloats], values[done],
-                      static_cast<std::uint8_t>(smaller(255, pad_to(count - done, 8) / 8)), {1, 8});
+                      static_cast<std::uint8_t>(smaller(255, divide_up(count - done, 8))), {1, 8});
     }
     vector_fence();
     return blocks;
@@ -92,7 +94,8 @@ void BatchNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
     BatchNorm(dst, mean, variance, src, gamma, beta, ascsim::lib::stack_bytes(), epsilon, tiling);
 }
 
-// Normalises each group of channels of [N, C, H, W]. Gamma and beta have an element per channel.
+// Normalises each group of channels of [N, C, H, W], each channel padded to whole blocks. Gamma and beta have an
+// element per channel.
 template <typename T, bool isReuseSource = false>
 void GroupNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
                const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
@@ -102,11 +105,9 @@ void GroupNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
         ascsim::port::fail(ascsim::isa::Rule::Parameter, "choose a groupNum that divides C",
                            "GroupNorm is given %u channels in %u groups", tiling.c, tiling.g);
     }
-    if (tiling.hw * sizeof(T) % 32 != 0) {
-        ascsim::port::not_modelled("GroupNorm on channels that are not a multiple of 32 bytes");
-    }
     constexpr bool kWiden = !std::is_same_v<T, float>;
-    const std::uint32_t channels = tiling.c / tiling.g, width = channels * tiling.hw;
+    const std::uint32_t channels = tiling.c / tiling.g, plane = pad_to(tiling.hw, 32 / sizeof(T));
+    const std::uint32_t width = channels * plane;
     check_row_shape("GroupNorm", width, width, sizeof(T));
     Scratch scratch("GroupNorm", tmp);
     const Floats scale = spread_to_blocks(scratch, gamma, tiling.c);
@@ -116,13 +117,33 @@ void GroupNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
     const Floats spare = batch.take_matrix(scratch, kWiden);
     while (batch.next()) {
         const Floats y = FloatOps::result_for(dst[batch.offset()], spare);
-        const Floats& values = centre_rows(batch, y, batch.all().widen(src[batch.offset()], spare), work, width, mean);
+        const auto mean_of = [&](const Floats& x) -> const Floats& {
+            if (plane != tiling.hw) {
+                ascsim::vector_data::fill_columns<float>({x, plane}, batch.rows() * channels, tiling.hw,
+                                                         plane - tiling.hw, 0.0F);
+                vector_fence();
+            }
+            const Floats& sums = batch.reduce<RowOp::Add>(x, width);
+            batch.each().muls(sums, sums, 1.0F / static_cast<float>(channels * tiling.hw));
+            return sums;
+        };
+        const Floats x = batch.all().widen(src[batch.offset()], spare);
+        // The source's padding is not ours to clear.
+        const bool copies = !kWiden && plane != tiling.hw;
+        if (copies) {
+            batch.all().muls(work, x, 1.0F);
+        }
+        const Floats& means = mean_of(copies ? work : x);
+        batch.store(mean, means, true);
+        batch.by_row<RowOp::Sub>(y, x, means);
+        batch.all().mul(work, y, y);
+        const Floats& values = mean_of(work);
         batch.store(variance, values, true);
         batch.inverse_root(values, static_cast<float>(epsilon));
         batch.by_row<RowOp::Mul>(y, y, values);
         for (std::uint32_t row = 0; row < batch.rows(); ++row) {
             const std::uint32_t at = (batch.first() + row) % tiling.g * channels * kBlockFloats;
-            scale_rows(y[row * width], scale[at], shift[at], channels, tiling.hw);
+            scale_rows(y[row * width], scale[at], shift[at], channels, plane);
         }
         batch.all().narrow(dst[batch.offset()], y);
     }

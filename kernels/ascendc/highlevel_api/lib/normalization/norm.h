@@ -1,7 +1,7 @@
 // RmsNorm and LayerNorm along the rows of a matrix. They compute in float.
 #pragma once
 
-#include "lib/common/rows.h"
+#include "lib/normalization/moments.h"
 #include "lib/normalization/norm_tiling.h"
 
 #pragma ascsim on_demand RmsNorm LayerNorm LayerNormConfig LayerNormPara LNCFG_NORM normalize_rows
@@ -26,64 +26,35 @@ void normalize_rows(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTens
                     const Normalization<T, Weight, Statistic>& job) {
     static_assert(kIsReal<T> || std::is_same_v<T, bfloat16_t>,
                   "[unsupported] the norms take half, bfloat16_t or float; Cast the tensor first");
-    const std::uint32_t pitch = job.pitch;
-    check_row_shape(job.call, job.width, pitch, sizeof(T));
+    constexpr bool kWiden = !std::is_same_v<T, float>;
+    check_row_shape(job.call, job.width, job.pitch, sizeof(T));
     Scratch scratch(job.call, tmp);
-    const auto weights = [&](const AscendC::LocalTensor<Weight>* given) {
-        const std::uint32_t room = given == nullptr || std::is_same_v<Weight, float> ? 0 : pitch;
-        const Floats spare = scratch.take(room);
-        return RowOperand::per_column(given == nullptr ? spare : FloatOps{job.width}.widen(*given, spare));
-    };
-    const RowOperand gamma = weights(job.gamma);
-    const RowOperand beta = weights(job.beta);
-    const std::uint32_t widened = std::is_same_v<T, float> ? 0 : pitch;
-    const std::uint32_t batch = smaller(
-        smaller(job.rows, kRowBatch),
-        scratch.fit(RowStatistic::kBytesPerRow + (pitch + widened) * sizeof(float), 1, RowStatistic::kFixedBytes));
-    RowStatistic statistic(scratch, batch);
-    const Floats squares = scratch.take(batch * pitch);
-    const Floats spare = scratch.take(batch * widened);
-    const Floats& values = statistic.blocks();
-
-    for (std::uint32_t first = 0; first < job.rows; first += batch) {
-        const std::uint32_t rows = smaller(batch, job.rows - first);
-        const auto average = [&](const Floats& of) {
-            statistic.reduce<RowOp::Add>(of, rows, job.width, pitch);
-            statistic.ops().muls(values, values, 1.0F / static_cast<float>(job.width));
-        };
-        const auto store = [&](const AscendC::LocalTensor<Statistic>* to) {
-            if (to != nullptr) {
-                statistic.store_packed((*to)[first]);
-            }
-        };
-        const FloatOps all{rows * pitch};
-        Floats x = all.widen(src[first * pitch], spare);
-        const Floats y = FloatOps::result_for(dst[first * pitch], spare);
-        const RowOperand result = RowOperand::matrix(y, pitch);
-        if (job.mean != nullptr) {
-            average(x);
-            store(job.mean);
-            combine_rows<RowOp::Sub>(result, RowOperand::matrix(x, pitch), statistic.operand(), rows, pitch);
-            x = y;
+    const Floats gamma = job.gamma == nullptr ? Floats() : float_row(scratch, *job.gamma, job.width);
+    const Floats beta = job.beta == nullptr ? Floats() : float_row(scratch, *job.beta, job.width);
+    RowBatch batch(scratch, job.rows, {job.pitch, kWiden ? 2 : 1, 0});
+    const Floats squares = batch.take_matrix(scratch);
+    const Floats spare = batch.take_matrix(scratch, kWiden);
+    while (batch.next()) {
+        const Floats x = batch.all().widen(src[batch.offset()], spare);
+        const Floats y = FloatOps::result_for(dst[batch.offset()], spare);
+        const bool centred = job.mean != nullptr;
+        const Floats& values = centred ? centre_rows(batch, y, x, squares, job.width, *job.mean)
+                                       : mean_squares(batch, x, squares, job.width);
+        if (job.variance != nullptr) {
+            batch.store(*job.variance, values, true);
         }
-        all.mul(squares, x, x);
-        average(squares);
-        store(job.variance);
-        const FloatOps each = statistic.ops();
-        each.adds(values, values, job.epsilon);
-        each.sqrt(values, values);
-        // Rsqrt is too coarse on silicon.
-        each.fill(statistic.spare(), 1.0F);
-        each.div(values, statistic.spare(), values);
-        store(job.rstd);
-        combine_rows<RowOp::Mul>(result, RowOperand::matrix(x, pitch), statistic.operand(), rows, pitch);
+        batch.inverse_root(values, job.epsilon);
+        if (job.rstd != nullptr) {
+            batch.store(*job.rstd, values, true);
+        }
+        batch.by_row<RowOp::Mul>(y, centred ? y : x, values);
         if (job.gamma != nullptr) {
-            combine_rows<RowOp::Mul>(result, result, gamma, rows, job.width);
+            batch.by_column<RowOp::Mul>(y, y, gamma, job.width);
         }
         if (job.beta != nullptr) {
-            combine_rows<RowOp::Add>(result, result, beta, rows, job.width);
+            batch.by_column<RowOp::Add>(y, y, beta, job.width);
         }
-        all.narrow(dst[first * pitch], y);
+        batch.all().narrow(dst[batch.offset()], y);
     }
 }
 

@@ -2,37 +2,10 @@
 #pragma once
 
 #include "lib/common/reduce_pattern.h"
-#include "lib/common/row_batch.h"
+#include "lib/normalization/moments.h"
 #include "lib/normalization/norm_tiling.h"
 
 #pragma ascsim on_demand Normalize NormalizeConfig NormalizePara NLCFG_* DeepNorm LayerNormGrad LayerNormGradShapeInfo
-#pragma ascsim on_demand centre_rows
-
-namespace ascsim::lib {
-
-template <typename T>
-Floats float_row(Scratch& scratch, const AscendC::LocalTensor<T>& row, std::uint32_t width) {
-    return FloatOps{width}.widen(row, scratch.take(std::is_same_v<T, float> ? 0 : width));
-}
-
-inline const Floats& row_means(RowBatch& batch, const Floats& x, std::uint32_t width) {
-    const Floats& means = batch.reduce<RowOp::Add>(x, width);
-    batch.each().muls(means, means, 1.0F / static_cast<float>(width));
-    return means;
-}
-
-// y = x less the mean of its row, which goes to `mean`. Returns the variances.
-template <typename T>
-const Floats& centre_rows(RowBatch& batch, const Floats& y, const Floats& x, const Floats& work, std::uint32_t width,
-                          const AscendC::LocalTensor<T>& mean) {
-    const Floats& means = row_means(batch, x, width);
-    batch.store(mean, means, true);
-    batch.by_row<RowOp::Sub>(y, x, means);
-    batch.all().mul(work, y, y);
-    return row_means(batch, work, width);
-}
-
-}  // namespace ascsim::lib
 
 namespace AscendC {
 

@@ -37,7 +37,7 @@ inline void merge_lanes(const Floats& mean, const Floats& variance, const Floats
     const std::uint32_t width = para.abLength, pitch = pad_to(width, kBlockFloats);
     check_row_shape("WelfordFinalize", width, pitch, sizeof(float));
     Scratch scratch("WelfordFinalize", tmp);
-    RowStatistic total(scratch, 1);
+    const RowStatistic total(scratch, 1);
     const Floats weights = scratch.take(pitch), work = scratch.take(pitch);
     const FloatOps v{width};
     const bool even = counts == nullptr && (para.tailCount == 0 || para.tailCountLength == 0);
@@ -52,17 +52,16 @@ inline void merge_lanes(const Floats& mean, const Floats& variance, const Floats
     if (!even) {
         v.mul(work, means, weights);
     }
-    total.reduce<RowOp::Add>(even ? means : work, 1, width, pitch);
-    const Floats& centre = total.blocks();
-    total.ops().muls(centre, centre, even ? para.abRec : para.rRec);
+    const Floats& centre = total.reduce<RowOp::Add>(even ? means : work, 1, width, pitch);
+    FloatOps{kBlockFloats}.muls(centre, centre, even ? para.abRec : para.rRec);
     combine_rows<RowOp::Sub>(RowOperand::matrix(work, pitch), RowOperand::matrix(means, pitch),
                              RowOperand::per_row(centre), 1, width);
     v.mul(work, work, work);
     v.mul(work, work, weights);
     v.add(work, work, squares);
     FloatOps{1}.muls(mean, centre, 1.0F);
-    total.reduce<RowOp::Add>(work, 1, width, pitch);
-    FloatOps{1}.muls(variance, total.blocks(), corrected ? para.rRecWithCorrection : para.rRec);
+    FloatOps{1}.muls(variance, total.reduce<RowOp::Add>(work, 1, width, pitch),
+                     corrected ? para.rRecWithCorrection : para.rRec);
 }
 
 }  // namespace ascsim::lib

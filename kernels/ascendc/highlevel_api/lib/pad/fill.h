@@ -1,7 +1,7 @@
 // Fills global memory with a value.
 #pragma once
 
-#include "lib/data_common/workspace.h"
+#include "lib/data_common/elements.h"
 
 #pragma ascsim on_demand Fill InitGlobalMemory
 
@@ -15,7 +15,7 @@ void Fill(const GlobalTensor<T>& dst, std::uint64_t count, ascsim::api::ScalarOf
     }
     constexpr std::uint32_t kPerBlock = data::kPerBlock<T>;
     constexpr std::uint32_t kEnoughBytes = 32768;  // longer copies are no faster
-    const data::Workspace work("Fill", data::stack(), data::kBlock);
+    const data::Scratch work("Fill", data::stack_bytes(), data::kBlock);
     const std::uint32_t most = data::smaller(work.size(), kEnoughBytes) / sizeof(T);
     const std::uint32_t step = count < most ? data::pad_to(count, kPerBlock) : most;
     const LocalTensor<T> values = data::as<T>(work.rest());

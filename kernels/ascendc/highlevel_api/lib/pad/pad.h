@@ -40,14 +40,14 @@ void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& 
             .axis(pitch, 1)
             .gather("Pad", dst, src, scratch);
     }
-    data::barrier();
+    data::vector_fence();
     data::fill_columns<T>({dst, pitch}, rows, 0, params.leftPad, static_cast<T>(params.padValue));
     data::fill_columns<T>({dst, pitch}, rows, end, params.rightPad, static_cast<T>(params.padValue));
 }
 
 template <typename T>
 void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params, const PadTiling& shape) {
-    Pad(dst, src, params, ascsim::vector_data::stack(), shape);
+    Pad(dst, src, params, ascsim::vector_data::stack_bytes(), shape);
 }
 
 template <typename T>
@@ -73,7 +73,7 @@ void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadPara
 
 template <typename T>
 void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params, const UnPadTiling& shape) {
-    UnPad(dst, src, params, ascsim::vector_data::stack(), shape);
+    UnPad(dst, src, params, ascsim::vector_data::stack_bytes(), shape);
 }
 
 }  // namespace AscendC

@@ -53,8 +53,9 @@ template <typename Work>
 class AffineMap {
 public:
     AffineMap(const char* call, const Bytes& memory, const AffineShape& shape) : shape_(shape) {
-        Workspace work(call, memory, sliced_bytes(kAffineBytes));
-        slice_ = smaller(work.slice(kAffineBytes), 8 * kMostRepeats * kPerBlock<Work> / kLeastSlice * kLeastSlice);
+        Scratch work(call, memory, sliced_bytes(kAffineBytes));
+        slice_ = smaller(work.fit(kAffineBytes, kLeastSlice),
+                         8 * kMostRepeats * kPerBlock<Work> / kLeastSlice * kLeastSlice);
         tile_ = as<Work>(work.take<float>(slice_));
         factors_ = as<Work>(work.take<float>(slice_));
         spare_ = work.rest();
@@ -107,12 +108,12 @@ private:
                 kMultiplies ? AscendC::Mul(arguments...) : AscendC::Add(arguments...);
             };
             shape_.group_columns == 1 ? apply_to_columns(call, parameter) : apply_to_groups(call, parameter);
-            barrier();
+            vector_fence();
         } else if constexpr (!std::is_same_v<Parameter, NoOffset>) {
             const auto value = static_cast<Work>(static_cast<float>(parameter));
             kMultiplies ? AscendC::Muls(tile_, tile_, value, rows_ * columns_)
                         : AscendC::Adds(tile_, tile_, value, rows_ * columns_);
-            barrier();
+            vector_fence();
         }
     }
 
@@ -138,14 +139,14 @@ private:
         const auto picked = as<T>(offsets[slice_ / 2]);
         const auto widened = as<Work>(spare_[slice_ * sizeof(half)]);
         AscendC::CreateVecIndex(offsets, static_cast<std::int32_t>(first), count);
-        barrier();
+        vector_fence();
         AscendC::Muls(offsets, offsets, sizeof(T), count);
-        barrier();
+        vector_fence();
         AscendC::Gather(as<BitsOf<T>>(picked), as<BitsOf<T>>(parameters), as<std::uint32_t>(offsets), 0, count);
-        barrier();
+        vector_fence();
         widen(widened, picked, count);
         AscendC::Brcb(factors_, widened, divide_up(count, 8), {1, 8});
-        barrier();
+        vector_fence();
         zip_rows<Work>(call, {tile_, group}, {tile_, group}, {factors_, kPerBlock<Work>, true}, count,
                        smaller(group, columns_));
     }
@@ -161,17 +162,17 @@ private:
             AscendC::GatherMask(dst, as<float>(src), 1, true, 2 * count, {1, 1, 8, 0}, kept);
         } else if constexpr (std::is_same_v<T, fp8_e8m0_t>) {
             AscendC::Cast(as<std::uint32_t>(dst), as<std::uint8_t>(src), RoundMode::CAST_NONE, count);
-            barrier();
+            vector_fence();
             AscendC::ShiftLeft(as<std::uint32_t>(dst), as<std::uint32_t>(dst), 23, count);
         } else if constexpr (kFloat4 || (kIsOneOf<T, std::int8_t, int4b_t> && std::is_same_v<Work, float>)) {
             const auto step = as<std::conditional_t<kFloat4, bfloat16_t, half>>(spare_);
             AscendC::Cast(step, src, RoundMode::CAST_NONE, count);
-            barrier();
+            vector_fence();
             AscendC::Cast(dst, step, RoundMode::CAST_NONE, count);
         } else {
             AscendC::Cast(dst, src, RoundMode::CAST_NONE, count);
         }
-        barrier();
+        vector_fence();
     }
 
     // A mode that the destination's format lacks gives way to its default.
@@ -183,13 +184,13 @@ private:
             copy_rows<T>({dst}, {tile_}, 1, count);
         } else if constexpr (std::is_same_v<T, std::int8_t> && std::is_same_v<Work, float>) {
             AscendC::Cast(as<std::int16_t>(spare_), tile_, directed, count);
-            barrier();
+            vector_fence();
             AscendC::Cast(as<half>(spare_), as<std::int16_t>(spare_), RoundMode::CAST_RINT, count);
-            barrier();
+            vector_fence();
             AscendC::Cast(dst, as<half>(spare_), RoundMode::CAST_RINT, count);
         } else if constexpr (kIsOneOf<T, fp4x2_e2m1_t, fp4x2_e1m2_t>) {
             AscendC::Cast(as<bfloat16_t>(spare_), tile_, directed, count);
-            barrier();
+            vector_fence();
             AscendC::Cast(dst, as<bfloat16_t>(spare_), directed, count);
         } else if constexpr (std::is_same_v<T, hifloat8_t>) {
             AscendC::Cast(dst, tile_, mode == RoundMode::CAST_HYBRID ? mode : RoundMode::CAST_ROUND, count);
@@ -197,7 +198,7 @@ private:
             AscendC::Cast(dst, tile_, kIsOneOf<T, std::int8_t, half> ? RoundMode::CAST_NONE : RoundMode::CAST_RINT,
                           count);
         }
-        barrier();
+        vector_fence();
     }
 
     AffineShape shape_;

@@ -87,19 +87,19 @@ void expand_weights(const LocalTensor<To>& dst, const LocalTensor<From>& src, co
 
 namespace AscendC {
 
-#define ASCSIM_ANTIQUANT_FORMS(Parameter)                                                                          \
-    template <typename From, typename To, bool kTransposed>                                                        \
-    void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Parameter& offset,        \
-                         const Parameter& scale, const LocalTensor<std::uint8_t>& scratch, std::uint32_t k,        \
-                         const AntiQuantShapeInfo& info = {}) {                                                    \
-        ascsim::vector_data::expand_weights<kTransposed>(dst, src, offset, scale, scratch, k, info);               \
-    }                                                                                                              \
-    template <typename From, typename To, bool kTransposed>                                                        \
-    void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Parameter& offset,        \
-                         const Parameter& scale, std::uint32_t k, const AntiQuantShapeInfo& info = {}) {           \
-        ascsim::vector_data::expand_weights<kTransposed>(dst, src, offset, scale, ascsim::vector_data::stack(), k, \
-                                                         info);                                                    \
-    }                                                                                                              \
+#define ASCSIM_ANTIQUANT_FORMS(Parameter)                                                                             \
+    template <typename From, typename To, bool kTransposed>                                                           \
+    void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Parameter& offset,           \
+                         const Parameter& scale, const LocalTensor<std::uint8_t>& scratch, std::uint32_t k,           \
+                         const AntiQuantShapeInfo& info = {}) {                                                       \
+        ascsim::vector_data::expand_weights<kTransposed>(dst, src, offset, scale, scratch, k, info);                  \
+    }                                                                                                                 \
+    template <typename From, typename To, bool kTransposed>                                                           \
+    void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Parameter& offset,           \
+                         const Parameter& scale, std::uint32_t k, const AntiQuantShapeInfo& info = {}) {              \
+        ascsim::vector_data::expand_weights<kTransposed>(dst, src, offset, scale, ascsim::vector_data::stack_bytes(), \
+                                                         k, info);                                                    \
+    }                                                                                                                 \
     ASCSIM_ANTIQUANT_SCALE_ONLY(Parameter)
 #define ASCSIM_ANTIQUANT_SCALE_ONLY(Parameter)                                                                         \
     template <typename From, typename To, bool kTransposed>                                                            \
@@ -118,7 +118,7 @@ ASCSIM_ANTIQUANT_SCALE_ONLY(LocalTensor<fp8_e8m0_t>)
 template <typename From, typename To, bool kTransposed>
 void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const LocalTensor<fp8_e8m0_t>& scale,
                      std::uint32_t k, const AntiQuantShapeInfo& info = {}) {
-    AscendAntiQuant<From, To, kTransposed>(dst, src, scale, ascsim::vector_data::stack(), k, info);
+    AscendAntiQuant<From, To, kTransposed>(dst, src, scale, ascsim::vector_data::stack_bytes(), k, info);
 }
 
 template <typename To, typename From, typename Scale, const AscendAntiQuantConfig& kConfig,
@@ -143,7 +143,8 @@ template <typename To, typename From, typename Scale, const AscendAntiQuantConfi
           const AscendAntiQuantPolicy& kPolicy>
 void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const LocalTensor<Scale>& scale,
                      const LocalTensor<Scale>& offset, const AscendAntiQuantParam& params) {
-    AscendAntiQuant<To, From, Scale, kConfig, kPolicy>(dst, src, scale, offset, ascsim::vector_data::stack(), params);
+    AscendAntiQuant<To, From, Scale, kConfig, kPolicy>(dst, src, scale, offset, ascsim::vector_data::stack_bytes(),
+                                                       params);
 }
 
 template <const AntiQuantizeConfig& kConfig, typename To, typename From, typename Scale, typename Offset>
@@ -162,7 +163,7 @@ void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, cons
 template <const AntiQuantizeConfig& kConfig, typename To, typename From, typename Scale, typename Offset>
 void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Scale& scale, const Offset& offset,
                   const AntiQuantizeParams& params) {
-    AntiQuantize<kConfig>(dst, src, scale, offset, ascsim::vector_data::stack(), params);
+    AntiQuantize<kConfig>(dst, src, scale, offset, ascsim::vector_data::stack_bytes(), params);
 }
 
 }  // namespace AscendC

@@ -64,16 +64,16 @@ void dequantize_rows(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>
 
 namespace AscendC {
 
-#define ASCSIM_DEQUANT_FORMS(Parameter)                                                                          \
-    template <typename To, typename Scale, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>             \
-    void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>& src, const Parameter& scale, \
-                       const LocalTensor<std::uint8_t>& scratch, DequantParams params) {                         \
-        ascsim::vector_data::dequantize_rows<kMode>(dst, src, scale, scratch, params);                           \
-    }                                                                                                            \
-    template <typename To, typename Scale, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>             \
-    void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>& src, const Parameter& scale, \
-                       DequantParams params) {                                                                   \
-        ascsim::vector_data::dequantize_rows<kMode>(dst, src, scale, ascsim::vector_data::stack(), params);      \
+#define ASCSIM_DEQUANT_FORMS(Parameter)                                                                           \
+    template <typename To, typename Scale, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>              \
+    void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>& src, const Parameter& scale,  \
+                       const LocalTensor<std::uint8_t>& scratch, DequantParams params) {                          \
+        ascsim::vector_data::dequantize_rows<kMode>(dst, src, scale, scratch, params);                            \
+    }                                                                                                             \
+    template <typename To, typename Scale, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>              \
+    void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>& src, const Parameter& scale,  \
+                       DequantParams params) {                                                                    \
+        ascsim::vector_data::dequantize_rows<kMode>(dst, src, scale, ascsim::vector_data::stack_bytes(), params); \
     }
 ASCSIM_DEQUANT_FORMS(LocalTensor<Scale>)
 ASCSIM_DEQUANT_FORMS(Scale)
@@ -89,12 +89,12 @@ void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>& 
 template <typename To, typename Scale, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>
 void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>& src, const LocalTensor<Scale>& scale,
                    std::uint32_t count) {
-    AscendDequant<To, Scale, kMode>(dst, src, scale, ascsim::vector_data::stack(), count);
+    AscendDequant<To, Scale, kMode>(dst, src, scale, ascsim::vector_data::stack_bytes(), count);
 }
 
 template <typename To, typename Scale, DeQuantMode kMode = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>
 void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>& src, const LocalTensor<Scale>& scale,
-                   const LocalTensor<std::uint8_t>& scratch = ascsim::vector_data::stack()) {
+                   const LocalTensor<std::uint8_t>& scratch = ascsim::vector_data::stack_bytes()) {
     AscendDequant<To, Scale, kMode>(dst, src, scale, scratch, scale.GetSize());
 }
 
@@ -115,7 +115,8 @@ template <typename To, typename From, typename Scale, const AscendDeQuantConfig&
           const AscendDeQuantPolicy& kPolicy>
 void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const LocalTensor<Scale>& scale,
                    const LocalTensor<Scale>& offset, const AscendDeQuantParam& params) {
-    AscendDequant<To, From, Scale, kConfig, kPolicy>(dst, src, scale, offset, ascsim::vector_data::stack(), params);
+    AscendDequant<To, From, Scale, kConfig, kPolicy>(dst, src, scale, offset, ascsim::vector_data::stack_bytes(),
+                                                     params);
 }
 
 template <const DequantizeConfig& kConfig, typename To, typename From, typename Scale, typename Offset>
@@ -134,7 +135,7 @@ void Dequantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, const 
 template <const DequantizeConfig& kConfig, typename To, typename From, typename Scale, typename Offset>
 void Dequantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Scale& scale, const Offset& offset,
                 const DequantizeParams& params) {
-    Dequantize<kConfig>(dst, src, scale, offset, ascsim::vector_data::stack(), params);
+    Dequantize<kConfig>(dst, src, scale, offset, ascsim::vector_data::stack_bytes(), params);
 }
 
 }  // namespace AscendC

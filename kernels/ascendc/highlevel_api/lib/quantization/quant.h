@@ -88,7 +88,7 @@ void quantize_any_form(const AscendC::AscendQuantConfig& config, const LocalTens
     if constexpr (std::is_same_v<First, Bytes>) {
         quantize_counted(config, dst, src, first, rest...);
     } else {
-        quantize_counted(config, dst, src, stack(), first, rest...);
+        quantize_counted(config, dst, src, stack_bytes(), first, rest...);
     }
 }
 
@@ -126,8 +126,8 @@ template <typename To, typename From, typename Scale, bool kReuseSource, const A
           const AscendQuantPolicy& kPolicy, typename Offset>
 void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const LocalTensor<Scale>& scale,
                  const Offset& offset, const AscendQuantParam& params) {
-    AscendQuant<To, From, Scale, kReuseSource, kConfig, kPolicy>(dst, src, ascsim::vector_data::stack(), scale, offset,
-                                                                 params);
+    AscendQuant<To, From, Scale, kReuseSource, kConfig, kPolicy>(dst, src, ascsim::vector_data::stack_bytes(), scale,
+                                                                 offset, params);
 }
 
 template <const QuantizeConfig& kConfig, typename To, typename From, typename Scale, typename Offset>
@@ -146,7 +146,7 @@ void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Lo
 template <const QuantizeConfig& kConfig, typename To, typename From, typename Scale, typename Offset>
 void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Scale& scale, const Offset& offset,
               const QuantizeParams& params) {
-    Quantize<kConfig>(dst, src, ascsim::vector_data::stack(), scale, offset, params);
+    Quantize<kConfig>(dst, src, ascsim::vector_data::stack_bytes(), scale, offset, params);
 }
 
 }  // namespace AscendC

@@ -104,8 +104,8 @@ void philox(const LocalTensor<T>& dst, const AscendC::PhiloxKey& key, const Asce
                   "[unsupported] PhiloxRandom makes 32-bit elements; Cast them afterwards");
     api::require_arch("PhiloxRandom", 3510);
     constexpr std::uint32_t kLaneBytes = PhiloxLanes::kArrays * sizeof(std::uint32_t);
-    const Workspace work("PhiloxRandom", stack(), sliced_bytes(kLaneBytes));
-    const std::uint32_t slice = work.slice(kLaneBytes);
+    Scratch work("PhiloxRandom", lib::reserve_bytes());
+    const std::uint32_t slice = work.fit(kLaneBytes, kLeastSlice);
     for (std::uint32_t first = 0; 4 * first < count; first += slice) {
         const std::uint32_t words = smaller(4 * slice, count - 4 * first);
         const PhiloxLanes lanes(work.rest(), pad_to(divide_up(words, 4), kLeastSlice));

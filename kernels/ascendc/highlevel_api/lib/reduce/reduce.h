@@ -51,83 +51,110 @@ void fold_columns(const LocalTensor<T>& dst, PitchedRows<T> src, std::uint32_t r
         if (rows != pairs && halves.GetPhyAddr() != src.start.GetPhyAddr()) {
             copy_rows<T>({halves[pairs * src.pitch]}, {src.at(pairs, 0)}, 1, src.pitch);
         }
-        barrier();
+        vector_fence();
     }
     if (rows == 1) {
         copy_rows<T>({dst}, src, 1, pad_to(columns * sizeof(T), 2) / sizeof(T));
-        barrier();
+        vector_fence();
     }
     for (std::uint32_t row = 1; row < rows; ++row) {
         fold(dst, row == 1 ? src.start : dst, src.at(row, 0), columns);
-        barrier();
+        vector_fence();
     }
 }
 
-// Folds each row to one repeat of Wide, as many rows at a time as there is room for, and calls finish(row, rows,
-// folded).
+// Folds the right half of each row onto the left until a repeat is left.
+template <Fold kFold, typename T>
+void halve_rows(const PitchedRows<T>& matrix, std::uint32_t rows, std::uint32_t columns) {
+    while (columns > kPerRepeat<T>) {
+        const std::uint32_t kept = pad_to(divide_up(columns, 2), kPerRepeat<T>);
+        zip_rows<T>(Folder<kFold>(), matrix, matrix, {matrix.at(0, kept), matrix.pitch}, rows, columns - kept);
+        vector_fence();
+        columns = kept;
+    }
+}
+
+// Folds each row to one repeat of Wide and calls finish(row, rows, folded): in place if `reuse`, else for as many rows
+// and columns at a time as there is room for.
 template <Fold kFold, typename Wide, typename T, typename Finish>
-void fold_to_repeats(const PitchedRows<T>& src, std::uint32_t rows, std::uint32_t columns, Workspace work,
+void fold_to_repeats(const PitchedRows<T>& src, std::uint32_t rows, std::uint32_t columns, bool reuse, Scratch work,
                      Finish finish) {
     constexpr bool kWidens = !std::is_same_v<Wide, T>;
     constexpr std::uint32_t kLanes = kPerRepeat<Wide>;
-    const std::uint32_t together = smaller(kMostRepeats, work.size() / (kWidens ? 2 * kRepeat : kRepeat));
-    const PitchedRows<Wide> folded{work.take<Wide>(together * kLanes), kLanes};
-    const PitchedRows<Wide> widened{as<Wide>(work.rest()), kLanes};
+    if constexpr (!kWidens) {
+        if (reuse && columns >= kLanes) {
+            halve_rows<kFold>(src, rows, columns);
+            for (std::uint32_t row = 0; row < rows; row += kMostRepeats) {
+                finish(row, smaller(kMostRepeats, rows - row), PitchedRows<T>{src.at(row, 0), src.pitch});
+            }
+            vector_fence();
+            return;
+        }
+    }
+    const std::uint32_t room = work.fit(kWidens ? 2 * kRepeat : kRepeat);
+    const std::uint32_t together = smaller(smaller(kMostRepeats, rows), room);
+    const std::uint32_t width = kLanes * smaller(room / together, divide_up(columns, 2 * kLanes));
+    const PitchedRows<Wide> folded{work.take<Wide>(together * width), width};
+    const PitchedRows<Wide> widened{as<Wide>(work.rest()), width};
     for (std::uint32_t row = 0; row < rows; row += together) {
         const std::uint32_t count = smaller(together, rows - row);
         if (kFold == Fold::Mul && columns < kLanes) {
             AscendC::Duplicate(folded.start, Wide(1), count * kLanes);
-            barrier();
+            vector_fence();
         }
-        for (std::uint32_t column = 0; column < columns; column += kLanes) {
-            const std::uint32_t lanes = smaller(kLanes, columns - column);
+        for (std::uint32_t column = 0; column < columns; column += width) {
+            const std::uint32_t lanes = smaller(width, columns - column);
             const PitchedRows<T> part{src.at(row, column), src.pitch};
             if constexpr (kWidens) {
                 cast_rows(column == 0 ? folded : widened, part, RoundMode::CAST_NONE, count, lanes);
-                barrier();
+                vector_fence();
                 zip_rows(Folder<kFold>(), folded, folded, widened, column == 0 ? 0 : count, lanes);
-            } else if (column == 0) {
-                copy_rows(folded, part, count, lanes);
-            } else {
+            } else if (column != 0) {
                 zip_rows(Folder<kFold>(), folded, folded, part, count, lanes);
+            } else if (columns >= 2 * width) {
+                zip_rows<T>(Folder<kFold>(), folded, part, {src.at(row, width), src.pitch}, count, width);
+                column += width;
+            } else {
+                copy_rows(folded, part, count, lanes);
             }
-            barrier();
+            vector_fence();
         }
+        halve_rows<kFold>(folded, count, smaller(width, columns));
         finish(row, count, folded);
-        barrier();
+        vector_fence();
     }
 }
 
 // No instruction multiplies across lanes: halve each repeat to a block, then split even and odd lanes three times.
 inline void multiply_rows(const char* call, const LocalTensor<float>& dst, const PitchedRows<float>& src,
-                          std::uint32_t rows, std::uint32_t columns, const Bytes& memory) {
+                          std::uint32_t rows, std::uint32_t columns, bool reuse, const Bytes& memory) {
     constexpr std::uint32_t kWidth = kPerBlock<float>;
-    Workspace work(call, memory, rows * kBlock + whole_blocks(rows * kBlock / 2) + kRepeat);
+    Scratch work(call, memory, rows * kBlock + whole_blocks(rows * kBlock / 2) + kRepeat);
     const auto blocks = work.take<float>(rows * kWidth);
     const auto evens = work.take<float>(rows * kWidth / 2);
     fold_to_repeats<Fold::Mul, float>(
-        src, rows, columns, work, [&](std::uint32_t row, std::uint32_t count, const PitchedRows<float>& folded) {
+        src, rows, columns, reuse, work, [&](std::uint32_t row, std::uint32_t count, const PitchedRows<float>& folded) {
             for (std::uint32_t lanes = kPerRepeat<float> / 2; lanes >= kWidth; lanes /= 2) {
                 zip_rows<float>(Folder<Fold::Mul>(),
                                 lanes == kWidth ? PitchedRows<float>{blocks[row * kWidth], kWidth} : folded, folded,
                                 {folded.start[lanes], folded.pitch}, count, lanes);
-                barrier();
+                vector_fence();
             }
         });
     for (std::uint32_t count = rows * kWidth; count > rows; count /= 2) {
         std::uint64_t kept = 0;
         AscendC::GatherMask(evens, blocks, 1, true, count, {1, 1, 0, 0}, kept);
-        barrier();
+        vector_fence();
         AscendC::GatherMask(blocks, blocks, 2, true, count, {1, 1, 0, 0}, kept);
-        barrier();
+        vector_fence();
         AscendC::Mul(count / 2 == rows ? dst : blocks, evens, blocks, count / 2);
-        barrier();
+        vector_fence();
     }
 }
 
 template <Fold kFold, typename T>
 void fold_rows(const char* call, const LocalTensor<T>& dst, const PitchedRows<T>& src, std::uint32_t rows,
-               std::uint32_t columns, const Bytes& memory) {
+               std::uint32_t columns, bool reuse, const Bytes& memory) {
     using Type = AscendC::ReduceType;
     constexpr Type kType = kFold == Fold::Add ? Type::SUM : kFold == Fold::Max ? Type::MAX : Type::MIN;
     using Wide = std::conditional_t<sizeof(T) == 1, half, std::conditional_t<std::is_same_v<T, bfloat16_t>, float, T>>;
@@ -136,7 +163,7 @@ void fold_rows(const char* call, const LocalTensor<T>& dst, const PitchedRows<T>
                                      matrix.pitch / kPerBlock<Wide>, AscendC::ReduceOrder::ORDER_ONLY_VALUE);
     };
     if constexpr (kFold == Fold::Mul) {
-        multiply_rows(call, dst, src, rows, columns, memory);
+        multiply_rows(call, dst, src, rows, columns, reuse, memory);
     } else if constexpr (sizeof(T) == 8) {
         for (std::uint32_t row = 0; row < rows; ++row) {
             const LocalTensor<T> values = src.at(row, 0);
@@ -145,22 +172,22 @@ void fold_rows(const char* call, const LocalTensor<T>& dst, const PitchedRows<T>
                                  : AscendC::ReduceMin(dst[row], values, values, columns);
         }
     } else if constexpr (!std::is_same_v<Wide, T>) {
-        Workspace work(call, memory, whole_blocks(rows * sizeof(Wide)) + 2 * kRepeat);
+        Scratch work(call, memory, whole_blocks(rows * sizeof(Wide)) + 2 * kRepeat);
         const auto results = work.take<Wide>(rows);
         fold_to_repeats<kFold, Wide>(
-            src, rows, columns, work,
+            src, rows, columns, reuse, work,
             [&](std::uint32_t row, std::uint32_t count, const auto& folded) { reduce(results[row], count, folded); });
         AscendC::Cast(dst, results, RoundMode::CAST_RINT, rows);
     } else if (columns > kPerRepeat<T>) {
         fold_to_repeats<kFold, T>(
-            src, rows, columns, Workspace(call, memory, kRepeat),
+            src, rows, columns, reuse, Scratch(call, memory),
             [&](std::uint32_t row, std::uint32_t count, const auto& folded) { reduce(dst[row], count, folded); });
     } else {
         for (std::uint32_t row = 0; row < rows; row += kMostRepeats) {
             reduce(dst[row], smaller(kMostRepeats, rows - row), PitchedRows<T>{src.at(row, 0), src.pitch});
         }
     }
-    barrier();
+    vector_fence();
 }
 
 // `kTruth` says that all elements are 0 or 1.
@@ -177,14 +204,14 @@ void reduce_matrix(const char* call, const LocalTensor<T>& dst, const LocalTenso
     if (!padded && matrix.pitch != columns && rows != 1) {
         require(kRegisterBased, call, "has rows that do not start on blocks",
                 "pad each row to 32 bytes and pass true as srcInnerPad");
-        Workspace work(call, memory, rows * matrix.pitch * sizeof(T) + sliced_bytes(kPermuteBytes));
+        Scratch work(call, memory, rows * matrix.pitch * sizeof(T) + sliced_bytes(kPermuteBytes));
         matrix.start = work.take<T>(rows * matrix.pitch);
         memory = work.rest();
         reuse = true;
         StridedView(rows * columns).axis(rows, columns).axis(matrix.pitch, 1).gather(call, matrix.start, src, memory);
     }
     if constexpr (std::is_same_v<Axes, AscendC::Pattern::Reduce::AR>) {
-        fold_rows<kFold>(call, dst, matrix, rows, columns, memory);
+        fold_rows<kFold>(call, dst, matrix, rows, columns, reuse, memory);
     } else if constexpr (kTruth && sizeof(T) == 1) {
         using Pair = std::uint16_t;
         fold_columns<kFold == Fold::Max ? Fold::Or : Fold::And, Pair>(
@@ -210,7 +237,7 @@ namespace AscendC {
     }                                                                                                                 \
     template <typename T, typename Axes, bool kReuseSource = false>                                                   \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::uint32_t* shape, bool padded) {        \
-        Name<T, Axes, kReuseSource>(dst, src, ascsim::vector_data::stack(), shape, padded);                           \
+        Name<T, Axes, kReuseSource>(dst, src, ascsim::vector_data::stack_bytes(), shape, padded);                     \
     }
 ASCSIM_REDUCTION(ReduceSum, Add, false,
                  (kIsOneOf<T, float> || (kRegisterBased && std::is_integral_v<T> && sizeof(T) >= 4)), )

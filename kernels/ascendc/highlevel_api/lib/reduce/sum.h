@@ -1,7 +1,7 @@
 // Sums and means of rows, added as a tree of neighbours, and the sum of an exclusive or.
 #pragma once
 
-#include "lib/data_common/workspace.h"
+#include "lib/data_common/elements.h"
 
 #pragma ascsim on_demand Sum SumParams Mean MeanParams ReduceXorSum
 
@@ -41,14 +41,14 @@ void sum_rows(const char* call, const LocalTensor<T>& dst, const LocalTensor<T>&
             AscendC::ReduceRepeat<AscendC::ReduceType::SUM>(
                 sums[row], rows[row * pitch], lanes, smaller(kMostRepeats, count - row), 1, 1, pitch / kPerBlock<T>);
         }
-        barrier();
+        vector_fence();
     };
     if (shape.n <= kPerRepeat<T>) {
         finish(dst, src, shape.outter, shape.inner, shape.n);
         return;
     }
     const std::uint32_t bytes = row_sums_bytes(shape.n, sizeof(T));
-    const Workspace work(call, memory, bytes);
+    const Scratch work(call, memory, bytes);
     const LocalTensor<T> parts = as<T>(work.rest());
     const std::uint32_t pitch = bytes / sizeof(T);
     const std::uint32_t together = work.size() / bytes;
@@ -60,7 +60,7 @@ void sum_rows(const char* call, const LocalTensor<T>& dst, const LocalTensor<T>&
                 sum_repeats(parts[row * pitch],
                             count == shape.n ? src[(first + row) * shape.inner] : parts[row * pitch], count);
             }
-            barrier();
+            vector_fence();
         }
         finish(dst[first], parts, rows, pitch, count);
     }
@@ -86,7 +86,7 @@ void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor
 
 template <typename T, std::int32_t = -1, bool = false, bool = false>
 void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& shape) {
-    Sum(dst, src, ascsim::vector_data::stack(), shape);
+    Sum(dst, src, ascsim::vector_data::stack_bytes(), shape);
 }
 
 template <typename T, typename Wide = T, bool = false, bool = false, std::int32_t = -1>
@@ -102,28 +102,28 @@ void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTenso
     } else {
         // Means leave a block at a time.
         constexpr std::uint32_t kRows = data::kPerBlock<T>;
-        data::Workspace work("Mean", scratch,
-                             (kRows + shape.inner) * sizeof(Wide) + data::row_sums_bytes(shape.n, sizeof(Wide)));
+        data::Scratch work("Mean", scratch,
+                           (kRows + shape.inner) * sizeof(Wide) + data::row_sums_bytes(shape.n, sizeof(Wide)));
         const auto sums = work.take<Wide>(kRows);
         const auto row = work.take<Wide>(shape.inner);
         for (std::uint32_t first = 0; first < shape.outter; first += kRows) {
             const std::uint32_t rows = data::smaller(kRows, shape.outter - first);
             for (std::uint32_t i = 0; i < rows; ++i) {
                 Cast(row, src[(first + i) * shape.inner], RoundMode::CAST_NONE, shape.n);
-                data::barrier();
+                data::vector_fence();
                 data::sum_rows("Mean", sums[i], row, {1, shape.inner, shape.n}, work.rest());
             }
             Muls(sums, sums, share, rows);
-            data::barrier();
+            data::vector_fence();
             Cast(dst[first], sums, RoundMode::CAST_NONE, rows);
-            data::barrier();
+            data::vector_fence();
         }
     }
 }
 
 template <typename T, typename Wide = T, bool = false, bool = false, std::int32_t = -1>
 void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const MeanParams& shape) {
-    Mean<T, Wide>(dst, src, ascsim::vector_data::stack(), shape);
+    Mean<T, Wide>(dst, src, ascsim::vector_data::stack_bytes(), shape);
 }
 
 template <typename T, bool kReuseSource = false>
@@ -132,27 +132,27 @@ void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a, const Loca
     namespace data = ascsim::vector_data;
     static_assert(std::is_same_v<T, std::int16_t>, "[unsupported] ReduceXorSum takes int16_t; reinterpret the tensors");
     using Number = std::conditional_t<__NPU_ARCH__ >= 2201, float, half>;
-    data::Workspace work("ReduceXorSum", scratch, data::whole_blocks(count * sizeof(T)) * (kReuseSource ? 2 : 3));
+    data::Scratch work("ReduceXorSum", scratch, data::whole_blocks(count * sizeof(T)) * (kReuseSource ? 2 : 3));
     const LocalTensor<T> either = kReuseSource ? a : work.take<T>(count);
     const auto both = data::as<T>(work.rest());
     const auto numbers = data::as<Number>(work.rest());
     And(both, a, b, count);
-    data::barrier();
+    data::vector_fence();
     Or(either, a, b, count);
     Not(both, both, count);
-    data::barrier();
+    data::vector_fence();
     And(either, either, both, count);
-    data::barrier();
+    data::vector_fence();
     Cast(numbers, either, RoundMode::CAST_NONE, count);
-    data::barrier();
+    data::vector_fence();
     ReduceSum(numbers, numbers, numbers, count);
-    data::barrier();
+    data::vector_fence();
     Cast(dst, numbers, RoundMode::CAST_RINT, 1);
 }
 
 template <typename T, bool kReuseSource = false>
 void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, std::uint32_t count) {
-    ReduceXorSum<T, kReuseSource>(dst, a, b, ascsim::vector_data::stack(), count);
+    ReduceXorSum<T, kReuseSource>(dst, a, b, ascsim::vector_data::stack_bytes(), count);
 }
 
 }  // namespace AscendC

@@ -1,6 +1,7 @@
 // Sorts records with the sorting instructions, and orders any numbers by way of such records.
 #pragma once
 
+#include "lib/data_common/permute.h"
 #include "lib/data_common/rows.h"
 
 #pragma ascsim on_demand kSortRun kRecordElements merge_runs SortedOrder
@@ -48,7 +49,7 @@ void merge_runs(LocalTensor<T> from, LocalTensor<T> to, std::uint32_t count) {
         if (groups * 4 * run != count) {
             merge(groups * 4 * run, 1);
         }
-        barrier();
+        vector_fence();
         const LocalTensor<T> merged = to;
         to = from;
         from = merged;
@@ -78,7 +79,7 @@ public:
             port::not_modelled("a sort of more elements than four runs of MrgSort hold");
         }
         constexpr std::uint32_t kRecord = kRecordElements<float> * sizeof(float);
-        Workspace work(call, memory, sort_bytes(count_, kRecord));
+        Scratch work(call, memory, sort_bytes(count_, kRecord));
         records_ = work.take<float>(count_ * kRecordElements<float>);
         plain_ = work.take<float>(count_ * kRecordElements<float>);
     }
@@ -86,7 +87,7 @@ public:
     void sort(const LocalTensor<T>& values, bool descending) {
         constexpr std::uint32_t kPasses = std::is_integral_v<T> ? divide_up(sizeof(T), 2) : 1;
         AscendC::CreateVecIndex(indices(), 0, count_);
-        barrier();
+        vector_fence();
         for (std::uint32_t pass = 0; pass < kPasses; ++pass) {
             if constexpr (kPasses == 1) {
                 make_keys(values);
@@ -97,11 +98,11 @@ public:
             }
             // This also gives every NaN one sign, so that NaN comes first in both directions.
             AscendC::Muls(plain_, plain_, descending ? 1.0F : -1.0F, reach());
-            barrier();
+            vector_fence();
             constexpr std::uint32_t kLowestKey = 0xffffffff;
             fill_columns<std::uint32_t>({as<std::uint32_t>(plain_), width_}, rows_, valid_, width_ - valid_,
                                         kLowestKey);
-            barrier();
+            vector_fence();
             sort_keys();
         }
     }
@@ -110,17 +111,38 @@ public:
     LocalTensor<std::int32_t> indices() const { return as<std::int32_t>(plain_[count_]); }
     LocalTensor<std::int32_t> spare() const { return as<std::int32_t>(records_); }
 
+    // Moves the first `places` of each row together.
+    void keep_first(std::uint32_t places) const {
+        if constexpr (kProposals) {
+            // Proposals are so large that there is room behind the indices.
+            const LocalTensor<std::int32_t> kept = indices()[count_];
+            StridedView(count_).axis(rows_, width_).axis(places, 1).gather("TopK", kept, indices(), record_bytes());
+            copy_rows<std::int32_t>({indices()}, {kept}, 1, rows_ * places);
+        } else {
+            constexpr std::uint8_t kEveryElement = 7;
+            std::uint64_t kept = 0;
+            AscendC::GatherMask(indices(), indices(), kEveryElement, true, places,
+                                AscendC::GatherMaskParams(1, rows_, width_ / kPerBlock<std::int32_t>, 0), kept);
+        }
+        vector_fence();
+    }
+
     // dst[i] = src[indices[i]], for elements that lie `stride` bytes apart.
     template <typename U>
     void pick(const LocalTensor<U>& dst, const LocalTensor<U>& src, std::uint32_t count,
               std::uint32_t stride = sizeof(U), std::uint32_t base = 0) const {
         AscendC::Muls(spare(), indices(), stride, count);
-        barrier();
+        vector_fence();
         AscendC::Gather(as<BitsOf<U>>(dst), as<BitsOf<U>>(src), as<std::uint32_t>(spare()), base, count);
-        barrier();
+        vector_fence();
     }
 
 private:
+    Bytes record_bytes() const {
+        Bytes bytes = as<std::uint8_t>(records_);
+        bytes.SetSize(count_ * kRecordElements<float> * sizeof(float));
+        return bytes;
+    }
     std::uint32_t reach() const { return count_ - width_ + valid_; }
 
     template <typename U>
@@ -130,13 +152,13 @@ private:
             copy_rows<float>({plain_}, {values}, 1, reach());
         } else if constexpr (sizeof(U) == 1 || std::is_same_v<U, std::uint16_t>) {
             AscendC::Cast(as<Step>(records_), values, RoundMode::CAST_NONE, reach());
-            barrier();
+            vector_fence();
             AscendC::Cast(plain_, as<std::conditional_t<sizeof(U) == 1, half, std::int32_t>>(records_),
                           RoundMode::CAST_NONE, reach());
         } else {
             AscendC::Cast(plain_, values, RoundMode::CAST_NONE, reach());
         }
-        barrier();
+        vector_fence();
     }
 
     void sort_keys() {
@@ -144,7 +166,7 @@ private:
         if constexpr (kProposals) {
             AscendC::ProposalConcat(records_, plain_, runs, kScoreField);
             AscendC::ProposalConcat(records_, as<float>(indices()), runs, 0);
-            barrier();
+            vector_fence();
             AscendC::RpSort16(records_, records_, runs);
         } else {
             for (std::uint32_t run = 0; run < runs; run += kMostRepeats) {
@@ -153,17 +175,20 @@ private:
                                 smaller(kMostRepeats, runs - run));
             }
         }
-        barrier();
-        if (rows_ == 1) {
-            merge_runs(records_, plain_, count_);
-            if (merge_passes(count_) % 2 != 0) {
-                const LocalTensor<float> merged = plain_;
-                plain_ = records_;
-                records_ = merged;
+        vector_fence();
+        if (merge_passes(width_) != 0) {
+            for (std::uint32_t first = 0; first < count_ * kRecordElements<float>;
+                 first += width_ * kRecordElements<float>) {
+                merge_runs(records_[first], plain_[first], width_);
             }
         }
+        if (merge_passes(width_) % 2 != 0) {
+            const LocalTensor<float> merged = plain_;
+            plain_ = records_;
+            records_ = merged;
+        }
         extract_indices(as<std::uint32_t>(indices()), records_, count_);
-        barrier();
+        vector_fence();
     }
 
     std::uint32_t rows_;

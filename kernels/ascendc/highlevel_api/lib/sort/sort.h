@@ -24,7 +24,7 @@ template <typename T>
 void Concat(LocalTensor<T>& scores, const LocalTensor<T>& src, const LocalTensor<T>& scratch, std::int32_t repeats) {
     if constexpr (ascsim::vector_data::kProposals) {
         ProposalConcat(scratch, src, repeats, ascsim::vector_data::kScoreField);
-        ascsim::vector_data::barrier();
+        ascsim::vector_data::vector_fence();
     }
     scores = ascsim::vector_data::kProposals ? scratch : src;
 }
@@ -43,18 +43,18 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores, const LocalTe
             if (sizeof(T) == 2) {
                 std::uint64_t kept = 0;
                 GatherMask(dst, data::as<T>(indices), 1 + part, true, 2 * count, {1, 1, 8, 0}, kept);
-                data::barrier();
+                data::vector_fence();
             }
             ProposalConcat(scores, sizeof(T) == 2 ? dst : data::as<T>(indices), repeats, part);
-            data::barrier();
+            data::vector_fence();
         }
         RpSort16(runs, scores, repeats);
     }
     if constexpr (kFullSort) {
-        data::barrier();
+        data::vector_fence();
         data::merge_runs(runs, starts_in_scratch ? dst : scratch, count);
     }
-    data::barrier();
+    data::vector_fence();
 }
 
 template <typename T, bool kSuspend = false>
@@ -107,7 +107,7 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indices, const Lo
 template <typename T, typename U, bool kReuseSource = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indices, const LocalTensor<T>& src,
           const LocalTensor<U>& src_indices, std::uint32_t count) {
-    Sort<T, U, kReuseSource, kConfig>(dst, dst_indices, src, src_indices, ascsim::vector_data::stack(), count);
+    Sort<T, U, kReuseSource, kConfig>(dst, dst_indices, src, src_indices, ascsim::vector_data::stack_bytes(), count);
 }
 
 template <typename T, bool kReuseSource = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>
@@ -119,7 +119,7 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<std::uint32_t>& dst_indic
 template <typename T, bool kReuseSource = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dst, const LocalTensor<std::uint32_t>& dst_indices, const LocalTensor<T>& src,
           std::uint32_t count) {
-    Sort<T, std::uint32_t, kReuseSource, kConfig>(dst, dst_indices, src, {}, ascsim::vector_data::stack(), count);
+    Sort<T, std::uint32_t, kReuseSource, kConfig>(dst, dst_indices, src, {}, ascsim::vector_data::stack_bytes(), count);
 }
 
 template <typename T, bool kReuseSource = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>
@@ -130,7 +130,7 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTenso
 
 template <typename T, bool kReuseSource = false, const SortConfig& kConfig = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {
-    Sort<T, std::uint32_t, kReuseSource, kConfig>(dst, {}, src, {}, ascsim::vector_data::stack(), count);
+    Sort<T, std::uint32_t, kReuseSource, kConfig>(dst, {}, src, {}, ascsim::vector_data::stack_bytes(), count);
 }
 
 }  // namespace AscendC

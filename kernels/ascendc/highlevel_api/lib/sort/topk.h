@@ -52,30 +52,23 @@ void top_of_each_row(const TopKCall<T>& call, const AscendC::TopKInfo& shape, co
         } else {
             copy_rows<std::int32_t>({indices}, {order.indices()}, 1, call.k);
         }
-        barrier();
+        vector_fence();
     }
 }
 
 // Rows of 32 are sorted all at once, and their results lie back to back.
 template <typename T>
 void top_of_short_rows(const TopKCall<T>& call, const AscendC::TopKInfo& shape) {
-    if (kProposals) {
-        port::not_modelled("TopK in TOPK_NSMALL mode on a product that sorts region proposals");
-    }
-    constexpr std::uint8_t kEveryElement = 7;
     const std::uint32_t count = shape.outter * call.k;
     SortedOrder<T> order("TopK", call.memory, shape.outter, shape.n);
     order.sort(call.src, call.largest);
-    std::uint64_t kept = 0;
-    AscendC::GatherMask(order.indices(), order.indices(), kEveryElement, true, call.k,
-                        AscendC::GatherMaskParams(1, shape.outter, 4, 0), kept);
-    barrier();
+    order.keep_first(call.k);
     order.pick(call.values, call.src, count);
     if (call.src_indices.operand().present()) {
         order.pick(call.indices, call.src_indices, count);
     } else {
         AscendC::Duplicate(order.spare(), 31, count);
-        barrier();
+        vector_fence();
         AscendC::And(as<std::uint16_t>(call.indices), as<std::uint16_t>(order.indices()),
                      as<std::uint16_t>(order.spare()), 2 * count);
     }
@@ -118,7 +111,7 @@ void TopK(const LocalTensor<T>& values, const LocalTensor<std::int32_t>& indices
           const LocalTensor<std::int32_t>& src_indices, const LocalTensor<bool>& finished, std::int32_t k,
           const TopkTiling& tiling, const TopKInfo& shape, bool largest = true) {
     TopK<T, kHasIndices, kHasFinished, kReuseSource, kMode, kConfig>(
-        values, indices, src, src_indices, finished, ascsim::vector_data::stack(), k, tiling, shape, largest);
+        values, indices, src, src_indices, finished, ascsim::vector_data::stack_bytes(), k, tiling, shape, largest);
 }
 
 }  // namespace AscendC

@@ -1,7 +1,7 @@
 // Runs of transposed tiles, by TransDataTo5HD.
 #pragma once
 
-#include "lib/data_common/workspace.h"
+#include "lib/data_common/elements.h"
 
 #pragma ascsim on_demand transpose_tiles
 

@@ -24,12 +24,12 @@ void convert_volumes(const LocalTensor<T>& planar, const LocalTensor<T>& blocked
     const std::uint32_t padded_count = fractal ? pad_to(shape.count, kTile) : shape.count;
     const std::uint32_t pixel_step = fractal ? padded_count : 1;  // blocks
     const std::uint32_t whole = shape.pixels / kTile;
-    Workspace work("TransData", memory, plane * sizeof(T) + kBlock);
+    Scratch work("TransData", memory, plane * sizeof(T) + kBlock);
     const auto spare_plane = work.take<T>(plane);
     const auto spare_block = work.take<T>(kTile);
     if (kToBlocked) {
         AscendC::Duplicate(spare_plane, T(0), plane);
-        barrier();
+        vector_fence();
     }
     const auto convert = [](auto in_planes, auto in_blocks, std::uint32_t tiles, std::uint32_t step) {
         kToBlocked ? transpose_tiles<T>(in_blocks, in_planes, tiles, step, 1)
@@ -58,7 +58,7 @@ void convert_volumes(const LocalTensor<T>& planar, const LocalTensor<T>& blocked
                         1, 0);
             }
             if (kToBlocked ? whole * kTile != shape.pixels : first + kTile > shape.channels) {
-                barrier();
+                vector_fence();
             }
         }
     }
@@ -99,7 +99,7 @@ void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
 
 template <const TransDataConfig& kConfig, typename T, typename U, typename S>
 void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const TransDataParams<U, S>& params) {
-    TransData<kConfig>(dst, src, ascsim::vector_data::stack(), params);
+    TransData<kConfig>(dst, src, ascsim::vector_data::stack_bytes(), params);
 }
 
 }  // namespace AscendC

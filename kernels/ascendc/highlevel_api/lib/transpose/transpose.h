@@ -75,7 +75,7 @@ private:
             copy_rows<T>({dst_[to], pitch}, {src_[origin(0)], kTile}, rows_, kTile);
             return;
         }
-        const auto offsets = Workspace("Transpose", memory_, kTile * sizeof(std::uint32_t)).take<std::uint32_t>(kTile);
+        const auto offsets = Scratch("Transpose", memory_, kTile * sizeof(std::uint32_t)).take<std::uint32_t>(kTile);
         api::order_without_auto_sync(Pipe::V, Pipe::S);
         for (std::uint32_t i = 0; i < kTile; ++i) {
             offsets.SetValue(i, origin(smaller(i, count - 1)) * sizeof(T));
@@ -162,7 +162,7 @@ namespace AscendC {
     template <typename T>                                                                                          \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, TransposeType type,                            \
               const ConfusionTransposeTiling& tiling) {                                                            \
-        Name(dst, src, ascsim::vector_data::stack(), type, tiling);                                                \
+        Name(dst, src, ascsim::vector_data::stack_bytes(), type, tiling);                                          \
     }
 ASCSIM_TILED_TRANSPOSE(Transpose)
 ASCSIM_TILED_TRANSPOSE(ConfusionTranspose)

@@ -92,7 +92,7 @@ def catches_interrupts(process):
     return int(status.split("SigCgt:")[1].split()[0], 16) & 2
 
 
-def test_ctrl_c_leaves_a_report(sim):
+def test_ctrl_c_leaves_a_report_with_the_line_of_an_endless_loop(sim):
     program = sim.command("build", ROOT / "sc_tests/check/rules.asc", f"-I{CASES}").stdout.strip()
     output = sim.folder / "out"
     child = subprocess.Popen(
@@ -106,7 +106,11 @@ def test_ctrl_c_leaves_a_report(sim):
     time.sleep(0.3)
     os.kill(child.pid, signal.SIGINT)
     assert child.wait(30) == -signal.SIGINT
-    assert json.loads((output / "report.json").read_text())["interrupted"]
+    report = json.loads((output / "report.json").read_text())
+    assert report["interrupted"]
+    (where,) = report["faults"]
+    assert (where["severity"], where["block"]) == ("warning", 0)
+    assert "fault && i != 0" in where["excerpt"] or "endless" in where["excerpt"]
 
 
 @pytest.mark.parametrize(

@@ -27,5 +27,7 @@ int dispatch(const Arguments& words);
 // For the commands that take a PROGRAM.
 std::vector<OptionSpec> compiler_options();
 void require_program(const Options& options);  // throws UsageError
+// Replaces this process with the Python of python_program(). Throws UsageError if there is none.
+[[noreturn]] void become_python(Arguments arguments);
 
 }  // namespace ascsim::cli

@@ -75,13 +75,13 @@ int report_build_error(const Options& options, const compiler::BuildError& error
 }
 
 // Runs a file under asctile's launcher, with this installation's package first on the path.
-Arguments python_command(const fs::path& program) {
+Arguments python_arguments(const fs::path& program) {
     const char* inherited = std::getenv("PYTHONPATH");
     const std::string path = (installation_root() / "share" / "ascsim" / "python").string() +
                              (inherited == nullptr || *inherited == 0 ? "" : std::string(":") + inherited);
     setenv("PYTHONPATH", path.c_str(), 1);
     setenv("ASCSIM_ROOT", installation_root().c_str(), 1);
-    return {python_program(), "-P", "-m", "asc.experimental.asctile", program.string()};
+    return {"-P", "-m", "asc", program.string()};
 }
 
 int run(const Arguments& arguments) {
@@ -103,7 +103,7 @@ int run(const Arguments& arguments) {
                options.has("cce-auto-sync")) {
         throw UsageError("compiler options need an .asc or .cpp source, but the program is " + program.string());
     } else if (extension == ".py") {
-        command = python_command(program);
+        command = python_arguments(program);
     } else if (access(program.c_str(), X_OK) == 0) {
         command = {fs::absolute(program).string()};
     } else {
@@ -111,6 +111,9 @@ int run(const Arguments& arguments) {
     }
     command.insert(command.end(), separator + (separator == arguments.end() ? 0 : 1), arguments.end());
     setenv("ASCSIM_OPTIONS", options.for_environment().c_str(), 1);
+    if (extension == ".py") {
+        become_python(command);
+    }
     compiler::become_program(command);
 }
 
@@ -138,6 +141,17 @@ std::vector<OptionSpec> compiler_options() {
             {"include,I", "DIR", "search a folder for headers"},
             {"compiler-flag,X", "FLAG", "pass a flag to ascsim-cc, as in -X-g"},
             {"cce-auto-sync", "on|off", "automatic synchronisation (default: on)"}};
+}
+
+void become_python(Arguments arguments) {
+    arguments.insert(arguments.begin(), python_program());
+    try {
+        compiler::become_program(arguments);
+    } catch (const UsageError& error) {
+        throw UsageError(std::string(error.what()) +
+                         "; install Python 3.11 or later with numpy (Debian: apt install python3-numpy), or name it in "
+                         "ASCSIM_PYTHON");
+    }
 }
 
 void require_program(const Options& options) {

@@ -7,7 +7,6 @@
 #include <iostream>
 #include <thread>
 
-#include "kernels/compiler/driver/subprocess.h"
 #include "models/spec/text.h"
 #include "platforms/cli/command.h"
 #include "platforms/loader/installation.h"
@@ -115,7 +114,7 @@ int run(const Arguments& arguments) {
     check(options);
 
     // Loaded by its path, so that neither the current folder nor PYTHONPATH has a say, and the points inherit nothing.
-    Arguments command{python_program(), "-c",
+    Arguments command{"-c",
                       "import runpy, sys; sys.path[0] = sys.argv.pop(1); "
                       "runpy.run_module('ascsim_tools.sweep', run_name='__main__')",
                       (installation_root() / "share" / "ascsim" / "tools").string()};
@@ -124,7 +123,7 @@ int run(const Arguments& arguments) {
     for (auto word = separator; word != arguments.end() && ++word != arguments.end();) {
         command.push_back("argument=" + *word);
     }
-    compiler::become_program(command);
+    become_python(command);
 }
 
 const CommandRegistration kRegistration{{"sweep", "run a program over platforms, keys and macros", run}};

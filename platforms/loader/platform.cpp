@@ -20,6 +20,7 @@ namespace fs = std::filesystem;
 constexpr std::int64_t kFormat = 1;
 constexpr std::size_t kMaxFileBytes = 1U << 20U;
 constexpr std::size_t kMaxExtends = 16;
+constexpr std::ptrdiff_t kMaxDots = 4096;
 constexpr std::size_t kMaxKeyLength = 200;
 
 fs::path shipped(const char* folder) { return installation_root() / "share" / "ascsim" / folder; }
@@ -67,6 +68,11 @@ toml::table parse(const fs::path& file) {
     const std::string text = buffer.str();
     if (text.rfind("\xff\xfe", 0) == 0 || text.rfind("\xfe\xff", 0) == 0) {
         throw UsageError(file.string() + ":1: the file is UTF-16; save it as UTF-8");
+    }
+    // toml++ limits the depth of brackets, but recurses once for each part of a dotted key.
+    if (std::count(text.begin(), text.end(), '.') > kMaxDots) {
+        throw UsageError(file.string() +
+                         ": a platform file may have 4096 dots at most; group its keys under [sections]");
     }
     try {
         return toml::parse(text, file.string());

@@ -72,6 +72,17 @@ private:
     std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
 };
 
+// Where the first block that has not ended stands.
+isa::Party running_party(chip::Chip& chip) {
+    isa::Party party;
+    for (const auto& core : chip.cores()) {
+        if (party.source == 0 && core->scalar().busy()) {
+            party = core->scalar().party();
+        }
+    }
+    return party;
+}
+
 }  // namespace
 
 ChipSpec platform_of(const Options& options, const std::string& otherwise) {
@@ -130,16 +141,10 @@ bool Simulation::free(std::uint64_t address) {
 }
 
 void Simulation::stop_at_limit() {
-    isa::Fault fault{isa::Rule::Limit,
-                     {},
+    isa::Fault fault{isa::Rule::Limit, running_party(chip_),
                      "the launch is still running after " + std::to_string(max_cycles_) + " cycles",
                      "check the loop's exit condition, or raise --max-cycles"};
     fault.fatal = true;
-    for (const auto& core : chip_.cores()) {
-        if (fault.party.source == 0 && core->scalar().busy()) {
-            fault.party = core->scalar().party();
-        }
-    }
     environment_.faults.report(std::move(fault));
 }
 
@@ -166,6 +171,14 @@ bool Simulation::run(chip::Kernel kernel) {
             sc_core::sc_start(sc_core::sc_time_to_pending_activity() + slice, sc_core::SC_EXIT_ON_STARVATION);
             progress.update(launch.kernel, elapsed);
         }
+    }
+    if (scheduler.running() && interrupted_) {
+        environment_.faults.report({isa::Rule::Limit,
+                                    running_party(chip_),
+                                    "the launch was interrupted here",
+                                    "if it should have ended, check the loop's exit condition",
+                                    {},
+                                    isa::Severity::Warning});
     }
     if (scheduler.running()) {
         scheduler.end_launch();

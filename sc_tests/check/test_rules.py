@@ -32,6 +32,7 @@ RULES = {
     "endless": "limit",
     "wild": "trap",
     "divide": "trap",
+    "thrown": "trap",
     "stack": "trap",
 }
 
@@ -52,6 +53,7 @@ def test_rule_from_both_sides(sim, name):
     assert result.faults[0]["rule"] == RULES[name], result.stderr
     assert result.faults[0]["line"] in marked_lines(name), result.stderr
     assert f"rules.asc:{result.faults[0]['line']}: error: " in result.stderr
+    assert f"on block {result.faults[0]['block']} " in result.stderr
 
 
 def test_unsupported_names_where_it_is_available(sim):

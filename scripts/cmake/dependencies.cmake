@@ -1,7 +1,8 @@
 # Finds the system's libraries. A missing one is one line that says what to install.
 function(ascsim_require found what package)
     if(NOT ${found})
-        message(FATAL_ERROR "${what} is missing: install it (Debian: apt install ${package})")
+        # After a leading space, CMake does not wrap the line.
+        message(FATAL_ERROR " ${what} is missing: install it (Debian: apt install ${package})")
     endif()
 endfunction()
 
@@ -9,6 +10,7 @@ find_package(Threads REQUIRED)
 
 find_path(SYSTEMC_INCLUDE_DIR systemc HINTS ENV SYSTEMC_HOME PATH_SUFFIXES include)
 find_library(SYSTEMC_LIBRARY systemc HINTS ENV SYSTEMC_HOME PATH_SUFFIXES lib lib-linux64)
+ascsim_require(SYSTEMC_INCLUDE_DIR "SystemC 2.3.4 or later" libsystemc-dev)
 ascsim_require(SYSTEMC_LIBRARY "SystemC 2.3.4 or later" libsystemc-dev)
 add_library(ascsim::systemc UNKNOWN IMPORTED GLOBAL)
 set_target_properties(ascsim::systemc PROPERTIES IMPORTED_LOCATION ${SYSTEMC_LIBRARY}

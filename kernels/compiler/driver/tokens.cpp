@@ -8,6 +8,9 @@
 namespace ascsim::compiler {
 namespace {
 
+// Four times what clang takes by default. Some rewrites look at every bracket around a token.
+constexpr std::size_t kMaxDepth = 1024;
+
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_word(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || is_digit(c) ||
@@ -53,6 +56,7 @@ std::string unescape(std::string_view text) {
 
 Tokens::Tokens(std::string_view source) {
     tokens_.reserve(source.size() / 5);
+    std::size_t depth = 0;
     for (std::size_t at = 0; at < source.size();) {
         const char c = source[at];
         std::size_t end = at + 1;
@@ -84,6 +88,11 @@ Tokens::Tokens(std::string_view source) {
         }
         const std::string_view text = source.substr(at, end - at);
         tokens_.push_back({text, line_, open_files_.back(), kind});
+        depth += c == '(' || c == '[' || c == '{' ? 1 : 0;
+        depth -= (c == ')' || c == ']' || c == '}') && depth > 0 ? 1 : 0;
+        if (depth > kMaxDepth) {
+            fail(tokens_.size() - 1, "brackets may be nested 1024 deep at most; check that each is closed");
+        }
         line_ +=
             kind == Token::Kind::Literal ? static_cast<std::uint32_t>(std::count(text.begin(), text.end(), '\n')) : 0;
         at = end;

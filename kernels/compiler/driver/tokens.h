@@ -25,6 +25,7 @@ struct SourceFile {
 
 class Tokens {
 public:
+    // Throws UsageError.
     explicit Tokens(std::string_view source);
 
     std::size_t size() const { return tokens_.size(); }

@@ -1,4 +1,4 @@
-"""What `ascsim run kernel.py` starts: runs the program, and ends with ascsim's exit status."""
+"""Runs the program of `ascsim run kernel.py`, and ends with ascsim's exit status."""
 
 import os
 import runpy
@@ -46,7 +46,3 @@ def main() -> int:
     status, is_compile_error = _run(sys.argv[0])
     worker_status = session().finish(is_compile_error)
     return FAULT_STATUS if session().has_errors else status or worker_status
-
-
-if __name__ == "__main__":
-    sys.exit(main())

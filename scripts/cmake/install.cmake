@@ -1,9 +1,11 @@
 # cmake --install, the .deb and the wheel. Every file is found relative to the prefix, so it can be moved.
 set(programs ascsim_command ascsim-cc ascsim-worker)
-set_target_properties(${programs} ascsim PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(${programs} ascsim ascsim_c PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs} ascsim ascsim_pass RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 if(TARGET ascsim_rtl)
-    install(TARGETS ascsim_rtl_fixpipe ascsim_rtl_vector LIBRARY DESTINATION lib OPTIONAL)
+    set(benches ascsim-fixpipe-bench ascsim-vector-bench)
+    set_target_properties(${benches} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+    install(TARGETS ascsim_rtl_fixpipe ascsim_rtl_vector ${benches} OPTIONAL RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 endif()
 install(TARGETS ascsim_c LIBRARY DESTINATION lib)
 install(FILES ${PROJECT_BINARY_DIR}/include/ascsim/command_format.h DESTINATION include/ascsim)

@@ -9,6 +9,7 @@ target_compile_options(ascsim_tests PRIVATE -O0)
 target_link_libraries(ascsim_tests PRIVATE ascsim_driver GTest::gtest_main ascsim Boost::json)
 gtest_discover_tests(ascsim_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 
+add_subdirectory(fuzz)
 if(TARGET ascsim_rtl)
     add_subdirectory(cosim)
 endif()

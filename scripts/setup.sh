@@ -2,11 +2,13 @@
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cd "$ROOT" || exit
 VENV=$ROOT/.venv
+BUILD=build
 
 BUILD_PACKAGES=(cmake ninja-build clang-19 llvm-19-dev libsystemc-dev libhwy-dev libtomlplusplus-dev
     libboost-json1.81-dev libboost-program-options1.81-dev)
-TEST_PACKAGES=(libgtest-dev python3-venv git make g++ gdb verilator gtkwave chromium libclang-rt-19-dev)
+TEST_PACKAGES=(libgtest-dev python3-venv git make g++ dpkg-dev file gdb verilator gtkwave chromium libclang-rt-19-dev)
 LINT_PACKAGES=(clang-format-19 clang-tidy-19 git python3-venv)
+SANITIZE_PACKAGES=(libgtest-dev libclang-rt-19-dev)
 BENCH_PACKAGES=(libopenblas-dev verilator python3-venv)
 
 install_packages() {
@@ -42,15 +44,26 @@ install_python_packages() {
 # configure [CMAKE OPTIONS]
 configure() {
     local first=()
-    if [[ ! -f build/CMakeCache.txt ]]; then
+    if [[ ! -f $BUILD/CMakeCache.txt ]]; then
         command -v ninja >/dev/null && first+=(-G Ninja)
         # Kernels need clang anyway.
         [[ -z ${CXX-} ]] && command -v clang++-19 >/dev/null && first+=(-DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_C_COMPILER=clang-19)
     fi
-    cmake -S . -B build --log-level=WARNING "${first[@]}" "$@" >/dev/null
+    cmake -S . -B "$BUILD" --log-level=WARNING "${first[@]}" "$@" >/dev/null
 }
 
-# build [TARGET]
+# From here on, the build folder is build-sanitize. It is not optimised, so that it compiles quickly.
+configure_sanitized() {
+    BUILD=build-sanitize
+    configure -DASCSIM_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=None -DASCSIM_BUILD_TESTS=ON -DASCSIM_BUILD_RTL=OFF
+}
+
+# build [TARGET...]
 build() {
-    cmake --build build --parallel "$(nproc)" ${1:+--target "$1"}
+    cmake --build "$BUILD" --parallel "$(nproc)" ${1:+--target "$@"}
+}
+
+run_googletest() {
+    ctest --test-dir "$BUILD" --parallel "$(nproc)" --output-on-failure --no-tests=error |
+        grep -vE '^ +Start +[0-9]+:| Passed +[0-9.]+ sec$'
 }

@@ -18,8 +18,10 @@ add_custom_target(ascsim_command_format DEPENDS formats.stamp)
 add_library(ascsim_c SHARED library/c_api.cpp ${products})
 add_dependencies(ascsim_c ascsim_command_format)
 target_link_libraries(ascsim_c PRIVATE ascsim_spec ascsim_numerics ascsim_isa ascsim_execute ascsim_capi)
-target_link_options(ascsim_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map
-                                     LINKER:--no-undefined)
+target_link_options(ascsim_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map)
+if(NOT ASCSIM_SANITIZE)
+    target_link_options(ascsim_c PRIVATE LINKER:--no-undefined)
+endif()
 
 ascsim_expose(models/capi/ascsim.h include/ascsim/ascsim.h)
 ascsim_expose(models/capi/sv/ascsim_dpi_pkg.sv share/ascsim/sv/ascsim_dpi_pkg.sv)

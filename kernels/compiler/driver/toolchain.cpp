@@ -28,13 +28,14 @@ fs::path include_folder() { return installation_root() / "include"; }
 fs::path pass_plugin() { return installation_root() / "lib" / "libascsim_pass.so"; }
 
 std::string clang_program() {
-    if (const char* chosen = std::getenv("ASCSIM_CLANG")) {
-        return chosen;
+    const char* chosen = std::getenv("ASCSIM_CLANG");
+    std::string program = chosen != nullptr && *chosen != 0 ? chosen : ASCSIM_CLANG;
+    // A bare name is looked up on PATH when it is run.
+    if (program.find('/') != std::string::npos && access(program.c_str(), X_OK) != 0) {
+        throw UsageError(program +
+                         " is missing: install clang 19 (Debian: apt install clang-19), or name it in ASCSIM_CLANG");
     }
-    if (access(ASCSIM_CLANG, X_OK) != 0) {
-        throw UsageError("clang 19 is missing: install it (Debian: apt install clang-19), or name it in ASCSIM_CLANG");
-    }
-    return ASCSIM_CLANG;
+    return program;
 }
 
 Words target_macros(const CommandLine& line, const ChipSpec& spec) {
@@ -219,7 +220,8 @@ void Toolchain::link(const Words& objects, const fs::path& program) const {
     const Words runtime{
         "-L" + libraries, "-lascsim", "-Xlinker",      "-rpath", "-Xlinker", libraries, "-Wl,--allow-shlib-undefined",
         "-pthread",       "-o",       program.string()};
-    if (run_program(clang() + objects + line_.link_flags + runtime) != 0) {
+    const Words sanitizers = *ASCSIM_SANITIZE == 0 ? Words{} : Words{"-fsanitize=" ASCSIM_SANITIZE};
+    if (run_program(clang() + objects + line_.link_flags + runtime + sanitizers) != 0) {
         throw BuildError{};
     }
 }

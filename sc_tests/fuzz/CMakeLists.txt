@@ -1,0 +1,21 @@
+# Every build runs the parsers on their seeds. A build with sanitizers also has the fuzzer.
+target_sources(ascsim_tests PRIVATE parsers.cpp)
+set_source_files_properties(seeds_test.cpp TARGET_DIRECTORY ascsim_tests
+                            PROPERTIES COMPILE_DEFINITIONS ASCSIM_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")
+
+if(ASCSIM_SANITIZE)
+    # Without SystemC, so that it builds and starts quickly.
+    set(parts models/trace/comparison.cpp models/trace/selection.cpp models/trace/source_text.cpp
+        platforms/simulation/options.cpp)
+    list(TRANSFORM parts PREPEND ${PROJECT_SOURCE_DIR}/)
+    add_executable(ascsim-fuzzer fuzzer.cpp parsers.cpp ${parts})
+    set(layers ascsim_spec ascsim_isa ascsim_execute ascsim_capi ascsim_loader ascsim_driver)
+    target_link_libraries(ascsim-fuzzer PRIVATE ${layers} ascsim_numerics Boost::json Boost::program_options)
+    target_link_options(ascsim-fuzzer PRIVATE -fsanitize=fuzzer)
+    foreach(target ascsim-fuzzer ${layers})
+        target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+    foreach(target ascsim-fuzzer ascsim_spec ascsim_capi ascsim_driver)
+        target_compile_options(${target} PRIVATE -O1)
+    endforeach()
+endif()

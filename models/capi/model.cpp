@@ -17,6 +17,18 @@ void throw_if_refused(const isa::Instruction& instruction, const isa::Descriptio
     }
 }
 
+// The checker finds misalignment in a run. Here there is none, and the arithmetic reads whole elements in place.
+void require_whole_elements(const isa::Instruction& instruction, isa::Description& description) {
+    for (const isa::Access& access : description.accesses) {
+        const isa::Operand& operand = instruction.operands[access.operand];
+        if (const std::uint64_t size = bytes_of(operand.type, 1); size > 1 && operand.address % size != 0) {
+            description.refuse(isa::Rule::Alignment,
+                               std::string("has a ") + name_of(operand.type) + " operand at " + hex(operand.address),
+                               "start it at a multiple of " + std::to_string(size));
+        }
+    }
+}
+
 }  // namespace
 
 Model::~Model() {
@@ -52,6 +64,9 @@ isa::Description Model::describe(const isa::Instruction& instruction) const {
     }
     isa::Description description;
     isa::describe(definition, instruction, spec_, description);
+    if (definition.engine != isa::Engine::Transfer) {
+        require_whole_elements(instruction, description);
+    }
     throw_if_refused(instruction, description);
     return description;
 }

@@ -147,6 +147,26 @@ aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t bytes,
     return submit(stream, __func__, [=] { return aclrtMemcpy(to, room, from, bytes, kind); });
 }
 
+aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                       aclrtMemcpyKind kind) {
+    if (width > to_pitch || width > from_pitch) {
+        return fail(ACL_ERROR_INVALID_PARAM, "aclrtMemcpy2d: rows of " + std::to_string(width) +
+                                                 " bytes are wider than a pitch; give pitches of at least the width");
+    }
+    for (std::size_t row = 0; row < height; ++row) {
+        if (const aclError status = aclrtMemcpy(static_cast<char*>(to) + row * to_pitch, width,
+                                                static_cast<const char*>(from) + row * from_pitch, width, kind)) {
+            return status;
+        }
+    }
+    return ACL_SUCCESS;
+}
+
+aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                            aclrtMemcpyKind kind, aclrtStream stream) {
+    return submit(stream, __func__, [=] { return aclrtMemcpy2d(to, to_pitch, from, from_pitch, width, height, kind); });
+}
+
 aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
     const auto held = lock();
     const aclError status = check_destination(__func__, to, room, bytes, Side::Either);

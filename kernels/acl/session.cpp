@@ -124,6 +124,30 @@ const char* aclGetRecentErrMsg() {
 
 aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(last_error, ACL_SUCCESS); }
 const char* aclrtGetSocName() { return process::platform().chip.soc.c_str(); }
+size_t aclDataTypeSize(aclDataType type) {
+    switch (type) {
+        case ACL_INT8:
+        case ACL_UINT8:
+        case ACL_BOOL:
+            return 1;
+        case ACL_FLOAT16:
+        case ACL_BF16:
+        case ACL_INT16:
+        case ACL_UINT16:
+            return 2;
+        case ACL_FLOAT:
+        case ACL_INT32:
+        case ACL_UINT32:
+            return 4;
+        case ACL_DOUBLE:
+        case ACL_INT64:
+        case ACL_UINT64:
+            return 8;
+        default:
+            return 0;
+    }
+}
+
 float aclFloat16ToFloat(aclFloat16 value) { return static_cast<float>(numerics::to_double(value, DataType::Half)); }
 aclFloat16 aclFloatToFloat16(float value) {
     return static_cast<aclFloat16>(numerics::from_double(value, DataType::Half));
@@ -131,6 +155,7 @@ aclFloat16 aclFloatToFloat16(float value) {
 
 aclError aclrtSetDevice(int32_t device) { return check_device(__func__, device); }
 aclError aclrtResetDevice(int32_t device) { return check_device(__func__, device); }
+aclError aclrtResetDeviceForce(int32_t device) { return check_device(__func__, device); }
 aclError aclrtGetDevice(int32_t* device) { return give(__func__, device, 0); }
 aclError aclrtGetDeviceCount(uint32_t* count) { return give(__func__, count, 1U); }
 aclError aclrtGetRunMode(aclrtRunMode* mode) { return give(__func__, mode, ACL_HOST); }
@@ -143,6 +168,10 @@ aclError aclrtDestroyContext(aclrtContext context) { return destroy(__func__, co
 aclError aclrtSetCurrentContext(aclrtContext context) { return check(__func__, context, Kind::Context); }
 
 aclError aclrtCreateStream(aclrtStream* stream) { return create(__func__, stream, Kind::Stream); }
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t /*flags*/) {
+    return create(__func__, stream, Kind::Stream);
+}
+aclError aclrtDestroyStreamForce(aclrtStream stream) { return destroy(__func__, stream, Kind::Stream); }
 aclError aclrtDestroyStream(aclrtStream stream) { return destroy(__func__, stream, Kind::Stream); }
 aclError aclrtSynchronizeStream(aclrtStream stream) { return check_stream(__func__, stream); }
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*milliseconds*/) {
@@ -171,6 +200,20 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
         handles()[event].recorded = process::simulation().environment().clock.now();
     }
     return status;
+}
+
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+    const auto held = lock();
+    const aclError status = first_error(check_stream(__func__, stream), check(__func__, event, Kind::Event));
+    if (status == ACL_SUCCESS) {
+        handles()[event].recorded.reset();
+    }
+    return status;
+}
+
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+    // Work is done when its call returns, so no event is ever pending.
+    return first_error(check(__func__, event, Kind::Event), give(__func__, status, ACL_EVENT_RECORDED_STATUS_COMPLETE));
 }
 
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {

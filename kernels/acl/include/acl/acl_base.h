@@ -49,6 +49,8 @@ aclError aclInit(const char* config_path);
 aclError aclFinalize(void);
 const char* aclGetRecentErrMsg(void);
 const char* aclrtGetSocName(void);
+// In bytes; 0 for a type that has none.
+size_t aclDataTypeSize(aclDataType type);
 float aclFloat16ToFloat(aclFloat16 value);
 aclFloat16 aclFloatToFloat16(float value);
 

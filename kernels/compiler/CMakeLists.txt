@@ -17,6 +17,8 @@ target_link_libraries(ascsim-cc PRIVATE ascsim_driver ascsim_loader ascsim_spec)
 add_dependencies(ascsim-cc ascsim ascsim_pass)
 
 ascsim_expose(kernels/compiler/cmake lib/cmake/ASC)
+ascsim_expose(kernels/compiler/tikicpulib lib/cmake/tikicpulib)
+ascsim_expose(kernels/compiler/tikicpulib tools/tikicpulib/lib/cmake/tikicpulib)
 ascsim_expose(scripts/cmake/package lib/cmake/ascsim)
 # Where older projects look for it, below ASCEND_CANN_PACKAGE_PATH.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake

@@ -17,10 +17,11 @@ constexpr const char* kHelp = R"(usage: ascsim-cc [FLAGS] SOURCE... -o FILE
 Compiles Ascend C into a program that runs on the simulated chip.
 
   --npu-arch=dav-NNNN   the architecture: 1001, 2002, 2201 (default), 3002 or 3510
-  --npu-soc=NAME        an SoC name or a product, in place of the architecture
+  --npu-soc=NAME        an SoC name or a product; --npu-arch wins if the two disagree
   --cce-auto-sync=off   no automatic synchronisation
   --launch-headers=DIR  write aclrtlaunch_KERNEL.h there, for ACLRT_LAUNCH_KERNEL; name kernel sources first
   -c                    compile only
+  -shared, -lib         build a shared or a static library
   -E                    print the translated C++
   --print-flags         print the preprocessor flags, for an editor or a linter
 Other flags go to clang.
@@ -28,6 +29,20 @@ Other flags go to clang.
 Example:
   ascsim-cc --npu-arch=dav-3510 add.asc -o add && ASCSIM_OPTIONS=--vcd ./add
 )";
+
+void archive(const CommandLine& line, const std::vector<std::string>& objects) {
+    if (line.output.empty()) {
+        throw UsageError("-lib needs -o, with the name of the library");
+    }
+    std::filesystem::remove(line.output);
+    std::vector<std::string> command{"ar", "qcs", line.output};
+    command.insert(command.end(), objects.begin(), objects.end());
+    std::copy_if(line.link_flags.begin(), line.link_flags.end(), std::back_inserter(command),
+                 [](const std::string& word) { return std::filesystem::path(word).extension() == ".o"; });
+    if (run_program(command) != 0) {
+        throw BuildError{};
+    }
+}
 
 void build(const CommandLine& line) {
     if (line.sources.empty() && line.link_flags.empty()) {
@@ -50,7 +65,12 @@ void build(const CommandLine& line) {
         objects.push_back(line.compile_only ? beside : (scratch / (std::to_string(objects.size()) + ".o")).string());
         toolchain.compile(translated, objects.back(), scratch);
     }
-    if (!line.compile_only && !line.translate_only) {
+    if (line.compile_only || line.translate_only) {
+        return;
+    }
+    if (line.static_library) {
+        archive(line, objects);
+    } else {
         toolchain.link(objects, line.output.empty() ? "a.out" : line.output);
     }
 }
@@ -63,7 +83,7 @@ int main(int argc, char** argv) {
         const auto has = [&](const char* flag) {
             return std::find(arguments.begin(), arguments.end(), flag) != arguments.end();
         };
-        if (has("--help") || has("-h")) {
+        if (has("--help") || has("-help") || has("-h")) {
             std::cout << kHelp;
         } else if (has("--version")) {
             std::cout << "ascsim-cc " << version() << '\n';

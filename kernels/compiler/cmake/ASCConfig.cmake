@@ -2,6 +2,11 @@
 get_filename_component(ASCSIM_ROOT "${ASC_DIR}/../../.." ABSOLUTE)
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 
+# Projects find acl/acl.h below this folder, which the vendor's set_env.sh would name.
+if(NOT DEFINED ENV{ASCEND_HOME_PATH})
+    set(ENV{ASCEND_HOME_PATH} "${ASCSIM_ROOT}")
+endif()
+
 # libascsim does the work of all the vendor's libraries. Plain C++ sources get it, and its headers, through them.
 foreach(library ascendalog tiling_api platform register graph_base unified_dlog acl_rt ascendcl runtime c_sec ascendc_runtime
         host_intf_pub)
@@ -9,7 +14,7 @@ foreach(library ascendalog tiling_api platform register graph_base unified_dlog 
         add_library(${library} INTERFACE IMPORTED)
         set_target_properties(${library} PROPERTIES
             INTERFACE_LINK_LIBRARIES "${ASCSIM_ROOT}/lib/libascsim.so"
-            INTERFACE_INCLUDE_DIRECTORIES "$<$<NOT:$<COMPILE_LANGUAGE:ASC>>:${ASCSIM_ROOT}/include;${ASCSIM_ROOT}/include/ascsim;${ASCSIM_ROOT}/include/ascendc/compat;${ASCSIM_ROOT}/include/forward>")
+            INTERFACE_INCLUDE_DIRECTORIES "$<$<NOT:$<COMPILE_LANGUAGE:ASC>>:${ASCSIM_ROOT}/include;${ASCSIM_ROOT}/include/ascsim;${ASCSIM_ROOT}/include/ascendc/basic_api/interface;${ASCSIM_ROOT}/include/ascendc/compat;${ASCSIM_ROOT}/include/forward>")
     endif()
 endforeach()
 

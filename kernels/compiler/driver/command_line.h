@@ -15,6 +15,7 @@ struct CommandLine {
     std::string launch_headers;  // a folder for the aclrtlaunch_KERNEL.h files
     std::string product;         // what --npu-soc or --npu-arch names
     bool compile_only = false;
+    bool static_library = false;
     bool translate_only = false;  // -E
     bool auto_sync = true;
     bool owns_reserve = false;

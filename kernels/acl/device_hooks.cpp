@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "kernels/acl/elements.h"
 #include "kernels/acl/vector_function.h"
 #include "kernels/acl/windows.h"
 #include "models/core/scalar_unit.h"
@@ -23,7 +24,7 @@ void enter(AscsimSite* site) { ascsim_device.site = site != nullptr ? site : asc
 // A function that is both __host__ and __aicore__ also comes here from the host.
 void read_word(void* value, const void* pointer, std::uint32_t bytes, isa::Opcode opcode) {
     if (acl::is_simulated(pointer) && port::on_device()) {
-        port::scalar_access(opcode, acl::locate(pointer), value, bytes);
+        port::scalar_access(opcode, acl::recall_element(acl::locate(pointer), false), value, bytes);
     } else if (bytes == 8) {
         std::memcpy(value, pointer, 8);
     } else if (bytes == 4) {
@@ -35,7 +36,7 @@ void read_word(void* value, const void* pointer, std::uint32_t bytes, isa::Opcod
 
 void write_word(void* pointer, std::uint64_t value, std::uint32_t bytes, isa::Opcode opcode) {
     if (acl::is_simulated(pointer) && port::on_device()) {
-        port::scalar_access(opcode, acl::locate(pointer), &value, bytes);
+        port::scalar_access(opcode, acl::recall_element(acl::locate(pointer), true), &value, bytes);
     } else if (bytes == 8) {
         std::memcpy(pointer, &value, 8);
     } else if (bytes == 4) {
@@ -128,6 +129,15 @@ int ascsim_printf(const char* format, ...) {
     std::va_list arguments;
     va_start(arguments, format);
     const int written = std::vprintf(format, arguments);
+    va_end(arguments);
+    return written;
+}
+
+// Under ASCENDC_DUMP=0. A function that is both __host__ and __aicore__ still prints on the host.
+extern "C" int ascsim_muted_printf(const char* format, ...) {
+    std::va_list arguments;
+    va_start(arguments, format);
+    const int written = port::on_device() ? 0 : std::vprintf(format, arguments);
     va_end(arguments);
     return written;
 }

@@ -5,3 +5,7 @@
 #include "lib/matmul_intf.h"
 #include "lib/vector_data_intf.h"
 #include "lib/vector_intf.h"
+
+#ifdef ASCSIM_TYPE_MACROS
+#include "kernel_type_macros.h"
+#endif

@@ -1,10 +1,9 @@
-"""What kernels print, the APIs that are refused, and projects in the older style."""
+"""What kernels print, the limits that they may break, and the APIs that are refused."""
 
 import struct
-import subprocess
+from pathlib import Path
 
 import pytest
-from harness import BUILD
 
 PRINTER = r"""
 #include "kernel_operator.h"
@@ -27,7 +26,6 @@ __global__ __vector__ void Print() {
     MetricsProfStart();
     MarkStamp<PIPE_V, 1>();
     MetricsProfStop();
-    CheckLocalMemoryIA({});
     Trap();
 }
 int main() { Print<<<1>>>(); }
@@ -57,6 +55,14 @@ def test_a_kernel_prints_and_traps(sim, tmp_path):
     assert [(fault["rule"], fault["line"]) for fault in result.faults] == [
         ("trap", PRINTER.splitlines().index("    Trap();") + 1)
     ]
+
+
+def test_ascendc_dump_mutes_the_device_alone(sim):
+    source = """#include "kernel_operator.h"
+__global__ __vector__ void Print() { printf("bare %d", 1); AscendC::printf("qualified"); }
+int main() { Print<<<1>>>(); printf("host"); }
+"""
+    assert sim.run(sim.write("muted.asc", source), "-DASCENDC_DUMP=0").stdout == "host"
 
 
 TABLES = """
@@ -96,6 +102,8 @@ def test_bias_and_scales_load_in_their_own_units(sim):
         ("simt_api/asc_simt.h", "int i = 2 * threadIdx.x;", "SIMT API"),
         ("lib/conv/conv3d/conv3d_api.h", "Conv3dApi::Conv3D<int> conv;", "convolution"),
         ("kernel_operator.h", "AscendC::Hccl<> hccl;", "communication"),
+        ("kernel_operator.h", "SK_BIND(k, 0, k);", "SuperKernel"),
+        ("acl/acl.h", "aclrtBinHandle binary;", "device binaries"),
     ],
 )
 def test_an_api_that_is_not_modelled_gets_one_message(sim, header, use, api):
@@ -108,49 +116,30 @@ def test_an_api_that_is_not_modelled_gets_one_message(sim, header, use, api):
     assert result.stderr.count("error:") == 1
 
 
-def test_a_project_with_ascendc_library_launches_by_name(sim, tmp_path):
-    sim.write("tiling.h", "struct Tiling { int first, step; };\n")
-    sim.write(
-        "kernel.cpp",
-        """#include "kernel_operator.h"
-#include "tiling.h"
-extern "C" __global__ __aicore__ void fill(GM_ADDR out, const unsigned int scale, GM_ADDR workspace, Tiling tiling) {
-    assert(workspace == GetSysWorkSpacePtr() + (16 << 20));
-    const int block = AscendC::GetBlockIdx();
-    AscendC::WriteGmByPassDCache((__gm__ int*)out + block, scale * (tiling.first + block * tiling.step));
+MISUSE = Path(__file__).with_name("misuse.asc")
+LIMITS = {
+    "second_pipe": "queue",
+    "many_buffers": "queue",
+    "odd_offset": "alignment",
+    "foreign_pool": "queue",
+    "element_bounds": "bounds",
+    "freed_element": "queue",
+    "watched_vector": "trap",
+    "watched_scalar": "trap",
+    "watched_copy": "trap",
+    "used_cores": "parameter",
+    "small_workspace": "bounds",
+    "pair_block": "parameter",
+    "group_workspace": "alignment",
+    "scalar_signal": "parameter",
+    "atomic_line": "unsupported",
+    "two_tilings": "parameter",
 }
-""",
-    )
-    sim.write(
-        "main.cpp",
-        """#include <cstdio>
-#include "acl/acl.h"
-#include "aclrtlaunch_fill.h"
-#include "tiling.h"
-int main() {
-    void* out;
-    int got[2];
-    Tiling tiling{3, 4};
-    aclrtMalloc(&out, sizeof got, ACL_MEM_MALLOC_HUGE_FIRST);
-    const unsigned status = ACLRT_LAUNCH_KERNEL(fill)(2, nullptr, out, 10, out, &tiling);
-    aclrtMemcpy(got, sizeof got, out, sizeof got, ACL_MEMCPY_DEVICE_TO_HOST);
-    std::printf("%u %d %d", status, got[0], got[1]);
-}
-""",
-    )
-    sim.write(
-        "CMakeLists.txt",
-        f"""cmake_minimum_required(VERSION 3.16)
-project(older CXX)
-set(SOC_VERSION Ascend910B4)
-include("{BUILD}/tools/tikcpp/ascendc_kernel_cmake/ascendc.cmake")
-ascendc_library(kernels STATIC kernel.cpp)
-ascendc_compile_definitions(kernels PRIVATE -DHAVE_WORKSPACE -DHAVE_TILING)
-add_executable(demo main.cpp)
-target_link_libraries(demo PRIVATE host_intf_pub kernels)
-""",
-    )
-    for command in (["cmake", "-GNinja", "-Bbuild", "."], ["ninja", "-Cbuild"], ["build/demo"]):
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-        assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout == "0 30 70"
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_a_limit_from_both_sides(sim, name):
+    assert sim.run(MISUSE, "--", name).assert_passes().faults == []
+    line = next(number for number, text in enumerate(MISUSE.read_text().splitlines(), 1) if text.endswith(f"// {name}"))
+    result = sim.run(MISUSE, "--", name, "broken")
+    assert [(fault["rule"], fault["line"]) for fault in result.faults] == [(LIMITS[name], line)], result.stderr

@@ -34,9 +34,11 @@ ascsim_forward(kernel_operator.h c_api/asc_simd tensor_api/tensor simt_api/asc_s
     lib/conv_backprop/conv3d_bp_filter_api lib/conv_backprop/conv3d_bp_filter_tiling
     lib/conv_backprop/conv3d_bp_input_api lib/conv_backprop/conv3d_bp_input_tiling
     tiling/conv_backprop/conv3d_bp_filter_tiling tiling/conv_backprop/conv3d_bp_input_tiling lib/hccl/hccl
-    adv_api/hccl/hccl register/op_def_registry tiling/context/context_builder acl/acl_rt_compile)
+    adv_api/hccl/hccl register/op_def_registry tiling/context/context_builder acl/acl_rt_compile aclnn/acl_meta
+    aclnn/aclnn_base)
 ascsim_forward(kernel_system_api.h utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/std/algorithm
     utils/std/cmath utils/std/tuple utils/std/type_traits utils/std/utility)
 ascsim_forward(tiling/tiling_api.h tiling_api lib/matmul/matmul_tiling lib/matmul/bmm_tiling lib/math/axpy_tiling)
 ascsim_forward(tiling/platform/platform_ascendc.h platform/platform_ascendc platform/soc_spec)
+ascsim_forward(tiling/template_argument.h ascendc/host_api/tiling/template_argument host_api/tiling/template_argument)
 ascsim_forward(graph/tensor.h graph/types)

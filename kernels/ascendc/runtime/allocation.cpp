@@ -7,6 +7,16 @@
 namespace ascsim::api {
 namespace {
 
+template <Position kModel, AscendC::TPosition kApi>
+constexpr bool kAlike = index_of(kModel) == index_of(kApi);
+#define ASCSIM_ALIKE(name) kAlike<Position::name, AscendC::TPosition::name>
+static_assert(ASCSIM_ALIKE(GM) && ASCSIM_ALIKE(A1) && ASCSIM_ALIKE(A2) && ASCSIM_ALIKE(B1) && ASCSIM_ALIKE(B2) &&
+                  ASCSIM_ALIKE(C1) && ASCSIM_ALIKE(C2) && ASCSIM_ALIKE(CO1) && ASCSIM_ALIKE(CO2) &&
+                  ASCSIM_ALIKE(VECIN) && ASCSIM_ALIKE(VECOUT) && ASCSIM_ALIKE(VECCALC) && ASCSIM_ALIKE(SPM) &&
+                  ASCSIM_ALIKE(TSCM) && ASCSIM_ALIKE(C2PIPE2GM) &&
+                  kAlike<Position::None, AscendC::TPosition::C2PIPE2LOCAL>,
+              "the runtime casts TPosition to Position");
+
 constexpr std::uint64_t kUnit[kSpaces] = {1, 32, 32, 512, 512, 1024, 64, 128, 32, 32, 32, 1, 32};
 constexpr std::uint64_t kFar = 0x7fff0000;
 struct Usage {

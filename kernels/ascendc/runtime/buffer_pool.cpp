@@ -14,6 +14,15 @@ AscendC::TPipe& Pool::pipe() const {
     return *pipe_;
 }
 
+void Pool::require_memory(const char* call, AscendC::TPosition position) const {
+    const Space wanted = port::space_of(static_cast<Position>(position));
+    const Space own = port::space_of(static_cast<Position>(position_));
+    if (wanted != own) {
+        port::report(Rule::Queue, "take it from a TBufPool of the same memory", "%s asks for %s from a TBufPool in %s",
+                     call, name_of(wanted), name_of(own));
+    }
+}
+
 void Pool::open(AscendC::TPipe* pipe, const LocalView& range) {
     pipe_ = pipe;
     range_ = range;
@@ -22,6 +31,7 @@ void Pool::open(AscendC::TPipe* pipe, const LocalView& range) {
 }
 
 void Pool::share(std::uint32_t bytes, const Pool& shared) {
+    shared.require_memory("InitBufPool", position_);
     open(&shared.pipe(), shared.view_at(static_cast<std::uint32_t>(shared.range_.place.address), bytes));
 }
 
@@ -48,6 +58,7 @@ LocalView Pool::take(std::uint32_t bytes) {
 }
 
 bool Pool::InitBuffer(Queue& queue, std::uint8_t count, std::uint32_t bytes) {
+    require_memory("InitBuffer", queue.home());
     count_buffers(count);
     pipe().attach(queue, count, this);
     for (std::uint32_t i = 0; i < count; ++i) {
@@ -56,7 +67,8 @@ bool Pool::InitBuffer(Queue& queue, std::uint8_t count, std::uint32_t bytes) {
     return true;
 }
 
-bool Pool::InitBuffer(PlainBuffer& buffer, std::uint32_t bytes) {
+bool Pool::init_plain(PlainBuffer& buffer, AscendC::TPosition position, std::uint32_t bytes) {
+    require_memory("InitBuffer", position);
     count_buffers(1);
     buffer.view_ = take(bytes);
     return true;
@@ -71,6 +83,7 @@ void Pool::count_buffers(std::uint8_t count) {
 }
 
 bool Pool::InitBufPool(Pool& pool, std::uint32_t bytes) {
+    require_memory("InitBufPool", pool.position_);
     pool.open(&pipe(), take(bytes));
     return true;
 }

@@ -1,4 +1,6 @@
 // Mutex IDs, and barriers between cores.
+#include <algorithm>
+
 #include "kernel_operator_block_sync_intf.h"
 #include "kernel_operator_sync_all_intf.h"
 
@@ -68,15 +70,28 @@ void Counter::write(std::int32_t value) const {
     port::scalar_access(isa::kUncachedStore, place_, &value, sizeof value);
 }
 
-bool enter_software_barrier(const char* call, const LocalView* workspace) {
+bool enter_software_barrier(const char* call, const LocalView* workspace, std::int64_t slots) {
     if (port::block().kind == CoreKind::Cube) {
         return false;
     }
     if (workspace != nullptr && workspace->place.space != Space::UB) {
         port::report(isa::Rule::Bounds, "allocate it at VECIN, VECOUT or VECCALC", "%s needs a workspace in UB", call);
+    } else if (const std::uint64_t needed = slots * Counter::kSlotBytes;
+               workspace != nullptr && slots > 0 && workspace->place.address + needed > workspace->place.tensor_end) {
+        port::report(isa::Rule::Bounds, "allocate a larger workspace", "%s needs a workspace of %llu bytes in UB", call,
+                     static_cast<unsigned long long>(needed));
     }
     AscendC::PipeBarrier<PIPE_ALL>();
     return true;
+}
+
+std::int64_t pair_slot(const char* call, std::int64_t cores, std::int32_t block, std::int32_t event) {
+    if (block < 0 || block >= std::max(cores, vector_cores()) || event < 0) {
+        port::fail(isa::Rule::Parameter, "pass the GetBlockIdx() of the core that sets the flag, and an event from 0",
+                   "%s is given block %d and event %d in a launch of %d vector cores", call, block, event,
+                   static_cast<int>(vector_cores()));
+    }
+    return cores * event + block;
 }
 
 std::int64_t vector_cores() { return AscendC::GetBlockNum() * AscendC::GetTaskRatio(); }

@@ -1,9 +1,15 @@
+// The state that a kernel starts from, and the calls that ask about its core.
 #include <cstring>
 
 #include "kernel_operator_atomic_intf.h"
 #include "kernel_operator_data_copy_intf.h"
 #include "kernel_operator_sys_var_intf.h"
+#include "kernel_operator_vec_vconv_intf.h"
+#include "kernel_tiling_access.h"
+#include "kernel_trace_marks.h"
+#include "kernel_vector_control.h"
 #include "kernel_vector_issue.h"
+#include "kernels/ascendc/runtime/cube_registers.h"
 #include "models/isa/definition.h"
 #include "models/isa/device_abi.h"
 
@@ -19,6 +25,21 @@ struct StoreAtomic {
     std::uint16_t type;
 };
 
+// Only what differs is written, since a kernel mostly finds the defaults.
+void reset_special_registers() {
+    using namespace api;
+    for (const ControlBit bit :
+         {kHiFloatMmad, kKeepFloat8NaN, kSaturateIntegers, kWrapIntegerCasts, kGlobalSaturation}) {
+        if (control_bit(bit) != (bit == kGlobalSaturation)) {
+            reset_control_bits(bit, bit);
+        }
+    }
+    if (half_scale() != bits_in(half{1})) {
+        set_scale(bits_in(half{1}));
+    }
+    store_atomic_type() = 0;
+}
+
 }  // namespace
 
 void api::adopt_workspace(const volatile void* workspace) {
@@ -28,6 +49,22 @@ void api::adopt_workspace(const volatile void* workspace) {
 std::uint64_t& api::tiling_key() {
     static std::uint64_t key = 0;
     return key;
+}
+
+bool api::register_tiling_type(bool matches, const void* type, const char* name) {
+    struct Registered {
+        const void* type;
+        const char* name;
+    };
+    if (matches && port::on_device()) {
+        auto& first = state<Registered>();
+        if (first.type != nullptr && first.type != type) {
+            port::report(isa::Rule::Parameter, "write the expressions so that no key meets two of them",
+                         "REGISTER_TILING_FOR_TILINGKEY gives this tiling key both %s and %s", first.name, name);
+        }
+        first = {type, name};
+    }
+    return matches;
 }
 
 const void*& api::launch_workspace() {
@@ -118,6 +155,34 @@ void InitSocState() {
     api::reset_loop_modes();
     SetMaskNorm();
     ResetMask();
+    auto& cube = api::state<api::CubeRegisters>();
+    cube.pad_value = cube.boundary = 0;
+    if (port::arch() == 3510) {
+        reset_special_registers();
+    }
+}
+
+void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& params) {
+    if (port::arch() == 1001 || port::arch() == 3510) {
+        port::fail(isa::Rule::Unsupported, "guard the call with __NPU_ARCH__, or choose another platform",
+                   "CheckLocalMemoryIA does not exist on %s", port::platform_text("name"));
+    }
+    // GetPhyAddr() / 32 keeps some bits of the memory's host address, above those of an offset.
+    constexpr std::uint32_t kOffsetBits = (1U << 27U) - 1;
+    const std::uint32_t after = params.startAddr & kOffsetBits;
+    const std::uint32_t last = params.endAddr & kOffsetBits;
+    if (params.enableBit >= port::AccessTrap::kRegisters || after > UINT16_MAX || last > UINT16_MAX) {
+        port::fail(isa::Rule::Parameter, "use a register from 0 to 3, and addresses up to 65535 in units of 32 bytes",
+                   "CheckLocalMemoryIA is given register %d and the range (%u, %u]", params.enableBit, after, last);
+    }
+    const auto pipes = [&](bool scalar, bool vector, bool transfer) {
+        const auto bit = [&](bool on, Pipe pipe) { return on && params.isEnable ? 1U << index_of(pipe) : 0U; };
+        return static_cast<std::uint8_t>(bit(scalar, Pipe::S) | bit(vector, Pipe::V) | bit(transfer, Pipe::MTE1) |
+                                         bit(transfer, Pipe::MTE2) | bit(transfer, Pipe::MTE3));
+    };
+    port::set_access_trap(params.enableBit, {(after + 1ULL) * ONE_BLK_SIZE, (last + 1ULL) * ONE_BLK_SIZE,
+                                             pipes(params.isScalarRead, params.isVectorRead, params.isMteRead),
+                                             pipes(params.isScalarWrite, params.isVectorWrite, params.isMteWrite)});
 }
 
 }  // namespace AscendC

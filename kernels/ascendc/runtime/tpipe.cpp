@@ -17,6 +17,7 @@ constexpr int kPresetEvents = 3;
 
 struct Current {
     AscendC::TPipe* pipe;
+    AscendC::TPipe* allocator;  // the pipe that has handed out memory
 };
 
 bool presets_events() { return port::block().kind == CoreKind::Cube || port::arch() == 3002; }
@@ -28,6 +29,10 @@ api::LocalView api::PlainBuffer::part(std::uint64_t offset, std::uint64_t bytes)
         port::report(Rule::Bounds, "ask for less, or give InitBuffer a larger size",
                      "Get asks for bytes up to %llu of a TBuf that has %u",
                      static_cast<unsigned long long>(offset + bytes), view_.bytes);
+    }
+    if (offset % 32 != 0) {
+        port::report(Rule::Alignment, "round the offset up to a multiple of 32 bytes",
+                     "GetWithOffset is given an offset of %llu bytes", static_cast<unsigned long long>(offset));
     }
     LocalView part = view_;
     part.place.address += offset;
@@ -72,13 +77,20 @@ void TPipe::drop_buffers() {
     for (int i = 0; i < buffer_count_; ++i) {
         drop(buffers_[i]);
     }
-    buffer_count_ = 0;
+    buffer_count_ = own_buffers_ = 0;
+    TPipe*& allocator = api::state<Current>().allocator;
+    allocator = allocator == this ? nullptr : allocator;
     std::fill(std::begin(cursors_), std::end(cursors_), 0);
     api::forget_allocations();
 }
 
 void TPipe::Reset() {
     drop_buffers();
+    for (auto& row : events_) {
+        std::fill(std::begin(row), std::end(row), 0);
+    }
+    events_[index_of(Pipe::M)][index_of(Pipe::MTE1)] = open_ && presets_events() ? (1U << kPresetEvents) - 1 : 0;
+    InitSocState();
     // The next buffers reuse these bytes under other flags.
     PipeBarrier<PIPE_ALL>();
 }
@@ -100,14 +112,18 @@ void TPipe::close(bool drain) {
     current = current == this ? nullptr : current;
 }
 
-api::LocalView TPipe::reserve(TPosition position, std::uint32_t bytes) {
+api::LocalView TPipe::reserve(TPosition position, std::uint32_t bytes, bool shared) {
     const Space space = port::space_of(static_cast<Position>(position));
     if (space == Space::GM) {
         port::fail(Rule::Unsupported, "use a GlobalTensor, or another position",
                    "InitBuffer cannot allocate this position: on %s it is GM", port::platform_text("name"));
     }
+    if (const TPipe* other = std::exchange(api::state<Current>().allocator, this); other != nullptr && other != this) {
+        port::report(Rule::Queue, "share one TPipe, or call Destroy on the other first",
+                     "InitBuffer allocates from a second TPipe, which hands out the same bytes as the first");
+    }
     port::spend(port::Cost::QueueCall);
-    if (const port::Block& block = port::block(); space == Space::L1 && block.kind == CoreKind::Vector) {
+    if (const port::Block& block = port::block(); space == Space::L1 && block.kind == CoreKind::Vector && !shared) {
         // The vector cores share their cube core's L1, so each takes its own part of a larger range.
         std::uint32_t& cursor = cursors_[index_of(space)];
         std::uint32_t own = cursor + block.sub_index * round_up(bytes, 32);
@@ -115,6 +131,13 @@ api::LocalView TPipe::reserve(TPosition position, std::uint32_t bytes) {
         return api::allocate_tensor(position, space, own, round_up(bytes, 32));
     }
     return api::allocate_tensor(position, space, cursors_[index_of(space)], round_up(bytes, 32));
+}
+
+void TPipe::count_buffer() {
+    if (++own_buffers_ == api::kMaxBuffers + 1) {
+        port::report(Rule::Queue, "use fewer, larger buffers, and take parts of them with GetWithOffset",
+                     "InitBuffer makes buffer %d of a TPipe that has %d", own_buffers_, api::kMaxBuffers);
+    }
 }
 
 void TPipe::attach(api::Queue& queue, int count, const api::Pool* pool) {
@@ -129,8 +152,8 @@ void TPipe::attach(api::Queue& queue, int count, const api::Pool* pool) {
     int first = spare_run(true);
     first = first + count > api::kMaxBuffers ? spare_run(false) : first;
     if (first + count > api::kMaxBuffers) {
-        port::fail(Rule::Queue, "use fewer, larger buffers, or a TBuf",
-                   "InitBuffer needs %d queue buffers, but a TPipe has %d", buffer_count_ + count, api::kMaxBuffers);
+        port::fail(Rule::Queue, "use fewer, larger buffers", "InitBuffer needs %d queue buffers, but a TPipe has %d",
+                   buffer_count_ + count, api::kMaxBuffers);
     }
     buffer_count_ = std::max(buffer_count_, first + count);
     queue.pipe_ = this;
@@ -164,7 +187,8 @@ void TPipe::retire(const api::Pool* pool) {
 bool TPipe::InitBuffer(api::Queue& queue, std::uint8_t count, std::uint32_t bytes) {
     attach(queue, count, nullptr);
     for (std::uint32_t i = 0; i < count; ++i) {
-        queue.place(i, reserve(queue.home(), bytes));
+        count_buffer();
+        queue.place(i, reserve(queue.home(), bytes, queue.shares_l1_));
     }
     return true;
 }

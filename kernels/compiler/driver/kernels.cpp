@@ -18,11 +18,11 @@ bool is_triple(const Tokens& tokens, std::size_t at, std::string_view mark) {
 
 // For a kernel that states no type: which units the user's own code names.
 std::string infer_shape(const Tokens& tokens) {
-    static const std::set<std::string_view> cube_names{"A1",       "A2",      "B1",     "B2",         "CO1",
-                                                       "L0A",      "L0B",     "L0C",    "L1",         "Mmad",
-                                                       "LoadData", "Fixpipe", "Matmul", "MatmulImpl", "__cbuf__"};
-    static const std::set<std::string_view> vector_names{"VECIN", "VECOUT",   "VECCALC",
-                                                         "UB",    "__ubuf__", "ascsim_matmul_server"};
+    static const std::set<std::string_view> cube_names{
+        "A1", "A2",   "B1",       "B2",      "CO1",    "L0A",        "L0B",      "L0C",
+        "L1", "Mmad", "LoadData", "Fixpipe", "Matmul", "MatmulImpl", "__cbuf__", "CreateCubeResGroup"};
+    static const std::set<std::string_view> vector_names{
+        "VECIN", "VECOUT", "VECCALC", "UB", "__ubuf__", "ascsim_matmul_server", "CreateCubeResGroup"};
     bool cube = false;
     bool vector = false;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
@@ -59,6 +59,20 @@ std::string shape_expression(const Tokens& tokens, std::size_t first, std::size_
         }
     }
     return expression;
+}
+
+// The type that ASCENDC_TPL_SEL gives to the kernel's template arguments comes before all others.
+std::string selected_shape(const Tokens& tokens, std::size_t first, const Signature& kernel, const std::string& shape) {
+    bool selects = false;
+    for (std::size_t i = 0; i < first && !selects && kernel.is_template; ++i) {
+        selects = tokens[i].is("select_kernel_type") && !tokens.file_of(i).is_system;
+    }
+    std::string arguments;
+    for (const Parameter& parameter : kernel.template_parameters) {
+        selects = selects && !parameter.name.empty() && !parameter.is_pack;
+        arguments += "::ascsim::tpl::code_of<" + parameter.name + ">(), ";
+    }
+    return selects ? "::ascsim::tpl::shape_for({" + arguments + "}, " + shape + ")" : shape;
 }
 
 std::string capture_all(const Signature& kernel) {
@@ -148,9 +162,11 @@ void rewrite_kernels(Rewriter& rewriter, const TranslateOptions& options) {
             shape = inferred = inferred ? *inferred : infer_shape(tokens);
         }
         const Signature kernel = read_signature(tokens, first, open);
-        rewriter.insert_after(open, " ::ascsim::api::stage(__func__, " + shape_expression(tokens, open, i, *shape) +
-                                        ", [=]() mutable {" + (options.one_of_two ? capture_all(kernel) : "") +
-                                        preamble(tokens, first, open));
+        rewriter.insert_after(open,
+                              " ::ascsim::api::stage(__func__, " +
+                                  selected_shape(tokens, first, kernel, shape_expression(tokens, open, i, *shape)) +
+                                  ", [=]() mutable {" + (options.one_of_two ? capture_all(kernel) : "") +
+                                  preamble(tokens, first, open));
         if (!options.launch_headers.empty() && !kernel.is_template) {
             write_launch_header(options.launch_headers, kernel);
             rewriter.insert_after(i, legacy_launcher_definition(kernel));

@@ -15,7 +15,17 @@ struct Section {
     std::vector<std::string> names;
 };
 
-using Words = std::unordered_set<std::string_view>;
+struct Words {
+    std::unordered_set<std::string_view> all;
+    std::unordered_set<std::string_view> called;  // by the program itself, as a global function
+};
+
+bool is_global_call(const Tokens& tokens, std::size_t at) {
+    const bool member = tokens[at - 1].is(".") || (tokens[at - 1].is(">") && tokens[at - 2].is("-"));
+    const bool scoped = tokens[at - 1].is(":") && tokens[at - 2].is(":") && !tokens[at - 3].is("return") &&
+                        (tokens[at - 3].kind == Token::Kind::Word || tokens[at - 3].is(">"));
+    return tokens[at + 1].is("(") && !member && !scoped && !tokens.file_of(at).is_system;
+}
 
 // A section goes on to the last token of its file.
 Section read_section(const Tokens& tokens, std::size_t pragma) {
@@ -41,11 +51,14 @@ Section read_section(const Tokens& tokens, std::size_t pragma) {
 
 bool is_wanted(const Section& section, const Words& used) {
     return std::any_of(section.names.begin(), section.names.end(), [&](std::string_view name) {
+        if (name.back() == ')') {
+            return used.called.count(name.substr(0, name.find('('))) != 0;
+        }
         if (name.back() != '*') {
-            return used.count(name) != 0;
+            return used.all.count(name) != 0;
         }
         name.remove_suffix(1);
-        return std::any_of(used.begin(), used.end(),
+        return std::any_of(used.all.begin(), used.all.end(),
                            [&](std::string_view word) { return word.substr(0, name.size()) == name; });
     });
 }
@@ -58,7 +71,10 @@ void drop_unused_headers(Rewriter& rewriter) {
     Words used;
     const auto use = [&](std::size_t index) {
         if (tokens[index].kind == Token::Kind::Word) {
-            used.insert(tokens[index].text);
+            used.all.insert(tokens[index].text);
+            if (is_global_call(tokens, index)) {
+                used.called.insert(tokens[index].text);
+            }
         }
     };
     for (std::size_t i = 0; i < tokens.size(); ++i) {

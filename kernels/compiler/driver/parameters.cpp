@@ -36,6 +36,21 @@ Parameter read_parameter(const Tokens& tokens, std::size_t first, std::size_t en
     return parameter;
 }
 
+// The list starts after the bracket at `open`, and ends at `end` or at the `>` that closes it.
+std::vector<Parameter> read_list(const Tokens& tokens, std::size_t open, std::size_t end) {
+    std::vector<Parameter> list;
+    int angles = 0;
+    for (std::size_t i = open + 1, start = i; i <= end && angles >= 0; ++i) {
+        angles += tokens[i].is("<") ? 1 : tokens[i].is(">") ? -1 : 0;
+        if (i != open + 1 && (i == end || angles < 0 || (tokens[i].is(",") && angles == 0))) {
+            list.push_back(read_parameter(tokens, start, i));
+            start = i + 1;
+        }
+        i = tokens[i].is("(") ? tokens.closing(i) : i;
+    }
+    return list;
+}
+
 std::string host_type(const Parameter& parameter) {
     const std::string& type = parameter.type;
     if (type.empty() || type.find('*') != std::string::npos) {
@@ -52,7 +67,10 @@ Signature read_signature(const Tokens& tokens, std::size_t first, std::size_t bo
     Signature signature;
     std::size_t open = body;
     for (std::size_t i = first; i < body; ++i) {
-        signature.is_template = signature.is_template || tokens[i].is("template");
+        if (tokens[i].is("template") && !signature.is_template) {
+            signature.is_template = true;
+            signature.template_parameters = read_list(tokens, i + 1, body);
+        }
         if (tokens[i].is("(")) {
             open = tokens[i - 1].text.substr(0, 2) == "__" ? open : i;
             i = tokens.closing(i);
@@ -63,15 +81,7 @@ Signature read_signature(const Tokens& tokens, std::size_t first, std::size_t bo
     }
     signature.name = tokens[open - 1].text;
     const std::size_t close = tokens.closing(open);
-    int angles = 0;
-    for (std::size_t i = open + 1, start = i; i <= close && open + 1 != close; ++i) {
-        if (i == close || (tokens[i].is(",") && angles == 0)) {
-            signature.parameters.push_back(read_parameter(tokens, start, i));
-            start = i + 1;
-        }
-        angles += tokens[i].is("<") ? 1 : tokens[i].is(">") ? -1 : 0;
-        i = tokens[i].is("(") ? tokens.closing(i) : i;
-    }
+    signature.parameters = read_list(tokens, open, close);
     if (signature.parameters.size() == 1 && signature.parameters[0].type == "void ") {
         signature.parameters.clear();
     }

@@ -15,6 +15,7 @@ struct Signature {
     std::string name;
     std::vector<Parameter> parameters;
     bool is_template = false;
+    std::vector<Parameter> template_parameters;
 };
 
 // The declaration is tokens [first, body).

@@ -17,7 +17,8 @@ constexpr const char* kUseBasic = "write the kernel with the basic API's tensors
 constexpr const char* kUseLoad3d = "build the convolution from LoadData's 3D form and Mmad";
 constexpr const char* kOneChip = "run each rank's computation by itself; the model is one chip";
 constexpr const char* kLaunchDirectly = "call the tiling function from main, and launch the kernel with <<<>>>";
-constexpr const char* kUseFlags = "pass work between cores with CrossCoreSetFlag, or use the Matmul library";
+constexpr const char* kCompileAhead = "compile the kernel with ascsim-cc, and launch it with <<<>>>";
+constexpr const char* kOneByOne = "launch the kernels one by one with <<<>>>";
 
 constexpr Refusal kRefusals[] = {
     {"Te", "the Tensor API", kUseBasic},
@@ -34,10 +35,13 @@ constexpr Refusal kRefusals[] = {
     {"Hccl", "the communication library", kOneChip},
     {"GetHcclContext", "the communication library", kOneChip},
     {"Mc2CcTilingConfig", "the communication library", kOneChip},
-    {"CubeResGroupHandle", "cube resource groups", kUseFlags},
-    {"CreateCubeResGroup", "cube resource groups", kUseFlags},
-    {"KfcWorkspace", "cube resource groups", kUseFlags},
-    {"aclrtc*", "run-time compilation", "compile the kernel with ascsim-cc, and launch it with <<<>>>"},
+    {"aclrtc*", "run-time compilation", kCompileAhead},
+    {"aclrtBin*", "the loading of device binaries", kCompileAhead},
+    {"aclrtLaunchKernel*", "the loading of device binaries", kCompileAhead},
+    {"__aicpu__", "the AI CPU", "run that part on the host"},
+    {"__sk__", "SuperKernel", kOneByOne},
+    {"SK_BIND", "SuperKernel", kOneByOne},
+    {"aclTensor", "the operator framework", kLaunchDirectly},
     {"gert", "the operator framework", kLaunchDirectly},
     {"OpDef", "the operator framework", kLaunchDirectly},
 };

@@ -140,6 +140,7 @@ std::vector<std::string> Toolchain::clang() const {
                  "-Wno-parentheses-equality",
                  "-Wno-gnu-line-marker",
                  "-Wno-unused-value",
+                 "-Wno-duplicate-decl-specifier",
                  "-Wno-ignored-attributes"};
 }
 

@@ -6,10 +6,12 @@ namespace ascsim::compiler {
 
 void rewrite_qualifiers(Rewriter& rewriter) {
     static const std::set<std::string_view> blanked{
-        "__global__",     "__vector__",    "__cube__",  "__gm__",   "__ubuf__",
-        "__local_mem__",  "__cbuf__",      "__ca__",    "__cb__",   "__cc__",
-        "__biasbuf__",    "__fbuf__",      "__ssbuf__", "__host__", "__kfc_workspace__",
-        "__sync_alias__", "__inout_pipe__"};
+        "__global__",     "__vector__",     "__cube__",  "__gm__",   "__ubuf__",
+        "__local_mem__",  "__cbuf__",       "__ca__",    "__cb__",   "__cc__",
+        "__biasbuf__",    "__fbuf__",       "__ssbuf__", "__host__", "__kfc_workspace__",
+        "__sync_alias__", "__inout_pipe__", "__callee__"};
+    static const std::set<std::string_view> with_arguments{"__mix__", "__schedmode__", "__inout_pipe__", "__in_pipe__",
+                                                           "__out_pipe__"};
     const Tokens& tokens = rewriter.tokens();
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const Token& token = tokens[i];
@@ -20,8 +22,7 @@ void rewrite_qualifiers(Rewriter& rewriter) {
             // The pass finds our own functions by their callers, and a mark would make clang keep them all.
             rewriter.replace(i, i + 1,
                              tokens.file_of(i).is_system ? "" : "__attribute__((annotate(\"ascsim_device\")))");
-        } else if ((token.is("__mix__") || token.is("__schedmode__") || token.is("__inout_pipe__")) &&
-                   tokens[i + 1].is("(")) {
+        } else if (with_arguments.count(token.text) != 0 && tokens[i + 1].is("(")) {
             rewriter.replace(i, tokens.closing(i + 1) + 1, "");
         } else if (blanked.count(token.text) != 0) {
             rewriter.replace(i, i + 1, "");
@@ -36,6 +37,7 @@ std::string translate(std::string_view preprocessed, const TranslateOptions& opt
     rewrite_launches(rewriter);
     rewrite_kernels(rewriter, options);
     rewrite_vector_functions(rewriter);
+    rewrite_tiling_macros(rewriter);
     rewrite_local_arrays(rewriter);
     rewrite_qualifiers(rewriter);
     return rewriter.result();

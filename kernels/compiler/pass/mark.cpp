@@ -38,7 +38,9 @@ void divert_printf(llvm::CallBase& call) {
             argument.set(builder.CreateFPExt(argument.get(), builder.getDoubleTy()));
         }
     }
-    call.setCalledFunction(call.getModule()->getOrInsertFunction("ascsim_printf", call.getFunctionType()));
+    llvm::Module& module = *call.getModule();
+    const char* name = module.getNamedGlobal("ascsim_muted") != nullptr ? "ascsim_muted_printf" : "ascsim_printf";
+    call.setCalledFunction(module.getOrInsertFunction(name, call.getFunctionType()));
 }
 
 class Marker {

@@ -32,7 +32,7 @@ void describe_access(const Instruction& in, const ChipSpec& /*spec*/, Descriptio
 void describe_cache_control(const Instruction& /*in*/, const ChipSpec& /*spec*/, Description& d) { d.alignment[0] = 1; }
 
 constexpr Support kAtomicArithmetic = everywhere(kS32 | kU32 | kF32 | kS64 | kU64, Feature::ScalarAtomics);
-constexpr Support kAtomicSwap = everywhere(kS32 | kU32 | kS64 | kU64, Feature::ScalarAtomics);
+constexpr Support kAtomicSwap = everywhere(kU32 | kU64, Feature::ScalarAtomics);
 
 Definition access(Opcode opcode, const char* name, const Support& support = everywhere()) {
     return {opcode,  name,     Engine::Scalar,

@@ -54,6 +54,9 @@ void describe_cross_core(const Instruction& in, const ChipSpec& spec, Descriptio
     if (!stops_issue && p.mode > 2 && (p.mode != kPairMode || !spec.has(Feature::CrossCorePairs))) {
         d.refuse(p.mode == kPairMode ? Rule::Unsupported : Rule::Parameter,
                  "has no mode " + std::to_string(p.mode) + " on " + spec.name, "use mode 0, 1 or 2");
+    } else if (in.opcode == kCrossCoreSet && p.pipe == Pipe::S && p.mode != kPairMode) {
+        d.refuse(Rule::Parameter, "cannot signal from PIPE_S in mode " + std::to_string(p.mode),
+                 "name the pipe whose work the other cores wait for, such as PIPE_MTE3 or PIPE_FIX");
     } else if (stops_issue || check_pipe(d, p.pipe)) {
         // In mode 4 a cube core adds 16 to the ID for each further vector core.
         const bool offset =

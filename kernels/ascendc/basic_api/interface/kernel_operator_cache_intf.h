@@ -23,6 +23,9 @@ enum class MemDsbT : std::uint8_t { ALL, DDR, UB, SEQ };
 
 template <typename T, CacheLine kLines, DcciDst kMemory = DcciDst::CACHELINE_ALL, template <typename> class Tensor>
 void DataCacheCleanAndInvalid(const Tensor<T>& tensor) {
+    if constexpr (kMemory == DcciDst::CACHELINE_ATOMIC) {
+        ascsim::api::require_feature("DataCacheCleanAndInvalid with CACHELINE_ATOMIC", "features.scalar_atomics");
+    }
     if constexpr (kMemory == DcciDst::CACHELINE_UB) {
         // Scalar accesses to UB are not cached, so there is nothing to write back.
         ascsim::port::spend(ascsim::port::Cost::RegisterWrite);
@@ -52,6 +55,7 @@ inline std::int64_t GetICachePreloadStatus() { return 0; }
 
 template <typename T>
 std::remove_cv_t<T> ReadGmByPassDCache(T* address) {
+    static_assert(std::is_integral_v<T>, "[unsupported] ReadGmByPassDCache takes integers; cast the pointer");
     std::remove_cv_t<T> value;
     ascsim::port::scalar_access(ascsim::isa::kUncachedLoad,
                                 ascsim::port::operand_at(address, ascsim::api::type_of<T>()), &value, sizeof value);
@@ -60,6 +64,7 @@ std::remove_cv_t<T> ReadGmByPassDCache(T* address) {
 
 template <typename T>
 void WriteGmByPassDCache(T* address, ascsim::api::ScalarOf<T> value) {
+    static_assert(std::is_integral_v<T>, "[unsupported] WriteGmByPassDCache takes integers; cast the pointer");
     ascsim::port::scalar_access(ascsim::isa::kUncachedStore,
                                 ascsim::port::operand_at(address, ascsim::api::type_of<T>()), &value, sizeof value);
 }

@@ -51,8 +51,6 @@ struct Printed {
             *this = Printed(+value);
         }
     }
-    template <typename T>
-    Printed(const ElementReference<T>& element) : Printed(T(element)) {}
 
     Kind kind = Kind::Integer;
     std::int64_t integer = 0;

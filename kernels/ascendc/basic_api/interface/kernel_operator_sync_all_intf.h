@@ -36,7 +36,9 @@ private:
 };
 
 // Software barriers are for vector cores. On one, this drains the pipes and checks the UB workspace.
-bool enter_software_barrier(const char* call, const LocalView* workspace);
+bool enter_software_barrier(const char* call, const LocalView* workspace = nullptr, std::int64_t slots = 1);
+// The slot of IBSet's flag, in a launch of `cores` cores.
+std::int64_t pair_slot(const char* call, std::int64_t cores, std::int32_t block, std::int32_t event);
 // The vector cores of the launch.
 std::int64_t vector_cores();
 
@@ -65,6 +67,11 @@ void SyncAll() {
     // Read at compile time: clang crashes on a reference to a static that is local to a kernel.
     constexpr ascsim::Pipe kTrigger = ascsim::api::pipe_of(kConfig.triggerPipe);
     constexpr ascsim::Pipe kWaiter = ascsim::api::pipe_of(kConfig.waitPipe);
+    constexpr auto kSignals = [](ascsim::Pipe pipe) {
+        return !kVectorsOnly || pipe == ascsim::Pipe::MTE2 || pipe == ascsim::Pipe::MTE3 || pipe == ascsim::Pipe::None;
+    };
+    static_assert(kSignals(kTrigger) && kSignals(kWaiter),
+                  "[parameter] SyncAllConfig cannot name this pipe; use PIPE_MTE2, PIPE_MTE3 or PIPE_ALL");
     ascsim::api::sync_all(kVectorsOnly, kTrigger, kWaiter);
 }
 
@@ -72,7 +79,13 @@ template <bool kVectorsOnly = true>
 void SyncAll(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int32_t>& workspace,
              std::int32_t used_cores = 0) {
     const std::int64_t cores = used_cores != 0 ? used_cores : ascsim::api::vector_cores();
-    if (ascsim::api::enter_software_barrier("SyncAll", &workspace.view())) {
+    if (ascsim::api::enter_software_barrier("SyncAll", &workspace.view(),
+                                            used_cores != 0 ? used_cores : GetBlockNum())) {
+        if (cores < 0 || cores > ascsim::api::vector_cores()) {
+            ascsim::port::fail(ascsim::isa::Rule::Parameter, "pass at most the launch's number of vector cores, or 0",
+                               "SyncAll is given usedCores = %d in a launch of %d vector cores", used_cores,
+                               static_cast<int>(ascsim::api::vector_cores()));
+        }
         const ascsim::api::Counter own(slots.GetPhyAddr(), GetBlockIdx());
         const std::int32_t round = own.read() + 1;
         own.write(round);
@@ -86,7 +99,8 @@ template <bool kVectorsOnly = true>
 void IBSet(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int32_t>& workspace, std::int32_t block,
            std::int32_t event) {
     if (ascsim::api::enter_software_barrier("IBSet", &workspace.view())) {
-        const ascsim::api::Counter flag(slots.GetPhyAddr(), GetBlockNum() * (kVectorsOnly ? 1 : 2) * event + block);
+        const ascsim::api::Counter flag(
+            slots.GetPhyAddr(), ascsim::api::pair_slot("IBSet", GetBlockNum() * (kVectorsOnly ? 1 : 2), block, event));
         flag.await(0);
         flag.write(1);
     }
@@ -96,7 +110,8 @@ template <bool kVectorsOnly = true>
 void IBWait(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int32_t>& workspace, std::int32_t block,
             std::int32_t event) {
     if (ascsim::api::enter_software_barrier("IBWait", &workspace.view())) {
-        const ascsim::api::Counter flag(slots.GetPhyAddr(), GetBlockNum() * (kVectorsOnly ? 1 : 2) * event + block);
+        const ascsim::api::Counter flag(
+            slots.GetPhyAddr(), ascsim::api::pair_slot("IBWait", GetBlockNum() * (kVectorsOnly ? 1 : 2), block, event));
         flag.await(1);
         flag.write(0);
     }
@@ -105,7 +120,7 @@ void IBWait(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int3
 // A slot's first word counts its block's notices. The second says that the count belongs to this launch.
 inline void InitDetermineComputeWorkspace(const GlobalTensor<std::int32_t>& slots,
                                           const LocalTensor<std::int32_t>& workspace) {
-    if (ascsim::api::enter_software_barrier("InitDetermineComputeWorkspace", &workspace.view())) {
+    if (ascsim::api::enter_software_barrier("InitDetermineComputeWorkspace", &workspace.view(), GetBlockNum() + 1)) {
         ascsim::api::Counter(slots.GetPhyAddr(), GetBlockIdx()).write(0);
         ascsim::api::Counter(slots.GetPhyAddr(), GetBlockIdx(), 1).write(ascsim::api::start_block_chain());
     }
@@ -136,9 +151,16 @@ enum class PipeMode : std::uint8_t { SCALAR_MODE, MTE3_MODE, MAX };
 
 template <PipeMode kMode>
 class GroupBarrier {
+    static_assert(kMode == PipeMode::MTE3_MODE, "[unsupported] GroupBarrier has no such mode; use PipeMode::MTE3_MODE");
+
 public:
     GroupBarrier(std::uint8_t* workspace, std::uint32_t arrivers, std::uint32_t waiters)
-        : slots_(workspace), arrivers_(arrivers), waiters_(waiters) {}
+        : slots_(workspace), arrivers_(arrivers), waiters_(waiters) {
+        if (ascsim::port::operand_at(workspace, ascsim::DataType::UInt8).address % kMemberBytes != 0) {
+            ascsim::port::report(ascsim::isa::Rule::Alignment, "round its offset up to a multiple of 512 bytes",
+                                 "GroupBarrier is given a workspace that is not aligned to 512 bytes");
+        }
+    }
 
     void Arrive(std::uint32_t index) {
         if (enter("Arrive", index, arrivers_)) {
@@ -163,7 +185,7 @@ private:
             ascsim::port::fail(ascsim::isa::Rule::Parameter, "number the cores of each group from 0",
                                "%s is given index %u in a group of %u", call, index, members);
         }
-        return ascsim::api::enter_software_barrier(call, nullptr);
+        return ascsim::api::enter_software_barrier(call);
     }
     ascsim::api::Counter counter(std::uint32_t index) const { return {slots_ + kMemberBytes * index, 0}; }
 

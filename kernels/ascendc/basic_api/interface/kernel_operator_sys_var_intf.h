@@ -43,9 +43,9 @@ enum class EngineType : std::uint8_t { AIC = 1, AIV = 2 };
 
 using AscendC::GetSysWorkSpacePtr;
 
-// A coupled core is both.
-#define ASCEND_IS_AIC (::ascsim::port::block().kind != ::ascsim::CoreKind::Vector)
-#define ASCEND_IS_AIV (::ascsim::port::block().kind != ::ascsim::CoreKind::Cube)
+// A coupled core is neither, so a portable kernel can start with `if ASCEND_IS_AIC { return; }`.
+#define ASCEND_IS_AIC (::ascsim::port::block().kind == ::ascsim::CoreKind::Cube)
+#define ASCEND_IS_AIV (::ascsim::port::block().kind == ::ascsim::CoreKind::Vector)
 #define ASCEND_IS_NOT_AIC (::ascsim::port::block().kind != ::ascsim::CoreKind::Cube)
 #define ASCEND_IS_NOT_AIV (::ascsim::port::block().kind != ::ascsim::CoreKind::Vector)
 
@@ -101,6 +101,7 @@ using ::g_coreType;
 
 template <EngineType kEngine, auto kFunction, typename... Arguments>
 void Async(Arguments... arguments) {
+    ascsim::api::require_feature("Async", "chip.vector_cores_per_core");
     if (kEngine == EngineType::AIC ? ASCEND_IS_AIC : ASCEND_IS_AIV) {
         kFunction(arguments...);
     }

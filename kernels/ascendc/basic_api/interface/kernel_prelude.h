@@ -7,14 +7,30 @@
 #include "kernel_types.h"
 #include "models/isa/launch_port.h"
 
+#ifdef ASCSIM_PRODUCT
 // The translator handles the qualifiers. They are macros so that `#ifndef __aicore__` leaves them alone.
 #define __aicore__ __aicore__
 #define __global__ __global__
 #define __gm__ __gm__
 #define __ubuf__ __ubuf__
+#else
+// Another compiler builds a host source, which may still declare a kernel.
+#define __aicore__
+#define __global__
+#define __gm__
+#define __ubuf__
+#define __vector__
+#define __cube__
+#define __mix__(cubes, vectors)
+#endif
 #define __forceinline__ inline
 #define __BLOCK_LOCAL__ __attribute__((section("ascsim_block_local")))
 #define GM_ADDR __gm__ uint8_t*
+
+#if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0
+// Tells the device pass to mute the C library's printf too.
+extern "C" [[gnu::weak]] const bool ascsim_muted = true;
+#endif
 
 namespace ascsim::api {
 

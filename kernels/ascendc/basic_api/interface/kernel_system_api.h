@@ -1,10 +1,12 @@
 // Tensors, memory management, synchronisation and the system calls.
 #pragma once
 
+#include "kernel_builtin_math.h"
 #include "kernel_constants.h"
 #include "kernel_operator_atomic_intf.h"
 #include "kernel_operator_block_sync_intf.h"
 #include "kernel_operator_cache_intf.h"
+#include "kernel_operator_cube_group_intf.h"
 #include "kernel_operator_dump_tensor_intf.h"
 #include "kernel_operator_layout.h"
 #include "kernel_operator_limits_intf.h"

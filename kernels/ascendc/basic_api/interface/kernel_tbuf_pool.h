@@ -25,7 +25,10 @@ public:
     constexpr Pool(AscendC::TPosition position, std::uint32_t capacity) : position_(position), capacity_(capacity) {}
 
     bool InitBuffer(Queue& queue, std::uint8_t count, std::uint32_t bytes);
-    bool InitBuffer(PlainBuffer& buffer, std::uint32_t bytes);
+    template <AscendC::TPosition kPosition>
+    bool InitBuffer(AscendC::TBuf<kPosition>& buffer, std::uint32_t bytes) {
+        return init_plain(buffer, kPosition, bytes);
+    }
     bool InitBufPool(Pool& pool, std::uint32_t bytes);
     bool InitBufPool(Pool& pool, std::uint32_t bytes, Pool& shared);
     void Reset();
@@ -42,6 +45,8 @@ private:
     friend class AscendC::TPipe;
     friend class Queue;
 
+    bool init_plain(PlainBuffer& buffer, AscendC::TPosition position, std::uint32_t bytes);
+    void require_memory(const char* call, AscendC::TPosition position) const;
     void open(AscendC::TPipe* pipe, const LocalView& range);
     void share(std::uint32_t bytes, const Pool& shared);
     LocalView take(std::uint32_t bytes);

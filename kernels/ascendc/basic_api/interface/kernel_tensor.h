@@ -3,6 +3,7 @@
 
 #include "kernel_prelude.h"
 #include "kernel_shape_info.h"
+#include "models/isa/element_port.h"
 #include "models/isa/families/scalar.h"
 
 namespace AscendC {
@@ -39,6 +40,14 @@ enum class CacheMode : std::uint8_t {
 enum class CacheRwMode : std::uint8_t { READ = 1, WRITE = 2, RW = 3 };
 using TTagType = std::int32_t;
 
+// A place for SetAddr, the older way to give a tensor its address.
+struct TBuffAddr {
+    std::uint32_t dataLen = 0;  // bytes
+    std::uint32_t bufferAddr = 0;
+    std::uint8_t* bufferHandle = nullptr;
+    std::uint8_t logicPos = 0;
+};
+
 }  // namespace AscendC
 
 namespace ascsim::api {
@@ -67,45 +76,25 @@ const AscendC::ShapeInfo* keep_shape(const AscendC::ShapeInfo& shape);
 void print_tensor(const isa::Operand& place, std::uint32_t count);
 int write_tensor(const isa::Operand& place, std::uint32_t bytes, const char* path);
 
-// An element in simulated memory, as operator() gives it.
 template <typename T>
-class ElementReference {
-public:
-    explicit ElementReference(const isa::Operand& place) : place_(place) {}
-    ElementReference(const ElementReference&) = default;
+T load_element(const isa::Operand& place) {
+    T value;
+    port::scalar_access(isa::kScalarLoad, place, &value, sizeof value);
+    return value;
+}
 
-    operator T() const {
-        T value;
-        port::scalar_access(isa::kScalarLoad, place_, &value, sizeof value);
-        return value;
-    }
-    ElementReference& operator=(T value) {
-        // The compiler's automatic synchronisation does not cover scalar stores to GM.
-        isa::Operand place = place_;
-        place.flags &= place.space == Space::GM ? ~isa::Operand::kTensor : 0xff;
-        port::scalar_access(isa::kScalarStore, place, &value, sizeof value);
-        return *this;
-    }
-    ElementReference& operator=(const ElementReference& other) { return *this = T(other); }
-    ElementReference& operator+=(T value) { return *this = T(T(*this) + value); }
-    ElementReference& operator-=(T value) { return *this = T(T(*this) - value); }
-    ElementReference& operator*=(T value) { return *this = T(T(*this) * value); }
-    ElementReference& operator/=(T value) { return *this = T(T(*this) / value); }
-    ElementReference& operator|=(T value) { return *this = T(T(*this) | value); }
-    ElementReference& operator&=(T value) { return *this = T(T(*this) & value); }
-    ElementReference& operator^=(T value) { return *this = T(T(*this) ^ value); }
-    ElementReference& operator++() { return *this += 1; }
-    ElementReference& operator--() { return *this -= 1; }
-    T operator++(int) {
-        const T old = *this;
-        *this = T(old + 1);
-        return old;
-    }
-    T* operator&() const { return reinterpret_cast<T*>(port::window_of(place_.space) + place_.address); }
+template <typename T>
+void store_element(const isa::Operand& place, T value) {
+    port::scalar_access(isa::kScalarStore, place, &value, sizeof value);
+}
 
-private:
-    isa::Operand place_;
-};
+template <typename T>
+T& element_at(const isa::Operand& place) {
+    if (!place.present()) {
+        load_element<T>(place);  // reports a tensor that has no memory
+    }
+    return *static_cast<T*>(port::name_element(place, sizeof(T)));
+}
 
 }  // namespace ascsim::api
 
@@ -138,13 +127,15 @@ public:
         part.view_.bytes = bytes < view_.bytes ? view_.bytes - bytes : 0;
         return part;
     }
-    ascsim::api::ElementReference<PrimType> operator()(std::uint32_t index) const {
-        return ascsim::api::ElementReference<PrimType>((*this)[index].operand());
+    PrimType& operator()(std::uint32_t index) const {
+        return ascsim::api::element_at<PrimType>((*this)[index].operand());
     }
-    PrimType GetValue(std::uint32_t index) const { return (*this)(index); }
+    PrimType GetValue(std::uint32_t index) const {
+        return ascsim::api::load_element<PrimType>((*this)[index].operand());
+    }
     template <typename U>
-    void SetValue(std::uint32_t index, const U& value) const {
-        (*this)(index) = static_cast<PrimType>(value);
+    void SetValue(std::uint32_t index, U value) const {
+        ascsim::api::store_element((*this)[index].operand(), static_cast<PrimType>(value));
     }
 
     std::uint64_t GetPhyAddr(std::uint32_t offset = 0) const {
@@ -165,6 +156,11 @@ public:
     void SetAddrWithOffset(const LocalTensor<U>& base, std::uint32_t offset) {
         view_ = base[offset].view();
     }
+    void SetAddr(const TBuffAddr& place) {
+        view_ = ascsim::api::place_tensor(static_cast<TPosition>(place.logicPos), place.bufferAddr, place.dataLen);
+    }
+    // Keeps the position that SetAddr gave.
+    void InitBuffer(std::uint32_t address, std::uint32_t count) { *this = {view_.position, address, count}; }
     void SetUserTag(TTagType tag) const { ascsim::api::user_tag(view_) = tag; }
     TTagType GetUserTag() const { return ascsim::api::user_tag(view_); }
     void SetShapeInfo(const ShapeInfo& shape) { shape_ = ascsim::api::keep_shape(shape); }
@@ -205,11 +201,18 @@ public:
         part.count_ = offset < count_ ? count_ - offset : 0;
         return part;
     }
-    ascsim::api::ElementReference<PrimType> operator()(std::uint64_t index) const {
-        return ascsim::api::ElementReference<PrimType>((*this)[index].operand());
+    PrimType& operator()(std::uint64_t index) const {
+        return ascsim::api::element_at<PrimType>((*this)[index].operand());
     }
-    PrimType GetValue(std::uint64_t index) const { return (*this)(index); }
-    void SetValue(std::uint64_t index, PrimType value) const { (*this)(index) = value; }
+    PrimType GetValue(std::uint64_t index) const {
+        return ascsim::api::load_element<PrimType>((*this)[index].operand());
+    }
+    void SetValue(std::uint64_t index, PrimType value) const {
+        // The compiler's automatic synchronisation does not cover this call.
+        ascsim::isa::Operand place = (*this)[index].operand();
+        place.flags &= ~ascsim::isa::Operand::kTensor;
+        ascsim::api::store_element(place, value);
+    }
 
     const PrimType* GetPhyAddr() const { return pointer_; }
     PrimType* GetPhyAddr(std::uint64_t offset) const {

@@ -10,9 +10,14 @@
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 
-// A kernel that registers no type of its own gets it from -DASCSIM_TILING_DATA=TYPE.
+// The translator finds AscsimTilingData where this alias is out of scope. -DASCSIM_TILING_DATA=TYPE overrides it.
 #define REGISTER_TILING_DEFAULT(Type) using AscsimTilingData [[maybe_unused]] = Type
-#define REGISTER_TILING_FOR_TILINGKEY(expression, Type) static_assert(sizeof(Type) != 0)
+// The translator turns the quoted expression into a function of the key.
+#define REGISTER_TILING_FOR_TILINGKEY(expression, Type) ASCSIM_KEYED_TILING(expression, Type, __COUNTER__)
+#define ASCSIM_KEYED_TILING(expression, Type, number) ASCSIM_NUMBERED_TILING(expression, Type, number)
+#define ASCSIM_NUMBERED_TILING(expression, Type, number)                                      \
+    [[maybe_unused]] const bool ascsim_tiling_##number = ::ascsim::api::register_tiling_type( \
+        ascsim_key_test(expression)(TILING_KEY_VAR), &::ascsim::api::kTilingTag<Type>, #Type)
 #define REGISTER_NONE_TILING static_assert(true)
 #ifdef ASCSIM_TILING_DATA
 #define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(ASCSIM_TILING_DATA, name, tiling)
@@ -36,9 +41,14 @@
     ::ascsim::api::read_tiling(ascsim_##name, source);    \
     Type(*name)[count] = &ascsim_##name
 
-#pragma ascsim on_demand read_tiling
+#pragma ascsim on_demand read_tiling register_tiling_type
 
 namespace ascsim::api {
+
+template <typename T>
+inline constexpr std::size_t kTilingTag = sizeof(T);
+// Reports a key that two types claim.
+bool register_tiling_type(bool matches, const void* type, const char* name);
 
 template <typename T>
 void read_tiling(T& data, const void* tiling) {

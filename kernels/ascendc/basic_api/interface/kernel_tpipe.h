@@ -51,8 +51,8 @@ struct Buffer {
 
 class Queue {
 public:
-    constexpr Queue(AscendC::TPosition from, AscendC::TPosition to, int depth, bool nd_to_nz)
-        : from_(from), to_(to), depth_(depth), nd_to_nz_(nd_to_nz) {}
+    constexpr Queue(AscendC::TPosition from, AscendC::TPosition to, int depth, bool nd_to_nz, bool shares_l1)
+        : from_(from), to_(to), depth_(depth), nd_to_nz_(nd_to_nz), shares_l1_(shares_l1) {}
 
     bool HasTensorInQue() const { return queued_ != 0; }
     std::int32_t GetTensorCountInQue() const { return queued_; }
@@ -85,6 +85,7 @@ private:
     AscendC::TPosition to_;
     int depth_;
     bool nd_to_nz_;
+    bool shares_l1_;  // both vector cores of a block get the same bytes
     AscendC::TPipe* pipe_ = nullptr;
     std::uint8_t first_ = 0;
     std::uint8_t count_ = 0;
@@ -131,7 +132,7 @@ namespace AscendC {
 template <TPosition kFrom, TPosition kTo, std::int32_t kDepth, auto kMask = 0>
 class TQueBind : public ascsim::api::Queue {
 public:
-    constexpr TQueBind() : Queue(kFrom, kTo, kDepth, converts_layout()) {}
+    constexpr TQueBind() : Queue(kFrom, kTo, kDepth, converts_layout(), kTo == TPosition::TSCM && groups_blocks()) {}
 
     template <typename T>
     LocalTensor<T> AllocTensor() {
@@ -177,6 +178,13 @@ private:
             return (kMask & 1) != 0;
         } else {
             return kMask->nd2nz;
+        }
+    }
+    static constexpr bool groups_blocks() {
+        if constexpr (std::is_integral_v<decltype(kMask)>) {
+            return (kMask & 4) != 0;
+        } else {
+            return kMask->scmBlockGroup;
         }
     }
 };
@@ -228,6 +236,7 @@ public:
     bool InitBuffer(ascsim::api::Queue& queue, std::uint8_t count, std::uint32_t bytes);
     template <TPosition kPosition>
     bool InitBuffer(TBuf<kPosition>& buffer, std::uint32_t bytes) {
+        count_buffer();
         buffer.view_ = reserve(kPosition, bytes);
         return true;
     }
@@ -290,7 +299,8 @@ private:
         return {ascsim::api::source_of(event), ascsim::api::destination_of(event)};
     }
 
-    ascsim::api::LocalView reserve(TPosition position, std::uint32_t bytes);
+    ascsim::api::LocalView reserve(TPosition position, std::uint32_t bytes, bool shared = false);
+    void count_buffer();
     // Gives the queue its entries of the buffer table.
     void attach(ascsim::api::Queue& queue, int count, const ascsim::api::Pool* pool);
     void retire(const ascsim::api::Pool* pool);
@@ -309,6 +319,7 @@ private:
 
     ascsim::api::Buffer buffers_[ascsim::api::kMaxBuffers];
     int buffer_count_ = 0;
+    int own_buffers_ = 0;  // of queues and TBufs, outside pools
     std::uint32_t cursors_[ascsim::kSpaces] = {};
     std::uint32_t events_[8][8] = {};  // a bit per ID in use
     ascsim::api::LocalView spill_;

@@ -42,11 +42,7 @@ struct CheckLocalMemoryIAParam {
     std::uint32_t reserved = 0;
 };
 
-inline void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& params) {
-    if (params.isEnable) {
-        ascsim::port::not_modelled("CheckLocalMemoryIA");
-    }
-}
+void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& params);
 
 }  // namespace AscendC
 

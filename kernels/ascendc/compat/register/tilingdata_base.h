@@ -44,4 +44,5 @@ public:
     }                       \
     ;
 
-#define REGISTER_TILING_DATA_CLASS(op, Class) static_assert(sizeof(Class) != 0);
+// GET_TILING_DATA takes this type in a source that registers none of its own.
+#define REGISTER_TILING_DATA_CLASS(op, Class) using AscsimHostTiling_##op = Class;

@@ -88,11 +88,17 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataC
         read_out(to, from, p, enhanced);
         return;
     }
+    if (to.space == Space::FB) {
+        // The call counts 128 bytes on every product, whatever the instruction counts.
+        const auto units = static_cast<std::int64_t>(4 * kBlock / isa::scale_unit(port::arch()));
+        const auto length = static_cast<std::uint64_t>(p.blockLen * units);
+        issue_copy(isa::kCopyScales, {length, p.srcStride, p.dstStride * units, 0, p.blockCount}, to, from);
+        return;
+    }
     const bool fractals = enhanced.blockMode == AscendC::BlockMode::BLOCK_MODE_MATRIX && to.space == Space::L0C;
-    const isa::Opcode opcode = to.space == Space::BT   ? isa::kCopyBias
-                               : to.space == Space::FB ? isa::kCopyScales
-                               : fractals              ? isa::kCopyFractals
-                                                       : isa::kCopyBlocks;
+    const isa::Opcode opcode = to.space == Space::BT ? isa::kCopyBias
+                               : fractals            ? isa::kCopyFractals
+                                                     : isa::kCopyBlocks;
     issue_copy(opcode, {p.blockLen, p.srcStride, p.dstStride, 0, p.blockCount}, to, from);
 }
 

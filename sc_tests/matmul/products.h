@@ -58,7 +58,7 @@ struct Kind {
     using Object = Matmul<Input, Input, MatmulType<TPosition::GM, kOut, Out>,
                           MatmulType<TPosition::GM, CubeFormat::ND, Sum>, kConfig>;
     static constexpr bool kNzIn = kIn == CubeFormat::NZ, kNzOut = kOut == CubeFormat::NZ;
-    static constexpr bool kMdl = kConfig.doMultiDataLoad;
+    static constexpr MatmulConfig kOptions = kConfig;
 };
 
 template <typename T>
@@ -128,9 +128,17 @@ void CheckProducts(const char* name, int count, int unit, Launch launch) {
         tiler.SetOrgShape(m, n, k);
         tiler.SetShape(m, n, k);
         tiler.EnableBias(biased);
-        tiler.SetMatmulConfigParams(K::kMdl ? 1 : 0);
+        constexpr MatmulConfig kOptions = K::kOptions;
+        if (kOptions.scheduleType == ScheduleType::OUTER_PRODUCT) {
+            tiler.SetMatmulConfigParams(!kOptions.doNorm, false, mt::ScheduleType::OUTER_PRODUCT,
+                                        kOptions.iterateOrder == IterateOrder::ORDER_M ? mt::MatrixTraverse::FIRSTM
+                                                                                       : mt::MatrixTraverse::FIRSTN);
+        } else {
+            tiler.SetMatmulConfigParams(!kOptions.doNorm);
+        }
         // Small buffers give these small products many tiles, and make L1 turn over.
-        tiler.SetBufferSpace(Pick(0, 1) ? -1 : Pick(12, 60) * 1024, Pick(0, 2) ? Pick(4, 24) * 1024 : -1);
+        tiler.SetBufferSpace(Pick(0, 1) ? -1 : Pick(12, 60) * 1024,
+                             Pick(0, 2) ? Pick(kOptions.iterateOrder == IterateOrder::UNDEF ? 4 : 8, 24) * 1024 : -1);
         tiler.SetSplitRange(-1, -1, Pick(0, 1) ? -1 : 32 * Pick(1, 2));
         bool good = tiler.GetTiling(x.tiling) == 0;
 

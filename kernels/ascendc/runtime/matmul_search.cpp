@@ -3,14 +3,17 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <vector>
 
+#include "lib/common/counts.h"
 #include "models/isa/port.h"
 
 namespace ascsim::api {
 namespace {
 
 using namespace matmul_tiling;
+using lib::divide_up, lib::pad_to;
 using Type = matmul_tiling::DataType;
 using Tiling = AscendC::tiling::TCubeTiling;
 using Size = std::int64_t;
@@ -21,9 +24,8 @@ constexpr Size kMaxDepth = 64;
 // The scalar work of one step along K and of one tile, in cycles.
 constexpr double kStepCycles = 150;
 constexpr double kTileCycles = 300;
+constexpr double kShortCycles = 20000;
 
-Size parts(Size value, Size unit) { return (value + unit - 1) / unit; }
-Size up(Size value, Size unit) { return parts(value, unit) * unit; }
 double real(Size value) { return static_cast<double>(value); }
 
 Size bits_in(Type type) {
@@ -70,8 +72,10 @@ public:
           scaled_(p_.mad == MatrixMadType::MXMODE),
           to_ub_(p_.c.position == TPosition::VECIN || p_.c.position == TPosition::VECCALC),
           unit_{p_.a.transposed ? std::max(kSide, c0_) : kSide,
-                p_.b.transposed && bits_in(p_.c.type) > 8 ? kSide : std::max({kSide, c0_, 256 / bits_in(p_.c.type)}),
-                scaled_ || p_.sparse ? 64 : std::max(kSide, c0_)},
+                p_.b.transposed && bits_in(p_.c.type) > 8
+                    ? kSide
+                    : std::max({kSide, 256 / bits_in(p_.b.type), 256 / bits_in(p_.c.type)}),
+                scaled_ || p_.sparse ? 64 : std::max(kSide, 256 / bits_in(p_.b.type))},
           fractal_cycles_(port::platform_number(bits_ != 32                     ? "cube.cycles_per_fractal.float16"
                                                 : p_.mad == MatrixMadType::HF32 ? "cube.cycles_per_fractal.hf32"
                                                                                 : "cube.cycles_per_fractal.float32")) {}
@@ -90,7 +94,8 @@ public:
         for (const Size k : ks) {
             for (const Size n : ns) {
                 for (const Size m : ms) {
-                    const Size cores = parts(whole_.m, m) * parts(whole_.n, n) * (p_.splits_k ? parts(whole_.k, k) : 1);
+                    const Size cores =
+                        divide_up(whole_.m, m) * divide_up(whole_.n, n) * (p_.splits_k ? divide_up(whole_.k, k) : 1);
                     // A kernel that fixes its share may give a core several of them.
                     if (cores <= p_.cores ||
                         (fixed && (p_.single.m > 0 || m == whole_.m) && (p_.single.n > 0 || n == whole_.n))) {
@@ -115,8 +120,9 @@ private:
             return {std::min(fixed, extent)};
         }
         std::vector<Size> sizes;
-        for (Size count = 1; count <= (may_split ? std::min<Size>(p_.cores, parts(extent, unit)) : 1); ++count) {
-            const Size size = std::min(up(up(parts(extent, count), unit), std::max<Size>(user_unit, 1)), extent);
+        for (Size count = 1; count <= (may_split ? std::min<Size>(p_.cores, divide_up(extent, unit)) : 1); ++count) {
+            const Size size =
+                std::min(pad_to(pad_to(divide_up(extent, count), unit), std::max<Size>(user_unit, 1)), extent);
             if (within(size, std::min(least, extent), most) && (sizes.empty() || sizes.back() != size)) {
                 sizes.push_back(size);
             }
@@ -127,12 +133,12 @@ private:
     void try_bases(const Shape& single, Size cores) {
         // Too few cores cannot win, however good their base block.
         const double cube =
-            real(parts(single.m, kSide) * parts(single.n, kSide) * parts(single.k, c0_)) * fractal_cycles_;
+            real(divide_up(single.m, kSide) * divide_up(single.n, kSide) * divide_up(single.k, c0_)) * fractal_cycles_;
         if (cube / (p_.sparse ? 2 : 1) >= best_cost_) {
             return;
         }
-        const Size top_m = std::min(up(single.m, unit_.m), kLargestBase);
-        const Size top_n = std::min(up(single.n, unit_.n), kLargestBase);
+        const Size top_m = std::min(pad_to(single.m, unit_.m), kLargestBase);
+        const Size top_n = std::min(pad_to(single.n, unit_.n), kLargestBase);
         for (Size m = p_.base.m > 0 ? p_.base.m : unit_.m; m <= top_m; m += p_.base.m > 0 ? top_m : unit_.m) {
             for (Size n = p_.base.n > 0 ? p_.base.n : unit_.n; n <= top_n && 4 * m * n <= l0c_;
                  n += p_.base.n > 0 ? top_n : unit_.n) {
@@ -152,7 +158,7 @@ private:
     }
 
     Size bytes(Size x, Size unit, Size k) const {
-        return up(x, unit) * k * bits_ / 8 + (scaled_ || p_.sparse ? x * k / 32 : 0);
+        return pad_to(x, unit) * k * bits_ / 8 + (scaled_ || p_.sparse ? x * k / 32 : 0);
     }
 
     // As deep as two buffers in each L0 and in L1 allow, or else one.
@@ -161,16 +167,16 @@ private:
             return p_.base.k;
         }
         const auto fits = [&](Size k, Size buffers) {
-            return buffers * up(m, unit_.m) * k * bits_ / 8 <= l0a_ &&
-                   buffers * up(n, unit_.n) * k * bits_ / 8 <= l0b_ &&
+            return buffers * pad_to(m, unit_.m) * k * bits_ / 8 <= l0a_ &&
+                   buffers * pad_to(n, unit_.n) * k * bits_ / 8 <= l0b_ &&
                    buffers * (bytes(m, unit_.m, k) + bytes(n, unit_.n, k)) <= l1_ && k <= kLargestBase &&
                    within(k, 0, p_.base_most.k);
         };
-        const Size all = up(single.k, unit_.k);
+        const Size all = pad_to(single.k, unit_.k);
         if (fits(all, 2)) {
             return all;
         }
-        Size k = up(std::max<Size>(p_.base_least.k, 1), unit_.k);
+        Size k = pad_to(std::max<Size>(p_.base_least.k, 1), unit_.k);
         while (fits(2 * k, 2)) {
             k *= 2;
         }
@@ -206,21 +212,31 @@ private:
     }
 
     void consider(const Shape& single, const Shape& base, Size cores) {
-        const Size a0 = up(base.m, unit_.m) * up(base.k, unit_.k) * bits_ / 8;
-        const Size b0 = up(base.n, unit_.n) * up(base.k, unit_.k) * bits_ / 8;
-        const Size tile = 4 * up(base.m, unit_.m) * up(base.n, unit_.n);
-        const Shape count{parts(single.m, base.m), parts(single.n, base.n), parts(single.k, base.k)};
+        const Size a0 = pad_to(base.m, unit_.m) * pad_to(base.k, unit_.k) * bits_ / 8;
+        const Size b0 = pad_to(base.n, unit_.n) * pad_to(base.k, unit_.k) * bits_ / 8;
+        const Size tile = 4 * pad_to(base.m, unit_.m) * pad_to(base.n, unit_.n);
+        const Shape count{divide_up(single.m, base.m), divide_up(single.n, base.n), divide_up(single.k, base.k)};
         const bool resident = p_.config.scheduleType == ScheduleType::N_BUFFER_33;
         if (a0 > l0a_ || b0 > l0b_ || tile > l0c_ || (resident && (count.m > 3 || count.k > 3))) {
             return;
         }
-        const Size rows = (p_.has_bias ? up(4 * base.n, 64) : 0) + (p_.has_scales ? 8 * base.n : 0);
+        const Size rows = (p_.has_bias ? pad_to(4 * base.n, Size{64}) : 0) + (p_.has_scales ? 8 * base.n : 0);
         const MatrixTraverse asked = p_.traverse != MatrixTraverse::NOSET ? p_.traverse : p_.config.traverse;
         for (const bool n_first : {false, true}) {
             if (asked == (n_first ? MatrixTraverse::FIRSTM : MatrixTraverse::FIRSTN) || (resident && n_first)) {
                 continue;
             }
-            Buffers l1 = plan_l1(base, count.k, n_first, (n_first ? count.n : count.m) > 1, l1_ - rows);
+            // An outer product works on two neighbours at once, across the direction that the tiles go in.
+            const Size pair =
+                p_.config.scheduleType == ScheduleType::OUTER_PRODUCT && (n_first ? count.m : count.n) > 1 ? 2 : 1;
+            if (pair * tile > l0c_) {
+                continue;
+            }
+            const Shape group{n_first ? pair : 1, n_first ? 1 : pair, 1};
+            Buffers l1 = plan_l1({group.m * base.m, group.n * base.n, base.k}, count.k, n_first,
+                                 (n_first ? count.n : count.m) > 1, l1_ - rows);
+            l1.depth_a *= group.m;
+            l1.depth_b *= group.n;
             l1 = resident ? Buffers{count.k, count.m * count.k, count.k, 2 * count.k} : l1;
             const Size used = (p_.a.position == TPosition::TSCM ? 0 : l1.depth_a * bytes(base.m, unit_.m, base.k)) +
                               (p_.b.position == TPosition::TSCM ? 0 : l1.depth_b * bytes(base.n, unit_.n, base.k)) +
@@ -228,32 +244,40 @@ private:
             if (l1.depth_a < 1 || used > l1_) {
                 continue;
             }
-            const bool a_stays = l1.depth_a >= count.k * (n_first ? 1 : count.m);
-            const bool b_stays = l1.depth_b >= count.k * (n_first ? count.n : 1);
-            const double cycles = cost(single, base, count, l1, cores, a_stays, b_stays,
-                                       2 * a0 <= l0a_ && 2 * b0 <= l0b_, 2 * tile <= l0c_) *
-                                  awkwardness(single, base, cores);
+            const bool a_stays = l1.depth_a >= count.k * (n_first ? group.m : count.m);
+            const bool b_stays = l1.depth_b >= count.k * (n_first ? count.n : group.n);
+            const double time = cost(single, base, count, l1, cores, a_stays, b_stays, 2 * a0 <= l0a_ && 2 * b0 <= l0b_,
+                                     2 * pair * tile <= l0c_);
+            // Whole rows of the result are the simplest shares, and whole columns the next. That decides only between
+            // short times.
+            const int cuts = single.n == whole_.n ? 0 : single.m == whole_.m ? 1 : 2;
+            const double cycles =
+                (time + cuts * 0.05 * std::min(time, kShortCycles)) * awkwardness(single, base, cores);
             if (cycles < best_cost_ ||
                 (cycles == best_cost_ && single.m < best_.singleCoreM && cores == best_.usedCoreNum)) {
                 best_cost_ = cycles;
                 keep(single, base, l1, n_first);
                 best_.usedCoreNum = static_cast<std::int32_t>(std::min<Size>(cores, p_.cores));
-                best_.stepM = resident ? static_cast<std::int32_t>(count.m) : 1;
+                best_.stepM = static_cast<std::int32_t>(resident ? count.m : group.m);
+                best_.stepN = static_cast<std::int32_t>(group.n);
                 best_.dbL0A = 2 * a0 <= l0a_ ? 2 : 1;
                 best_.dbL0B = 2 * b0 <= l0b_ ? 2 : 1;
                 best_.dbL0C = 2 * tile <= l0c_ ? 2 : 1;
                 best_.shareL1Size = static_cast<std::int32_t>(used);
-                best_.shareL0CSize = static_cast<std::int32_t>(tile * best_.dbL0C);
-                best_.shareUbSize = best_.transLength =
-                    static_cast<std::int32_t>(has_fixpipe_ ? 0 : std::min(tile, ub_));
+                best_.shareL0CSize = static_cast<std::int32_t>(std::min(pair * tile * best_.dbL0C, l0c_));
+                best_.shareUbSize = best_.transLength = static_cast<std::int32_t>(
+                    has_fixpipe_ ? 0 : std::min(std::max(tile, through_ub_ ? 2 * std::max(a0, b0) : 0), ub_));
             }
         }
     }
 
-    // Bytes per cycle when GM is read in rows of this many elements: short rows run out of requests in flight.
+    // Bytes per cycle when GM is read in rows of this many elements. Each segment that a row touches is a request, and
+    // only so many are in flight.
     double row_rate(CubeFormat format, Size elements) const {
-        const double row = format == CubeFormat::ND ? real(elements * bits_) / 8 : segment_;
-        return std::min(row, segment_) * requests_per_cycle_;
+        const auto segment = static_cast<Size>(segment_);
+        const Size row = format == CubeFormat::ND ? elements * bits_ / 8 : segment;
+        const double requests = real(row + segment - std::gcd(row, segment)) / segment_;
+        return real(row) / requests * requests_per_cycle_;
     }
 
     double cost(const Shape& single, const Shape& base, const Shape& count, const Buffers& l1, Size cores, bool a_stays,
@@ -261,13 +285,17 @@ private:
         const double steps = real(count.m * count.n * count.k);
         const double a = real(bytes(single.m, unit_.m, single.k));
         const double b = real(bytes(single.n, unit_.n, single.k));
-        const double cube = real(parts(single.m, kSide) * parts(single.n, kSide) * parts(single.k, c0_)) *
+        const double cube = real(divide_up(single.m, kSide) * divide_up(single.n, kSide) * divide_up(single.k, c0_)) *
                                 fractal_cycles_ / (p_.sparse ? 2 : 1) +
                             steps * cube_startup_;
         const double mte1 = a * real(count.n) / to_l0a_ + b * real(count.m) / to_l0b_;
         const double from_gm = std::min(to_l1_, l2_ / real(std::min(cores, cubes_)));
-        const double a_rate = std::min(from_gm, row_rate(p_.a.format, p_.a.transposed ? base.m : l1.step_a * base.k));
-        const double b_rate = std::min(from_gm, row_rate(p_.b.format, p_.b.transposed ? l1.step_b * base.k : base.n));
+        // Norm copies one base block at a time.
+        const bool chunked = p_.config.mmConfigType == 1;
+        const double a_rate =
+            std::min(from_gm, row_rate(p_.a.format, p_.a.transposed ? base.m : (chunked ? l1.step_a : 1) * base.k));
+        const double b_rate =
+            std::min(from_gm, row_rate(p_.b.format, p_.b.transposed ? (chunked ? l1.step_b : 1) * base.k : base.n));
         const double mte2 = a * real(a_stays ? 1 : count.n) / a_rate + b * real(b_stays ? 1 : count.m) / b_rate;
         const double out = real(single.m * single.n * bits_in(p_.c.type)) / 8 / to_gm_;
         const double busiest =
@@ -276,7 +304,7 @@ private:
         const double ends = real(bytes(base.m + base.n, kSide, base.k)) / from_gm + out / real(count.m * count.n);
         return (busiest + 0.1 * (cube + mte1 + mte2) + (l0c_doubled ? 0 : out) + ends +
                 real(count.m * count.n) * kTileCycles) *
-               real(parts(cores, p_.cores));
+               real(divide_up(cores, Size{p_.cores}));
     }
 
     // Kernels handle whole shares and whole tiles most easily, and many handle nothing else.
@@ -309,7 +337,7 @@ private:
         best_.stepKb = word(l1.step_b);
         best_.depthA1 = word(l1.depth_a);
         best_.depthB1 = word(l1.depth_b);
-        best_.stepN = best_.batchM = best_.batchN = best_.singleBatchM = best_.singleBatchN = 1;
+        best_.batchM = best_.batchN = best_.singleBatchM = best_.singleBatchN = 1;
         best_.isBias = p_.has_bias ? 1 : 0;
         best_.iterateOrder = n_first ? 1 : 0;
         best_.mxTypePara = scaled_ ? 0x01010101 : 0;
@@ -326,6 +354,7 @@ private:
                bias_table_ = capacity(p_.bias_table, "bt.size_bytes"),
                ub_ = std::min(capacity(p_.ub, "ub.size_bytes"), static_cast<Size>(port::usable_bytes(Space::UB))),
                cubes_ = capacity(-1, "chip.cores");
+    const bool through_ub_ = p_.config.enVecND2NZ || bits_ != bits_in(p_.b.type);
     const bool has_fixpipe_ = port::pipe_of(Space::L0C, Space::GM) != Pipe::None;
     const double cube_startup_ = port::platform_number("cube.startup_cycles"),
                  to_l0a_ = port::platform_number("paths.l1_to_l0a.bytes_per_cycle"),
@@ -356,7 +385,9 @@ std::string search_tiling(const Problem& problem, Tiling& tiling) {
                std::to_string(whole.k) + " on " + std::to_string(problem.cores) +
                " cores; give SetShape or SetOrgShape, and SetDim, positive values";
     }
-    if (bits_in(problem.a.type) == 0 || bits_in(problem.a.type) != bits_in(problem.b.type) ||
+    const bool has_fixpipe = port::pipe_of(Space::L0C, Space::GM) != Pipe::None;
+    const bool widens = !has_fixpipe && problem.a.type == Type::DT_FLOAT16 && problem.b.type == Type::DT_INT8;
+    if (bits_in(problem.a.type) == 0 || (bits_in(problem.a.type) != bits_in(problem.b.type) && !widens) ||
         bits_in(problem.c.type) == 0 || problem.a.type == Type::DT_INT32) {
         return "the cube has no product of these types; give A and B types of one width, from DT_INT4 to DT_FLOAT";
     }
@@ -365,6 +396,13 @@ std::string search_tiling(const Problem& problem, Tiling& tiling) {
     }
     if (problem.a.format == CubeFormat::VECTOR && whole.m != 1) {
         return "A is a VECTOR, but M is " + std::to_string(whole.m) + "; use CubeFormat::ND";
+    }
+    if (problem.config.mmConfigType != 0 && problem.config.mmConfigType != 1) {
+        return "mmConfigType is " + std::to_string(problem.config.mmConfigType) +
+               "; give SetMatmulConfigParams 0 for Norm or 1 for MDL";
+    }
+    if (problem.config.enableL1CacheUB && !has_fixpipe) {
+        return "enableL1CacheUB is not modelled; leave it false";
     }
     return Search(problem, whole).run(tiling);
 }

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "kernels/ascendc/runtime/matmul_search.h"
+#include "lib/common/counts.h"
 
 namespace matmul_tiling {
 namespace {
@@ -75,6 +76,14 @@ std::int32_t MatmulApiTilingBase::SetBufferSpace(std::int32_t l1, std::int32_t l
     return 0;
 }
 
+std::int32_t MatmulApiTilingBase::SetDoubleBuffer(bool /*a*/, bool /*b*/, bool /*c*/, bool /*bias*/, bool /*nd2nz*/,
+                                                  bool /*nz2nd*/) {
+    std::fputs(
+        "ascsim: warning: SetDoubleBuffer is reserved and changes nothing; set dbL0A, dbL0B and dbL0C in the tiling\n",
+        stderr);
+    return 0;
+}
+
 std::int64_t MatmulApiTilingBase::GetTiling(AscendC::tiling::TCubeTiling& tiling) {
     result_ = {};
     if (const std::string reason = ascsim::api::search_tiling(problem_, result_); !reason.empty()) {
@@ -107,8 +116,8 @@ std::int32_t MatmulApiTilingBase::core_counts(std::int32_t& cores, std::int32_t&
         return -1;
     }
     cores = result_.usedCoreNum;
-    along_m = ((problem_.shape.m > 0 ? problem_.shape.m : result_.M) - 1) / result_.singleCoreM + 1;
-    along_n = ((problem_.shape.n > 0 ? problem_.shape.n : result_.N) - 1) / result_.singleCoreN + 1;
+    along_m = ascsim::lib::divide_up(problem_.shape.m > 0 ? problem_.shape.m : result_.M, result_.singleCoreM);
+    along_n = ascsim::lib::divide_up(problem_.shape.n > 0 ? problem_.shape.n : result_.N, result_.singleCoreN);
     return 0;
 }
 

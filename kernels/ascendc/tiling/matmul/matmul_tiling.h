@@ -162,11 +162,8 @@ public:
     std::int32_t SetTraverse(MatrixTraverse order) { return set(problem_.traverse, order); }
     std::int32_t SetMadType(MatrixMadType type) { return set(problem_.mad, type); }
     std::int32_t SetSparse(bool sparse = false) { return set(problem_.sparse, sparse); }
-    // The vendor reserves this call; the search decides the buffering.
-    static std::int32_t SetDoubleBuffer(bool /*a*/, bool /*b*/, bool /*c*/, bool /*bias*/, bool /*nd2nz*/ = true,
-                                        bool /*nz2nd*/ = true) {
-        return 0;
-    }
+    // The vendor reserves this call, so it only warns that the search decides the buffering.
+    static std::int32_t SetDoubleBuffer(bool a, bool b, bool c, bool bias, bool nd2nz = true, bool nz2nd = true);
     void SetMatmulConfigParams(const MatmulConfigParams& params) { problem_.config = params; }
     void SetMatmulConfigParams(std::int32_t type = 1, bool l1_caches_ub = false,
                                ScheduleType schedule = ScheduleType::INNER_PRODUCT,

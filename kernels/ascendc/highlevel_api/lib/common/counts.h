@@ -11,9 +11,10 @@ constexpr std::uint32_t pad_to(std::uint32_t value, std::uint32_t unit) { return
 constexpr std::uint32_t smaller(std::uint32_t a, std::uint32_t b) { return a < b ? a : b; }
 constexpr std::uint32_t larger(std::uint32_t a, std::uint32_t b) { return a < b ? b : a; }
 
-// Two ints give an int, since tilings hold signed sizes. Any other pair counts as unsigned.
+// Two ints, or two 64-bit ints, give their own type, since tilings hold signed sizes. Any other pair counts as
+// unsigned.
 template <typename T>
-using IfInt = std::enable_if_t<std::is_same_v<T, int>, int>;
+using IfInt = std::enable_if_t<std::is_same_v<T, int> || std::is_same_v<T, std::int64_t>, T>;
 
 template <typename T>
 constexpr IfInt<T> divide_up(T value, T unit) {

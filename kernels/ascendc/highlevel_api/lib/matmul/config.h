@@ -3,6 +3,7 @@
 
 #include "kernel_basic_intf.h"
 #include "kernel_tiling/cube_tiling.h"
+#include "lib/common/counts.h"
 #include "lib/matmul/formats.h"
 #pragma ascsim on_demand MatmulType* MatmulConfig MatmulConfigMode MatmulApiStaticTiling MatmulShapeParams MatmulBatchParams
 #pragma ascsim on_demand CFG_NORM CFG_MDL CFG_IBSHARE_NORM GetMMConfig GetNormalConfig GetMDLConfig GetMmDstType
@@ -136,14 +137,28 @@ constexpr void apply(MatmulConfig& c, const MatmulFuncParams& p) {
     c.enableL1BankConflictOptimise = p.enableL1BankConflictOptimise;
 }
 
+constexpr std::int32_t known(std::uint32_t value) { return value == 0 ? -1 : static_cast<std::int32_t>(value); }
+
 constexpr MatmulApiStaticTiling as_static(const MatmulApiStaticTiling& tiling) { return tiling; }
 constexpr MatmulApiStaticTiling as_static(const MatmulConfig& config) {
     MatmulApiStaticTiling tiling;
     tiling.cfg = config;
+    if ((config.doBasicBlock || config.doSpecialBasicBlock) && config.basicM * config.basicN * config.basicK != 0) {
+        tiling.baseM = static_cast<std::int32_t>(config.basicM);
+        tiling.baseN = static_cast<std::int32_t>(config.basicN);
+        tiling.baseK = static_cast<std::int32_t>(config.basicK);
+    }
+    if (config.doSpecialBasicBlock) {
+        tiling.singleCoreM = known(config.singleCoreM);
+        tiling.singleCoreN = known(config.singleCoreN);
+        tiling.singleCoreK = known(config.singleCoreK);
+        tiling.stepM = known(config.stepM);
+        tiling.stepN = known(config.stepN);
+    }
     return tiling;
 }
 
-enum class Policy : std::uint8_t { Plain, Upper, Lower, SplitM, SplitN };
+enum class Policy : std::uint8_t { Plain, NBuffer33, Upper, Lower, SplitM, SplitN };
 template <Policy kPolicy>
 struct PolicyTag {
     static constexpr Policy kKind = kPolicy;
@@ -244,6 +259,7 @@ struct MatmulType {
     static constexpr bool kScaled = false;
     static constexpr bool kSparse = false;
     static constexpr CubeFormat scaleFormat = kFormat;
+    static constexpr bool isScaleTrans = kTransposed;
 };
 
 template <TPosition kPosition, TPosition kScalePosition, CubeFormat kFormat, typename Element, bool kTransposed = false,
@@ -303,9 +319,9 @@ namespace Detail {
 #define ASCSIM_POLICY(Name, kind)               \
     template <const auto& kConfig, typename...> \
     struct Name : ascsim::matmul::PolicyTag<ascsim::matmul::Policy::kind> {};
-// NBuffer33's residence in L1 follows from its tiling, and scaling from the input types.
+// Scaling follows from the input types.
 ASCSIM_POLICY(MatmulPolicy, Plain)
-ASCSIM_POLICY(NBuffer33MatmulPolicy, Plain)
+ASCSIM_POLICY(NBuffer33MatmulPolicy, NBuffer33)
 ASCSIM_POLICY(MatmulWithScalePolicy, Plain)
 ASCSIM_POLICY(TrianUpperMatmulPolicy, Upper)
 ASCSIM_POLICY(TrianLowerMatmulPolicy, Lower)
@@ -319,7 +335,7 @@ ASCSIM_POLICY(SplitNMatmulPolicy, SplitN)
 template <class A, class B, class C, class Bias>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, std::int32_t l1_bytes = Impl::L1_SIZE) {
     MatmulApiStaticTiling t = ascsim::matmul::as_static(config);
-    const auto known = [](std::uint32_t value) { return value == 0 ? -1 : static_cast<std::int32_t>(value); };
+    using ascsim::matmul::known;
     t.singleCoreM = known(config.singleCoreM);
     t.singleCoreN = known(config.singleCoreN);
     t.singleCoreK = known(config.singleCoreK);
@@ -333,7 +349,7 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, s
     const std::int64_t b = ascsim::api::byte_count<typename B::T>(t.baseN * t.baseK);
     const std::int64_t block = a + b + (A::kScaled ? (t.baseM + t.baseN) * t.baseK / 32 : 0);
     const std::int64_t fit = (l1_bytes - t.baseN * 16) / block;
-    const std::int32_t needed = (t.singleCoreK + t.baseK - 1) / t.baseK;
+    const std::int32_t needed = ascsim::lib::divide_up(t.singleCoreK, t.baseK);
     t.stepKa = t.stepKb = static_cast<std::int32_t>(fit < 2 ? 1 : fit / 2 < needed ? fit / 2 : needed);
     t.depthA1 = t.depthB1 = fit < 2 ? 1 : 2 * t.stepKa;
     t.stepM = t.stepN = 1;
@@ -348,3 +364,7 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, s
 }  // namespace AscendC
 
 namespace matmul = AscendC;
+
+#define MATMUL_POLICY_DEFAULT_OF(Default)        \
+    template <const auto& = MM_CFG, typename...> \
+    class MATMUL_POLICY = AscendC::Impl::Detail::Default

@@ -24,7 +24,7 @@ inline void copy_runs(std::uint32_t to, std::uint64_t from, bool bypasses_l2, in
 template <typename T>
 void copy_rows(std::uint32_t to, std::uint64_t from, bool bypasses_l2, int rows, int width, std::int64_t pitch,
                int stride) {
-    const int blocks = parts(width, kC0<T>);
+    const int blocks = divide_up(width, kC0<T>);
     if constexpr (__NPU_ARCH__ == 1001) {
         // No copy changes the layout here, so each moves one row.
         for (int row = 0; row < rows; ++row) {
@@ -50,21 +50,23 @@ public:
     std::uint32_t shape(std::uint32_t base, int slot_bytes, int slots, int x_blocks, int k_blocks) {
         base_ = base;
         slot_bytes_ = slot_bytes;
-        slots_ = least(most(slots, 1), kMaxSlots);
+        slots_ = smaller(larger(slots, 1), kMaxSlots);
         step_x = x_blocks;
         step_k = k_blocks;
         forget();
         return base + slots_ * slot_bytes;
     }
 
+    bool came_from(const Source& source) const { return source.address == address_ && source.version == version_; }
+
     // Drops the contents if they came from other bytes.
     void bind(const Source& source, int k_blocks) {
-        if (source.address != address_ || source.version != version_) {
+        if (!came_from(source)) {
             forget();
         }
         address_ = source.address;
         version_ = source.version;
-        chunks_ = parts(k_blocks, step_k);
+        chunks_ = divide_up(k_blocks, step_k);
         first_k = end_k = 0;
     }
 

@@ -25,19 +25,33 @@ struct Output {
 
     static Patch patch(const Job& job, const Tile& tile, const Target& to) {
         const bool in_place = to.order == Target::Order::InPlace;
-        const std::int64_t row = in_place ? tile.m * job.blocking.base_m : 0;
-        const std::int64_t column = in_place ? tile.n * job.blocking.base_n : 0;
-        const int m = height_of(job, tile);
-        const int n = up(width_of(job, tile), kNz ? least(kColumn, kSide) : kRowUnit);
+        const std::int64_t row = in_place ? tile.m * Traits::base_m(job) : 0;
+        const std::int64_t column = in_place ? tile.n * Traits::base_n(job) : 0;
+        const int m = Traits::height(job, tile);
+        const int n = pad_to(Traits::width(job, tile), kNz ? smaller(kColumn, kSide) : kRowUnit);
         if constexpr (kNz) {
-            const int rows = in_place ? to.outer : up(m, kSide);
-            return {column * rows + row * kColumn, parts(n, kColumn), m * kColumn, rows * kColumn, m, up(n, kColumn)};
+            const int rows = in_place ? to.outer : pad_to(m, kSide);
+            return {column * rows + row * kColumn,
+                    divide_up(n, kColumn),
+                    m * kColumn,
+                    rows * kColumn,
+                    m,
+                    pad_to(n, kColumn)};
         } else if constexpr (C::format == CubeFormat::COLUMN_MAJOR) {
             return {column * to.outer + row, n, m, in_place ? to.outer : m, m, n};
         } else {
-            const int pitch = in_place ? up(to.inner, kRowUnit) : n;
+            const int pitch = in_place ? pad_to(to.inner, kRowUnit) : n;
             return {row * pitch + column, m, n, pitch, m, n};
         }
+    }
+
+    // The place after a tile that was written by itself.
+    static Target after(const Job& job, const Tile& tile, Target to) {
+        if (to.order != Target::Order::InPlace) {
+            const Patch p = patch(job, tile, to);
+            to.address += std::int64_t{p.runs} * p.stride * sizeof(T);
+        }
+        return to;
     }
 
     static QuantMode_t mode(const Job& job) {
@@ -72,10 +86,13 @@ struct Output {
     static void fixpipe(const Job& job, const Tile& tile, const Target& to, std::uint32_t from, int rows,
                         std::uint32_t scales, bool unit_flag) {
         const Patch p = patch(job, tile, to);
-        const std::uint64_t address = to.address + p.offset * sizeof(T);
+        // Each vector core gets half of the rows of every tile.
+        const std::int64_t column = to.order == Target::Order::InPlace && !kNz ? tile.n * Traits::base_n(job) : 0;
+        const bool halved = Traits::kPolicy == Policy::SplitM && splits(to);
+        const std::uint64_t address = to.address + (halved ? (p.offset + column) / 2 : p.offset) * sizeof(T);
         if constexpr (!std::is_null_pointer_v<decltype(Traits::Calls::DataCopyOutPtr)>) {
             const DataCopyOutParams params{
-                narrow(parts(p.n, kSide)),
+                narrow(divide_up(p.n, kSide)),
                 narrow(p.m * kSide * sizeof(Sum) / kBlock),
                 narrow((rows - p.m) * kSide * sizeof(Sum) / kBlock),
                 static_cast<std::uint32_t>(kNz ? (p.stride - p.length) * sizeof(T) / kBlock : p.stride),
@@ -110,14 +127,15 @@ struct Output {
         enhanced.blockMode = BlockMode::BLOCK_MODE_MATRIX;
         enhanced.deqScale = std::is_same_v<Sum, T> || std::is_same_v<Sum, float> ? DeqScale::DEQ_NONE : DeqScale::DEQ16;
         enhanced.deqValue = job.scale;
+        enhanced.isRelu = Traits::kConfig.enableRelu;
         const int bytes = rows * kSide * sizeof(T);
         const int together = static_cast<int>(room.bytes) / bytes;
         if (together == 0) {
             port::fail(Rule::Capacity, "give SetLocalWorkspace a larger tensor",
                        "Matmul needs %d bytes of UB, but has %u", bytes, room.bytes);
         }
-        for (int first = 0; first < parts(p.n, kSide); first += together) {
-            const int count = least(together, parts(p.n, kSide) - first);
+        for (int first = 0; first < divide_up(p.n, kSide); first += together) {
+            const int count = smaller(together, divide_up(p.n, kSide) - first);
             order<HardEvent::MTE3_V>();
             PipeBarrier<PIPE_V>();
             DataCopy(local<T>(Space::UB, room.place.address),
@@ -126,7 +144,7 @@ struct Output {
             order<HardEvent::V_MTE3>();
             PipeBarrier<PIPE_V>();
             for (int i = 0; i < count; ++i) {
-                const int blocks = kNz ? kRow : least(kSide, p.n - (first + i) * kSide) / kC0<T>;
+                const int blocks = kNz ? kRow : smaller(kSide, p.n - (first + i) * kSide) / kC0<T>;
                 const std::uint64_t address =
                     to.address + (p.offset + std::int64_t{first + i} * (kNz ? p.stride : kSide)) * sizeof(T);
                 const DataCopyParams params(narrow(p.m), narrow(blocks), narrow(kRow - blocks),
@@ -143,6 +161,10 @@ private:
                                          : C::format == CubeFormat::COLUMN_MAJOR ? CO2Layout::COLUMN_MAJOR
                                                                                  : CO2Layout::ROW_MAJOR;
     static constexpr FixpipeConfig kFixpipe{kLayout, true};
+
+    static bool splits(const Target& to) {
+        return Traits::kSplits && to.place == Place::UB && port::block().shape.vectors == 2;
+    }
 
     template <typename Tensor>
     static void issue(const Tensor& tensor, const Job& job, const Patch& p, const Target& to, std::uint32_t from,
@@ -161,13 +183,13 @@ private:
             params.subBlockId = to.vector_core != 0;
             if constexpr (kLayout == CO2Layout::COLUMN_MAJOR) {
                 params.params.srcNzC0Stride = 1;
-            } else if constexpr (Traits::kPolicy == Policy::SplitM) {
+            } else if (Traits::kPolicy == Policy::SplitM && splits(to)) {
                 params.dualDstCtl = 1;
-                params.mSize = narrow(up(p.m, 2));
+                params.mSize = narrow(pad_to(p.m, 2));
                 params.dstStride = kNz ? p.stride / 2 : p.stride;
-            } else if constexpr (Traits::kPolicy == Policy::SplitN) {
+            } else if (Traits::kPolicy == Policy::SplitN && splits(to)) {
                 params.dualDstCtl = 2;
-                params.nSize = narrow(up(p.n, 2 * kSide));
+                params.nSize = narrow(pad_to(p.n, 2 * kSide));
                 params.dstStride = kNz ? p.stride : params.nSize / 2;
             }
         }

@@ -8,6 +8,7 @@ namespace ascsim::matmul {
 
 using namespace AscendC;
 using isa::Rule;
+using lib::divide_up, lib::larger, lib::pad_to, lib::smaller;
 
 constexpr int kSide = 16;
 constexpr int kBlock = 32;
@@ -15,10 +16,6 @@ constexpr int kFractal = 512;
 constexpr bool kHasFixpipe = __NPU_ARCH__ > 2002;
 constexpr bool kNewest = __NPU_ARCH__ == 3510;
 
-constexpr int parts(int value, int unit) { return (value + unit - 1) / unit; }
-constexpr int up(int value, int unit) { return parts(value, unit) * unit; }
-constexpr int least(int a, int b) { return a < b ? a : b; }
-constexpr int most(int a, int b) { return a < b ? b : a; }
 // Elements in 32 bytes.
 template <typename T>
 constexpr int kC0 = 8 * kBlock / api::kBits<T>;
@@ -37,8 +34,10 @@ struct Source {
 
 // The part of the tiling that shapes the buffers.
 struct Blocking {
-    std::int16_t base_m, base_n, base_k, depth_a, depth_b, step_m, step_n, step_ka, step_kb;
-    std::int8_t scale_steps_a, scale_steps_b, n_first, buffers_a, buffers_b, buffers_c;
+    int base_m, base_n, base_k, depth_a, depth_b, step_m, step_n, step_ka, step_kb;
+    std::uint32_t scale_steps;  // mxTypePara
+    std::int8_t buffers_a, buffers_b, buffers_c;
+    bool n_first;
 };
 
 struct Job {
@@ -49,12 +48,14 @@ struct Job {
     std::int32_t m = 0, n = 0, k = 0;
     Blocking blocking{};
     bool has_scale = false;
+    bool pairs = false;     // two neighbouring tiles share each block of one input
     std::uint8_t hf32 = 0;  // as in isa::Mode
 };
 
 // A base block of C. `k` counts only where partial results are asked for.
 struct Tile {
     std::int32_t m = -1, n = 0, k = 0;
+    std::int32_t count = 1;  // 2 if its neighbour in the band is computed with it
 };
 
 struct Target {
@@ -87,22 +88,21 @@ struct Batch {
 };
 
 // Goes along the fast direction through a band of step_n (or step_m) tiles. Returns false after the last.
-inline bool advance(const Job& job, Tile& tile, Policy policy, bool partial) {
-    const Blocking& b = job.blocking;
+inline bool advance(const Job& job, const Blocking& b, Tile& tile, Policy policy, bool partial) {
     if (partial && tile.m >= 0 && ++tile.k * b.base_k < job.k) {
         return true;
     }
     tile.k = 0;
-    const bool n_first = b.n_first != 0;
+    const bool n_first = b.n_first;
     std::int32_t& fast = n_first ? tile.n : tile.m;
     std::int32_t& slow = n_first ? tile.m : tile.n;
-    const int fast_count = n_first ? parts(job.n, b.base_n) : parts(job.m, b.base_m);
-    const int slow_count = n_first ? parts(job.m, b.base_m) : parts(job.n, b.base_n);
+    const int fast_count = n_first ? divide_up(job.n, b.base_n) : divide_up(job.m, b.base_m);
+    const int slow_count = n_first ? divide_up(job.m, b.base_m) : divide_up(job.n, b.base_n);
     const int band = n_first ? b.step_m : b.step_n;
     do {
         if (tile.m < 0) {
             tile.m = tile.n = 0;
-        } else if (++slow % band == 0 || slow == slow_count) {
+        } else if ((slow += tile.count) % band == 0 || slow == slow_count) {
             slow = (slow - 1) / band * band;
             if (++fast == fast_count) {
                 fast = 0;
@@ -114,14 +114,13 @@ inline bool advance(const Job& job, Tile& tile, Policy policy, bool partial) {
             return false;
         }
     } while ((policy == Policy::Upper && tile.m > tile.n) || (policy == Policy::Lower && tile.m < tile.n));
+    tile.count = job.pairs && (slow + 1) % band != 0 && slow + 1 < slow_count ? 2 : 1;
     return true;
 }
 
-inline int height_of(const Job& job, const Tile& tile) {
-    return least(job.blocking.base_m, job.m - tile.m * job.blocking.base_m);
-}
-inline int width_of(const Job& job, const Tile& tile) {
-    return least(job.blocking.base_n, job.n - tile.n * job.blocking.base_n);
+// The first or the second tile of a pair.
+inline Tile part_of(const Job& job, const Tile& tile, int part) {
+    return {tile.m + (job.blocking.n_first ? part : 0), tile.n + (job.blocking.n_first ? 0 : part), tile.k};
 }
 
 // Everything that one Matmul object knows at compile time.
@@ -135,10 +134,38 @@ struct Traits {
     using Sum = typename GetMmDstType<typename A::T>::Type;
     static constexpr MatmulApiStaticTiling kTiling = as_static(kGiven);
     static constexpr MatmulConfig kConfig = kTiling.cfg;
-    static constexpr Policy kPolicy = kKind;
-    static constexpr bool kSplits = kKind == Policy::SplitM || kKind == Policy::SplitN;
+    static constexpr bool kJoint = A::ibShare && B::ibShare;
+    // A result that both vector cores have asked for is split between their UBs.
+    static constexpr Policy kPolicy =
+        kKind == Policy::Plain && kJoint && kNewest && C::pos != TPosition::GM ? Policy::SplitM : kKind;
+    static constexpr bool kSplits = kPolicy == Policy::SplitM || kPolicy == Policy::SplitN;
+    static constexpr bool kChunked = kConfig.doMultiDataLoad || kConfig.doSpecialMDL;
+    static constexpr bool kOuter = kConfig.scheduleType == ScheduleType::OUTER_PRODUCT;
+    static constexpr bool kMayPair = (kOuter || kConfig.doSpecialMDL) && kPolicy == Policy::Plain && kHasFixpipe &&
+                                     !kConfig.isPartialOutput && !kConfig.isCO1Shared;
+    // An 8-bit B beside a half A becomes half on its way into L1.
+    static constexpr bool kAntiQuant =
+        std::is_same_v<typename A::T, half> && std::is_same_v<typename B::T, std::int8_t>;
+    using Right = std::conditional_t<kAntiQuant, half, typename B::T>;
 
-    static bool next(const Job& job, Tile& tile) { return advance(job, tile, kPolicy, kConfig.isPartialOutput); }
+    // What a constant tiling fixes costs the scalar unit nothing.
+    static int base_m(const Job& job) { return kTiling.baseM > 0 ? kTiling.baseM : job.blocking.base_m; }
+    static int base_n(const Job& job) { return kTiling.baseN > 0 ? kTiling.baseN : job.blocking.base_n; }
+    static int base_k(const Job& job) { return kTiling.baseK > 0 ? kTiling.baseK : job.blocking.base_k; }
+    static int height(const Job& job, const Tile& tile) { return smaller(base_m(job), job.m - tile.m * base_m(job)); }
+    static int width(const Job& job, const Tile& tile) { return smaller(base_n(job), job.n - tile.n * base_n(job)); }
+    static int count(const Tile& tile) { return kMayPair ? tile.count : 1; }
+    static bool has_bias(const Job& job) { return kConfig.enableSetBias && job.bias.place != Place::None; }
+
+    static bool next(const Job& job, Tile& tile) {
+        Blocking b = job.blocking;
+        b.base_m = base_m(job);
+        b.base_n = base_n(job);
+        b.base_k = base_k(job);
+        b.step_m = kTiling.stepM > 0 ? kTiling.stepM : b.step_m;
+        b.step_n = kTiling.stepN > 0 ? kTiling.stepN : b.step_n;
+        return advance(job, b, tile, kPolicy, kConfig.isPartialOutput);
+    }
 };
 
 // Lets one pipe wait for all that another has been given.

@@ -16,11 +16,11 @@ struct Panel {
 
 // Transposition works on squares of this side.
 template <typename T>
-constexpr int kSquare = most(kSide, kC0<T>);
+constexpr int kSquare = larger(kSide, kC0<T>);
 
 template <typename T>
 constexpr int padded_x(int x, bool k_major) {
-    return up(x, k_major ? kSquare<T> : kSide);
+    return pad_to(x, k_major ? kSquare<T> : kSide);
 }
 
 template <typename T>
@@ -29,8 +29,8 @@ void load_in_one_call(const LocalTensor<T>& to, const Panel& p) {
     const int column0 = p.k_major ? p.x0 : p.k0;
     const auto from = local<T>(Space::L1, p.address + column0 / kC0<T> * p.rows * kBlock);
     const int unit = p.k_major ? kSquare<T> : kSide;
-    const int rows = up(p.k_major ? p.k : p.x, unit);
-    const int columns = up(p.k_major ? p.x : p.k, p.k_major ? unit : kC0<T>);
+    const int rows = pad_to(p.k_major ? p.k : p.x, unit);
+    const int columns = pad_to(p.k_major ? p.x : p.k, p.k_major ? unit : kC0<T>);
     if constexpr (kNewest) {
         LoadData(to, from,
                  LoadData2DParamsV2(row0 / kSide, 0, narrow(rows / kSide), narrow(columns / kC0<T>), p.rows / kSide,
@@ -51,7 +51,7 @@ void load_in_one_call(const LocalTensor<T>& to, const Panel& p) {
 template <typename T, bool kLeft>
 void load_by_columns(std::uint32_t address, const Panel& p) {
     constexpr int kParts = kSquare<T> / kSide;
-    const int k1 = parts(p.k, kC0<T>);
+    const int k1 = divide_up(p.k, kC0<T>);
     const int x1 = padded_x<T>(p.x, p.k_major) / kSide;
     const int x_step = kLeft ? k1 : 1;
     const bool whole = !kLeft && !p.k_major && p.rows == x1 * kSide && x1 * k1 < 256;
@@ -85,13 +85,13 @@ void load(std::uint32_t address, const Panel& p) {
 template <typename T>
 void load_vector(std::uint32_t address, const Panel& p) {
     LoadData(local<T>(Space::L0A, address), local<T>(Space::L1, p.address + api::byte_count<T>(p.k0)),
-             LoadData2DParams(0, parts(p.k, kSide * kC0<T>), 1, 0, 0, false, 0));
+             LoadData2DParams(0, divide_up(p.k, kSide * kC0<T>), 1, 0, 0, false, 0));
 }
 
 // The indices lie like the matrix, at a quarter of its size.
 inline void load_sparse(std::uint32_t address, const Panel& p, const Panel& indices) {
-    const int x1 = parts(p.x, kSide);
-    for (int i = 0; i < parts(p.k, kBlock); ++i) {
+    const int x1 = divide_up(p.x, kSide);
+    for (int i = 0; i < divide_up(p.k, kBlock); ++i) {
         const auto offset = [i](const Panel& q) { return ((q.k0 / kBlock + i) * q.rows + q.x0) * kBlock; };
         LoadDataWithSparse(local<std::int8_t>(Space::L0B, address + i * x1 * kFractal),
                            local<std::int8_t>(Space::L1, p.address + offset(p)),
@@ -105,10 +105,10 @@ constexpr int kScalePair = 64;  // elements of K that one fractal of MX scales c
 // `scales.rows` counts the fractals along K. The matrix itself is loaded by the caller.
 template <typename T, bool kLeft>
 void load_scales(std::uint32_t address, const Panel& scales) {
-    const int pairs = parts(scales.k, kScalePair);
+    const int pairs = divide_up(scales.k, kScalePair);
     api::load(local<T>(kLeft ? Space::L0A : Space::L0B, address).operand(),
               local<fp8_e8m0_t>(Space::L1, scales.address).operand(),
-              LoadData2DMxParams(narrow(scales.x0 / kSide), narrow(scales.k0 / kScalePair), parts(scales.x, kSide),
+              LoadData2DMxParams(narrow(scales.x0 / kSide), narrow(scales.k0 / kScalePair), divide_up(scales.x, kSide),
                                  pairs, narrow(scales.rows), narrow(pairs)));
 }
 

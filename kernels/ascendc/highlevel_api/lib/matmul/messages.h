@@ -14,6 +14,7 @@ struct Message {
         Tile,     // both
         All,
         Tiles,  // like All, but each tile is reported
+        Drop,   // the tiles in L0C will not be fetched
         Copy,   // an instruction that fills L1, which a vector core cannot issue
         Quit,
     };
@@ -49,7 +50,7 @@ public:
         const auto per_group = static_cast<std::uint32_t>(port::platform_number("chip.vector_cores_per_core"));
         const auto total = static_cast<std::uint64_t>(port::platform_number("chip.workspace_bytes"));
         const std::uint32_t group = block.count <= cores ? block.index : block.core / (per_group + 1);
-        bytes_ = total / 4 * 3 / (least(block.count, cores) * per_group) / kFractal * kFractal;
+        bytes_ = total / 4 * 3 / (smaller(block.count, cores) * per_group) / kFractal * kFractal;
         base_ = reinterpret_cast<std::uint64_t>(workspace) + total - (group * per_group + vector_core + 1) * bytes_;
     }
 
@@ -139,7 +140,7 @@ public:
             used_ = 0;
         }
         const std::uint64_t address = mailbox.staging() + used_;
-        used_ += (bytes + kFractal - 1) / kFractal * kFractal;
+        used_ += pad_to(static_cast<std::int64_t>(bytes), std::int64_t{kFractal});
         if (used_ > mailbox.staging_bytes()) {
             port::fail(Rule::Capacity, "call SetWorkspace first, or move less at a time",
                        "Matmul needs %llu bytes of the system workspace for one core, which has %llu",
@@ -155,7 +156,7 @@ public:
         order<HardEvent::V_MTE3>();
         order<HardEvent::MTE2_MTE3>();
         DataCopy(global<std::uint8_t>(address), local<std::uint8_t>(Space::UB, from),
-                 up(static_cast<int>(bytes), kBlock));
+                 pad_to(static_cast<int>(bytes), kBlock));
         return address;
     }
 

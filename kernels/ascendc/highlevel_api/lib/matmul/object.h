@@ -16,34 +16,25 @@ class Object : public Setup<Traits> {
     using Out = Output<Traits>;
     using T = typename Out::T;
     static constexpr MatmulConfig kConfig = Traits::kConfig;
-    static_assert(
-        !kConfig.intraBlockPartSum && !kConfig.isCO1Shared && !kConfig.enableStaticPadZeros,
-        "[unsupported] intraBlockPartSum, isCO1Shared and enableStaticPadZeros are not modelled; leave them false");
-    static_assert(!Traits::kSplits || kNewest,
-                  "[unsupported] the SplitM and SplitN policies need architecture 3510; use the default policy");
+    using Check = Rules<Traits>;
+    static constexpr int kMaxWaiting = kConfig.isCO1Shared ? ASCSIM_L0C_BYTES / kConfig.sharedCO1BufferSize : 1;
 
 public:
     template <bool kSync = true>
     bool Iterate(bool accumulates = false) {
-        if (!kSync && link_ != nullptr && Traits::C::pos != TPosition::GM) {
+        Check::check_mode(ITERATE_MODE_NORMAL, "Iterate");
+        const bool asynchronous = !kSync && link_ != nullptr && !kConfig.isCO1Shared;
+        if (asynchronous && Traits::C::pos != TPosition::GM && !Traits::kSplits) {
             return iterate_ahead();
         }
-        flush();
-        if (!step()) {
-            return false;
-        }
-        // A vector core asks only when it knows where the tile goes, which saves a message.
-        deferred_ = message(Kind::Compute, {});
-        deferred_.accumulates = accumulates;
-        state_ = State::Deferred;
-        if (link_ == nullptr) {
-            flush();
-        }
-        return true;
+        const bool more = defer_next(accumulates);
+        follows_ = asynchronous && more;
+        return more;
     }
 
     template <bool kSync = true, typename Sum>
     bool Iterate(bool accumulates, const LocalTensor<Sum>& results) {
+        Check::check_mode(ITERATE_MODE_NORMAL, "Iterate");
         if (link_ != nullptr) {
             port::fail(Rule::Unsupported, "define ASCENDC_CUBE_ONLY, and call it on the cube core",
                        "Iterate is given a tensor in L0C on a vector core");
@@ -57,14 +48,17 @@ public:
 
     template <bool kSync = true>
     void GetTensorC(const GlobalTensor<T>& c, std::uint8_t atomic = 0, bool sequential = false) {
-        if (ahead_ != 0) {
-            port::not_modelled("GetTensorC into GM after an asynchronous Iterate whose result type is not in GM");
-        }
+        prepare_fetch(true);
         finish<kSync>(fetch(this->target(c, atomic, sequential)));
     }
 
     template <bool kSync = true, bool kPads = false>
-    void GetTensorC(const LocalTensor<T>& c, std::uint8_t atomic = 0, bool sequential = false) {
+    void GetTensorC(const LocalTensor<T>& c, std::uint8_t atomic = 0, bool sequential = false,
+                    std::uint32_t /*height*/ = 0, std::uint32_t /*width*/ = 0, std::uint32_t /*source_gap*/ = 0,
+                    std::uint32_t /*destination_gap*/ = 0) {
+        static_assert(!kPads,
+                      "[unsupported] GetTensorC's doPad is deprecated and not modelled; use CubeFormat::ND_ALIGN");
+        prepare_fetch(false);
         Target to = this->target(c, atomic, sequential);
         if (ahead_ != 0) {
             const GlobalTensor<T> tile = GetTensorC<false>();
@@ -80,12 +74,13 @@ public:
     template <bool kSync = true>
     void GetTensorC(const GlobalTensor<T>& c, const LocalTensor<T>& copy, std::uint8_t atomic = 0,
                     bool sequential = false) {
+        prepare_fetch(true);
         const Target to = this->target(c, atomic, sequential);
-        Patch patch = Out::patch(job_, tile_, to);
+        const Patch patch = Out::patch(job_, oldest().tile, to);
         finish<true>(fetch(to));
         const std::uint64_t from = to.address + patch.offset * sizeof(T);
         for (int run = 0; run < patch.runs; ++run) {
-            read_back(copy.operand().address + run * up(patch.length, kC0<T>) * sizeof(T),
+            read_back(copy.operand().address + run * pad_to(patch.length, kC0<T>) * sizeof(T),
                       from + std::int64_t{run} * patch.stride * sizeof(T), {0, 1, patch.length, 0, 0, 0});
         }
         WaitGetTensorC();
@@ -118,7 +113,8 @@ public:
                     bool pretends = false) {
         Target to = this->target(c, atomic, sequential);
         to.order = sequential ? Target::Order::Packed : to.order;
-        begin();
+        Check::check_mode(ITERATE_MODE_ALL, "IterateAll");
+        begin(!sequential || Traits::kOuter);
         Message request = message(Kind::All, to);
         request.batch.loops = pretends ? 0 : 1;
         finish<kSync>(submit(request));
@@ -127,8 +123,9 @@ public:
     template <bool kSync = true>
     void IterateAll(const LocalTensor<T>& c, std::uint8_t atomic = 0) {
         const Target to = this->target(c, atomic, false);
-        begin();
-        const int size = Out::kNz ? to.outer * up(job_.n, Out::kColumn) : job_.m * up(to.inner, Out::kRowUnit);
+        Check::check_mode(ITERATE_MODE_ALL, "IterateAll");
+        begin(false);
+        const int size = Out::kNz ? to.outer * pad_to(job_.n, Out::kColumn) : job_.m * pad_to(to.inner, Out::kRowUnit);
         deliver(to, {0, 1, size, 0, 0, 0}, [&](const Target& place) { return submit(message(Kind::All, place)); });
         WaitGetTensorC();
     }
@@ -140,6 +137,7 @@ public:
     void IterateBatch(const GlobalTensor<T>& c, std::uint32_t count_a, std::uint32_t count_b, bool sequential,
                       std::uint32_t step_a = 0, std::uint32_t step_b = 0, std::uint32_t /*step_c*/ = 0,
                       bool accumulates = false, std::uint8_t atomic = 0) {
+        Check::check_mode(ITERATE_MODE_BATCH, "IterateBatch");
         Message request = batch_message(this->target(c, atomic, false), 1, count_a, count_b, step_a, step_b);
         request.target.order = sequential ? Target::Order::Packed : Target::Order::InPlace;
         request.accumulates = accumulates;
@@ -150,9 +148,10 @@ public:
     void IterateBatch(const LocalTensor<T>& c, std::uint32_t count_a, std::uint32_t count_b, bool /*sequential*/,
                       std::uint32_t step_a = 0, std::uint32_t step_b = 0, std::uint32_t /*step_c*/ = 0,
                       bool accumulates = false, std::uint8_t atomic = 0) {
+        Check::check_mode(ITERATE_MODE_BATCH, "IterateBatch");
         Message request = batch_message(this->target(c, atomic, false), 1, count_a, count_b, step_a, step_b);
         request.accumulates = accumulates;
-        const auto size = static_cast<int>(request.batch.c.offset(most(count_a, count_b) / request.batch.summed));
+        const auto size = static_cast<int>(request.batch.c.offset(larger(count_a, count_b) / request.batch.summed));
         deliver(request.target, {0, 1, size, 0, 0, 0}, [&](const Target& place) {
             request.target = place;
             return submit(request);
@@ -171,6 +170,7 @@ public:
     template <bool kSync = true, bool kWaits = false>
     void IterateNBatch(std::uint32_t loops, std::uint32_t count_a, std::uint32_t count_b, bool sequential,
                        std::uint32_t step_a = 0, std::uint32_t step_b = 0, std::uint32_t /*step_c*/ = 0) {
+        Check::check_mode(ITERATE_MODE_N_BATCH, "IterateNBatch");
         if (workspace_ == 0) {
             port::fail(Rule::Parameter, "call SetWorkspace first", "IterateNBatch has nowhere to put its results");
         }
@@ -179,20 +179,34 @@ public:
         request.target.order = sequential ? Target::Order::Packed : Target::Order::InPlace;
         batch_results_ = request.batch.c;
         batches_taken_ = 0;
+        // The cube reports each tile, so that GetBatchTensorC need not wait for the later batches.
+        if (!kSync && !kWaits && link_ != nullptr) {
+            request.kind = Kind::Tiles;
+            tiles_per_batch_ = 0;
+            for (Tile tile; Traits::next(job_, tile);) {
+                tiles_per_batch_ += larger(request.batch.count_a, request.batch.count_b) / request.batch.summed;
+            }
+            batches_ahead_ = request.batch.loops;
+        }
         finish<kSync>(submit(request));
     }
 
     template <bool kSync = true>
     GlobalTensor<T> GetBatchTensorC(std::uint32_t count_a, std::uint32_t count_b, bool /*sequential*/ = false) {
-        finish<true>(last_);
-        return global<T>(workspace_)[batch_results_.offset(batches_taken_++ * most(count_a, count_b))];
+        if (batches_ahead_ != 0) {
+            --batches_ahead_;
+            link_->mailbox.await(Mailbox::kTiles + index_, tiles_ += tiles_per_batch_);
+        } else {
+            finish<true>(last_);
+        }
+        return global<T>(workspace_)[batch_results_.offset(batches_taken_++ * larger(count_a, count_b))];
     }
     template <bool kSync = true>
     void GetBatchTensorC(const LocalTensor<T>& c, std::uint32_t count_a, std::uint32_t count_b,
                          bool /*sequential*/ = false) {
         const auto from = reinterpret_cast<std::uint64_t>(GetBatchTensorC(count_a, count_b).GetPhyAddr());
         read_back(c.operand().address, from,
-                  {0, 1, most(count_a, count_b) * job_.m * up(job_.n, Out::kRowUnit), 0, 0, 0});
+                  {0, 1, larger(count_a, count_b) * job_.m * pad_to(job_.n, Out::kRowUnit), 0, 0, 0});
         WaitGetTensorC();
     }
     template <bool kSync = true, typename... Arguments>
@@ -206,23 +220,35 @@ public:
     }
     template <typename U>
     void SetWorkspace(const U* workspace, int /*count*/) {
+        Check::check_single_master("SetWorkspace");
         workspace_ = reinterpret_cast<std::uint64_t>(workspace);
     }
-    void SetLocalWorkspace(const LocalTensor<std::uint8_t>& room) { engine_.room = room.view(); }
+    void SetLocalWorkspace(const LocalTensor<std::uint8_t>& room) { engine_.work.given = room.view(); }
+
+    void SetAntiQuantScalar(typename Base::SrcT offset, typename Base::SrcT scale) {
+        set_anti_quant("SetAntiQuantScalar", kConfig.isPerTensor, Place::Scalar, api::bits_in(offset),
+                       api::bits_in(scale));
+    }
+    void SetAntiQuantVector(const LocalTensor<typename Base::SrcT>& offsets,
+                            const LocalTensor<typename Base::SrcT>& scales) {
+        set_anti_quant("SetAntiQuantVector", !kConfig.isPerTensor, Place::UB, offsets.operand().address,
+                       scales.operand().address);
+    }
 
     MatrixOffset GetOffsetC() const {
         const int row = tile_.m * job_.blocking.base_m;
         const int column = tile_.n * job_.blocking.base_n;
-        return {row * this->tiling_.N + column, tile_.m, tile_.n, height_of(job_, tile_), width_of(job_, tile_)};
+        return {row * this->tiling_.N + column, tile_.m, tile_.n, Traits::height(job_, tile_),
+                Traits::width(job_, tile_)};
     }
 
     void End() {
         // A tile that nobody fetched would keep the server from the other vector core.
-        if (link_ != nullptr && state_ == State::Computed) {
-            Message nothing = message(Kind::All, {});
-            nothing.batch.loops = 0;
-            submit(nothing);
+        if (link_ != nullptr && (state_ == State::Computed || waiting_ != 0)) {
+            submit(message(Kind::Drop, {}));
         }
+        waiting_ = 0;
+        follows_ = false;
         state_ = State::Idle;
         this->restart();
         if (port::block().kind != CoreKind::Vector) {
@@ -231,7 +257,7 @@ public:
     }
 
     // For REGIST_MATMUL_OBJ.
-    static constexpr bool kJoint = Traits::A::ibShare && Traits::B::ibShare;
+    static constexpr bool kJoint = Traits::kJoint;
     static constexpr bool kDualMaster = kConfig.enableMixDualMaster;
 
     void connect(Link* link, int index, const TCubeTiling* tiling, TPipe* pipe) {
@@ -246,6 +272,8 @@ public:
     void execute(const Message& m, Between between) {
         if (m.kind == Kind::Compute || m.kind == Kind::Tile) {
             engine_.compute(m.job, m.tile, {}, m.accumulates, m.kind == Kind::Tile);
+        } else if (m.kind == Kind::Drop) {
+            engine_.drop_results();
         } else if (m.kind != Kind::Store) {
             engine_.run(m.job, m.batch, m.target, m.accumulates, between);
         } else if (!engine_.holds_result()) {
@@ -260,37 +288,97 @@ public:
 private:
     enum class State : std::uint8_t { Idle, Deferred, Computed };
 
-    bool step() {
+    void set_anti_quant(const char* call, bool matches, Place place, std::uint64_t offset, std::uint64_t scale) {
+        if (!Traits::kAntiQuant) {
+            port::fail(Rule::Unsupported, "give A the type half and B the type int8_t, on architecture 2002",
+                       "%s has no 8-bit B to convert", call);
+        }
+        Check::check_enabled(matches, call, "isPerTensor");
+        engine_.work.offset = {offset, 0, 0, 0, place};
+        engine_.work.scale = {scale, 0, 0, 0, place};
+        this->restart();
+    }
+
+    bool step(bool may_pair = false) {
         if (tile_.m < 0) {
-            begin();
+            begin(may_pair);
         }
         return Traits::next(job_, tile_);
     }
 
-    // Inputs in UB reach the cube through GM.
-    void begin() {
+    // A vector core asks only when it knows where the tile goes, which saves a message.
+    bool defer_next(bool accumulates) {
+        flush();
+        if (!step(Traits::kOuter && Traits::C::pos == TPosition::GM)) {
+            return false;
+        }
+        if constexpr (kConfig.isCO1Shared) {
+            waiting_ += accumulates && waiting_ != 0 ? 0 : 1;
+        }
+        newest() = message(Kind::Compute, {});
+        newest().accumulates = accumulates;
+        state_ = State::Deferred;
+        if (link_ == nullptr || kConfig.isCO1Shared) {
+            flush();
+        }
+        return true;
+    }
+
+    // Only with isCO1Shared can more than one tile wait for GetTensorC.
+    Message& oldest() { return deferred_[first_waiting_ % kMaxWaiting]; }
+    Message& newest() { return deferred_[(first_waiting_ + larger(waiting_, 1) - 1) % kMaxWaiting]; }
+
+    // One asynchronous Iterate stands for all tiles, so each further GetTensorC takes the next.
+    void prepare_fetch(bool to_gm) {
+        Check::check_enabled(kConfig.enableGetTensorC, "GetTensorC", "enableGetTensorC");
+        if (to_gm && ahead_ != 0) {
+            port::not_modelled("GetTensorC into GM after an asynchronous Iterate whose result type is not in GM");
+        }
+        if (follows_ && state_ == State::Idle && (tile_.m < 0 || !defer_next(false))) {
+            port::fail(Rule::Parameter, "call Iterate<false> first, and fetch each tile once",
+                       "GetTensorC finds no further tile");
+        }
+    }
+
+    // In a mixed kernel, inputs in UB reach the cube through GM.
+    void begin(bool may_pair) {
+        start(may_pair);
+        stage_inputs({});
+    }
+
+    void start(bool may_pair) {
         flush();
         this->restart();
-        this->begin_pass();
+        this->begin_pass(may_pair);
+        if (Traits::kAntiQuant && engine_.work.scale.place == Place::None) {
+            port::fail(Rule::Parameter, "call SetAntiQuantScalar or SetAntiQuantVector first",
+                       "Matmul has no scale for its 8-bit B");
+        }
+        staged_ = follows_ = false;
+        tiles_ += ahead_ + batches_ahead_ * tiles_per_batch_;  // what the last pass left unfetched
+        ahead_ = batches_ahead_ = 0;
+    }
+
+    void stage_inputs(const Batch& batch) {
+        const auto elements = [&](const Source& s, CubeFormat format, const BatchStride& stride, int count) {
+            const std::int64_t one = std::int64_t{s.inner} * pad_to(s.outer, format == CubeFormat::NZ ? kSide : 1);
+            return stride.offset((batch.loops * count - 1) / stride.per_row * stride.per_row) + one;
+        };
         sent_ = job_;
-        staged_ = false;
-        tiles_ += ahead_;  // tiles that the last pass left unfetched
-        ahead_ = 0;
-        stage(sent_.a, api::byte_count<typename Base::SrcAT>(
-                           job_.a.inner * up(job_.a.outer, Traits::A::format == CubeFormat::NZ ? kSide : 1)));
-        stage(sent_.b, api::byte_count<typename Base::SrcBT>(
-                           job_.b.inner * up(job_.b.outer, Traits::B::format == CubeFormat::NZ ? kSide : 1)));
+        stage(sent_.a,
+              api::byte_count<typename Base::SrcAT>(elements(job_.a, Traits::A::format, batch.a, batch.count_a)));
+        stage(sent_.b,
+              api::byte_count<typename Base::SrcBT>(elements(job_.b, Traits::B::format, batch.b, batch.count_b)));
         stage(sent_.side_a, 2 * job_.side_a.inner * job_.side_a.outer);
         stage(sent_.side_b, 2 * job_.side_b.inner * job_.side_b.outer);
-        if (kHasFixpipe) {
-            stage(sent_.bias, job_.n * sizeof(typename Base::BiasT));
-        }
+        const int results = batch.loops * larger(batch.count_a, batch.count_b) / batch.summed;
+        stage(sent_.bias, ((results - 1) * batch.bias_step + job_.n) * sizeof(typename Base::BiasT));
         stage(sent_.scales, job_.n * sizeof job_.scale);
         result_room_ = 0;
     }
 
     void stage(Source& source, std::uint64_t bytes) {
-        if (source.place != Place::UB) {
+        if (source.place != Place::UB || !kHasFixpipe) {
             return;
         }
         if (link_ == nullptr) {
@@ -308,14 +396,10 @@ private:
     }
 
     Message batch_message(Target to, int loops, int count_a, int count_b, std::uint32_t step_a, std::uint32_t step_b) {
-        if (job_.a.place == Place::UB || job_.b.place == Place::UB) {
-            port::not_modelled("IterateBatch with an input in UB");
-        }
-        begin();
+        start(Traits::kOuter && to.place == Place::GM);
         const Batch batch = this->lay_out_batch(to, loops, count_a, count_b, step_a, step_b);
+        stage_inputs(batch);
         Message m = message(Kind::All, to);
-        m.job.a = job_.a;
-        m.job.b = job_.b;
         m.batch = batch;
         return m;
     }
@@ -362,15 +446,19 @@ private:
 
     void flush() {
         if (state_ == State::Deferred) {
-            submit(deferred_);
+            submit(newest());
         }
     }
 
     std::uint32_t fetch(const Target& to) {
-        if (deferred_.kind != Kind::Compute) {
+        if (oldest().kind != Kind::Compute || (kConfig.isCO1Shared && waiting_ == 0)) {
             port::fail(Rule::Parameter, "call Iterate first", "GetTensorC finds no tile");
         }
-        Message m = deferred_;
+        Message m = oldest();
+        if constexpr (kConfig.isCO1Shared) {
+            ++first_waiting_;
+            --waiting_;
+        }
         m.kind = state_ == State::Deferred ? Kind::Tile : Kind::Store;
         m.target = to;
         m.job.scale = job_.scale;
@@ -391,7 +479,7 @@ private:
         }
         const std::uint64_t destination = to.address;
         const std::uint64_t bytes =
-            (patch.offset + std::int64_t{patch.runs} * most(patch.stride, patch.length)) * sizeof(T);
+            (patch.offset + std::int64_t{patch.runs} * larger(patch.stride, patch.length)) * sizeof(T);
         if (!staged_ || bytes > result_bytes_ || result_room_ == 0) {
             result_room_ = link_->reserve(result_bytes_ = bytes, !staged_);
         }
@@ -405,13 +493,14 @@ private:
         const auto destination = local<T>(Space::UB, to)[p.offset];
         const auto source = global<T>(from)[p.offset];
         if (p.runs == 1 || p.length == p.stride) {
-            DataCopy(destination, source, up(p.runs * p.length, kC0<T>));
+            DataCopy(destination, source, pad_to(p.runs * p.length, kC0<T>));
         } else if (p.stride % kC0<T> != 0) {
             port::fail(Rule::Alignment, "use CubeFormat::ND_ALIGN for the result",
                        "Matmul's rows in UB are %d elements apart, which is no multiple of 32 bytes", p.stride);
         } else {
-            const std::uint16_t gap = narrow(p.stride / kC0<T> - parts(p.length, kC0<T>));
-            DataCopy(destination, source, DataCopyParams(narrow(p.runs), narrow(parts(p.length, kC0<T>)), gap, gap));
+            const std::uint16_t gap = narrow(p.stride / kC0<T> - divide_up(p.length, kC0<T>));
+            DataCopy(destination, source,
+                     DataCopyParams(narrow(p.runs), narrow(divide_up(p.length, kC0<T>)), gap, gap));
         }
     }
 
@@ -427,7 +516,7 @@ private:
         if (tile_.m >= 0 && ahead_ == 0) {
             this->restart();
         } else if (tile_.m < 0) {
-            begin();
+            begin(false);
             std::uint64_t elements = 0;
             link_->await_all();
             order<HardEvent::MTE2_S>();
@@ -446,16 +535,17 @@ private:
 
     Engine<Traits> engine_;
     Job sent_;  // the job as the cube sees it
-    Message deferred_;
+    Message deferred_[kMaxWaiting];
     Tile taken_;
     BatchStride batch_results_;
     Link* link_ = nullptr;
     std::uint64_t workspace_ = 0, next_tile_ = 0, result_room_ = 0, result_bytes_ = 0;
     std::uint32_t last_ = 0, tiles_ = 0;
     int ahead_ = 0, taken_size_ = 0, batches_taken_ = 0, unanswered_ = 0;
+    int waiting_ = 0, first_waiting_ = 0, batches_ahead_ = 0, tiles_per_batch_ = 0;
     std::uint8_t index_ = 0;
     State state_ = State::Idle;
-    bool staged_ = false, registered_ = false;
+    bool staged_ = false, registered_ = false, follows_ = false;
 };
 
 }  // namespace ascsim::matmul

@@ -1,6 +1,7 @@
 // What REGIST_MATMUL_OBJ does: it gives each object its tiling, and in a mixed kernel makes the cube core a server.
 #pragma once
 
+#include "lib/matmul/engine.h"
 #include "lib/matmul/messages.h"
 #pragma ascsim on_demand MatmulType* MatmulImpl
 
@@ -43,7 +44,7 @@ public:
         CrossCoreSetFlag<2, PIPE_FIX>(Link::kReadyFlag);
     }
 
-    // Clients take turns. One whose tile waits in L0C keeps the turn until it has fetched it.
+    // Clients take turns. One whose tiles wait in L0C keeps the turn until it has fetched them.
     template <typename... Arguments>
     void run(Arguments&&... arguments) {
         Message message;
@@ -64,6 +65,7 @@ public:
                     },
                     0, arguments...);
             }
+            keeps_ = clients_[turn].active && (keeps_ || api::state<Tenancy>().unfetched != 0);
         }
     }
 

@@ -168,12 +168,23 @@ Cycle ModelUnit::pass_unit_flags(const isa::Ticket& ticket, const Price& cost, C
     return start;
 }
 
+// Tells L1 of one burst from GM, and returns the cycles that the link has lost to reads of the same bank.
+Cycle ModelUnit::flow_into_l1(const Pass& pass, std::uint64_t bytes, double arrival, double duration) {
+    const std::uint64_t base = pass.ticket.instruction.operands[0].address;
+    const isa::Region place(base, std::min(bytes, spec_.size_of(Space::L1) - base));
+    auto& request = transaction_.prepare(true, Space::L1, place, nullptr, core_);
+    request.inflow = true;
+    request.duration = whole(duration);
+    transport(pass.ticket, whole(arrival));
+    return transaction_.burst.response.collisions;
+}
+
 void ModelUnit::send_burst(Pass& pass, const isa::Access& access, const isa::Region& region) {
     const isa::Work& work = pass.ticket.description.work;
     const PathSpec& path = spec_.path(work.from, work.to);
     const std::uint64_t requests = count_requests(region, spec_);
-    const double on_link = std::max(static_cast<double>(region.bytes()) / path.bytes_per_cycle,
-                                    static_cast<double>(requests) * path.segment_cycles);
+    double on_link = std::max(static_cast<double>(region.bytes()) / path.bytes_per_cycle,
+                              static_cast<double>(requests) * path.segment_cycles);
     double sent = pass.next_burst;
     for (; !bursts_.empty() &&
            (requests_in_flight_ + requests > spec_.dma.requests_in_flight || bursts_.front().answered <= sent);
@@ -189,7 +200,13 @@ void ModelUnit::send_burst(Pass& pass, const isa::Access& access, const isa::Reg
     const Cycle served = transport(pass.ticket, whole(sent));
     pass.ticket.stalls.memory =
         std::max(pass.ticket.stalls.memory + whole(sent - pass.next_burst), transaction_.burst.response.stall);
-    link_free_at_ = std::max(link_free_at_, static_cast<double>(served)) + on_link;
+    link_free_at_ = std::max(link_free_at_, static_cast<double>(served));
+    if (work.to == Space::L1) {
+        const Cycle lost = flow_into_l1(pass, region.bytes(), link_free_at_, on_link);
+        pass.ticket.stalls.bank += lost;
+        on_link += static_cast<double>(lost);
+    }
+    link_free_at_ += on_link;
     pass.gm_done = link_free_at_;
     pass.next_burst = sent + on_link;
     // Its first request is answered before the rest have passed the link.
@@ -233,7 +250,9 @@ void ModelUnit::access_memory(Pass& pass, const isa::Access& access) {
         request.repeats = description.work.repeats;
         request.untimed = std::exchange(pass.streams_sent, true);
     }
+    request.duration = whole(pass.work);
     pass.banks_done = std::max(pass.banks_done, transport(pass.ticket, pass.start));
+    pass.collisions = std::max(pass.collisions, transaction_.burst.response.collisions);
 }
 
 void ModelUnit::move_untimed(const Pass& pass, const isa::Access& access) {
@@ -274,6 +293,8 @@ ModelUnit::Timing ModelUnit::perform(isa::Ticket& ticket) {
         shadow = std::make_unique<Shadow>(description, spec_);
     }
     Pass pass{ticket, shadow.get(), start, start, static_cast<double>(start) + cost.startup};
+    pass.work = cost.work;
+    ticket.stalls.bank = 0;
     const std::size_t described = description.accesses.size();
     const auto send = [&](bool in_gm, bool writes) {
         for (std::size_t i = 0; i < described; ++i) {
@@ -293,10 +314,10 @@ ModelUnit::Timing ModelUnit::perform(isa::Ticket& ticket) {
     send(true, true);
 
     const Cycle unhindered = start + std::max<Cycle>(1, whole(cost.startup + cost.work));
-    const Cycle banks = pass.banks_done + whole(cost.startup);
-    const Cycle released = std::max({unhindered, banks, whole(pass.next_burst)});
+    const Cycle banks = std::max(unhindered, pass.banks_done + whole(cost.startup)) + pass.collisions;
+    const Cycle released = std::max(banks, whole(pass.next_burst));
     ticket.stalls.unit_flag = start - arrival;
-    ticket.stalls.bank = banks > unhindered ? banks - unhindered : 0;
+    ticket.stalls.bank += banks - unhindered;
     return {released, std::max(released, whole(pass.gm_done)) + cost.latency};
 }
 

@@ -54,6 +54,8 @@ private:
         double next_burst = 0;
         double gm_done = 0;
         bool streams_sent = false;
+        double work = 0;
+        Cycle collisions = 0;
     };
 
     tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
@@ -67,6 +69,7 @@ private:
     void access_memory(Pass& pass, const isa::Access& access);
     void send_bursts(Pass& pass, const isa::Access& access, const isa::Region& region);
     void send_burst(Pass& pass, const isa::Access& access, const isa::Region& region);
+    Cycle flow_into_l1(const Pass& pass, std::uint64_t bytes, double arrival, double duration);
     void move_untimed(const Pass& pass, const isa::Access& access);
     void execute_in_shadow(const Pass& pass);
 

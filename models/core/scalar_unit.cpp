@@ -65,6 +65,7 @@ void ScalarUnit::run() {
         auto_sync_.reset();
         storage_[index_of(port::Lifetime::Block)].clear();
         environment_.observers.publish(&isa::Observer::block_began, core_, block_, local_cycle());
+        time_ += static_cast<double>(spec_.scalar.start_cycles);
         current_ = this;
         ascsim_device = {nullptr, kOperationBudget};
         run_kernel();

@@ -1,5 +1,7 @@
 #include "models/memory/banked_memory.h"
 
+#include <utility>
+
 namespace ascsim::memory {
 namespace {
 
@@ -19,6 +21,7 @@ void for_each_flag(const isa::Region& region, Visit visit) {
 BankedMemory::BankedMemory(const sc_core::sc_module_name& name, const MemorySpec& spec, Space space,
                            std::uint32_t owner, const Clock& clock, const isa::Observers& observers)
     : sc_module(name),
+      spec_(spec),
       space_(space),
       owner_(owner),
       clock_(clock),
@@ -68,6 +71,17 @@ Cycle BankedMemory::pass_unit_flags(const Burst::Request& request, Cycle arrival
     return start;
 }
 
+// Returns the cycles that the transfer has lost to reads.
+Cycle BankedMemory::take_inflow(const Burst::Request& request, Cycle arrival) {
+    const Cycle lost = std::exchange(inflow_.lost, 0);
+    const Cycle duration = std::max<Cycle>(1, request.duration + lost);
+    const std::uint64_t needed = ceil_div(request.region.bytes(), spec_.bank_groups * spec_.row_bytes);
+    // Bursts are announced well before they arrive, so only a pause that is already here starts a new inflow.
+    inflow_ = {bank_of(request.region), inflow_.end < clock_.now() ? arrival : inflow_.begin, arrival + duration,
+               std::min(1.0, static_cast<double>(needed) / static_cast<double>(duration))};
+    return lost;
+}
+
 void BankedMemory::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
     Burst& burst = burst_of(payload);
     const Burst::Request& request = burst.request;
@@ -83,6 +97,10 @@ void BankedMemory::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_ti
 
     const Cycle now = clock_.now();
     const Cycle arrival = now + clock_.cycles_in(delay);
+    if (request.inflow) {
+        burst.response.collisions = take_inflow(request, arrival);
+        return;
+    }
     const bool writes = payload.is_write();
     const Cycle start = std::max(arrival, free_at_[writes ? 1 : 0]);
     Cycle end = 0;
@@ -94,6 +112,10 @@ void BankedMemory::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_ti
         end = start + banks_.cycles_for(request.region, writes);
         burst.response.stall = start - arrival;
         free_at_[writes ? 1 : 0] = end;
+        if (!writes && start >= inflow_.begin && start < inflow_.end && bank_of(request.region) == inflow_.bank) {
+            inflow_.lost += end - start;
+            burst.response.collisions = static_cast<Cycle>(inflow_.share * static_cast<double>(request.duration));
+        }
     }
     delay = clock_.duration(end - now);
     observers_.publish(&isa::Observer::bank_activity, isa::BankActivity{owner_, space_, writes, request.region.bytes(),

@@ -1,4 +1,5 @@
 // A local memory. Reads queue behind reads and writes behind writes, each for as long as it needs the banks.
+// A bank does one access per cycle, so a read and a transfer that is flowing into the same bank delay each other.
 #pragma once
 
 #include "models/isa/observer.h"
@@ -23,13 +24,25 @@ private:
         bool full = false;
         Cycle since = 0;
     };
+    struct Inflow {
+        std::uint64_t bank = 0;
+        Cycle begin = 0;
+        Cycle end = 0;
+        double share = 0;  // of the bank's cycles
+        Cycle lost = 0;    // to reads since its last burst
+    };
 
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
     bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
         return storage_.grant(payload, dmi);
     }
     Cycle pass_unit_flags(const Burst::Request& request, Cycle arrival);
+    std::uint64_t bank_of(const isa::Region& region) const {
+        return region.base() / spec_.bank_interleave_bytes % spec_.banks_per_group;
+    }
+    Cycle take_inflow(const Burst::Request& request, Cycle arrival);
 
+    const MemorySpec spec_;
     const Space space_;
     const std::uint32_t owner_;
     const Clock& clock_;
@@ -37,6 +50,7 @@ private:
     Storage storage_;
     BankModel banks_;
     Cycle free_at_[2] = {};  // reads, writes
+    Inflow inflow_;
     std::vector<UnitFlag> unit_flags_;
     sc_core::sc_event unit_flag_changed_;
 };

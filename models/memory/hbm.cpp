@@ -4,22 +4,60 @@ namespace ascsim::memory {
 
 Hbm::Hbm(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock& clock)
     : sc_module(name),
-      latency_(spec.hbm.latency_cycles),
-      write_cost_(spec.hbm.write_cost),
+      spec_(spec.hbm),
+      stripe_shift_(static_cast<unsigned>(__builtin_ctzll(spec_.interleave_bytes))),
       clock_(clock),
-      storage_(spec.hbm.size_bytes),
-      channel_(spec.bytes_per_cycle(spec.hbm.bandwidth_gb_per_s)) {
+      storage_(spec_.size_bytes),
+      channels_(spec_.channels,
+                Channel(spec.bytes_per_cycle(spec_.bandwidth_gb_per_s) / static_cast<double>(spec_.channels))) {
     in.bind(*this);
+}
+
+// Consecutive stripes take the channels in turn. Each round starts at another, so that no stride favours a few.
+Channel& Hbm::channel_of(std::uint64_t stripe) {
+    std::uint64_t hash = stripe / spec_.channels * 0x9e3779b97f4a7c15ULL;
+    hash = (hash ^ hash >> 32U) * 0x9e3779b97f4a7c15ULL;
+    return channels_[(stripe + (hash >> 32U)) % spec_.channels];
 }
 
 void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
     const Burst::Request& request = burst_of(payload).request;
-    if (storage_.serve(payload) && !request.untimed) {
-        // A write is posted: it is done once the channel has taken it.
-        const double bytes = static_cast<double>(request.region.bytes()) * (payload.is_read() ? 1 : write_cost_);
-        delay = clock_.delay_to(channel_.reserve(clock_.now(), clock_.cycle_of(delay), bytes) +
-                                (payload.is_read() ? latency_ : 0));
+    if (!storage_.serve(payload) || request.untimed) {
+        return;
     }
+    const Cycle now = clock_.now();
+    const Cycle arrival = clock_.cycle_of(delay);
+    const double cost = payload.is_read() ? 1 : spec_.write_cost;
+    Cycle done = arrival;
+    // The pieces that follow each other within one stripe are one visit to its channel.
+    std::uint64_t stripe = 0;
+    std::uint64_t bytes = 0;
+    const auto end_visit = [&] {
+        if (bytes != 0) {
+            const double held = cost * static_cast<double>(std::max(bytes, spec_.least_request_bytes));
+            done = std::max(done, channel_of(stripe).reserve(now, arrival, held));
+            bytes = 0;
+        }
+    };
+    const auto add = [&](isa::Interval piece) {
+        while (!piece.empty()) {
+            if (piece.begin >> stripe_shift_ != stripe) {
+                end_visit();
+                stripe = piece.begin >> stripe_shift_;
+            }
+            const std::uint64_t end = std::min(piece.end, (stripe + 1) << stripe_shift_);
+            bytes += end - piece.begin;
+            piece.begin = end;
+        }
+    };
+    if (request.pieces != nullptr) {
+        std::for_each(request.pieces->begin(), request.pieces->end(), add);
+    } else {
+        request.region.for_each_run(add);
+    }
+    end_visit();
+    // A write is posted: it is done once the channels have taken it.
+    delay = clock_.delay_to(done + (payload.is_read() ? spec_.latency_cycles : 0));
 }
 
 }  // namespace ascsim::memory

@@ -1,4 +1,4 @@
-// Global memory: one channel that reads and writes share, and a fixed latency.
+// Global memory: interleaved channels that reads and writes share. Latency under load comes from their queues.
 #pragma once
 
 #include "models/memory/channel.h"
@@ -21,11 +21,13 @@ private:
         return storage_.grant(payload, dmi);
     }
 
-    const Cycle latency_;
-    const double write_cost_;
+    Channel& channel_of(std::uint64_t stripe);
+
+    const ChipSpec::Hbm spec_;
+    const unsigned stripe_shift_;
     const Clock& clock_;
     Storage storage_;
-    Channel channel_;
+    std::vector<Channel> channels_;
 };
 
 }  // namespace ascsim::memory

@@ -7,6 +7,9 @@ namespace {
 
 constexpr unsigned kTurnBits = 13;
 
+// Skewing the sets keeps a power-of-two stride from landing in few of them.
+std::uint64_t skew_of(std::uint64_t round) { return round * 0x9e3779b97f4a7c15ULL >> 32U; }
+
 }  // namespace
 
 L2Cache::L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock& clock,
@@ -14,7 +17,6 @@ L2Cache::L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, cons
     : sc_module(name),
       spec_(spec.l2),
       memory_bytes_(spec.hbm.size_bytes),
-      least_request_bytes_(spec.hbm.least_request_bytes),
       clock_(clock),
       observers_(observers),
       sets_(spec_.size_bytes / spec_.line_bytes / spec_.ways),
@@ -34,40 +36,49 @@ void L2Cache::invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) 
 }
 
 // Requests to one line are served one after the other, whether or not it is cached.
-Cycle L2Cache::take_turn(std::uint64_t line, Cycle arrival) {
+void L2Cache::take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup) {
     Turn& turn = turns_[line * 0x9e3779b97f4a7c15ULL >> (64 - kTurnBits)];
-    const double start = std::max(static_cast<double>(arrival), turn.line == line ? turn.free_at : 0);
-    turn = {line, start + spec_.line_cycles};
-    return static_cast<Cycle>(start);
+    const std::uint32_t core = lookup.traffic.core;
+    auto start = static_cast<double>(std::max(lookup.traffic.begin, ready));
+    if (turn.line == line) {
+        start = std::max({start, turn.free_at, turn.core == core ? 0 : turn.shared_at});
+    }
+    turn = {line, start + spec_.line_cycles, uncached ? start + spec_.uncached_line_cycles : 0, core};
+    lookup.last_turn = std::max(lookup.last_turn, static_cast<Cycle>(start));
 }
 
-void L2Cache::look_up(std::uint64_t line, std::uint64_t bytes, const Burst::Request& request, Lookup& lookup) {
+// `bytes` lie within one line.
+void L2Cache::look_up(isa::Interval bytes, bool bypass, Lookup& lookup) {
     isa::GmTraffic& traffic = lookup.traffic;
+    const std::uint64_t line = bytes.begin >> line_shift_;
     const std::uint64_t round = line / sets_;
     const auto tag = static_cast<std::uint32_t>(round + 1);
-    // Skewing the sets keeps a power-of-two stride from landing in few of them.
-    const std::uint64_t first = (line + (round * 0x9e3779b97f4a7c15ULL >> 32U)) % sets_ * spec_.ways;
-    std::uint32_t* tags = &tags_[first];
-    Line* lines = &lines_[first];
+    const std::uint64_t set = (line + skew_of(round)) % sets_;
+    std::uint32_t* tags = &tags_[set * spec_.ways];
+    Line* lines = &lines_[set * spec_.ways];
+    const auto whole = [&](std::uint64_t number) {
+        return isa::Interval{number << line_shift_, (number + 1) << line_shift_};
+    };
     auto way = static_cast<std::uint64_t>(std::find(tags, tags + spec_.ways, tag) - tags);
-    if (way < spec_.ways) {
-        ++traffic.hits;
-        lookup.ready = std::max(lookup.ready, lines[way].ready);
-    } else {
-        ++traffic.misses;
-        if (request.bypass_l2) {
-            (traffic.writes ? traffic.hbm_write_bytes : traffic.hbm_read_bytes) +=
-                std::max(bytes, least_request_bytes_);
-            return;
-        }
-        traffic.hbm_read_bytes += traffic.writes ? 0 : spec_.line_bytes;
+    const bool hits = way < spec_.ways;
+    ++(hits ? traffic.hits : traffic.misses);
+    take_turn(line, hits ? lines[way].ready : 0, bypass && !hits, lookup);
+    if (!hits && bypass) {
+        (traffic.writes ? lookup.writes : lookup.reads).push_back(bytes);
+        return;
+    }
+    if (!hits) {
         way = static_cast<std::uint64_t>(
             std::min_element(lines, lines + spec_.ways, [](const Line& a, const Line& b) { return a.used < b.used; }) -
             lines);
-        traffic.hbm_write_bytes += lines[way].dirty != 0 ? spec_.line_bytes : 0;
+        if (lines[way].dirty != 0) {
+            const std::uint64_t old = tags[way] - 1;
+            lookup.writes.push_back(whole(old * sets_ + (set + sets_ - skew_of(old) % sets_) % sets_));
+        }
         tags[way] = tag;
         lines[way] = {};
         if (!traffic.writes) {
+            lookup.reads.push_back(whole(line));
             lookup.filling.push_back(&lines[way]);
         }
     }
@@ -75,23 +86,21 @@ void L2Cache::look_up(std::uint64_t line, std::uint64_t bytes, const Burst::Requ
     lines[way].dirty |= traffic.writes ? 1U : 0U;
 }
 
-// The fills, or the write-backs, of one burst go as one transaction of their total size, near the burst's address.
-Cycle L2Cache::reach_memory(bool writes, const Burst::Request& request, std::uint64_t bytes, Cycle when) {
-    if (bytes == 0) {
-        return when;
+// The fills, or the write-backs, of one burst go as one transaction of their total size, from the first one's address.
+Cycle L2Cache::reach_memory(bool writes, Lookup& lookup) {
+    const std::vector<isa::Interval>& pieces = writes ? lookup.writes : lookup.reads;
+    if (pieces.empty()) {
+        return 0;
     }
-    if (pool_.empty()) {
-        pool_.push_back(std::make_unique<Transaction>());
+    std::uint64_t& total = writes ? lookup.traffic.hbm_write_bytes : lookup.traffic.hbm_read_bytes;
+    for (const isa::Interval& piece : pieces) {
+        total += piece.end - piece.begin;
     }
-    std::unique_ptr<Transaction> access = std::move(pool_.back());
-    pool_.pop_back();
-    bytes = std::min(bytes, memory_bytes_);
-    access->prepare(writes, Space::GM,
-                    {std::min(request.region.base() >> line_shift_ << line_shift_, memory_bytes_ - bytes), bytes},
-                    nullptr, request.core);
-    sc_core::sc_time delay = clock_.delay_to(when);
-    out->b_transport(access->payload, delay);
-    pool_.push_back(std::move(access));
+    const std::uint64_t bytes = std::min(total, memory_bytes_);
+    const isa::Region region(std::min(pieces.front().begin, memory_bytes_ - bytes), bytes);
+    lookup.access.prepare(writes, Space::GM, region, nullptr, lookup.traffic.core).pieces = &pieces;
+    sc_core::sc_time delay = clock_.delay_to(lookup.traffic.begin);
+    out->b_transport(lookup.access.payload, delay);
     return clock_.cycle_of(delay);
 }
 
@@ -107,35 +116,45 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
         return;
     }
 
-    Lookup lookup{{request.core, payload.is_write()}, 0, std::move(spare_)};
-    lookup.filling.clear();
-    std::uint64_t previous = UINT64_MAX;
-    Cycle last_turn = arrival;
+    if (pool_.empty()) {
+        pool_.push_back(std::make_unique<Lookup>());
+    }
+    std::unique_ptr<Lookup> lookup = std::move(pool_.back());
+    pool_.pop_back();
+    isa::GmTraffic& traffic = lookup->traffic = {request.core, payload.is_write()};
+    traffic.bytes = request.region.bytes();
+    traffic.begin = lookup->last_turn = arrival;
+    lookup->filling.clear();
+    lookup->reads.clear();
+    lookup->writes.clear();
+    // Runs that follow each other within one line are one request, for the bytes from the first to the last.
+    isa::Interval pending;
     request.region.for_each_run([&](isa::Interval run) {
-        for (std::uint64_t line = run.begin >> line_shift_; line << line_shift_ < run.end; ++line) {
-            if (std::exchange(previous, line) != line) {
-                last_turn = std::max(last_turn, take_turn(line, arrival));
-                look_up(line, std::min(run.end, (line + 1) << line_shift_) - std::max(run.begin, line << line_shift_),
-                        request, lookup);
+        while (!run.empty()) {
+            const std::uint64_t line = run.begin >> line_shift_;
+            if (!pending.empty() && pending.begin >> line_shift_ != line) {
+                look_up(std::exchange(pending, {}), request.bypass_l2, *lookup);
             }
+            const std::uint64_t end = std::min(run.end, (line + 1) << line_shift_);
+            pending.include({std::exchange(run.begin, end), end});
         }
     });
-    isa::GmTraffic& traffic = lookup.traffic;
-    traffic.bytes = request.region.bytes();
-    const Cycle evicted = reach_memory(true, request, traffic.hbm_write_bytes, arrival);
-    const Cycle filled = reach_memory(false, request, traffic.hbm_read_bytes, arrival);
-    for (Line* line : lookup.filling) {
+    if (!pending.empty()) {
+        look_up(pending, request.bypass_l2, *lookup);
+    }
+    const Cycle evicted = reach_memory(true, *lookup);
+    const Cycle filled = reach_memory(false, *lookup);
+    for (Line* line : lookup->filling) {
         line->ready = filled;
     }
-    spare_ = std::move(lookup.filling);
 
     const Cycle served = std::max({channel_.reserve(clock_.now(), arrival, static_cast<double>(traffic.bytes)),
-                                   last_turn, evicted, filled, lookup.ready});
-    traffic.begin = arrival;
+                                   lookup->last_turn, evicted, filled});
     traffic.end = served + spec_.latency_cycles;
     burst.response.stall = served - arrival;
     delay = clock_.delay_to(traffic.end);
     observers_.publish(&isa::Observer::gm_traffic, traffic);
+    pool_.push_back(std::move(lookup));
 }
 
 }  // namespace ascsim::memory

@@ -28,11 +28,15 @@ private:
     struct Turn {
         std::uint64_t line = 0;
         double free_at = 0;
+        double shared_at = 0;  // until then only `core` may use the line
+        std::uint32_t core = 0;
     };
     struct Lookup {
         isa::GmTraffic traffic;
-        Cycle ready = 0;
+        Cycle last_turn = 0;
         std::vector<Line*> filling;
+        std::vector<isa::Interval> reads, writes;  // of the memory behind
+        Transaction access;
     };
     template <typename T>
     using Zeroed = std::unique_ptr<T[], decltype(&std::free)>;
@@ -43,13 +47,12 @@ private:
     }
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
 
-    Cycle take_turn(std::uint64_t line, Cycle arrival);
-    void look_up(std::uint64_t line, std::uint64_t bytes, const Burst::Request& request, Lookup& lookup);
-    Cycle reach_memory(bool writes, const Burst::Request& request, std::uint64_t bytes, Cycle when);
+    void take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup);
+    void look_up(isa::Interval bytes, bool bypass, Lookup& lookup);
+    Cycle reach_memory(bool writes, Lookup& lookup);
 
     const ChipSpec::L2 spec_;
     const std::uint64_t memory_bytes_;
-    const std::uint64_t least_request_bytes_;
     const Clock& clock_;
     const isa::Observers& observers_;
     const std::uint64_t sets_;
@@ -59,8 +62,7 @@ private:
     Zeroed<Line> lines_;
     std::vector<Turn> turns_;  // of the lines used lately, direct-mapped
     std::uint64_t uses_ = 0;
-    std::vector<Line*> spare_;
-    std::vector<std::unique_ptr<Transaction>> pool_;
+    std::vector<std::unique_ptr<Lookup>> pool_;  // a foreign memory may wait, so several can be under way
 };
 
 }  // namespace ascsim::memory

@@ -99,6 +99,7 @@ std::optional<Contradiction> find_contradiction(const ChipSpec& spec) {
         }
     }
     for (const auto& [key, value] : {std::pair{"l2.line_bytes", spec.l2.line_bytes},
+                                     {"hbm.interleave_bytes", spec.hbm.interleave_bytes},
                                      {"dma.segment_bytes", spec.dma.segment_bytes},
                                      {"dma.unaligned_segment_bytes", spec.dma.unaligned_segment_bytes},
                                      {"scalar.cache_line_bytes", spec.scalar.cache_line_bytes}}) {

@@ -77,6 +77,7 @@ void add_chip(Table& t, ChipSpec& s) {
 
 void add_issue(Table& t, ChipSpec& s) {
     t.group("scalar");
+    t.cycles("start_cycles", &s.scalar.start_cycles, "fetching the kernel's code and arguments, once per block");
     t.cycles("cycles_per_operation", &s.scalar.cycles_per_operation, "one operation of the kernel's own scalar code",
              0.01);
     t.cycles("issue_cycles", &s.scalar.issue_cycles, "preparing and issuing one data instruction");
@@ -196,6 +197,8 @@ void add_memories(Table& t, ChipSpec& s) {
             t.rate("group_ports", &m.group_ports, "ports", 1, 32, "reads and writes together per group and cycle");
             t.rate("write_lag_repeats", &m.write_lag_repeats, "repeats", 0, 16,
                    "a vector instruction writes this far behind its reads");
+        }
+        if (space == Space::UB || space == Space::L1) {
             t.rate("banks_per_group", &m.banks_per_group, "banks", 1, 16, "a bank does one access per cycle");
             t.rate("bank_interleave_bytes", &m.bank_interleave_bytes, "bytes", 32, kMaxLocalBytes,
                    "addresses this far apart go to the next bank of a group");
@@ -216,12 +219,17 @@ void add_memories(Table& t, ChipSpec& s) {
     t.rate("bandwidth_gb_per_s", &s.l2.bandwidth_gb_per_s, "GB/s", 0.1, 1e6, "all cores together");
     t.cycles("latency_cycles", &s.l2.latency_cycles, "a hit");
     t.cycles("line_cycles", &s.l2.line_cycles, "between two requests to one line");
+    t.cycles("uncached_line_cycles", &s.l2.uncached_line_cycles,
+             "a request that bypasses L2 keeps other cores from its line this long");
     t.group("hbm");
     t.value("size_bytes", &s.hbm.size_bytes, "bytes", 1 << 20, 256 * kGiB, "global memory");
     t.rate("bandwidth_gb_per_s", &s.hbm.bandwidth_gb_per_s, "GB/s", 0.1, 1e6,
            "sustained rate, reads and writes together");
+    t.rate("channels", &s.hbm.channels, "channels", 1, 1024, "each has its own queue and an equal share of the rate");
+    t.rate("interleave_bytes", &s.hbm.interleave_bytes, "bytes", 64, 1 << 20,
+           "addresses this far apart go to the next channel");
     t.rate("least_request_bytes", &s.hbm.least_request_bytes, "bytes", 1, 4096,
-           "a request that bypasses L2 takes at least the time of this many bytes");
+           "a visit to a channel takes at least the time of this many bytes");
     t.rate("write_cost", &s.hbm.write_cost, "", 0.1, 100, "the time of a written byte, in read bytes");
     t.cycles("latency_cycles", &s.hbm.latency_cycles, "what an L2 miss adds");
 }

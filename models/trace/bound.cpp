@@ -25,9 +25,10 @@ Bound bound_of(const LaunchFigures& figures, const ChipSpec& spec) {
         const auto pipe = static_cast<Pipe>(index);
         Cycle most = 0;
         for (const CoreFigures& core : figures.cores) {
-            // The scalar unit cannot overlap its loads, so they are part of its work.
+            // The scalar unit cannot overlap its loads, so they are part of its work. A block's start is not.
             const PipeFigures& times = core.pipes[index];
-            most = std::max(most, times.busy() - (pipe == Pipe::S ? 0 : times.in(State::Memory)));
+            const Cycle rest = pipe == Pipe::S ? core.blocks * spec.scalar.start_cycles : times.in(State::Memory);
+            most = std::max(most, times.busy() - std::min(rest, times.busy()));
         }
         if (most != 0) {
             bound.limits.push_back({resource_of(pipe), most});

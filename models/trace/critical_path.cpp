@@ -78,7 +78,7 @@ void CriticalPath::block_began(std::uint32_t core, Cycle now) {
     for (std::uint32_t other = first; other < first + members; ++other) {
         free = cores_[other].finish.time <= now ? later(free, cores_[other].finish) : free;
     }
-    cores_[core].scalar = extend(free, now, kLaunchKey);
+    cores_[core].scalar = extend(free, now + spec_.scalar.start_cycles, kLaunchKey);
 }
 
 void CriticalPath::block_ended(std::uint32_t core, Cycle now) {

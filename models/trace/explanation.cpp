@@ -108,7 +108,8 @@ json::object Explanation::pipe_json(Pipe pipe) const {
     json::object kinds;
     for (const auto& [kind, key] : kCoreKinds) {
         if (const PipeTotal part(figures_, spec_, pipe, kind); part.cores != 0) {
-            kinds[key].emplace_object()["busy_cycles"] = part.busy() / part.cores;
+            kinds[key] = {{"busy_cycles", part.busy() / part.cores},
+                          {"unit_flag_cycles", part.in(State::UnitFlag) / part.cores}};
         }
     }
     entry["by_core_kind"] = std::move(kinds);

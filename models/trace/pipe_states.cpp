@@ -93,6 +93,8 @@ void PipeStates::block_began(std::uint32_t core, const port::Block& /*block*/, C
         settle(core, static_cast<Pipe>(pipe), now, true);
     }
     cores_[core].in_block = true;
+    // The vendor's profiler counts the block's start as scalar time. It belongs to no line.
+    extend(core, Pipe::S, State::Work, now + spec_.scalar.start_cycles);
 }
 
 void PipeStates::block_ended(std::uint32_t core, Cycle now) {

@@ -127,8 +127,10 @@ private:
                 const auto state = static_cast<State>(number);
                 waiting += is_stall(state) && state != State::QueueFull && state != State::Drain ? pipe.in(state) : 0;
             }
-            add_time(unit + "_time(us)", pipe.busy());
-            add_ratio(unit + "_ratio", pipe.busy());
+            // The vendor's counters run on while an instruction that has started waits for a unit flag.
+            const Cycle occupied = pipe.busy() + pipe.in(State::UnitFlag);
+            add_time(unit + "_time(us)", occupied);
+            add_ratio(unit + "_ratio", occupied);
             add_bandwidth(unit + "_active_bw", pipe.bytes, static_cast<double>(pipe.busy()));
             add_count(unit + "_instructions", pipe.instructions);
             add_count(unit + "_fops", pipe.operations);

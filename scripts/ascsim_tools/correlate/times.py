@@ -99,7 +99,9 @@ def read_report(path: Path) -> dict[str, float]:
         times = {"task_us": launch["time_us"], "region_us": max(launch["core_cycles"].values()) * per_cycle}
         for column, (kind, pipe) in PIPES.items():
             kinds = launch["pipes"].get(pipe, {}).get("by_core_kind", {})
-            times[column] = kinds.get(kind, kinds.get("coupled", {})).get("busy_cycles", 0) * per_cycle
+            cycles = kinds.get(kind, kinds.get("coupled", {}))
+            # The vendor's profiler counts a wait for a unit flag as busy time.
+            times[column] = (cycles.get("busy_cycles", 0) + cycles.get("unit_flag_cycles", 0)) * per_cycle
     except (ValueError, KeyError, TypeError, AttributeError, ZeroDivisionError) as error:
         raise BadInputError(f"{path}: not a report of ascsim ({error!r}); run the program again") from None
     return times

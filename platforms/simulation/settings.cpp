@@ -162,7 +162,10 @@ private:
         unless(used.dma, spec.dma, "no unit copied to or from GM");
         unless(used.l2, spec.l2, "nothing touched GM");
         unless(used.hbm, spec.hbm.bandwidth_gb_per_s, "nothing went to or from HBM");
-        unless(used.hbm, spec.hbm.latency_cycles, "nothing went to or from HBM");
+        for (const auto* part : {&spec.hbm.latency_cycles, &spec.hbm.channels, &spec.hbm.interleave_bytes,
+                                 &spec.hbm.least_request_bytes}) {
+            unless(used.hbm, *part, "nothing went to or from HBM");
+        }
     }
 
     const Key& key_;

@@ -169,6 +169,12 @@ TEST(Scheduler, FurtherBlocksWaitForAFreeCore) {
     EXPECT_EQ(bench.starts[4].cycle, bench.ends[0] + 500);
 }
 
+TEST(Scheduler, ABlockStartsWithItsOwnScalarTime) {
+    ChipBench bench(small_spec({"scalar.start_cycles=333", "scalar.issue_cycles=4"}));
+    ASSERT_TRUE(bench.run(1, [&] { bench.issue(increment(0, 0, 64)); }));
+    EXPECT_EQ(bench.times(0).started, bench.starts[0].cycle + 333 + 4);
+}
+
 TEST(CrossCore, ABarrierOpensAfterTheLastReport) {
     ChipBench bench(small_spec({"sync.cross_core_cycles=77"}));
     const auto kernel = [&] {

@@ -81,12 +81,75 @@ TEST(BankModel, FollowsTheDocumentedConflicts) {
     EXPECT_EQ(cycles("atlas-350", 0x5100, 0xa100), 128U);
 }
 
+struct L1Test : ::testing::Test {
+    static constexpr std::uint64_t kOtherBank = 256U << 10U;
+    core::Environment environment{small_spec()};
+    memory::BankedMemory l1{
+        "l1", environment.spec.memory(Space::L1), Space::L1, 0, environment.clock, environment.observers};
+    Driver driver{"driver", environment.clock};
+
+    L1Test() {
+        driver.out.bind(l1.in);
+        sc_core::sc_start(sc_core::SC_ZERO_TIME);
+    }
+    // 8 KiB are 32 cycles of a bank, here spread over 128.
+    Cycle collisions(bool inflow, std::uint64_t address, Cycle at) {
+        auto& request = driver.transaction.prepare(inflow, Space::L1, {address, 8192}, nullptr, 0);
+        request.inflow = inflow;
+        request.duration = 128;
+        driver.send(at);
+        return driver.transaction.burst.response.collisions;
+    }
+};
+
+TEST_F(L1Test, AReadAndAnInflowOfOneBankDelayEachOther) {
+    EXPECT_EQ(collisions(true, 0, 0), 0U);
+    EXPECT_EQ(collisions(false, 65536, 10), 32U);
+    EXPECT_EQ(collisions(true, 8192, 128), 32U);
+}
+
+TEST_F(L1Test, AReadOfTheOtherBankOrAfterTheInflowCostsNothing) {
+    collisions(true, 0, 0);
+    EXPECT_EQ(collisions(false, kOtherBank, 10), 0U);
+    EXPECT_EQ(collisions(false, 0, 128), 0U);
+    EXPECT_EQ(collisions(true, 8192, 200), 0U);
+}
+
+// Four channels of 16 bytes per cycle.
+struct ChannelTest : ::testing::Test {
+    core::Environment environment{
+        small_spec({"chip.clock_mhz=1000", "hbm.bandwidth_gb_per_s=64", "hbm.latency_cycles=200", "hbm.channels=4",
+                    "hbm.interleave_bytes=1024", "hbm.least_request_bytes=256"})};
+    memory::Hbm hbm{"hbm", environment.spec, environment.clock};
+    Driver driver{"driver", environment.clock};
+
+    ChannelTest() {
+        driver.out.bind(hbm.in);
+        sc_core::sc_start(sc_core::SC_ZERO_TIME);
+    }
+};
+
+TEST_F(ChannelTest, NeighbouringStripesRunSideBySideAndOneStripeQueues) {
+    EXPECT_EQ(driver.access(false, {0, 3072}), 1024U / 16 + 200);
+    EXPECT_EQ(driver.access(false, {3072, 512}), 512U / 16 + 200);
+    EXPECT_EQ(driver.access(false, {0, 512}), 1536U / 16 + 200);
+}
+
+TEST_F(ChannelTest, AShortVisitTakesTheLeastTimeOnce) {
+    EXPECT_EQ(driver.access(false, {0, 32, {{4, 128}}}), 256U / 16 + 200);
+}
+
+TEST_F(ChannelTest, APowerOfTwoStrideSpreadsOverTheChannels) {
+    constexpr Cycle kIfEven = 1024 * 256 / 64;
+    EXPECT_LT(driver.access(false, {0, 256, {{1024, 16384}}}) - 200, kIfEven * 5 / 4);
+}
+
 // 1 GHz, so that GB/s is bytes per cycle.
 struct GmTest : ::testing::Test, isa::Observer {
-    core::Environment environment{
-        small_spec({"chip.clock_mhz=1000", "hbm.bandwidth_gb_per_s=64", "hbm.latency_cycles=200",
-                    "l2.bandwidth_gb_per_s=512", "l2.latency_cycles=50", "l2.line_cycles=20", "l2.size_bytes=4096",
-                    "l2.ways=8", "scalar.cache_hit_cycles=3", "scalar.cache_miss_cycles=30"})};
+    core::Environment environment{small_spec(
+        {"chip.clock_mhz=1000", "hbm.bandwidth_gb_per_s=64", "hbm.latency_cycles=200", "l2.bandwidth_gb_per_s=512",
+         "l2.latency_cycles=50", "l2.line_cycles=20", "l2.size_bytes=4096", "l2.ways=8", "scalar.cache_hit_cycles=3",
+         "scalar.cache_miss_cycles=30", "hbm.channels=1", "hbm.least_request_bytes=1", "l2.uncached_line_cycles=700"})};
     memory::Hbm hbm{"hbm", environment.spec, environment.clock};
     memory::L2Cache l2{"l2", environment.spec, environment.clock, environment.observers};
     memory::ScalarCache cache{"cache", environment.spec.scalar, 128, environment.clock};
@@ -117,6 +180,22 @@ TEST_F(GmTest, RequestsToOneLineTakeTurns) {
     driver.access(false, {0, 64}, 1000);
     EXPECT_EQ(driver.access(false, {0, 64}, 1019), 1070U);
     EXPECT_EQ(driver.access(false, {0, 64}, 1040), 1090U);
+}
+
+TEST_F(GmTest, RequestsThatWaitForOneFillTakeTurnsAfterIt) {
+    const Cycle first = driver.access(false, {0, 64});
+    EXPECT_EQ(driver.access(false, {64, 64}), first);
+    EXPECT_EQ(driver.access(false, {128, 64}), first + 20);
+}
+
+TEST_F(GmTest, ABypassingRequestKeepsOnlyOtherCoresFromItsLine) {
+    const auto read = [&](std::uint32_t core, Cycle at) {
+        driver.transaction.prepare(false, Space::GM, {0, 64}, nullptr, core).bypass_l2 = true;
+        return driver.send(at);
+    };
+    read(0, 0);
+    EXPECT_EQ(read(0, 100), 100U + 1 + 250);
+    EXPECT_EQ(read(1, 200), 100U + 700 + 50);
 }
 
 TEST_F(GmTest, RequestsShareTheBandwidthOfHbm) {

@@ -57,7 +57,7 @@ CASE_LIST = [
     Case("chip.workspace_bytes", "workspace", "8MiB", "1MiB", breaks="bounds"),
     Case(r"launch\.\w+_cycles", "blocks", 4 * SLOW),
     Case("scalar.cycles_per_operation", "blocks", 50),
-    Case("scalar.issue_cycles", "move gm ub", SLOW),
+    Case("scalar.(start|issue)_cycles", "move gm ub", SLOW),
     Case("scalar.sync_cycles|sync.flag_cycles", "flags", SLOW),
     Case("scalar.queue_call_cycles", "allocate ub", SLOW),
     Case("scalar.(load|store)_cycles", "scalar_ub", SLOW),
@@ -98,6 +98,11 @@ CASE_LIST = [
     ),
     Case("dma.requests_in_flight", "move gm ub", 1),
     Case("dma.unaligned_segment_bytes", "uncached", 32, 512),
+    Case("hbm.channels", "uncached", 1024, 1),
+    Case("hbm.interleave_bytes", "uncached", "1MiB", 64),
+    Case("l2.uncached_line_cycles", "uncached shared", SLOW, 0),
+    Case("l1.banks_per_group", "refill cube", 1, 2),
+    Case("l1.bank_interleave_bytes", "refill cube", "512KiB", "256KiB"),
     Case("hbm.least_request_bytes", "uncached", 4096, 1, {"hbm.bandwidth_gb_per_s": 100}),
     Case(
         "hbm.write_cost", "move ub gm", 100, 1, {"l2.size_bytes": "4KiB", "l2.ways": 2, "hbm.bandwidth_gb_per_s": 100}

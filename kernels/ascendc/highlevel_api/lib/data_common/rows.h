@@ -59,15 +59,23 @@ void zip_rows(Call call, const PitchedRows<T>& dst, const PitchedRows<T>& a, con
         });
 }
 
-// Or with itself is the one exact copy that every product has. Rows of bytes have an even length.
+// Older products lack Copy, and take Or with itself. Rows of bytes have an even length.
 template <typename T>
 void copy_rows(const PitchedRows<T>& dst, const PitchedRows<T>& src, std::uint32_t rows, std::uint32_t columns) {
     const auto words = [](const PitchedRows<T>& matrix) {
         return PitchedRows<std::uint16_t>{as<std::uint16_t>(matrix.start),
                                           static_cast<std::uint32_t>(matrix.pitch * sizeof(T) / 2), matrix.spread};
     };
-    zip_rows([](const auto&... arguments) { AscendC::Or(arguments...); }, words(dst), words(src), words(src), rows,
-             columns * sizeof(T) / 2);
+    const auto copy = [](const auto& to, const auto& from, const auto& same, std::uint64_t lanes, std::uint8_t repeats,
+                         const AscendC::BinaryRepeatParams& strides) {
+        if constexpr (__NPU_ARCH__ < 2201) {
+            AscendC::Or(to, from, same, lanes, repeats, strides);
+        } else {
+            AscendC::Copy(to, from, lanes, repeats,
+                          {strides.dstBlkStride, strides.src0BlkStride, strides.dstRepStride, strides.src0RepStride});
+        }
+    };
+    zip_rows(copy, words(dst), words(src), words(src), rows, columns * sizeof(T) / 2);
 }
 
 template <typename To, typename From>

@@ -56,7 +56,7 @@ public:
         Scratch work(call, memory, sliced_bytes(kAffineBytes));
         slice_ = smaller(work.fit(kAffineBytes, kLeastSlice),
                          8 * kMostRepeats * kPerBlock<Work> / kLeastSlice * kLeastSlice);
-        tile_ = as<Work>(work.take<float>(slice_));
+        own_tile_ = as<Work>(work.take<float>(slice_));
         factors_ = as<Work>(work.take<float>(slice_));
         spare_ = work.rest();
     }
@@ -94,26 +94,37 @@ private:
             for (column_ = 0; column_ < width; column_ += columns_) {
                 columns_ = smaller(width - column_,
                                    group <= slice_ ? slice_ / group * group : smaller(slice_, group - column_ % group));
-                widen(tile_, src[row_ * width + column_], rows_ * columns_);
+                // Operands of the working type are used where they lie.
+                const LocalTensor<To> to = dst[row_ * shape_.dst_pitch + column_];
+                const LocalTensor<From> from = src[row_ * width + column_];
+                tile_ = std::is_same_v<To, Work> ? as<Work>(to) : own_tile_;
+                values_ = std::is_same_v<From, Work> ? as<Work>(from) : tile_;
+                if constexpr (!std::is_same_v<From, Work>) {
+                    widen(tile_, from, rows_ * columns_);
+                }
                 compute();
-                narrow(dst[row_ * shape_.dst_pitch + column_], mode, rows_ * columns_);
+                if constexpr (!std::is_same_v<To, Work>) {
+                    narrow(to, mode, rows_ * columns_);
+                }
             }
         }
     }
 
     template <bool kMultiplies, typename Parameter>
-    void apply(const Parameter& parameter) const {
+    void apply(const Parameter& parameter) {
         if constexpr (api::kIsLocalTensor<Parameter>) {
             const auto call = [](const auto&... arguments) {
                 kMultiplies ? AscendC::Mul(arguments...) : AscendC::Add(arguments...);
             };
             shape_.group_columns == 1 ? apply_to_columns(call, parameter) : apply_to_groups(call, parameter);
             vector_fence();
+            values_ = tile_;
         } else if constexpr (!std::is_same_v<Parameter, NoOffset>) {
             const auto value = static_cast<Work>(static_cast<float>(parameter));
-            kMultiplies ? AscendC::Muls(tile_, tile_, value, rows_ * columns_)
-                        : AscendC::Adds(tile_, tile_, value, rows_ * columns_);
+            kMultiplies ? AscendC::Muls(tile_, values_, value, rows_ * columns_)
+                        : AscendC::Adds(tile_, values_, value, rows_ * columns_);
             vector_fence();
+            values_ = tile_;
         }
     }
 
@@ -124,8 +135,8 @@ private:
         if constexpr (!std::is_same_v<T, Work>) {
             widen(factors_, row, count);
         }
-        zip_rows<Work>(call, {tile_, columns_}, {tile_, columns_}, {std::is_same_v<T, Work> ? as<Work>(row) : factors_},
-                       rows_, count);
+        zip_rows<Work>(call, {tile_, columns_}, {values_, columns_},
+                       {std::is_same_v<T, Work> ? as<Work>(row) : factors_}, rows_, count);
     }
 
     // The tile's parameters start anywhere in a block, so they are gathered, and then spread to a block each.
@@ -147,8 +158,11 @@ private:
         widen(widened, picked, count);
         AscendC::Brcb(factors_, widened, divide_up(count, 8), {1, 8});
         vector_fence();
-        zip_rows<Work>(call, {tile_, group}, {tile_, group}, {factors_, kPerBlock<Work>, true}, count,
-                       smaller(group, columns_));
+        // Only a tile of one row can end in a part of a group.
+        const std::uint32_t whole = rows_ * (columns_ / group);
+        zip_rows<Work>(call, {tile_, group}, {values_, group}, {factors_, kPerBlock<Work>, true}, whole, group);
+        zip_rows<Work>(call, {tile_[whole * group]}, {values_[whole * group]},
+                       {factors_[whole * kPerBlock<Work>], kPerBlock<Work>, true}, 1, columns_ % group);
     }
 
     template <typename T>
@@ -180,9 +194,7 @@ private:
     void narrow(const LocalTensor<T>& dst, RoundMode mode, std::uint32_t count) const {
         const RoundMode directed =
             mode >= RoundMode::CAST_RINT && mode <= RoundMode::CAST_TRUNC ? mode : RoundMode::CAST_RINT;
-        if constexpr (std::is_same_v<T, Work>) {
-            copy_rows<T>({dst}, {tile_}, 1, count);
-        } else if constexpr (std::is_same_v<T, std::int8_t> && std::is_same_v<Work, float>) {
+        if constexpr (std::is_same_v<T, std::int8_t> && std::is_same_v<Work, float>) {
             AscendC::Cast(as<std::int16_t>(spare_), tile_, directed, count);
             vector_fence();
             AscendC::Cast(as<half>(spare_), as<std::int16_t>(spare_), RoundMode::CAST_RINT, count);
@@ -203,7 +215,9 @@ private:
 
     AffineShape shape_;
     std::uint32_t slice_ = 0;
-    LocalTensor<Work> tile_;
+    LocalTensor<Work> own_tile_;
+    LocalTensor<Work> tile_;    // where each step writes
+    LocalTensor<Work> values_;  // and where the next one reads
     LocalTensor<Work> factors_;
     Bytes spare_;
     std::uint32_t row_ = 0;

@@ -37,12 +37,11 @@ AscendC::SoftMaxShapeInfo softmax_shape(const char* call, AscendC::SoftMaxShapeI
                                         const AscendC::LocalTensor<T>& src, const SoftMaxTiling& tiling,
                                         const AscendC::SoftmaxConfig& config = {}) {
     static_assert(kIsReal<T>, "[unsupported] the SoftMax family takes half or float; Cast the tensor first");
-    const auto is_missing = [&] { return shape.srcM == 0 || shape.srcK == 0; };
-    if (is_missing()) {
+    if (shape.srcK == 0 && config.oriSrcM != 0) {
         shape = {config.oriSrcM, pad_to(config.oriSrcK, kNz ? kNzWidth : 32 / sizeof(T)), config.oriSrcM,
                  config.oriSrcK};
     }
-    if (is_missing()) {
+    if (shape.srcK == 0) {
         const AscendC::ShapeInfo known = src.GetShapeInfo();
         shape = {1, known.shapeDim == 0 ? 0 : known.shape[known.shapeDim - 1], 0,
                  known.originalShapeDim == 0 ? 0 : known.originalShape[known.originalShapeDim - 1]};
@@ -50,7 +49,7 @@ AscendC::SoftMaxShapeInfo softmax_shape(const char* call, AscendC::SoftMaxShapeI
             shape.srcM *= known.shape[axis];
         }
     }
-    if (is_missing()) {
+    if (shape.srcK == 0) {
         shape = {tiling.srcM, tiling.srcK, tiling.srcM, tiling.srcK};
     }
     shape.oriSrcK = shape.oriSrcK != 0 ? shape.oriSrcK : shape.srcK;

@@ -43,6 +43,13 @@ public:
         for (std::uint32_t first = 0; first < total_; first += slice) {
             const std::uint32_t count = smaller(slice, total_ - first);
             find_offsets(offsets, positions, terms, first, count, sizeof(Element));
+            if constexpr (sizeof(Element) == 1) {
+                if (elements_ > kByteReach) {
+                    gather_far_bytes(as<Element>(dst[first]), source, offsets, as<std::int32_t>(positions), terms,
+                                     count);
+                    continue;
+                }
+            }
             AscendC::Gather(kWidens ? as<Element>(terms) : as<Element>(dst[first]), source, as<std::uint32_t>(offsets),
                             0, count);
             vector_fence();
@@ -54,6 +61,26 @@ public:
     }
 
 private:
+    static constexpr std::uint32_t kByteReach = 65536;
+
+    // Gather reaches twice as far for pairs of bytes. Overwrites the offsets and both temporaries.
+    template <typename Byte>
+    static void gather_far_bytes(const LocalTensor<Byte>& dst, const LocalTensor<Byte>& src,
+                                 const LocalTensor<std::int32_t>& offsets, const LocalTensor<std::int32_t>& odd,
+                                 const LocalTensor<std::int32_t>& spare, std::uint32_t count) {
+        const auto pairs = as<std::uint16_t>(spare);
+        const auto distances = as<std::int16_t>(offsets);
+        AscendC::Duplicate(odd, 1, count);
+        AscendC::And(odd, odd, offsets, count);
+        AscendC::Sub(offsets, offsets, odd, count);
+        AscendC::Gather(pairs, as<std::uint16_t>(src), as<std::uint32_t>(offsets), 0, count);
+        AscendC::Cast(distances, odd, RoundMode::CAST_NONE, count);
+        AscendC::Muls(distances, distances, 8, count);
+        AscendC::ShiftRight(pairs, pairs, distances, count);
+        AscendC::Ands(pairs, pairs, std::uint16_t{0xff}, count);
+        AscendC::Cast(dst, pairs, RoundMode::CAST_NONE, count);
+    }
+
     // Each axis adds a multiple of floor(position / its inner size). Floats hold these exactly for all of UB.
     void find_offsets(const LocalTensor<std::int32_t>& offsets, const LocalTensor<float>& positions,
                       const LocalTensor<std::int32_t>& terms, std::uint32_t first, std::uint32_t count,

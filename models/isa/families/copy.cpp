@@ -1,5 +1,7 @@
 #include "models/isa/families/copy.h"
 
+#include <algorithm>
+
 #include "models/isa/families/distinct.h"
 #include "models/isa/families/nz_layout.h"
 #include "models/numerics/lanewise.h"
@@ -294,7 +296,8 @@ void describe_scales(const Instruction& in, const ChipSpec& spec, Description& d
         const std::uint64_t unit = scale_unit(spec.chip.arch);
         d.transfer(in);
         d.move(in, {0, 0, p.length * unit, {{p.count, p.destination_gap * unit, p.source_gap * kBlock}}});
-        d.alignment[0] = 4 * kBlock;
+        d.alignment[0] =
+            static_cast<std::uint32_t>(std::max<std::uint64_t>(4 * kBlock, spec.memory(Space::FB).alignment_bytes));
         // The reference's own example reads the scales next, with no barrier.
         for (Access& access : d.accesses) {
             access.flags |= Access::kPadding | (access.writes() ? Access::kOrderedInPipe : 0);

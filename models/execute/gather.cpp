@@ -41,6 +41,35 @@ public:
         return inside ? context_.at(operand_, base_ + offset) : nullptr;
     }
 
+    void end_repeat() { ends_.push_back(addresses_.size()); }
+
+    // Refuses a repeat that reads an earlier one's result. `walk(repeat, emit)` gives the bytes of the other operand.
+    template <typename Walk>
+    void check_overlap(AccessKind kind, Walk walk) {
+        isa::Interval walked;
+        for (std::uint64_t repeat = 0; repeat < ends_.size(); ++repeat) {
+            walk(repeat, [&](isa::Interval bytes) { walked.include(bytes); });
+        }
+        const auto meets = [&](std::uint64_t address) { return walked.overlaps({address, address + size_}); };
+        if (std::none_of(addresses_.begin(), addresses_.end(), meets)) {
+            return;
+        }
+        const auto reach = [&](std::uint64_t repeat, auto emit) {
+            for (std::size_t i = repeat == 0 ? 0 : ends_[repeat - 1]; i < ends_[repeat]; ++i) {
+                emit(isa::Interval{addresses_[i], addresses_[i] + size_});
+            }
+        };
+        isa::Description verdict;
+        if (kind == AccessKind::Read) {
+            isa::forbid_reading_results(verdict, ends_.size(), reach, walk);
+        } else {
+            isa::forbid_reading_results(verdict, ends_.size(), walk, reach);
+        }
+        for (const isa::Finding& finding : verdict.findings) {
+            context_.description.refuse(finding.rule, finding.message, finding.fix);
+        }
+    }
+
     // Publishes the bytes in order of address, so that neighbours become one access.
     void publish(AccessKind kind) {
         std::sort(addresses_.begin(), addresses_.end());
@@ -71,6 +100,7 @@ private:
     std::uint64_t size_;
     std::uint64_t reach_;
     std::vector<std::uint64_t> addresses_;
+    std::vector<std::size_t> ends_;  // of each repeat in addresses_
     bool refused_ = false;
 };
 
@@ -98,8 +128,13 @@ void run_elements(Context& context) {
         if (gathers) {
             row.store(context, lanes, 0, repeat);
         }
+        targets.end_repeat();
     }
-    targets.publish(gathers ? AccessKind::Read : AccessKind::Write);
+    const AccessKind kind = gathers ? AccessKind::Read : AccessKind::Write;
+    targets.check_overlap(kind, [&](std::uint64_t repeat, auto emit) {
+        lanes.for_each_interval(walked, repeat, [&](std::uint32_t /*lane*/, isa::Interval bytes) { emit(bytes); });
+    });
+    targets.publish(kind);
 }
 
 void gather_row(Targets& targets, std::uint64_t row, Repeat& result) {
@@ -113,14 +148,24 @@ void gather_row(Targets& targets, std::uint64_t row, Repeat& result) {
 void run_blocks(Context& context) {
     const auto params = context.instruction.params<isa::VectorParams>();
     Targets targets(context, 1, 0, kBlockBytes);
+    const auto results = [&](std::uint64_t repeat, auto emit) {
+        for (std::uint64_t block = 0; block < 8; ++block) {
+            const std::uint64_t begin = context.instruction.operands[0].address + repeat * params.repeat_stride[0] +
+                                        block * params.block_stride[0];
+            emit(isa::Interval{begin, begin + kBlockBytes});
+        }
+    };
     Repeat row{};
     for (std::uint64_t repeat = 0; repeat < params.repeats; ++repeat) {
         gather_row(targets, repeat, row);
-        for (std::uint64_t block = 0; block < 8; ++block) {
-            std::memcpy(context.start_of(0) + repeat * params.repeat_stride[0] + block * params.block_stride[0],
-                        row.bytes + block * kBlockBytes, kBlockBytes);
-        }
+        targets.end_repeat();
+        const std::uint8_t* block = row.bytes;
+        results(repeat, [&](isa::Interval place) {
+            std::memcpy(context.at(0, place.begin), block, kBlockBytes);
+            block += kBlockBytes;
+        });
     }
+    targets.check_overlap(AccessKind::Read, results);
     targets.publish(AccessKind::Read);
 }
 

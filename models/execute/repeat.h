@@ -32,7 +32,8 @@ struct Repeat {
 // The bits of a scalar that is in the parameters, or else the first element of `operand`.
 inline std::uint64_t scalar_of(const Context& context, const isa::Lanes& lanes, unsigned operand) {
     const isa::Operand& place = context.instruction.operands[operand];
-    return place.present() ? numerics::load_element(context.start_of(operand), place.type, 0) : lanes.params().scalar;
+    return place.type != DataType::None ? numerics::load_element(context.start_of(operand), place.type, 0)
+                                        : lanes.params().scalar;
 }
 
 // Whether the control register saturates arithmetic on this type.

@@ -31,7 +31,6 @@ public:
     // Runs one clock cycle. The clock stands still while the unit is not busy.
     Events step(Cycle cycle, Memories& memories);
 
-    bool offering() const { return offering_; }
     bool busy() const { return offering_ || in_flight_ != 0; }
     bool wants_command() const { return wanted_command_; }
 

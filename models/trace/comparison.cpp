@@ -4,13 +4,13 @@
 #include <array>
 #include <boost/json/parse.hpp>
 #include <cmath>
-#include <fstream>
 #include <iomanip>
 #include <map>
 #include <set>
 #include <sstream>
 #include <utility>
 
+#include "models/spec/files.h"
 #include "models/spec/text.h"
 #include "models/trace/source_text.h"
 
@@ -106,12 +106,11 @@ Launch read_launch(const json::value& entry) {
 Run read_run(const fs::path& path) {
     std::error_code ignored;
     const fs::path file = fs::is_directory(path, ignored) ? path / "report.json" : path;
-    std::ifstream in(file);
-    if (!fs::is_regular_file(file, ignored) || !in) {
+    if (!fs::is_regular_file(file, ignored)) {
         throw UsageError("cannot read " + file.string() + "; give the folder that `ascsim run -o` wrote");
     }
-    std::string content(std::istreambuf_iterator<char>(in), {});
-    content.erase(0, content.rfind("\xef\xbb\xbf", 0) == 0 ? 3 : 0);
+    std::string content = read_file(file);
+    content.erase(0, bom_bytes(content));
     try {
         const json::value report = json::parse(content);
         if (report.at("format") != 1) {

@@ -4,6 +4,8 @@
 #include <fstream>
 #include <map>
 
+#include "models/spec/files.h"
+
 namespace ascsim::trace {
 namespace {
 
@@ -50,7 +52,7 @@ const std::vector<std::string>& lines_of(const std::string& file) {
     if (added && std::filesystem::is_regular_file(file, ignored)) {
         std::ifstream in(file);
         for (std::string text; std::getline(in, text);) {
-            text.erase(0, lines.empty() && text.rfind("\xef\xbb\xbf", 0) == 0 ? 3 : 0);
+            text.erase(0, lines.empty() ? bom_bytes(text) : 0);
             text.erase(text.find_last_not_of(" \t\r") + 1);
             lines.push_back(text);
         }

@@ -1,11 +1,11 @@
 // Run by the build: writes the command format for C and SystemVerilog, and the products for the C library.
-#include <fstream>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
 
 #include "models/capi/chip_settings.h"
 #include "models/capi/command_format.h"
+#include "models/spec/files.h"
 #include "models/spec/text.h"
 #include "platforms/loader/platform.h"
 
@@ -79,10 +79,8 @@ std::string product_table() {
 }
 
 void update(const char* path, const std::string& text) {
-    std::ostringstream old;
-    old << std::ifstream(path).rdbuf();
-    if (old.str() != text && !(std::ofstream(path) << text).flush()) {
-        throw UsageError(std::string("cannot write ") + path);
+    if (!std::filesystem::exists(path) || read_file(path) != text) {
+        write_file(path, text);
     }
 }
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 
+#include "models/spec/files.h"
 #include "models/spec/keys.h"
 #include "models/spec/text.h"
 #include "platforms/loader/installation.h"
@@ -56,16 +56,10 @@ fs::path locate(const std::string& name, const fs::path& beside, const std::stri
 }
 
 toml::table parse(const fs::path& file) {
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) {
-        throw UsageError(file.string() + ": cannot be read; check its permissions");
-    }
     if (fs::file_size(file) > kMaxFileBytes) {
         throw UsageError(file.string() + ": a platform file may have 1 MiB at most");
     }
-    std::ostringstream buffer;
-    buffer << stream.rdbuf();
-    const std::string text = buffer.str();
+    const std::string text = read_file(file);
     if (text.rfind("\xff\xfe", 0) == 0 || text.rfind("\xfe\xff", 0) == 0) {
         throw UsageError(file.string() + ":1: the file is UTF-16; save it as UTF-8");
     }

@@ -28,7 +28,7 @@ void require(bool holds, const char* property) {
 
 std::string as_file(const char* name, const std::string& content) {
     static const compiler::TemporaryFolder folder;
-    compiler::write_file(folder / name, content);
+    write_file(folder / name, content);
     return (folder / name).string();
 }
 

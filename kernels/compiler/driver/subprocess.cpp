@@ -6,8 +6,6 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <fstream>
-#include <sstream>
 
 #include "models/spec/text.h"
 
@@ -52,25 +50,6 @@ int run_program(const std::vector<std::string>& command, const std::filesystem::
 void become_program(const std::vector<std::string>& command) {
     execvp(command[0].c_str(), argv_of(command).data());
     cannot("run", command[0], errno);
-}
-
-std::string read_file(const std::filesystem::path& file) {
-    const std::ifstream in(file, std::ios::binary);
-    if (!in) {
-        cannot("read", file.string(), errno);
-    }
-    std::ostringstream content;
-    content << in.rdbuf();
-    return content.str();
-}
-
-void write_file(const std::filesystem::path& file, const std::string& content) {
-    std::ofstream out(file, std::ios::binary);
-    out << content;
-    out.close();
-    if (!out) {
-        cannot("write", file.string(), errno);
-    }
 }
 
 TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {

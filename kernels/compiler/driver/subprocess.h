@@ -1,9 +1,11 @@
-// Runs programs and handles their files. No shell is involved, so arguments stay text.
+// Runs programs in temporary folders. No shell is involved, so arguments stay text.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
+
+#include "models/spec/files.h"
 
 namespace ascsim::compiler {
 
@@ -11,10 +13,6 @@ namespace ascsim::compiler {
 int run_program(const std::vector<std::string>& command, const std::filesystem::path& error_file = {});
 // Replaces this process. Throws UsageError if the program cannot start.
 [[noreturn]] void become_program(const std::vector<std::string>& command);
-
-// Both throw UsageError.
-std::string read_file(const std::filesystem::path& file);
-void write_file(const std::filesystem::path& file, const std::string& content);
 
 class TemporaryFolder {
 public:

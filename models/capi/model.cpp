@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "models/capi/command_format.h"
+#include "models/isa/families/vector_params.h"
 #include "models/spec/text.h"
 
 namespace ascsim::capi {
@@ -18,13 +19,22 @@ void throw_if_refused(const isa::Instruction& instruction, const isa::Descriptio
 }
 
 // The checker finds misalignment in a run. Here there is none, and the arithmetic reads whole elements in place.
-void require_whole_elements(const isa::Instruction& instruction, isa::Description& description) {
+void require_whole_elements(const isa::Definition& definition, const isa::Instruction& instruction,
+                            isa::Description& description) {
+    const bool has_strides =
+        definition.overlap == isa::Overlap::InPlace || definition.overlap == isa::Overlap::Accumulate;
     for (const isa::Access& access : description.accesses) {
         const isa::Operand& operand = instruction.operands[access.operand];
-        if (const std::uint64_t size = bytes_of(operand.type, 1); size > 1 && operand.address % size != 0) {
-            description.refuse(isa::Rule::Alignment,
-                               std::string("has a ") + name_of(operand.type) + " operand at " + hex(operand.address),
-                               "start it at a multiple of " + std::to_string(size));
+        std::uint64_t offsets = operand.address;
+        if (has_strides && access.operand < isa::kVectorOperands) {
+            const auto params = instruction.params<isa::VectorParams>();
+            offsets |= params.block_stride[access.operand] | params.repeat_stride[access.operand];
+        }
+        if (const std::uint64_t size = bytes_of(operand.type); offsets % size != 0) {
+            description.refuse(
+                isa::Rule::Alignment,
+                "splits a " + std::string(name_of(operand.type)) + " of operand " + std::to_string(access.operand),
+                "make its address and strides multiples of " + std::to_string(size));
         }
     }
 }
@@ -65,7 +75,7 @@ isa::Description Model::describe(const isa::Instruction& instruction) const {
     isa::Description description;
     isa::describe(definition, instruction, spec_, description);
     if (definition.engine != isa::Engine::Transfer) {
-        require_whole_elements(instruction, description);
+        require_whole_elements(definition, instruction, description);
     }
     throw_if_refused(instruction, description);
     return description;

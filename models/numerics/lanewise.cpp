@@ -62,7 +62,7 @@ void float_lanes(LaneOp op, float* result, const float* a, const float* b, const
         case LaneOp::Relu:
             return each([&](I i) { return relu(a[i]); });
         case LaneOp::Exp:
-            return each([&](I i) { return std::exp(double{a[i]}); });
+            return simd::exponential(result, a, count);
         case LaneOp::Ln:
             return each([&](I i) { return std::log(double{a[i]}); });
         case LaneOp::Log2:
@@ -88,7 +88,8 @@ void float_lanes(LaneOp op, float* result, const float* a, const float* b, const
         case LaneOp::AbsSub:
             return each([&](I i) { return std::fabs(a[i] - b[i]); });
         case LaneOp::ExpSub:
-            return each([&](I i) { return std::exp(double{a[i] - b[i]}); });
+            simd::arithmetic(simd::Arithmetic::Sub, result, a, b, count);
+            return simd::exponential(result, result, count);
         case LaneOp::MulAdd:
             return each(fused);
         case LaneOp::MulAddRelu:
@@ -337,17 +338,16 @@ void compare_doubles(Comparison comparison, std::uint8_t* result, const void* a,
 }
 
 void flush_subnormals(DataType type, void* result, const void* source, std::size_t count) {
-    const auto flush = [&](auto exponent) {
-        using Bits = decltype(exponent);
-        constexpr auto kSign = static_cast<Bits>(Bits{1} << (8 * sizeof(Bits) - 1));
-        for (std::size_t i = 0; i < count; ++i) {
-            Bits bits = 0;
-            std::memcpy(&bits, static_cast<const Bits*>(source) + i, sizeof bits);
-            bits = (bits & exponent) != 0 ? bits : static_cast<Bits>(bits & kSign);
-            std::memcpy(static_cast<Bits*>(result) + i, &bits, sizeof bits);
-        }
-    };
-    type == DataType::Half ? flush(std::uint16_t{0x7c00}) : flush(std::uint32_t{0x7f800000});
+    if (type != DataType::Half) {
+        simd::flush_subnormals(static_cast<float*>(result), static_cast<const float*>(source), count);
+        return;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        std::uint16_t bits = 0;
+        std::memcpy(&bits, static_cast<const std::uint16_t*>(source) + i, sizeof bits);
+        bits &= (bits & 0x7c00U) != 0 ? 0xffffU : 0x8000U;
+        std::memcpy(static_cast<std::uint16_t*>(result) + i, &bits, sizeof bits);
+    }
 }
 
 void fill(void* result, DataType type, std::uint64_t bits, std::size_t count) {

@@ -1,5 +1,6 @@
 #include "models/numerics/simd.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -102,6 +103,58 @@ void arithmetic_kernel(Arithmetic operation, float* result, const float* a, cons
     arithmetic_from(hn::CappedTag<float, 1>(), done, operation, result, a, b, count);
 }
 
+float plain_exponential(float x) { return std::isnan(x) ? NAN : static_cast<float>(std::exp(double{x})); }
+
+// A series comes within 2^-41 of the value. Where that leaves the rounding in doubt, the C library decides.
+void exponential_kernel(float* result, const float* a, std::size_t count) {
+    std::size_t i = 0;
+#if HWY_HAVE_FLOAT64 && HWY_NATIVE_FMA
+    const hn::ScalableTag<double> wide;
+    const hn::Rebind<float, decltype(wide)> narrow;
+    const hn::RebindToUnsigned<decltype(wide)> words;
+    const auto constant = [&](double value) HWY_ATTR { return hn::Set(wide, value); };
+    // Adding this rounds to a whole number, and leaves it in the low bits with the exponent's bias.
+    constexpr double kRounder = 0x1.8p52 + 1023;
+    for (; i + hn::Lanes(wide) <= count; i += hn::Lanes(wide)) {
+        const auto given = hn::PromoteTo(wide, hn::LoadU(narrow, a + i));
+        // Beyond these, every float result is zero or infinite.
+        const auto x = hn::Min(hn::Max(given, constant(-110)), constant(90));
+        const auto rounded = hn::MulAdd(x, constant(M_LOG2E), constant(kRounder));
+        const auto r = hn::NegMulAdd(hn::Sub(rounded, constant(kRounder)), constant(M_LN2), x);
+        auto sum = constant(1.0 / 3628800);
+#pragma GCC unroll 10
+        for (const double factorial : {362880, 40320, 5040, 720, 120, 24, 6, 2, 1, 1}) {
+            sum = hn::MulAdd(sum, r, constant(1 / factorial));
+        }
+        const auto value = hn::Mul(sum, hn::BitCast(wide, hn::ShiftLeft<52>(hn::BitCast(words, rounded))));
+        const auto low = hn::DemoteTo(narrow, hn::Mul(value, constant(1 - 0x1p-39)));
+        const auto high = hn::DemoteTo(narrow, hn::Mul(value, constant(1 + 0x1p-39)));
+        if (HWY_LIKELY(hn::AllTrue(narrow, hn::Eq(low, high)) && hn::AllFalse(wide, hn::IsNaN(given)))) {
+            hn::StoreU(low, narrow, result + i);
+        } else {
+            std::transform(a + i, a + i + hn::Lanes(wide), result + i, plain_exponential);
+        }
+    }
+#endif
+    std::transform(a + i, a + count, result + i, plain_exponential);
+}
+
+template <typename Tag>
+HWY_INLINE std::size_t flush_from(Tag tag, std::size_t i, float* result, const float* a, std::size_t count) {
+    const hn::RebindToUnsigned<Tag> words;
+    for (; i + hn::Lanes(tag) <= count; i += hn::Lanes(tag)) {
+        const auto bits = hn::BitCast(words, hn::LoadU(tag, a + i));
+        const auto tiny = hn::Eq(hn::And(bits, hn::Set(words, 0x7f800000U)), hn::Zero(words));
+        hn::StoreU(hn::BitCast(tag, hn::IfThenElse(tiny, hn::And(bits, hn::Set(words, 0x80000000U)), bits)), tag,
+                   result + i);
+    }
+    return i;
+}
+
+void flush_kernel(float* result, const float* a, std::size_t count) {
+    flush_from(hn::CappedTag<float, 1>(), flush_from(hn::ScalableTag<float>(), 0, result, a, count), result, a, count);
+}
+
 #if HWY_NATIVE_FMA && !HWY_HAVE_SCALABLE
 // Keeps kRows x 16 sums in registers for the whole depth.
 template <std::size_t kRows>
@@ -195,6 +248,8 @@ HWY_EXPORT(narrow_half);
 HWY_EXPORT(widen_bfloat);
 HWY_EXPORT(narrow_bfloat);
 HWY_EXPORT(arithmetic_kernel);
+HWY_EXPORT(exponential_kernel);
+HWY_EXPORT(flush_kernel);
 HWY_EXPORT(multiply_kernel);
 HWY_EXPORT(transpose_kernel);
 
@@ -223,6 +278,14 @@ std::size_t convert(void* destination, DataType to, const void* source, DataType
 
 void arithmetic(Arithmetic operation, float* result, const float* a, const float* b, std::size_t count) {
     HWY_DYNAMIC_DISPATCH(arithmetic_kernel)(operation, result, a, b, count);
+}
+
+void exponential(float* result, const float* a, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(exponential_kernel)(result, a, count);
+}
+
+void flush_subnormals(float* result, const float* a, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(flush_kernel)(result, a, count);
 }
 
 void multiply_panel(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t rows,

@@ -16,6 +16,11 @@ std::size_t convert(void* destination, DataType to, const void* source, DataType
 enum class Arithmetic : std::uint8_t { Add, Sub, Mul, Div };
 void arithmetic(Arithmetic operation, float* result, const float* a, const float* b, std::size_t count);
 
+// The float nearest to the C library's exp of the double. NaN gives the one NaN.
+void exponential(float* result, const float* a, std::size_t count);
+// Subnormals become zeros of their sign.
+void flush_subnormals(float* result, const float* a, std::size_t count);
+
 constexpr std::size_t kPanelWidth = 16;
 
 // C[row][0..15] += A[row][k] x B[k][0..15]: for each result, k ascends and each step is one fused multiply-add.

@@ -4,12 +4,15 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <cstring>
 #include <random>
 
 #include "models/numerics/formats.h"
 
 namespace ascsim::numerics {
 namespace {
+
+std::uint64_t bits_in(float value) { return load_element(&value, DataType::Float, 0); }
 
 template <typename Check>
 void on_each_target(Check check) {
@@ -64,6 +67,45 @@ TEST(Simd, ConversionsEqualTheScalarOnes) {
                         << wide[i];
                 }
             }
+        }
+    });
+}
+
+TEST(Simd, ArithmeticEqualsAPlainLoop) {
+    on_each_target([](std::mt19937 random) {
+        std::vector<float> a{0, INFINITY, -NAN}, b{0, INFINITY, 1};
+        while (a.size() < 1003) {
+            for (auto* values : {&a, &b}) {
+                const auto bits = static_cast<std::uint32_t>(random());
+                std::memcpy(&values->emplace_back(), &bits, sizeof bits);
+            }
+        }
+        std::vector<float> result(a.size());
+        for (unsigned operation = 0; operation < 4; ++operation) {
+            simd::arithmetic(static_cast<simd::Arithmetic>(operation), result.data(), a.data(), b.data(), a.size());
+            for (std::size_t i = 0; i < a.size(); ++i) {
+                const float plain[] = {a[i] + b[i], a[i] - b[i], a[i] * b[i], a[i] / b[i]};
+                ASSERT_EQ(bits_in(result[i]), bits_in(std::isnan(plain[operation]) ? NAN : plain[operation])) << i;
+            }
+        }
+    });
+}
+
+TEST(Simd, ExpAndFlushingEqualAPlainLoop) {
+    on_each_target([](std::mt19937 random) {
+        std::vector<float> x{0, -0.0F, NAN, -NAN, INFINITY, -INFINITY, 88.7228F, 88.7229F, -103.97F, -103.98F, 1e-40F};
+        while (x.size() < 400003) {
+            const auto bits = static_cast<std::uint32_t>(random());
+            std::memcpy(&x.emplace_back(), &bits, sizeof bits);
+            x.push_back(std::uniform_real_distribution<float>(-105, 90)(random));
+        }
+        std::vector<float> powers = x, flushed = x;
+        simd::exponential(powers.data(), powers.data(), x.size());
+        simd::flush_subnormals(flushed.data(), flushed.data(), x.size());
+        for (std::size_t i = 0; i < x.size(); ++i) {
+            ASSERT_EQ(bits_in(powers[i]), bits_in(std::isnan(x[i]) ? NAN : static_cast<float>(std::exp(double{x[i]}))))
+                << i;
+            ASSERT_EQ(bits_in(flushed[i]), bits_in(std::fpclassify(x[i]) == FP_SUBNORMAL ? x[i] * 0 : x[i])) << i;
         }
     });
 }

@@ -23,11 +23,12 @@ uint32_t ascsim_format_fingerprint(void);
 ascsim_model* ascsim_open(const char* platform);
 void ascsim_close(ascsim_model* model);
 
-/* `space` is an ASCSIM_SPACE_ value. */
+/* `space` is an ASCSIM_SPACE_ value. ASCSIM_SPACE_REGISTERS holds the registers of vector functions. */
 int ascsim_write(ascsim_model* model, int space, uint64_t address, const void* data, uint64_t bytes);
 int ascsim_read(ascsim_model* model, int space, uint64_t address, void* data, uint64_t bytes);
 
-/* Executes ASCSIM_COMMAND_BYTES bytes, and returns the number of separate stretches of memory that it wrote. */
+/* Executes ASCSIM_COMMAND_BYTES bytes, and returns the number of separate stretches of memory that it wrote.
+ * A vector function is a series of ASCSIM_OP_MICRO commands. */
 int ascsim_execute(ascsim_model* model, const void* command);
 /* One of those stretches, in order of memory and address. */
 int ascsim_written(const ascsim_model* model, int index, int* space, uint64_t* address, uint64_t* bytes);

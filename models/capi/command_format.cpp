@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 
+#include "models/capi/micro_format.h"
 #include "models/isa/definition.h"
 #include "models/isa/families/fixpipe.h"
 #include "models/spec/text.h"
@@ -121,7 +122,9 @@ CommandBytes encode(const Instruction& instruction) {
             copy(field.offset, field.bytes);
         }
     }
-    if (const isa::Layout* layout = isa::find_definition(instruction.opcode)->layout) {
+    if (const isa::Layout* layout = instruction.opcode == kMicroOperation
+                                        ? &micro_layout()
+                                        : isa::find_definition(instruction.opcode)->layout) {
         for (const isa::Field& field : layout->fields) {
             copy(kParams + field.offset, field.bytes);
         }
@@ -132,13 +135,17 @@ CommandBytes encode(const Instruction& instruction) {
 Instruction decode(const CommandBytes& command) {
     Instruction instruction;
     std::memcpy(static_cast<void*>(&instruction), command.data(), kCommandBytes);
-    require(isa::find_definition(instruction.opcode) != nullptr, "opcode", instruction.opcode);
+    require(instruction.opcode == kMicroOperation || isa::find_definition(instruction.opcode) != nullptr, "opcode",
+            instruction.opcode);
     const Mode& mode = instruction.mode;
     require(mode.atomic <= isa::AtomicOp::Min, "atomic mode", index_of(mode.atomic));
     require(mode.atomic_type < DataType::Count, "atomic type", index_of(mode.atomic_type));
     for (const Operand& operand : instruction.operands) {
         require(operand.space <= Space::None, "memory", index_of(operand.space));
         require(operand.type < DataType::Count, "element type", index_of(operand.type));
+    }
+    if (instruction.opcode == kMicroOperation) {
+        check_micro_record(instruction.params<MicroParams>().record);
     }
     return instruction;
 }
@@ -172,6 +179,14 @@ std::vector<Section> format_sections() {
             {unique(call == name ? "OP_" + name : std::string("OP_").append(name).append("_").append(call)),
              definition->opcode});
     }
+    sections.push_back(
+        {"A micro-operation of a vector function. It has no operands; register numbers have 16 bits each.",
+         {},
+         16,
+         {{"OP_MICRO", kMicroOperation}}});
+    add_fields(sections.back(), "MICRO_", kParams, micro_layout().fields);
+    const std::vector<Section> values = micro_values();
+    sections.insert(sections.end(), values.begin(), values.end());
     return sections;
 }
 

@@ -20,7 +20,8 @@ CommandBytes encode(const isa::Instruction& instruction);
 // Throws UsageError for an unknown opcode, memory, type or mode.
 isa::Instruction decode(const CommandBytes& command);
 
-// Whether a command's effect follows from its own bytes and memory. A vector function is kernel code instead.
+// Whether an instruction's effect follows from its own bytes and memory. A vector function is kernel code instead,
+// and its micro-operations are the commands.
 bool is_self_contained(isa::Opcode opcode);
 
 // One group of the names that the generated C header and SystemVerilog package give.

@@ -2,7 +2,8 @@
 
 #include <sys/mman.h>
 
-#include "models/capi/command_format.h"
+#include "models/capi/memories.h"
+#include "models/capi/micro_format.h"
 #include "models/isa/families/vector_params.h"
 #include "models/spec/text.h"
 
@@ -50,10 +51,14 @@ Model::~Model() {
 }
 
 std::uint8_t* Model::at(Space space, std::uint64_t address, std::uint64_t bytes) {
-    const std::uint64_t size = spec_.size_of(space);
+    const std::uint64_t size = memory_size(spec_, space);
     if (address >= size || bytes > size - address) {
-        throw UsageError(std::to_string(bytes) + " bytes at " + name_of(space) + " " + hex(address) +
+        throw UsageError(std::to_string(bytes) + " bytes at " + memory_name(space) + " " + hex(address) +
                          " do not fit that memory, which has " + std::to_string(size) + " bytes on " + spec_.name);
+    }
+    if (space == kRegisters) {
+        registers_.resize(size);
+        return &registers_[address];
     }
     std::uintptr_t& base = bases_[index_of(space)];
     if (base == 0) {
@@ -67,7 +72,10 @@ std::uint8_t* Model::at(Space space, std::uint64_t address, std::uint64_t bytes)
     return reinterpret_cast<std::uint8_t*>(base + address);
 }
 
-isa::Description Model::describe(const isa::Instruction& instruction) const {
+isa::Description Model::describe(const isa::Instruction& instruction) {
+    if (instruction.opcode == kMicroOperation) {
+        return execute_micro(instruction, [](const isa::Description& /*footprint*/) { return false; });
+    }
     const isa::Definition& definition = *isa::find_definition(instruction.opcode);
     if (!is_self_contained(instruction.opcode)) {
         throw UsageError(std::string(definition.name) + " is not a command of a unit; use an OP_ value");
@@ -82,6 +90,9 @@ isa::Description Model::describe(const isa::Instruction& instruction) const {
 }
 
 isa::Description Model::execute(const isa::Instruction& instruction) {
+    if (instruction.opcode == kMicroOperation) {
+        return execute_micro(instruction, [](const isa::Description& /*footprint*/) { return true; });
+    }
     isa::Description description = describe(instruction);
     for (const isa::Access& access : description.accesses) {
         at(access.space, 0, 0);

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "models/capi/chip_settings.h"
+#include "models/capi/memories.h"
 #include "models/spec/text.h"
 
 namespace ascsim::capi {
@@ -14,7 +15,7 @@ namespace {
 
 constexpr std::string_view kMagic = "ascsim-recording";
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-constexpr const char* kVersion = "1";
+constexpr const char* kVersion = "2";  // version 1 has no micro-operations, and no registers
 constexpr const char* kRecordAgain = "; record it again with --record";
 
 std::string format_line() { return std::to_string(kFormatVersion) + " " + hex(format_fingerprint()); }
@@ -52,8 +53,8 @@ void RecordingWriter::add(const Record& record) {
     file_ << "command " << digits_of(record.command) << "\norigin " << one_line(record.origin) << '\n';
     for (const auto& [keyword, segments] : {std::pair{"input ", &record.inputs}, {"output ", &record.outputs}}) {
         for (const Segment& segment : *segments) {
-            file_ << keyword << key_of(segment.space) << ' ' << hex(segment.address) << ' ' << digits_of(segment.bytes)
-                  << '\n';
+            file_ << keyword << memory_key(segment.space) << ' ' << hex(segment.address) << ' '
+                  << digits_of(segment.bytes) << '\n';
         }
     }
     ++count_;
@@ -125,9 +126,9 @@ void RecordingReader::read_header() {
     file_.seekg(static_cast<std::streamoff>(first));
     line_number_ = 0;
     advance();
-    if (rest_ != kVersion) {
-        refuse("the recording has version " + rest_.substr(0, 20) + ", but this ascsim reads version " + kVersion +
-               kRecordAgain);
+    if (rest_ != kVersion && rest_ != "1") {
+        refuse("the recording has version " + rest_.substr(0, 20) + ", but this ascsim reads versions 1 to " +
+               kVersion + kRecordAgain);
     }
     advance();
     if (keyword_ == "format" && !is_readable(rest_)) {
@@ -161,20 +162,16 @@ std::vector<std::uint8_t> RecordingReader::parse_bytes(std::string_view digits) 
 Segment RecordingReader::parse_segment(const std::string& text) const {
     Segment segment;
     const std::size_t gap = text.find(" 0x");
-    for (std::size_t i = 0; i < kSpaces; ++i) {
-        if (text.compare(0, gap, key_of(static_cast<Space>(i))) == 0) {
-            segment.space = static_cast<Space>(i);
-        }
-    }
+    segment.space = memory_with_key(std::string_view(text).substr(0, gap)).value_or(Space::None);
     const char* end = text.data() + text.size();
     const auto address = std::from_chars(gap == std::string::npos ? end : &text[gap + 3], end, segment.address, 16);
     if (segment.space == Space::None || address.ec != std::errc() || *address.ptr != ' ') {
         refuse(std::string("a memory, an address and bytes belong here") + kRecordAgain);
     }
     segment.bytes = parse_bytes(address.ptr + 1);
-    const std::uint64_t size = spec_.size_of(segment.space);
+    const std::uint64_t size = memory_size(spec_, segment.space);
     if (segment.bytes.empty() || segment.address >= size || segment.bytes.size() > size - segment.address) {
-        refuse(std::string("the bytes do not lie in ") + name_of(segment.space) + kRecordAgain);
+        refuse(std::string("the bytes do not lie in ") + memory_name(segment.space) + kRecordAgain);
     }
     return segment;
 }

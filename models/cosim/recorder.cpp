@@ -2,6 +2,18 @@
 
 namespace ascsim::cosim {
 
+Recorder::Recorder(const sc_core::sc_module_name& name, const core::UnitSlot& slot, const core::UnitFactory& make_inner,
+                   Recording& recording)
+    : UnitWrapper(name, slot, make_inner), environment_(slot.environment), recording_(recording) {
+    if (slot.pipe == Pipe::V && environment_.spec.has(Feature::Reg)) {
+        if (!recording.functions) {
+            recording.functions = std::make_unique<MicroRecorder>(environment_, recording.writer, recording.left_out);
+            slot.environment.observers.attach(*recording.functions);
+        }
+        recording.functions->watch(slot.core, memory);
+    }
+}
+
 // A command's inputs are complete once the unit's earlier commands have finished.
 void Recorder::capture_oldest() {
     oldest_.reset();
@@ -26,7 +38,7 @@ tlm::tlm_sync_enum Recorder::nb_transport_bw(tlm::tlm_generic_payload& payload, 
             Reference::await_bytes(environment_, *running_.front());
             oldest_->reread_flagged_sources(memory);
             recording_.writer.add(oldest_->record(*running_.front()));
-        } else {
+        } else if (running_.front()->instruction.opcode != isa::kVectorFunction) {
             ++recording_.left_out;
         }
         running_.pop_front();

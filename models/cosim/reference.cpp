@@ -24,6 +24,12 @@ bool is_input(const isa::Access& access) {
 
 }  // namespace
 
+std::string origin_of(const char* call, const isa::Party& party, Cycle cycle, const ChipSpec& spec) {
+    const isa::SourceLine& line = isa::source_line(party.source);
+    return std::string(call) + " at " + line.file + ":" + std::to_string(line.line) + ", serial " +
+           std::to_string(party.serial) + ", " + spec.core_name(party.core) + ", cycle " + std::to_string(cycle);
+}
+
 bool Reference::covers(const isa::Ticket& ticket) {
     const isa::Description& description = ticket.description;
     return capi::is_self_contained(ticket.instruction.opcode) && description.data_dependent != Space::GM &&
@@ -92,11 +98,7 @@ Reference::Result Reference::unit_result() const {
 
 capi::Record Reference::record(const isa::Ticket& ticket) const {
     Result result = run(instruction_);
-    const isa::SourceLine& line = isa::source_line(ticket.party.source);
-    return {capi::encode(instruction_),
-            std::string(ticket.definition->name) + " at " + line.file + ":" + std::to_string(line.line) + ", serial " +
-                std::to_string(ticket.party.serial) + ", " + spec_.core_name(core_) + ", cycle " +
-                std::to_string(ticket.times.started),
+    return {capi::encode(instruction_), origin_of(ticket.definition->name, ticket.party, ticket.times.started, spec_),
             segments_of(before_, capi::extents_of(result.description, is_input)), std::move(result.outputs)};
 }
 

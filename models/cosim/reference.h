@@ -8,6 +8,9 @@
 
 namespace ascsim::cosim {
 
+// The origin line of a record.
+std::string origin_of(const char* call, const isa::Party& party, Cycle cycle, const ChipSpec& spec);
+
 class Reference {
 public:
     // Whether the command has an effect, and one that a copy of its bytes can reproduce.

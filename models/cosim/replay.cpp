@@ -21,7 +21,6 @@ public:
     // A recording holds memory after an atomic command, but the pins carry the values before they are combined.
     void remove_combining(capi::Record& record, isa::Instruction instruction) {
         instruction.mode.atomic = isa::AtomicOp::None;
-        load(record.inputs);
         model.execute(instruction);
         for (capi::Segment& output : record.outputs) {
             std::copy_n(model.at(output.space, output.address, output.bytes.size()), output.bytes.size(),
@@ -54,6 +53,8 @@ ReplayResult replay(capi::RecordingReader& recording, Rig& rig) {
     ReplayResult result;
     while (std::optional<capi::Record> record = recording.next()) {
         const isa::Instruction instruction = capi::decode(record->command);
+        // A micro-operation takes its addresses from its inputs.
+        bench.load(record->inputs);
         const isa::Description description = bench.model.describe(instruction);
         try {
             if (!rig.supports(record->command, description)) {
@@ -62,8 +63,8 @@ ReplayResult replay(capi::RecordingReader& recording, Rig& rig) {
             }
             if (instruction.mode.atomic != isa::AtomicOp::None) {
                 bench.remove_combining(*record, instruction);
+                bench.load(record->inputs);
             }
-            bench.load(record->inputs);
             bench.scoreboard.expect(
                 instruction, description, std::move(record->outputs),
                 [&](Space space, std::uint64_t address) { return bench.model.at(space, address, 0); });

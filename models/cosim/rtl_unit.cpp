@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "models/capi/memories.h"
 #include "models/spec/text.h"
 
 namespace ascsim::cosim {
@@ -257,6 +258,9 @@ void RtlUnit::observe_write(const capi::Extent& place, const std::uint8_t* data)
 }
 
 Cycle RtlUnit::transfer(bool writes, const capi::Extent& place, std::uint8_t* data, Cycle cycle) {
+    if (place.space == capi::kRegisters) {
+        throw Violation(Violation::Kind::Footprint, "reaches the registers, which only a micro-operation has");
+    }
     return place.space == Space::GM
                ? bus_.transfer_burst(writes, place, data, cycle, jobs_.front().command->ticket.instruction)
                : bus_.transfer_word(writes, place, data, cycle);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "models/capi/memories.h"
 #include "models/cosim/violation.h"
 #include "models/spec/text.h"
 
@@ -16,7 +17,9 @@ std::string value_text(const std::uint8_t* data, std::uint64_t bytes) {
     return "0x" + std::string(2 * bytes - digits.size(), '0') + digits;
 }
 
-std::string place_text(Space space, std::uint64_t address) { return std::string(name_of(space)) + " " + hex(address); }
+std::string place_text(Space space, std::uint64_t address) {
+    return std::string(capi::memory_name(space)) + " " + hex(address);
+}
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 // The ports of local memories: MEMORY_rd*_ and MEMORY_wr*_, one aligned word per transfer.
 #include <array>
 
+#include "models/capi/memories.h"
 #include "models/cosim/port.h"
 #include "models/spec/text.h"
 
@@ -101,13 +102,15 @@ private:
 
 void add_sram_ports(Module& module, Ports& ports) {
     for (const std::string& name : module.prefixes_of("_valid")) {
-        for (std::size_t i = 0; i < kSpaces; ++i) {
-            const auto space = static_cast<Space>(i);
-            if (space != Space::GM && name.rfind(std::string(key_of(space)) + "_rd", 0) == 0) {
-                ports.push_back(std::make_unique<ReadPort>(module, name, space));
-            } else if (space != Space::GM && name.rfind(std::string(key_of(space)) + "_wr", 0) == 0) {
-                ports.push_back(std::make_unique<WritePort>(module, name, space));
-            }
+        const auto memory_before = [&](const char* direction) {
+            const std::size_t end = name.find(direction);
+            return end == std::string::npos ? Space::GM
+                                            : capi::memory_with_key(name.substr(0, end)).value_or(Space::GM);
+        };
+        if (const Space space = memory_before("_rd"); space != Space::GM) {
+            ports.push_back(std::make_unique<ReadPort>(module, name, space));
+        } else if (const Space written = memory_before("_wr"); written != Space::GM) {
+            ports.push_back(std::make_unique<WritePort>(module, name, written));
         }
     }
 }

@@ -24,7 +24,9 @@ struct Unaligned {
     std::int64_t held_address;  // the bytes that a store left after the last boundary
     std::uint32_t held;
     std::uint8_t bytes[kBlock];
+    std::uint32_t reserved;
 };
+static_assert(sizeof(Unaligned) == kUnalignedBytes);
 
 std::int64_t block_start(std::int64_t address) { return address & -std::int64_t{kBlock}; }
 
@@ -61,6 +63,18 @@ std::uint32_t pack_mask(std::uint8_t* to, const ByteMask& mask, std::uint32_t st
 }  // namespace
 
 bool MicroMachine::holds_bytes(isa::RegisterId id) const { return read<Unaligned>(id).held != 0; }
+
+bool MicroMachine::can_plan(const Record& record) const {
+    // No pointer lies this far from UB, and sums of such numbers cannot overflow.
+    const auto is_address = [](std::int64_t value) { return value > -(1LL << 56U) && value < 1LL << 56U; };
+    const MicroCode code = record.form.code;
+    const auto state = read<Unaligned>(
+        code >= MicroCode::StoreUnaligned && code <= MicroCode::StoreFlush ? record.results[0] : isa::RegisterId{});
+    const bool strides = code == MicroCode::LoadBlocks || code == MicroCode::StoreBlocks;
+    return is_address(record.address) && is_address(address_register) && is_address(state.held_address) &&
+           (!strides || is_address(static_cast<std::int64_t>(record.scalar))) && state.held < kBlock &&
+           squeezed_bytes <= kRegisterBytes;
+}
 
 void MicroMachine::add_run(MicroTransfer& transfer, std::int64_t address, std::uint32_t bytes,
                            std::uint32_t offset) const {
@@ -198,7 +212,7 @@ std::uint32_t MicroMachine::plan_unaligned_store(const Record& record, MicroTran
     std::int64_t address = code == MicroCode::StoreFlush ? state.held_address + state.held : record.address;
     auto bytes = static_cast<std::uint32_t>(std::min<std::uint64_t>(record.scalar, kRegisterBytes));
     if (code == MicroCode::StoreSqueezed) {
-        bytes = std::exchange(squeezed_bytes_, 0);
+        bytes = std::exchange(squeezed_bytes, 0);
         address += address_register - bytes;
         address_register -= record.form.variant != 0 ? 0 : bytes;
     }

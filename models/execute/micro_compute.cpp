@@ -46,10 +46,9 @@ double round_hybrid(std::uint64_t bits, DataType from) {
 }  // namespace
 
 void MicroMachine::begin(const isa::Mode& mode, const isa::VectorFunctionParams& params) {
-    mode_ = mode;
-    params_ = params;
+    control(mode, params);
     registers_.assign(1, {});
-    squeezed_bytes_ = 0;
+    squeezed_bytes = 0;
 }
 
 std::uint32_t MicroMachine::commit(const Record& record, const Register& value, const ByteMask& lanes) {
@@ -298,6 +297,14 @@ std::uint32_t MicroMachine::compute(const Record& record) {
             return squeeze(record);
         case MicroCode::Histogram:
             return histogram(record);
+        case MicroCode::Unpack:
+            rearrange(record);
+            return record.form.layout != 0 ? kRegisterBytes : kRegisterBytes / 2;
+        case MicroCode::MaskFromRegister: {
+            compute_mask(record);
+            const std::uint32_t bytes = sizeof(ByteMask) / lane_bytes(record.form.type);
+            return static_cast<std::uint32_t>(record.scalar * bytes % kRegisterBytes) + bytes;
+        }
         case MicroCode::ClearAddress:
             address_register = 0;
             return 0;

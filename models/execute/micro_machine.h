@@ -16,6 +16,8 @@ struct alignas(32) Register {
     std::uint8_t bytes[isa::kRegisterBytes];
 };
 
+constexpr std::uint32_t kUnalignedBytes = 64;  // of a register, for an unaligned-access register
+
 // The memory side of one load or store.
 struct MicroTransfer {
     isa::MicroRun runs[isa::kRegisterBytes / 2];
@@ -33,6 +35,11 @@ public:
     explicit MicroMachine(std::uint64_t ub_bytes) : ub_bytes_(static_cast<std::int64_t>(ub_bytes)) {}
 
     void begin(const isa::Mode& mode, const isa::VectorFunctionParams& params);
+    // The same, but the registers stay.
+    void control(const isa::Mode& mode, const isa::VectorFunctionParams& params) {
+        mode_ = mode;
+        params_ = params;
+    }
     // Adds zeroed registers until there are `count`.
     void provide(isa::RegisterId count) {
         if (count >= registers_.size()) {
@@ -49,13 +56,17 @@ public:
     // Whether an unaligned-access register still has bytes to store.
     bool holds_bytes(isa::RegisterId id) const;
 
+    // For registers that come from outside: whether `plan` could have left what it is about to read.
+    bool can_plan(const isa::MicroRecord& record) const;
+
+    std::uint8_t* at(isa::RegisterId id) { return registers_[id].bytes; }
     std::int64_t address_register = 0;
+    std::uint32_t squeezed_bytes = 0;  // that the last Squeeze left for StoreSqueezed
 
 private:
     using ByteMask = isa::ByteMask;
     using Record = isa::MicroRecord;
 
-    std::uint8_t* at(isa::RegisterId id) { return registers_[id].bytes; }
     template <typename T>
     T read(isa::RegisterId id) const {
         T value;
@@ -111,7 +122,6 @@ private:
     isa::Mode mode_;
     isa::VectorFunctionParams params_;
     std::vector<Register> registers_;
-    std::uint32_t squeezed_bytes_ = 0;
     alignas(32) std::uint8_t staging_[2 * isa::kRegisterBytes] = {};
 };
 

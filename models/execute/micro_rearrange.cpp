@@ -120,7 +120,7 @@ std::uint32_t MicroMachine::squeeze(const Record& record) {
     });
     registers_[record.results[0]] = result;
     if (record.form.variant != 0) {
-        squeezed_bytes_ = bytes;
+        squeezed_bytes = bytes;
         address_register += bytes;
     }
     return lanes.extent();

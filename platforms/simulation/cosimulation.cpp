@@ -169,12 +169,11 @@ public:
             units[unit] = {{"file", trace::valid_utf8(recording->writer.path())},
                            {"commands", recording->writer.count()},
                            {"left_out", recording->left_out}};
-            const std::string line =
-                recording->writer.path().string() + " holds " + std::to_string(recording->writer.count()) +
-                " commands" +
-                (recording->left_out == 0
-                     ? ""
-                     : "; " + std::to_string(recording->left_out) + " vector functions or empty commands are left out");
+            const std::string line = recording->writer.path().string() + " holds " +
+                                     std::to_string(recording->writer.count()) + " commands" +
+                                     (recording->left_out == 0 ? ""
+                                                               : "; " + std::to_string(recording->left_out) +
+                                                                     " empty or refused commands are left out");
             std::fprintf(stderr, "ascsim: %s\n", line.c_str());
         }
     }

@@ -43,10 +43,11 @@ class Case:
     outputs: list
 
 
-def recording(unit, cases):
-    lines = ["ascsim-recording 1", f"format {names()['FORMAT_VERSION']} {names()['FORMAT_FINGERPRINT']:#x}"]
+def recording(unit, cases, *settings):
+    lines = ["ascsim-recording 2", f"format {names()['FORMAT_VERSION']} {names()['FORMAT_FINGERPRINT']:#x}"]
     lines += [f"unit {unit}", "platform test", "set chip.arch=2201", "set paths.l0c_to_gm.pipe=FIX"]
     lines += [f"set {memory}.size_bytes=1048576" for memory in ("hbm", "ub", "l0c")]
+    lines += [f"set {setting}" for setting in settings]
     for number, case in enumerate(cases):
         lines += [f"command {case.command.hex()}", f"origin case {number}"]
         for keyword, segments in (("input", case.inputs), ("output", case.outputs)):

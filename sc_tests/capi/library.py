@@ -3,7 +3,7 @@
 import ctypes
 from ctypes import byref, c_char_p, c_int, c_uint64, c_void_p
 
-from capi.commands import names
+from capi.commands import Case, names
 from harness import BUILD
 
 LIBRARY = BUILD / "lib" / "libascsim_c.so"
@@ -25,16 +25,35 @@ def stretch(query, handle, index):
     return space.value, address.value, size.value
 
 
-def execute(c, model, encoded):
-    """What the command wrote, as (space, address, bytes)."""
-    count = c.ascsim_execute(model, encoded)
-    assert count >= 0, c.ascsim_error()
-    written = []
+def written(c, model, count):
+    """What the last command wrote, as (space, address, bytes)."""
+    stretches = []
     for space, address, size in [stretch(c.ascsim_written, model, i) for i in range(count)]:
         data = ctypes.create_string_buffer(size)
         assert c.ascsim_read(model, space, address, data, size) == 0
-        written.append((space, address, data.raw))
-    return written
+        stretches.append((space, address, data.raw))
+    return stretches
+
+
+def execute(c, model, encoded):
+    count = c.ascsim_execute(model, encoded)
+    assert count >= 0, c.ascsim_error()
+    return written(c, model, count)
+
+
+def numbered(segments):
+    return [(names()[f"SPACE_{space.upper()}"], address, data) for space, address, data in segments]
+
+
+def records_in(path):
+    """A recording, read without the library."""
+    records = []
+    for keyword, *words in map(str.split, path.read_text().splitlines()):
+        if keyword == "command":
+            records.append(Case(bytes.fromhex(words[0]), [], []))
+        elif keyword in ("input", "output"):
+            getattr(records[-1], keyword + "s").append((words[0], int(words[1], 16), bytes.fromhex(words[2])))
+    return records
 
 
 def replay(c, path):

@@ -6,17 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from capi.commands import command, names, random_cases, recording
-from capi.library import LIBRARY, execute, load, replay
+from capi.library import LIBRARY, execute, load, numbered, replay
 from harness import BUILD, ROOT
 
 
 @pytest.fixture(scope="module")
 def c():
     return load()
-
-
-def numbered(segments):
-    return [(names()[f"SPACE_{space.upper()}"], address, data) for space, address, data in segments]
 
 
 def test_a_c_program_links_it_without_systemc(tmp_path):
@@ -91,8 +87,8 @@ def test_a_recording_cut_anywhere_is_refused(c, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ("ascsim-recording 1", "$version a waveform", "is not an ascsim recording"),
-        ("ascsim-recording 1", "ascsim-recording 2", ":1: the recording has version 2"),
+        ("ascsim-recording 2", "$version a waveform", "is not an ascsim recording"),
+        ("ascsim-recording 2", "ascsim-recording 3", ":1: the recording has version 3"),
         ("format 1 0x", "format 1 0x1", ":2: the recording has command format"),
         ("end 2", "end 3", "should hold 3 commands"),
         ("end 2", "end 2\nmore", "text follows the end"),

@@ -5,6 +5,7 @@ import re
 
 import ml_dtypes
 import numpy as np
+from capi import library
 from reg_program import Program
 
 TYPES = {
@@ -436,7 +437,8 @@ def test_every_call_agrees_with_numpy(sim):
     program.calls.append("SetVectorMask<float>(0, 0x0202020202020202); SetCtrlSpr<60, 60>(0);")
     for start in range(0, len(blocks), 8):
         program.function(blocks[start : start + 8])
-    result, image = program.run(sim, np.concatenate([*inputs, np.full(OUTPUT * len(CASES), UNTOUCHED, np.uint8)]))
+    before = np.concatenate([*inputs, np.full(OUTPUT * len(CASES), UNTOUCHED, np.uint8)])
+    result, image = program.run(sim, before, "--record=vector")
     assert result.status == 0 and not result.faults, result.stderr
 
     wrong = []
@@ -451,3 +453,17 @@ def test_every_call_agrees_with_numpy(sim):
         if not same or (output[expected.nbytes :] != UNTOUCHED).any():
             wrong.append(f"{name} x{registers}: {code}\n  {got.view(expected.dtype)[:8]}\n  {expected.ravel()[:8]}")
     assert not wrong, "\n".join(wrong)
+
+    # The recording's stores give that image, and the C library gives each record's outputs from its inputs alone.
+    assert result.report["recordings"]["vector"]["left_out"] == 0
+    records = library.records_in(result.folder / "vector.rec")
+    for space, address, data in (output for record in records for output in record.outputs):
+        if space == "ub":
+            before[address : address + len(data)] = np.frombuffer(data, np.uint8)
+    assert (before == image).all()
+    c = library.load()
+    model = c.ascsim_open(b"atlas-350")
+    for record in reversed(records):
+        for space, address, data in library.numbered(record.inputs):
+            assert c.ascsim_write(model, space, address, data, len(data)) == 0
+        assert library.execute(c, model, record.command) == library.numbered(record.outputs)

@@ -5,6 +5,7 @@
 #include "models/capi/chip_settings.h"
 #include "models/capi/extents.h"
 #include "models/capi/library/products.h"
+#include "models/capi/memories.h"
 #include "models/capi/model.h"
 #include "models/capi/recording.h"
 #include "models/spec/text.h"
@@ -48,7 +49,7 @@ T* given(T* pointer) {
 }
 
 std::uint8_t* bytes_at(ascsim_model* model, int space, std::uint64_t address, std::uint64_t bytes) {
-    if (space < 0 || static_cast<std::size_t>(space) >= kSpaces) {
+    if (static_cast<std::size_t>(space) >= kSpaces && space != static_cast<int>(capi::kRegisters)) {
         throw UsageError(std::to_string(space) + " is not a memory; use a SPACE_ value");
     }
     return given(model)->model.at(static_cast<Space>(space), address, bytes);

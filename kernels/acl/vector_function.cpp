@@ -72,7 +72,8 @@ void acl::spin_in_function(isa::FunctionRun& run) {
     }
 }
 
-void port::issue_function(isa::VectorFunctionParams params, isa::FunctionBody body) {
+void port::issue_function(const isa::Instruction& function, isa::FunctionBody body) {
+    auto params = function.params<isa::VectorFunctionParams>();
     const port::Block& block = port::block();
     core::ScalarUnit& unit = *core::ScalarUnit::current();
     // Otherwise the instruction is refused or skipped, and no unit would ever ask for the body.
@@ -81,7 +82,8 @@ void port::issue_function(isa::VectorFunctionParams params, isa::FunctionBody bo
         issuers[block.core] = &unit;
         params.body = core::deposit_body(std::move(body));
     }
-    unit.issue(isa::make_instruction(isa::kVectorFunction, params));
+    unit.issue(isa::make_instruction(isa::kVectorFunction, params, function.operands[0], function.operands[1],
+                                     function.operands[2]));
 }
 
 void port::refuse_outside_function(const char* call) {

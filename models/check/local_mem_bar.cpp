@@ -44,10 +44,10 @@ public:
 
     // `to` becomes the latest of the others, and may be one of them.
     template <typename... Numbers>
-    void join(std::size_t to, Numbers... from) {
+    void join(std::size_t to, std::size_t first, Numbers... from) {
         Word* words = words_.data();
         for (std::size_t i = 0, width = width_; i < width; ++i) {
-            Word latest = {};
+            Word latest = words[first * width + i];
             ((latest = later(latest, words[from * width + i])), ...);
             words[to * width + i] = latest;
         }
@@ -107,14 +107,18 @@ public:
             clocks_.provide(value_in(registers_ + 1U));
             chain_of_.resize(2 * (registers_ + std::size_t{1}), kNoChain);
         }
-        const std::size_t kept = (record.form.flags & MicroForm::kMerge) != 0 ? value_in(record.results[0]) : kNothing;
-        const std::size_t scalar =
-            (record.form.flags & MicroForm::kComputed) != 0 ? all_of(AccessClass::ScalarLoad) : kNothing;
         const AccessClass kind = class_of(record.form.code);
         const std::size_t to =
             kind == AccessClass::None && record.results[0] != 0 ? value_in(record.results[0]) : kCurrent;
-        clocks_.join(to, value_in(record.sources[0]), value_in(record.sources[1]), value_in(record.sources[2]),
-                     value_in(record.mask), kept, scalar);
+        const std::uint8_t flags = record.form.flags;
+        if (record.sources[2] == 0 && (flags & (MicroForm::kMerge | MicroForm::kComputed)) == 0) {
+            clocks_.join(to, value_in(record.sources[0]), value_in(record.sources[1]), value_in(record.mask));
+        } else {
+            clocks_.join(to, value_in(record.sources[0]), value_in(record.sources[1]), value_in(record.sources[2]),
+                         value_in(record.mask),
+                         (flags & MicroForm::kMerge) != 0 ? value_in(record.results[0]) : kNothing,
+                         (flags & MicroForm::kComputed) != 0 ? all_of(AccessClass::ScalarLoad) : kNothing);
+        }
         if (kind != AccessClass::None) {
             check_use(operation);
             access(event, kind);

@@ -14,14 +14,14 @@ class MicroLog {
 public:
     explicit MicroLog(std::uint64_t ub_bytes);
 
-    // `extent` is how many leading bytes of its first source the micro-operation used.
-    void add(const isa::MicroRecord& record, const MicroTiming& timing, isa::MicroRuns runs, std::uint32_t extent,
-             isa::MicroMisuse misuse) {
-        entries_.push_back(
-            {record, timing, static_cast<std::uint16_t>(runs.count), static_cast<std::uint16_t>(extent), misuse});
+    // `extent` is how many leading bytes of its first source the micro-operation used. The caller fills in the timing.
+    MicroTiming& add(const isa::MicroRecord& record, isa::MicroRuns runs, std::uint32_t extent,
+                     isa::MicroMisuse misuse) {
+        Entry& entry = entries_.emplace_back(record, runs.count, extent, misuse);
         for (const isa::MicroRun& run : runs) {
             runs_.push_back(run);
         }
+        return entry.timing;
     }
     std::size_t size() const { return entries_.size(); }
     // Marks the last unaligned store of each register for which `holds_bytes` is true.
@@ -34,6 +34,12 @@ public:
 
 private:
     struct Entry {
+        Entry(const isa::MicroRecord& done, std::uint32_t run_count, std::uint32_t used, isa::MicroMisuse wrong)
+            : record(done),
+              runs(static_cast<std::uint16_t>(run_count)),
+              extent(static_cast<std::uint16_t>(used)),
+              misuse(wrong) {}
+
         isa::MicroRecord record;
         MicroTiming timing;
         std::uint16_t runs;

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
-#include "models/numerics/lanewise.h"
+#include "models/isa/device_abi.h"
 
 namespace ascsim::core {
 namespace {
@@ -12,40 +13,31 @@ using isa::AccessClass;
 using isa::MicroCode;
 using isa::MicroForm;
 using Lane = isa::MicroEvent::Lane;
-using numerics::LaneOp;
 
 constexpr std::uint32_t kBlockBytes = 32;
 constexpr std::uint32_t kPageBlocks = isa::kRegisterBytes / kBlockBytes;
-constexpr std::uint32_t kLongestStep = 32;  // longer reservations are made in steps
 
-unsigned lowest(std::uint64_t bits) { return static_cast<unsigned>(__builtin_ctzll(bits)); }
+std::uint64_t bits_in(const MicroForm& form) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &form, sizeof form);
+    return bits;
+}
 
-// How many instructions the compiler makes of a call that the hardware lacks. These are estimates.
-std::uint32_t sequence_length(const MicroForm& form) {
-    const auto op = static_cast<LaneOp>(form.variant);
-    const bool complex = form.type == DataType::Complex32 || form.type == DataType::Complex64;
-    if (op == LaneOp::Div && !is_float(form.type)) {
-        return bits_of(form.type) == 64 && !complex ? 16 : 8;
-    }
-    if ((op == LaneOp::Mul || op == LaneOp::MulAdd) && (complex || bits_of(form.type) == 64)) {
-        return 3;
-    }
-    return (op == LaneOp::Log2 || op == LaneOp::Log10 ? 2 : 1) + ((form.flags & MicroForm::kSubnormals) != 0 ? 4 : 0) +
-           ((form.flags & MicroForm::kPrecise) != 0 ? 6 : 0);
+template <typename Cache>
+auto& entry_for(Cache& cache, std::uint64_t key) {
+    return cache[(key * 0x9e3779b97f4a7c15ULL) / (UINT64_MAX / cache.size() + 1)];
 }
 
 }  // namespace
 
 MicroPipeline::MicroPipeline(const ChipSpec& spec)
-    : spec_(spec.vector_function),
+    : chip_(spec),
+      spec_(spec.vector_function),
       ub_(spec.memory(Space::UB)),
       dispatch_ticks_(ceil_div(kTicks, spec_.dispatch_width)),
       scalar_ticks_(static_cast<Cycle>(std::llround(spec_.scalar_cycles_per_operation * kTicks))),
       banks_of_page_(ceil_div(ub_.size_bytes, isa::kRegisterBytes)),
-      window_(spec_.window) {
-    for (std::size_t i = 0; i < rates_.size(); ++i) {
-        rates_[i] = static_cast<std::uint32_t>(std::ceil(spec.vector.cycles_per_repeat[i]));
-    }
+      registers_(isa::kMaxRegisters) {
     bank_of_block_.resize(banks_of_page_.size() * kPageBlocks);
     for (std::size_t page = 0; page < banks_of_page_.size(); ++page) {
         std::uint64_t groups = 0;
@@ -60,135 +52,49 @@ MicroPipeline::MicroPipeline(const ChipSpec& spec)
     }
 }
 
-// Time only grows, so what earlier functions reserved lies in the past.
+// Time only grows, so all that is known of earlier functions lies in the past.
 void MicroPipeline::begin(Cycle now) {
-    front_ = now * kTicks;
+    advance_to(now);
+    ticks_ = 0;
     bank_stalls_ = 0;
-    registers_.assign(1, {});
-    std::fill(std::begin(done_), std::end(done_), 0);
-    std::fill(std::begin(held_until_), std::end(held_until_), 0);
 }
 
-inline MicroPipeline::Page& MicroPipeline::page(Cycle number) {
-    Page& found = pages_[number % pages_.size()];
-    if (found.number != number) {
-        found = {number};
+void MicroPipeline::prepare(Demand& demand, const MicroForm& form) const {
+    const MicroCost cost = cost_of(form, chip_);
+    const AccessClass kind = class_of(form.code);
+    const std::uint64_t ports = kind == AccessClass::VectorStore  ? spec_.store_ports
+                                : cost.single                     ? 1
+                                : kind == AccessClass::VectorLoad ? spec_.load_ports
+                                                                  : spec_.execute_ports;
+    demand = {bits_in(form),
+              cost,
+              std::min(cost.port_cycles, kLongestHold),
+              std::min(cost.special_cycles, kLongestHold),
+              static_cast<std::uint32_t>(std::min<Cycle>(cost.latency, kLongestHold)),
+              static_cast<std::uint8_t>((1U << ports) - 1),
+              static_cast<std::uint8_t>(std::min<std::uint64_t>(vector_results_of(form), spec_.register_write_ports)),
+              cost.instructions > 1 || std::max(cost.port_cycles, cost.special_cycles) > kLongestHold};
+}
+
+inline MicroPipeline::Demand& MicroPipeline::demand_of(const MicroForm& form) {
+    Demand& demand = entry_for(demands_, bits_in(form));
+    if (demand.form != bits_in(form)) {
+        prepare(demand, form);
     }
-    return found;
+    return demand;
 }
 
-// A bit for each cycle from which the resource is free for `cycles`.
-inline std::uint64_t MicroPipeline::View::openings(unsigned resource, std::uint32_t cycles) const {
-    std::uint64_t free = ~(low.busy[resource] >> shift | high.busy[resource] << 1U << (63 - shift));
-    for (std::uint32_t i = 1; i < cycles; ++i) {
-        free &= free >> 1U;
-    }
-    return free;
-}
-
-inline void MicroPipeline::View::reserve(unsigned resource, unsigned offset, std::uint32_t cycles) const {
-    const std::uint64_t bits = ((std::uint64_t{1} << cycles) - 1) << offset;
-    low.busy[resource] |= bits << shift;
-    high.busy[resource] |= bits >> 1U >> (63 - shift);
-}
-
-inline MicroPipeline::Cost MicroPipeline::lanewise_cost(const MicroForm& form) const {
-    const auto rate = [&](VectorClass kind) { return rates_[index_of(kind)]; };
-    const bool narrow = bits_of(form.type) == 16;
-    // Integer arithmetic passes through its port twice.
-    const std::uint32_t arithmetic = rate(VectorClass::Simple) * (is_float(form.type) ? 1 : 2);
-    Cost cost{rate(VectorClass::Simple), 0, spec_.simple_latency_cycles};
-    switch (static_cast<LaneOp>(form.variant)) {
-        case LaneOp::Add:
-        case LaneOp::Sub:
-        case LaneOp::Abs:
-        case LaneOp::Neg:
-        case LaneOp::AbsSub:
-            cost.port_cycles = arithmetic;
-            return cost;
-        case LaneOp::Mul:
-        case LaneOp::LeakyRelu:
-            cost = {arithmetic, 0, spec_.multiply_latency_cycles};
-            break;
-        case LaneOp::MulAdd:
-            cost = {rate(VectorClass::Fused) * (is_float(form.type) ? 1 : 2), 0, spec_.multiply_latency_cycles};
-            break;
-        case LaneOp::Div:
-            cost = {1, rate(narrow ? VectorClass::Divide16 : VectorClass::Divide32), 0};
-            break;
-        case LaneOp::Exp:
-        case LaneOp::ExpSub:
-        case LaneOp::Ln:
-        case LaneOp::Log2:
-        case LaneOp::Log10:
-        case LaneOp::Sqrt:
-            cost = {1, rate(narrow ? VectorClass::Transcendental16 : VectorClass::Transcendental32), 0};
-            break;
-        default:
-            return cost;
-    }
-    if (cost.special_cycles != 0) {
-        // Twice the lanes take twice as long to go in.
-        cost.latency = spec_.transcendental_latency_cycles + (narrow ? cost.special_cycles / 2 : 0);
-    }
-    const std::uint32_t more = sequence_length(form) - 1;
-    cost.port_cycles += more * arithmetic;
-    cost.latency +=
-        more * (spec_.simple_latency_cycles - std::min(spec_.forwarding_cycles, spec_.simple_latency_cycles));
-    return cost;
-}
-
-inline MicroPipeline::Cost MicroPipeline::cost_of(const MicroForm& form) const {
-    const auto rate = [&](VectorClass kind) { return rates_[index_of(kind)]; };
-    const std::uint32_t simple = rate(VectorClass::Simple);
-    const Cycle latency = spec_.simple_latency_cycles;
-    switch (form.code) {
-        case MicroCode::Lanewise:
-            return lanewise_cost(form);
-        case MicroCode::Carry:
-        case MicroCode::MultiplyLong:
-        case MicroCode::Truncate:
-            return {2 * simple, 0, spec_.multiply_latency_cycles};
-        case MicroCode::Cast: {
-            const auto plain = [](DataType type) { return is_float(type) && bits_of(type) >= 16; };
-            return {rate(VectorClass::Cast) * (plain(form.type) && plain(form.source_type) ? 1 : 2), 0, latency};
-        }
-        case MicroCode::MulsCast:
-            return {rate(VectorClass::Cast), 0, spec_.multiply_latency_cycles};
-        case MicroCode::ExpSub:
-        case MicroCode::Modulus:
-            return {1, rate(VectorClass::Transcendental32), spec_.transcendental_latency_cycles};
-        case MicroCode::Reduce:
-        case MicroCode::ReduceBlocks:
-            return {simple, 0,
-                    static_cast<LaneOp>(form.variant) == LaneOp::Add ? spec_.reduce_latency_cycles
-                                                                     : spec_.transcendental_latency_cycles,
-                    true};
-        case MicroCode::Squeeze:
-        case MicroCode::Unsqueeze:
-            return {rate(VectorClass::Compress), 0, latency + rate(VectorClass::Compress), true};
-        case MicroCode::Permute:
-        case MicroCode::Histogram:
-        case MicroCode::MaskFromRegister:
-            return {4 * simple, 0, latency + Cycle{4} * simple, true};
-        case MicroCode::ReducePairs:
-        case MicroCode::Interleave:
-        case MicroCode::Deinterleave:
-        case MicroCode::Pack:
-        case MicroCode::Unpack:
-            return {simple, 0, latency, true};
-        default:
-            return {simple, 0, latency, form.code >= MicroCode::MaskInterleave};
-    }
-}
-
-// A bank serves one row a cycle, and a group as many as it has ports.
 inline MicroPipeline::BankUse MicroPipeline::bank_use(isa::MicroRuns runs, bool writes) const {
     if (runs.count == 1 && runs.first->bytes == isa::kRegisterBytes && runs.first->address % isa::kRegisterBytes == 0) {
         if (const std::uint64_t banks = banks_of_page_[runs.first->address / isa::kRegisterBytes]; banks != 0) {
             return {banks};
         }
     }
+    return scattered_bank_use(runs, writes);
+}
+
+// A bank serves one row a cycle, and a group as many as it has ports.
+MicroPipeline::BankUse MicroPipeline::scattered_bank_use(isa::MicroRuns runs, bool writes) const {
     BankUse use;
     std::uint16_t in_bank[64] = {};
     std::uint16_t in_group[64] = {};
@@ -210,143 +116,195 @@ inline MicroPipeline::BankUse MicroPipeline::bank_use(isa::MicroRuns runs, bool 
     return use;
 }
 
-// Takes the entry that is free first. std::pop_heap and push_heap would walk the heap twice.
+inline void MicroPipeline::advance_to(Cycle cycle) {
+    for (Cycle passed = front_, end = std::min(cycle, horizon_); passed < end; ++passed) {
+        waiting_ -= slot(passed).leaving;
+        slot(passed) = {};
+    }
+    front_ = std::max(front_, cycle);
+}
+
+// Moves the front past the micro-operation, and returns when its operands are ready.
+inline Cycle MicroPipeline::dispatch(const isa::MicroRecord& record, bool takes_entry) {
+    Cycle ticks = ticks_;
+    if (record.loop_marks != 0) {
+        // A loop makes at most one turn a cycle.
+        turn_began_ = std::max(front_ * kTicks + ticks, turn_began_ + kTicks) +
+                      record.loop_marks / isa::kLoopStart * spec_.loop_start_cycles * kTicks;
+        ticks = turn_began_ - front_ * kTicks;
+    }
+    ticks += std::max(takes_entry ? dispatch_ticks_ : 0, record.scalar_operations * scalar_ticks_);
+    if (ticks >= kTicks) {
+        advance_to(front_ + ticks / kTicks);
+        ticks %= kTicks;
+    }
+    for (; takes_entry && waiting_ == spec_.window; ticks = 0) {
+        advance_to(front_ + 1);
+    }
+    ticks_ = ticks;
+    const RegisterTimes* times = registers_.data();
+    const isa::RegisterId kept = (record.form.flags & MicroForm::kMerge) != 0 ? record.results[0] : 0;
+    return std::max(std::max(std::max(front_, times[record.sources[0]].ready),
+                             std::max(times[record.sources[1]].ready, times[record.sources[2]].ready)),
+                    std::max(times[record.mask].ready, times[kept].ready));
+}
+
+// Makes sure that a search from `ready`, and what it reserves, stay within the slots.
+inline Cycle MicroPipeline::within_reach(Cycle ready) {
+    const Cycle furthest = std::max(ready, horizon_) + 2 * Cycle{kLongestHold};
+    if (furthest < front_ + kAhead) {
+        return ready;
+    }
+    advance_to(furthest - kAhead + 1);
+    return std::max(ready, front_);
+}
+
 inline void MicroPipeline::occupy_window(Cycle until) {
-    Cycle* heap = window_.data();
-    const std::size_t size = window_.size();
-    std::size_t hole = 0;
-    for (std::size_t child = 1; child < size; hole = child, child = 2 * child + 1) {
-        child += child + 1 < size && heap[child + 1] < heap[child] ? 1 : 0;
-        if (heap[child] >= until) {
+    if (until > front_) {
+        ++slot(until - 1).leaving;
+        ++waiting_;
+    }
+}
+
+inline void MicroPipeline::complete(const isa::MicroRecord& record, const MicroTiming& timing, bool forwards) {
+    // A store's only result is its unaligned-access register, which the next store can use at once.
+    const Cycle released = timing.started + timing.busy;
+    const Cycle ready =
+        forwards ? std::max(released + spec_.forwarding_cycles, timing.finished) - spec_.forwarding_cycles : released;
+    RegisterTimes* times = registers_.data();
+    times[record.results[0]].ready = times[record.results[1]].ready = ready;
+    times[0].ready = 0;
+    end_ = std::max(end_, timing.finished);
+}
+
+inline void MicroPipeline::execute(Demand& demand, Cycle ready, MicroTiming& timing) {
+    const std::uint32_t cycles = demand.port_cycles;
+    const std::uint32_t special = demand.special_cycles;
+    const std::uint32_t delay = demand.write_delay;
+    const std::uint64_t most_writes = spec_.register_write_ports - demand.writes;
+    Cycle start = demand.crowded.skip(within_reach(ready));
+    unsigned free = 0;
+    for (;; ++start) {
+        unsigned taken = slot(start).execute;
+#pragma nounroll
+        for (std::uint32_t i = 1; i < cycles && (demand.ports & ~taken) != 0; ++i) {
+            taken |= slot(start + i).execute;
+        }
+#pragma nounroll
+        for (std::uint32_t i = 0; i < special; ++i) {
+            taken |= slot(start + i).special;
+        }
+        free = demand.ports & ~taken;
+        if (free != 0 && slot(start + delay).writes <= most_writes) {
             break;
         }
-        heap[hole] = heap[child];
     }
-    heap[hole] = until;
-}
-
-inline MicroTiming MicroPipeline::place_execute(Cycle ready, const Cost& cost) {
-    const std::uint32_t cycles = std::min(cost.port_cycles, kLongestStep);
-    const std::uint32_t special = std::min(cost.special_cycles, kLongestStep);
-    for (;; ready += 64 - kLongestStep) {
-        const View ahead = view(ready);
-        unsigned offset = 64;
-        unsigned port = 0;
-        // Ties go to the last port, which leaves the first to what can run nowhere else.
-        for (auto p = static_cast<unsigned>(cost.single ? 1 : spec_.execute_ports); p-- > 0 && offset != 0;) {
-            const std::uint64_t free = ahead.openings(kExecute + p, cycles) &
-                                       (special == 0 ? UINT64_MAX : ahead.openings(kSpecial + p, special));
-            if (free != 0 && lowest(free) < offset) {
-                offset = lowest(free);
-                port = p;
-            }
-        }
-        if (offset > 64 - kLongestStep) {
-            continue;
-        }
-        ahead.reserve(kExecute + port, offset, cycles);
-        if (special != 0) {
-            ahead.reserve(kSpecial + port, offset, special);
-        }
-        return {ready + offset, ready + offset + cost.latency, cycles, Lane::Execute, static_cast<std::uint8_t>(port)};
+    demand.crowded.end = start;
+    // The last port goes first, which leaves the first to what can run nowhere else.
+    const auto port = static_cast<std::uint8_t>(31 - __builtin_clz(free));
+    const auto bit = static_cast<std::uint8_t>(1U << port);
+#pragma nounroll
+    for (std::uint32_t i = 0; i < cycles; ++i) {
+        slot(start + i).execute |= bit;
+    }
+#pragma nounroll
+    for (std::uint32_t i = 0; i < special; ++i) {
+        slot(start + i).special |= bit;
+    }
+    slot(start + delay).writes += demand.writes;
+    horizon_ = std::max(horizon_, start + std::max({cycles, special, delay + 1}));
+    timing = {start, start + demand.cost.latency, cycles, Lane::Execute, port};
+    occupy_window(start);
+    if (demand.unusual) {
+        hold_front(demand.cost, timing);
     }
 }
 
-inline MicroTiming MicroPipeline::place_access(Cycle ready, bool stores, const Cost& cost, BankUse use) {
-    const std::uint32_t cycles = std::min(cost.port_cycles, kLongestStep);
-    const unsigned first = stores ? kStore : kLoad;
-    const auto ports = static_cast<unsigned>(stores ? spec_.store_ports : cost.single ? 1 : spec_.load_ports);
-    const auto ways = static_cast<unsigned>(std::min<std::uint64_t>(ub_.group_ports, kPorts));
-    for (;; ready += 64 - kLongestStep) {
-        const View ahead = view(ready);
-        std::uint64_t on_port[kPorts];
-        std::uint64_t on_way[kPorts];
-        std::uint64_t any_port = 0;
-        std::uint64_t any_way = 0;
-        for (unsigned p = 0; p < ports; ++p) {
-            any_port |= on_port[p] = ahead.openings(first + p, cycles);
+// Each instruction of a sequence waits in the window for the one before it, so a long sequence keeps later work out.
+void MicroPipeline::hold_front(const MicroCost& cost, MicroTiming& timing) {
+    for (std::uint32_t i = 1; i < cost.instructions; ++i) {
+        while (waiting_ == spec_.window) {
+            advance_to(front_ + 1);
         }
-        for (unsigned w = 0; w < ways; ++w) {
-            any_way |= on_way[w] = ahead.openings(kMemory + w, cycles);
-        }
-        const std::uint64_t candidates = any_port & any_way & UINT64_MAX >> kLongestStep;
-        for (std::uint64_t rest = candidates; rest != 0; rest &= rest - 1) {
-            const unsigned offset = lowest(rest);
-            std::uint64_t taken = 0;
-            for (std::uint32_t i = 0; i < cycles; ++i) {
-                taken |= ahead.banks(offset + i);
-            }
-            if ((taken & use.banks) != 0) {
-                continue;
-            }
-            const auto first_open = [&](const std::uint64_t* openings) {
-                unsigned index = 0;
-                while (((openings[index] >> offset) & 1U) == 0) {
-                    ++index;
-                }
-                return index;
-            };
-            const unsigned port = first_open(on_port);
-            ahead.reserve(first + port, offset, cycles);
-            ahead.reserve(kMemory + first_open(on_way), offset, cycles);
-            for (std::uint32_t i = 0; i < cycles; ++i) {
-                ahead.banks(offset + i) |= use.banks;
-            }
-            bank_stalls_ += rest != candidates ? 1 : 0;
-            return {ready + offset, ready + offset + cycles - 1 + cost.latency, cycles,
-                    stores ? Lane::Store : Lane::Load, static_cast<std::uint8_t>(port)};
-        }
+        const Cycle start = within_reach(timing.started + cost.latency * i / cost.instructions);
+        horizon_ = std::max(horizon_, start);
+        occupy_window(start);
+    }
+    // So does work that outlasts its reservation.
+    if (const std::uint32_t longest = std::max(cost.port_cycles, cost.special_cycles); longest > kLongestHold) {
+        timing.busy = std::max(timing.busy, cost.port_cycles);
+        timing.finished = std::max(timing.finished, timing.started + longest);
+        advance_to(timing.started + longest);
     }
 }
 
-namespace {
-
-// Reserves what is longer than one step piece by piece.
-template <typename Cost, typename Place>
-MicroTiming in_steps(Cycle ready, Cost cost, Place place) {
-    MicroTiming whole = place(ready, cost);
-    while (std::max(cost.port_cycles, cost.special_cycles) > kLongestStep) {
-        cost.port_cycles = std::max(cost.port_cycles, kLongestStep + 1) - kLongestStep;
-        cost.special_cycles = std::max(cost.special_cycles, kLongestStep) - kLongestStep;
-        const MicroTiming rest = place(ready = std::max(ready, whole.started) + kLongestStep, cost);
-        whole.finished = rest.finished;
-        whole.busy = static_cast<std::uint32_t>(rest.started + rest.busy - whole.started);
+inline unsigned MicroPipeline::free_ports(const Demand& demand, Cycle start, bool stores, std::uint32_t cycles) {
+    unsigned free = demand.ports;
+#pragma nounroll
+    for (std::uint32_t i = 0; i < cycles; ++i) {
+        const Slot& taken = slot(start + i);
+        free &= taken.accesses < ub_.group_ports ? ~unsigned{taken.ports[stores ? 1 : 0]} : 0;
     }
-    return whole;
+    const Slot& arrival = slot(start + cycles - 1 + demand.write_delay);
+    return arrival.writes + demand.writes <= spec_.register_write_ports ? free : 0;
 }
 
-}  // namespace
-
-inline MicroTiming MicroPipeline::vector_access(const isa::MicroRecord& record, isa::MicroRuns runs, Cycle ready) {
-    const MicroForm& form = record.form;
-    const bool stores = class_of(form.code) == AccessClass::VectorStore;
+inline void MicroPipeline::vector_access(const isa::MicroRecord& record, isa::MicroRuns runs, Cycle ready,
+                                         MicroTiming& timing) {
+    const bool stores = class_of(record.form.code) == AccessClass::VectorStore;
     const isa::MovedRegisters moved = moved_registers(record);
     RegisterTimes& first = registers_[moved.first];
     RegisterTimes& second = registers_[moved.second];
     ready = std::max({ready, first.loaded, second.loaded, stores ? std::max(first.stored, second.stored) : 0});
 
-    Cost cost{1, 0, stores ? spec_.store_latency_cycles : spec_.load_latency_cycles};
-    if (form.code == MicroCode::Gather || form.code == MicroCode::Scatter) {
-        cost.port_cycles = rates_[index_of(VectorClass::Gather32)];
-    } else if (form.code == MicroCode::GatherBlocks || form.code == MicroCode::LoadBlocks ||
-               form.code == MicroCode::StoreBlocks) {
-        cost.port_cycles = rates_[index_of(VectorClass::GatherBlocks)];
-    }
-    cost.single = cost.port_cycles > 1 || (runs.count != 0 && runs.first->bytes > isa::kRegisterBytes);
+    const Demand& demand = demand_of(record.form);
     const BankUse use = bank_use(runs, stores);
-    bank_stalls_ += std::max(use.cycles, cost.port_cycles) - cost.port_cycles;
-    cost.port_cycles = std::max(cost.port_cycles, use.cycles);
-    const MicroTiming timing =
-        in_steps(ready, cost, [&](Cycle from, const Cost& part) { return place_access(from, stores, part, use); });
+    const std::uint32_t cycles = std::max(demand.port_cycles, use.cycles);
+    AccessSearch& search = entry_for(searches_, demand.form + use.banks);
+    if (search.form != demand.form || search.use.banks != use.banks || search.use.cycles != use.cycles) {
+        search = {demand.form, use};
+    }
+    Cycle start = search.crowded.skip(within_reach(ready));
+    unsigned free = 0;
+    bool conflicts = false;
+    for (;; ++start) {
+        free = free_ports(demand, start, stores, cycles);
+        std::uint64_t banks = 0;
+#pragma nounroll
+        for (std::uint32_t i = 0; i < use.cycles; ++i) {
+            banks |= slot(start + i).banks;
+        }
+        if (free != 0 && (banks & use.banks) == 0) {
+            break;
+        }
+        conflicts = conflicts || free != 0;
+    }
+    search.crowded.end = start;
+    const auto port = static_cast<std::uint8_t>(__builtin_ctz(free));
+#pragma nounroll
+    for (std::uint32_t i = 0; i < cycles; ++i) {
+        Slot& taken = slot(start + i);
+        taken.ports[stores ? 1 : 0] |= 1U << port;
+        taken.banks |= i < use.cycles ? use.banks : 0;
+        ++taken.accesses;
+    }
+    slot(start + cycles - 1 + demand.write_delay).writes += demand.writes;
+    horizon_ = std::max(horizon_, start + cycles + demand.write_delay);
+    bank_stalls_ += cycles - demand.port_cycles + (conflicts ? 1 : 0);
+    timing = {start, start + cycles - 1 + demand.cost.latency, cycles, stores ? Lane::Store : Lane::Load, port};
+    occupy_window(start);
+    if (demand.unusual) {
+        hold_front(demand.cost, timing);
+    }
 
-    (stores ? first.stored : first.loaded) = timing.started + (stores ? timing.busy : 0);
-    (stores ? second.stored : second.loaded) = stores ? first.stored : first.loaded;
-    return timing;
+    const Cycle left = start + (stores ? timing.busy : 0);
+    (stores ? first.stored : first.loaded) = (stores ? second.stored : second.loaded) = left;
+    registers_[0] = {};
 }
 
-MicroTiming MicroPipeline::scalar_operation(const isa::MicroRecord& record, Cycle ready) {
+void MicroPipeline::scalar_operation(const isa::MicroRecord& record, Cycle ready, MicroTiming& timing) {
     const MicroForm& form = record.form;
-    MicroTiming timing{ready, ready + 1, 1, Lane::Scalar};
+    timing = {ready, ready + 1, 1, Lane::Scalar};
     if (form.code == MicroCode::Barrier) {
         for (unsigned kind = 0; kind < isa::kAccessClasses; ++kind) {
             timing.finished = std::max(timing.finished, ((form.variant >> kind) & 1U) != 0 ? done_[kind] : 0);
@@ -363,49 +321,39 @@ MicroTiming MicroPipeline::scalar_operation(const isa::MicroRecord& record, Cycl
         // Scalar accesses keep their order, and the body cannot go on without the value.
         timing.started = std::max(ready, done_[index_of(AccessClass::ScalarStore)]);
         timing.finished = timing.started + spec_.load_latency_cycles;
-        front_ = timing.finished * kTicks;
+        advance_to(timing.finished);
+        ticks_ = 0;
     }
-    return timing;
+    within_reach(timing.started);
+    horizon_ = std::max(horizon_, timing.started);
+    occupy_window(timing.started);
 }
 
-MicroTiming MicroPipeline::schedule(const isa::MicroRecord& record, isa::MicroRuns runs, Cycle not_before) {
+void MicroPipeline::schedule(const isa::MicroRecord& record, MicroTiming& timing) {
     const MicroForm& form = record.form;
-    if (record.registers >= registers_.size()) {
-        registers_.resize(record.registers + 1U);
-    }
     const bool free = (form.flags & MicroForm::kFree) != 0 || form.code == MicroCode::Idle;
-    const bool executes = !free && form.code >= MicroCode::Lanewise;
-    front_ += std::max(free ? 0 : dispatch_ticks_, record.scalar_operations * scalar_ticks_);
-    front_ = std::max(front_, free ? 0 : window_[0] * kTicks);
-    const Cycle ready = std::max({front(), registers_[record.sources[0]].ready, registers_[record.sources[1]].ready,
-                                  registers_[record.sources[2]].ready, registers_[record.mask].ready,
-                                  registers_[(form.flags & MicroForm::kMerge) != 0 ? record.results[0] : 0].ready});
-    const AccessClass kind = class_of(form.code);
-    MicroTiming timing{ready, ready};
-    if (executes) {
-        timing =
-            in_steps(ready, cost_of(form), [&](Cycle from, const Cost& part) { return place_execute(from, part); });
-    } else if (kind != AccessClass::None) {
-        const Cycle allowed = std::max({ready, not_before, held_until_[index_of(kind)]});
-        timing = form.code < MicroCode::ScalarLoad ? vector_access(record, runs, allowed)
-                                                   : scalar_operation(record, allowed);
-        done_[index_of(kind)] = std::max(done_[index_of(kind)], timing.finished);
-    } else if (!free) {
-        timing = scalar_operation(record, ready);
+    const Cycle ready = dispatch(record, !free);
+    if (free) {
+        timing = {ready, ready};
+    } else if (form.code >= MicroCode::Lanewise) {
+        execute(demand_of(form), ready, timing);
+    } else {
+        scalar_operation(record, ready, timing);
     }
+    complete(record, timing, true);
+}
 
-    // A store's only result is its unaligned-access register, which the next store can use at once.
-    const Cycle released = timing.started + timing.busy;
-    const Cycle forwarded =
-        isa::is_store(kind) ? released
-                            : std::max(released + spec_.forwarding_cycles, timing.finished) - spec_.forwarding_cycles;
-    registers_[record.results[0]].ready = registers_[record.results[1]].ready = forwarded;
-    registers_[0] = {};
-    end_ = std::max(end_, timing.finished);
-    if (!free && timing.started > front()) {
-        occupy_window(timing.started);
+void MicroPipeline::schedule(const isa::MicroRecord& record, isa::MicroRuns runs, Cycle not_before,
+                             MicroTiming& timing) {
+    const AccessClass kind = class_of(record.form.code);
+    const Cycle ready = std::max({dispatch(record, true), not_before, held_until_[index_of(kind)]});
+    if (record.form.code < MicroCode::ScalarLoad) {
+        vector_access(record, runs, ready, timing);
+    } else {
+        scalar_operation(record, ready, timing);
     }
-    return timing;
+    done_[index_of(kind)] = std::max(done_[index_of(kind)], timing.finished);
+    complete(record, timing, !is_store(kind));
 }
 
 }  // namespace ascsim::core

@@ -4,6 +4,8 @@
 
 #include "models/spec/text.h"
 
+std::uint32_t ascsim_loop_marks = 0;
+
 namespace ascsim::core {
 namespace {
 
@@ -93,7 +95,8 @@ inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind) {
     const isa::MicroRuns runs = transfer_.view();
     const isa::MovedRegisters moved = moved_registers(record);
     const Cycle not_before = kind == AccessClass::VectorLoad ? memory_.stored_from(moved, runs, pipeline_.front()) : 0;
-    const MicroTiming timing = pipeline_.schedule(record, runs, not_before);
+    MicroTiming& timing = log_.add(record, runs, extent, transfer_.misuse);
+    pipeline_.schedule(record, runs, not_before, timing);
     if (is_store(kind)) {
         memory_.store(runs, transfer_.data, moved, timing.finished, pipeline_.front());
         stores_unaligned_ = stores_unaligned_ || record.results[0] != 0;
@@ -104,7 +107,6 @@ inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind) {
             std::memcpy(&record.scalar, transfer_.data, sizeof record.scalar);
         }
     }
-    log_.add(record, timing, runs, extent, transfer_.misuse);
 }
 
 void FunctionEngine::emit(isa::MicroRecord& record) {
@@ -113,9 +115,10 @@ void FunctionEngine::emit(isa::MicroRecord& record) {
         access(record, kind);
     } else if (record.form.code != MicroCode::Idle) {
         const std::uint32_t extent = machine_.compute(record);
-        log_.add(record, pipeline_.schedule(record, {}, 0), {}, extent, isa::MicroMisuse::None);
+        pipeline_.schedule(record, log_.add(record, {}, extent, isa::MicroMisuse::None));
     } else {
-        pipeline_.schedule(record, {}, 0);
+        MicroTiming unused;
+        pipeline_.schedule(record, unused);
         catch_up();
     }
     if (log_.size() == kLogEntries) {
@@ -176,9 +179,11 @@ void FunctionEngine::run(isa::Ticket& ticket) {
             unit_.move(ticket, access, memory_.at(access.region.base()));
         }
     }
-    address_register.kind = isa::AccessKind::Write;
-    unit_.move(ticket, address_register, address_bytes);
-    ticket.description.accesses.insert(ticket.description.accesses.end(), footprint.begin(), footprint.end());
+    if (ticket.description.data_dependent != Space::None) {
+        address_register.kind = isa::AccessKind::Write;
+        unit_.move(ticket, address_register, address_bytes);
+        ticket.description.accesses.insert(ticket.description.accesses.end(), footprint.begin(), footprint.end());
+    }
     ticket.stalls.bank = std::min(pipeline_.bank_stalls(), end - start);
 }
 

@@ -3,6 +3,17 @@
 #include "models/core/vector_function.h"
 
 namespace ascsim::core {
+namespace {
+
+Cycle latency_beyond_add(VectorClass kind, const ChipSpec::VectorFunction& spec) {
+    const Cycle latency = kind < VectorClass::Transcendental16 ? 0
+                          : kind <= VectorClass::Divide32      ? spec.transcendental_latency_cycles
+                          : kind <= VectorClass::BlockReduce32 ? spec.reduce_latency_cycles
+                                                               : 0;
+    return latency - std::min(latency, spec.simple_latency_cycles);
+}
+
+}  // namespace
 
 class VectorUnit::Functions : private FunctionEngine::Unit {
 public:
@@ -40,14 +51,24 @@ ModelUnit::Price VectorUnit::price(const isa::Ticket& ticket) const {
         return ModelUnit::price(ticket);
     }
     const isa::Work& work = ticket.description.work;
-    return {static_cast<double>(spec_.vector.startup_cycles),
-            static_cast<double>(work.repeats) * spec_.vector.cycles_per_repeat[index_of(work.vector_class)],
-            spec_.vector.latency_cycles};
+    double per_repeat = spec_.vector.cycles_per_repeat[index_of(work.vector_class)];
+    Cycle latency = spec_.vector.latency_cycles;
+    if (spec_.has(Feature::Reg)) {
+        // Every execute port does the lane-wise classes, but a repeat still has to be stored.
+        if (work.vector_class <= VectorClass::Divide32) {
+            per_repeat = std::max(per_repeat / static_cast<double>(spec_.vector_function.execute_ports),
+                                  std::min(per_repeat, 1.0));
+        }
+        latency += latency_beyond_add(work.vector_class, spec_.vector_function);
+    }
+    return {static_cast<double>(spec_.vector.startup_cycles), static_cast<double>(work.repeats) * per_repeat, latency};
 }
 
 ModelUnit::Timing VectorUnit::perform(isa::Ticket& ticket) {
     if (ticket.instruction.opcode != isa::kVectorFunction) {
-        return ModelUnit::perform(ticket);
+        const Timing timing = ModelUnit::perform(ticket);
+        // On a register-based unit each call is a vector function, and one of those runs at a time.
+        return {spec_.has(Feature::Reg) ? timing.finished : timing.released, timing.finished};
     }
     if (!functions_) {
         functions_ = std::make_unique<Functions>(*this);

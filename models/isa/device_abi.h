@@ -16,6 +16,8 @@ struct AscsimDevice {
     std::int64_t budget;  // scalar operations left before the core must account for them
 };
 extern AscsimDevice ascsim_device;
+// What the loops of a vector function have done since its last micro-operation: see kLoopTurn and kLoopStart.
+extern std::uint32_t ascsim_loop_marks;
 
 // Loads and stores through pointers that may lie in simulated memory. A null site means the current one.
 std::uint64_t ascsim_load(const void* pointer, std::uint32_t bytes, AscsimSite* site, bool is_volatile);
@@ -32,3 +34,10 @@ void ascsim_spin_enter();
 int ascsim_printf(const char* format, ...);
 [[noreturn]] void ascsim_assert_fail(const char* condition, const char* file, unsigned line, const char* function);
 }
+
+namespace ascsim::isa {
+
+constexpr std::uint32_t kLoopTurn = 1;   // set when a turn begins
+constexpr std::uint32_t kLoopStart = 2;  // added for each loop that is entered
+
+}  // namespace ascsim::isa

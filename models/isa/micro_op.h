@@ -122,9 +122,9 @@ struct MicroRecord {
     MicroForm form;
     RegisterId results[2] = {};
     RegisterId sources[3] = {};
-    RegisterId mask = 0;       // none enables every lane
-    RegisterId registers = 0;  // how many the function has named so far; a new one holds zeros
-    std::uint16_t reserved = 0;
+    RegisterId mask = 0;                  // none enables every lane
+    RegisterId registers = 0;             // how many the function has named so far; a new one holds zeros
+    std::uint16_t loop_marks = 0;         // ascsim_loop_marks
     std::uint32_t scalar_operations = 0;  // of the body's own code, since the record before
     std::uint32_t source = 0;             // a SourceId
     std::int64_t address = 0;             // bytes from the start of UB

@@ -42,7 +42,9 @@ public:
         const AscsimSite* site = ascsim_device.site;
         record.source = site != nullptr && site->id != 0 ? site->id : current_source();
         record.scalar_operations = static_cast<std::uint32_t>(kOperationBudget - ascsim_device.budget);
+        record.loop_marks = static_cast<std::uint16_t>(ascsim_loop_marks);
         ascsim_device.budget = kOperationBudget;
+        ascsim_loop_marks = 0;
         emit(record);
     }
 
@@ -58,7 +60,7 @@ using FunctionBody = std::function<void(FunctionRun&)>;
 namespace ascsim::port {
 
 // Issues a job to the vector pipe, which calls `body` when it gets there.
-void issue_function(isa::VectorFunctionParams params, isa::FunctionBody body);
+void issue_function(const isa::Instruction& function, isa::FunctionBody body);
 // For a Reg call made outside a vector function.
 [[noreturn]] void refuse_outside_function(const char* call);
 

@@ -27,7 +27,7 @@ Cycle BankModel::cycles_for(const isa::Region& region, bool writes) const {
     return ceil_div(rows * region.runs(), groups * (writes ? 1 : spec_.read_ports));
 }
 
-Cycle BankModel::repeat_cycles(const std::vector<isa::Stream>& streams, std::uint64_t repeat) const {
+Cycle BankModel::repeat_cycles(const std::vector<isa::Stream>& streams, std::uint64_t repeat, std::uint64_t lag) const {
     struct Use {
         std::uint64_t row, group, bank;
         bool writes;
@@ -35,8 +35,7 @@ Cycle BankModel::repeat_cycles(const std::vector<isa::Stream>& streams, std::uin
     Use uses[kMaxRows];
     std::size_t count = 0;
     for (const isa::Stream& stream : streams) {
-        const std::uint64_t base =
-            stream.base + (stream.writes ? repeat : repeat + spec_.write_lag_repeats) * stream.repeat_stride;
+        const std::uint64_t base = stream.base + (stream.writes ? repeat : repeat + lag) * stream.repeat_stride;
         for (unsigned block = 0; block < 8; ++block) {
             for (std::uint64_t byte = 0; ((stream.blocks >> block) & 1U) != 0 && byte < 32 && count < kMaxRows;
                  byte += spec_.row_bytes) {
@@ -75,9 +74,13 @@ Cycle BankModel::cycles_for(const std::vector<isa::Stream>& streams, std::uint64
     }
     Memo& memo = memos_[key % memos_.size()];
     if (memo.key != key) {
-        memo = {key, 0};
-        for (std::uint64_t repeat = 0; repeat < sampled; ++repeat) {
-            memo.cycles += repeat_cycles(streams, repeat);
+        memo = {key, UINT64_MAX};
+        for (std::uint64_t slack = 0; slack <= spec_.write_slack_repeats; ++slack) {
+            Cycle cycles = 0;
+            for (std::uint64_t repeat = 0; repeat < sampled; ++repeat) {
+                cycles += repeat_cycles(streams, repeat, spec_.write_lag_repeats + slack);
+            }
+            memo.cycles = std::min(memo.cycles, cycles);
         }
     }
     return sampled == repeats ? memo.cycles : ceil_div(memo.cycles * repeats, sampled);

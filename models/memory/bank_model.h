@@ -18,7 +18,7 @@ public:
     Cycle cycles_for(const std::vector<isa::Stream>& streams, std::uint64_t repeats);
 
 private:
-    Cycle repeat_cycles(const std::vector<isa::Stream>& streams, std::uint64_t repeat) const;
+    Cycle repeat_cycles(const std::vector<isa::Stream>& streams, std::uint64_t repeat, std::uint64_t lag) const;
 
     // Kernels repeat a few patterns many times.
     struct Memo {

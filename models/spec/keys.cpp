@@ -119,6 +119,13 @@ void add_vector_function(Table& t, ChipSpec& s) {
     t.rate("load_ports", &f.load_ports, "ports", 1, 4, "loads in one cycle");
     t.rate("store_ports", &f.store_ports, "ports", 1, 4, "stores in one cycle");
     t.rate("execute_ports", &f.execute_ports, "ports", 1, 4, "arithmetic micro-operations in one cycle");
+    t.rate("register_write_ports", &f.register_write_ports, "ports", 1, 8,
+           "vector registers that loads and arithmetic write in one cycle");
+    t.cycles("loop_start_cycles", &f.loop_start_cycles, "dispatch pauses this long whenever a loop is entered");
+    t.rate("divide32_instructions", &f.divide32_instructions, "instructions", 1, 4096,
+           "the sequence that emulates Div on integers of up to 32 bits");
+    t.rate("divide64_instructions", &f.divide64_instructions, "instructions", 1, 4096,
+           "the sequence that emulates Div on 64-bit integers");
     t.cycles("scalar_cycles_per_operation", &f.scalar_cycles_per_operation,
              "one operation of a vector function's own scalar code");
     t.cycles("load_latency_cycles", &f.load_latency_cycles, "from UB to a register", 1);
@@ -197,6 +204,8 @@ void add_memories(Table& t, ChipSpec& s) {
             t.rate("group_ports", &m.group_ports, "ports", 1, 32, "reads and writes together per group and cycle");
             t.rate("write_lag_repeats", &m.write_lag_repeats, "repeats", 0, 16,
                    "a vector instruction writes this far behind its reads");
+            t.rate("write_slack_repeats", &m.write_slack_repeats, "repeats", 0, 16,
+                   "its writes may fall this much further behind, to avoid the banks of its reads");
         }
         if (space == Space::UB || space == Space::L1) {
             t.rate("banks_per_group", &m.banks_per_group, "banks", 1, 16, "a bank does one access per cycle");

@@ -74,6 +74,8 @@ CASE_LIST = [
     Case(r"vector.cycles_per_repeat.(\D+)(\d*)", r"vector \1 \2", SLOW),
     Case(r"vector_function\.(window|dispatch_width|execute_ports)", "function wide", 1, None, FAST_FRONT, None, NEW),
     Case(r"vector_function\.(load|store)_ports", r"function \1s", 1, 2, MANY_BANKS, None, NEW),
+    Case("vector_function.register_write_ports", "function wide", 1, None, FAST_FRONT, None, NEW),
+    Case(r"vector_function\.divide(32|64)_instructions", r"function divide\1", 1000, platform=NEW),
     Case("vector_function.forwarding_cycles", "function chain", 0, 3, platform=NEW),
     Case(r"vector_function\.\w+_cycles(_per_operation)?", "function chain", 200, platform=NEW),
     Case(r"cube\.\w+_cycles", "cube float16", SLOW),
@@ -108,6 +110,7 @@ CASE_LIST = [
         "hbm.write_cost", "move ub gm", 100, 1, {"l2.size_bytes": "4KiB", "l2.ways": 2, "hbm.bandwidth_gb_per_s": 100}
     ),
     Case("ub.write_lag_repeats", "same_banks", 0, 1),
+    Case("ub.write_slack_repeats", "same_banks", 0, 1, {"ub.write_lag_repeats": 0}),
     Case("dma.segment_bytes", "move gm ub", 32, None, {"paths.gm_to_ub.segment_cycles": 8}),
     Case("l2.size_bytes", "scattered", "4KiB", None, {"l2.ways": 2}),
     Case("l2.ways", "scattered", 1, 16, {"l2.size_bytes": "8KiB", "l2.line_bytes": 512}),

@@ -30,6 +30,14 @@ def test_misuse_is_reported_at_its_line_and_correct_code_is_not(sim):
             "uint32_t n = 40; MaskReg m = UpdateMask<float>(n); StoreAlign(p + 40, b, m); "
             "LoadAlign(a, p); Exp(a, a, all); StoreAlign(p + 128, a, m);",
         ),
+        *(
+            (rule, f"RegTensor<uint32_t> i; StoreAlign(p + 32, b, all); LoadAlign(i, (uint32_t*)p); {use}")
+            for rule, use in [
+                (None, "MaskGenWithRegTensor<uint32_t, 15>(all, i);"),
+                ("local-mem-bar", "MaskGenWithRegTensor<uint32_t, 16>(all, i);"),
+                (None, "RegTensor<uint64_t> w; UnPack<uint64_t, uint32_t, HighLowPart::LOWEST>(w, i);"),
+            ]
+        ),
         (None, "Duplicate(a, 1 / p[0]); StoreAlign(p, a, all);"),
         (None, "for (uint16_t i = 0; i < 3; ++i) { RegTensor<float> r; Duplicate(r, i); StoreAlign(p, r, all); }"),
         (None, "StoreAlign(p + (1 << 20), a, CreateMask<float, MaskPattern::ALLF>());"),
@@ -79,6 +87,9 @@ class TestTime:
         "reduce": "Reduce(b, a, all); Reduce(b, a, all);",
         "two banks": "LoadAlign(a, p); LoadAlign(b, p + 64); LoadAlign(a, p); LoadAlign(b, p + 64);",
         "one bank": "LoadAlign(a, p); LoadAlign(b, p + 128); LoadAlign(a, p); LoadAlign(b, p + 128);",
+        "writes": "LoadAlign(a, p); LoadAlign(b, p + 64); Add(a, a, a, all); Add(b, b, b, all);",
+        "inner": "for (uint16_t j = 0; j < 2 + turns / 4000; ++j) LoadAlign(a, p + j * 64);",
+        "divide": "auto& q = (RegTensor<int64_t>&)a; Div(q, q, q, all);",
         "strided": "StoreAlign<float, DataCopyMode::DATA_BLOCK_COPY>(p, a, 8, all);",
         "barrier": "LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>(); LoadAlign(a, p); StoreAlign(p, a, all);",
     }
@@ -109,10 +120,15 @@ class TestTime:
             "reduce": 2,
             "two banks": 2,
             "one bank": 4,
+            "writes": 2,
+            "inner": 4 + 2,
+            "divide": 16 - 3 + (112 + 4 - 1) * 4,
             "strided": 8,
             "barrier": 19,
         }
         assert self.per_turn(sim, *figures) == base
         narrow = self.per_turn(sim, *figures, "execute_ports=1", "load_ports=1", "forwarding_cycles=0")
-        assert narrow == base | {"independent": 4, "chain": 7, "exp": 4, "two banks": 4, "barrier": 22}
+        slower = {"independent": 4, "chain": 7, "exp": 4, "two banks": 4, "barrier": 22, "divide": 16 + 115 * 7}
+        assert narrow == base | slower
+        assert self.per_turn(sim, *figures, "register_write_ports=1")["writes"] == 4
         assert self.per_turn(sim, *figures, "dispatch_width=1")["independent"] == 4

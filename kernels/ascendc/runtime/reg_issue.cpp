@@ -24,7 +24,10 @@ constexpr std::size_t kMostRecorded = 1U << 22U;
 // in a loop is the same register on every turn, and no two others are taken for one.
 class RegisterNumbers {
 public:
-    explicit RegisterNumbers(FunctionRun& run) : run_(run) { run.registers = this; }
+    explicit RegisterNumbers(FunctionRun& run) : run_(run) {
+        run.registers = this;
+        ascsim_loop_marks = 0;
+    }
     ~RegisterNumbers() { run_.registers = nullptr; }
     RegisterNumbers(const RegisterNumbers&) = delete;
     RegisterNumbers& operator=(const RegisterNumbers&) = delete;
@@ -140,11 +143,18 @@ isa::FunctionBody record_body(const FunctionClosure& closure) {
 }
 
 isa::FunctionBody defer_body(const FunctionClosure& closure) {
-    return [state = std::shared_ptr<void>(closure.copy(closure.state), closure.destroy),
-            body = closure.run](FunctionRun& run) {
+    return [state = std::shared_ptr<void>(closure.copy(closure.state), closure.destroy), body = closure.run,
+            site = ascsim_device.site](FunctionRun& run) {
         const RegisterNumbers numbers(run);
+        ascsim_device.site = site;
         body(state.get());
     };
+}
+
+isa::VectorFunctionParams control_state() {
+    const isa::VectorParams state = repeat_form({}, nullptr, 0, {});
+    constexpr unsigned kGlobalSaturation = 60;
+    return {0, {state.mask[0], state.mask[1]}, ((control_register() >> kGlobalSaturation) & 1U) == 0};
 }
 
 }  // namespace
@@ -155,11 +165,23 @@ void start_vector_function(AscsimSite* caller, const FunctionClosure& closure, b
         return;
     }
     ascsim_device.site = caller != nullptr ? caller : ascsim_device.site;
-    const isa::VectorParams state = repeat_form({}, nullptr, 0, {});
-    constexpr unsigned kGlobalSaturation = 60;
-    const bool alone = ((control_register() >> kGlobalSaturation) & 1U) == 0;
-    port::issue_function({0, {state.mask[0], state.mask[1]}, alone},
-                         record ? record_body(closure) : defer_body(closure));
+    const isa::Instruction function = isa::make_instruction(isa::kVectorFunction, control_state());
+    port::issue_function(function, record ? record_body(closure) : defer_body(closure));
+}
+
+void start_on_tensors(const FunctionTensor (&tensors)[isa::kFunctionOperands], const FunctionClosure& closure) {
+    if (FunctionRun::current != nullptr) {
+        FunctionRun::current->report(isa::Rule::Unsupported, "this call cannot be made inside a vector function",
+                                     "call it before or after the function, or use the Reg API", false);
+        return;
+    }
+    isa::VectorFunctionParams params = control_state();
+    for (std::size_t i = 0; i < isa::kFunctionOperands; ++i) {
+        params.elements[i] = tensors[i].elements;
+    }
+    port::issue_function(
+        isa::make_instruction(isa::kVectorFunction, params, tensors[0].start, tensors[1].start, tensors[2].start),
+        defer_body(closure));
 }
 
 void issue_micro(isa::MicroForm form, const MicroOperands& operands) {

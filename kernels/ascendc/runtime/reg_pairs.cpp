@@ -4,6 +4,7 @@
 
 #include "kernel_reg_issue.h"
 #include "models/isa/micro_op_port.h"
+#include "models/numerics/lanewise.h"
 
 namespace ascsim::api {
 namespace {
@@ -132,8 +133,12 @@ private:
             halves[1].pointer = static_cast<const volatile char*>(operands_.pointer) +
                                 (form.code == MicroCode::StoreUnaligned ? halves[0].scalar : isa::kRegisterBytes);
         }
-        form.layout = 0;
+        // The sequence for a 64-bit division works on low and high halves, so one of them serves a whole pair.
+        const bool divides = form.code == MicroCode::Lanewise && form.variant == index_of(numerics::LaneOp::Div) &&
+                             (form.type == DataType::Int64 || form.type == DataType::UInt64);
+        form.layout = divides ? 1 : 0;
         issue_micro(form, halves[0]);
+        form.flags |= divides ? MicroForm::kFree : 0;
         issue_micro(form, halves[1]);
     }
 

@@ -7,6 +7,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "kernels/compiler/pass/sites.h"
+#include "kernels/compiler/pass/vector_loops.h"
 
 namespace ascsim::pass {
 namespace {
@@ -34,9 +35,11 @@ public:
         for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
             heads.push_back(inspect(*loop));
         }
+        const VectorLoops vector_loops(loops);
         for (llvm::BasicBlock& block : function_) {
-            count_operations(block, loops.isLoopHeader(&block));
+            count_operations(block, loops.isLoopHeader(&block), vector_loops);
         }
+        vector_loops.mark();
         for (const LoopHead& head : heads) {
             watch(head);
         }
@@ -103,7 +106,7 @@ private:
                 sites_.site_of(loop.getStartLoc().get())};
     }
 
-    void count_operations(llvm::BasicBlock& block, bool is_header) {
+    void count_operations(llvm::BasicBlock& block, bool is_header, const VectorLoops& vector_loops) {
         std::uint64_t count = 0;
         for (const llvm::Instruction& instruction : block) {
             const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
@@ -112,7 +115,8 @@ private:
                 llvm::isa<llvm::PHINode, llvm::AllocaInst, llvm::FreezeInst, llvm::ZExtInst, llvm::SExtInst,
                           llvm::TruncInst, llvm::BitCastInst, llvm::IntToPtrInst, llvm::PtrToIntInst>(instruction) ||
                 llvm::isAssumeLikeIntrinsic(&instruction) || (branch != nullptr && branch->isUnconditional()) ||
-                (offset != nullptr && offset->hasAllConstantIndices()) || is_site_store(instruction);
+                (offset != nullptr && offset->hasAllConstantIndices()) || is_site_store(instruction) ||
+                vector_loops.takes_over(instruction);
             count += is_free || author_of(instruction) == Author::BasicApi ? 0 : 1;
         }
         count = std::max<std::uint64_t>(count, is_header ? 1 : 0);

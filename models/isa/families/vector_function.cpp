@@ -5,12 +5,39 @@
 namespace ascsim::isa {
 namespace {
 
-const Layout kLayout{"vector_function",
-                     {ASCSIM_FIELD(VectorFunctionParams, body), ASCSIM_FIELD(VectorFunctionParams, mask),
-                      ASCSIM_FIELD(VectorFunctionParams, casts_saturate_alone)}};
+const Layout kLayout{
+    "vector_function",
+    {ASCSIM_FIELD(VectorFunctionParams, body), ASCSIM_FIELD(VectorFunctionParams, mask),
+     ASCSIM_FIELD(VectorFunctionParams, casts_saturate_alone), ASCSIM_FIELD(VectorFunctionParams, elements)}};
 
-// The vector unit adds the bytes of UB that the body touches. Any body may change the address register.
-void describe_function(const Instruction& /*in*/, const ChipSpec& /*spec*/, Description& d) {
+void describe_operands(const Instruction& in, Description& d) {
+    const auto params = in.params<VectorFunctionParams>();
+    for (std::uint8_t i = 0; i < kFunctionOperands; ++i) {
+        if (in.operands[i].present() && d.require_space(in, i, {Space::UB})) {
+            d.access(in, i, i == 0 ? AccessKind::Write : AccessKind::Read,
+                     {0, bytes_of(in.operands[i].type, params.elements[i])});
+        }
+    }
+}
+
+// A source as long as the result feeds it element by element.
+void follow_operands(const Instruction& in, const ChipSpec& /*spec*/, LaneSink& sink) {
+    const auto params = in.params<VectorFunctionParams>();
+    const Operand& to = in.operands[0];
+    for (std::size_t i = 1; i < kFunctionOperands; ++i) {
+        if (const Operand& from = in.operands[i]; from.present() && params.elements[i] == params.elements[0]) {
+            sink.feed(to.space, to.address, bits_of(to.type), from.space, from.address, bits_of(from.type),
+                      params.elements[0]);
+        }
+    }
+}
+
+// Without operands, the vector unit adds the bytes of UB that the body touches, and the address register may change.
+void describe_function(const Instruction& in, const ChipSpec& /*spec*/, Description& d) {
+    if (in.operands[0].present()) {
+        describe_operands(in, d);
+        return;
+    }
     d.data_dependent = Space::UB;
     d.alignment[0] = 1;
     d.accesses.push_back({{kAddressRegister.address, sizeof(std::int64_t)}, Space::SPR, AccessKind::Write});
@@ -18,7 +45,7 @@ void describe_function(const Instruction& /*in*/, const ChipSpec& /*spec*/, Desc
 
 const Registration kRegistration{
     {{kVectorFunction, "a vector function", Engine::Vector, everywhere(types::kAny, Feature::Reg), &kLayout,
-      describe_function, Overlap::Custom}}};
+      describe_function, Overlap::Custom, follow_operands}}};
 
 }  // namespace
 }  // namespace ascsim::isa

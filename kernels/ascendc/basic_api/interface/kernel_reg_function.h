@@ -9,7 +9,7 @@
 #define __simd_vf__ __simd_vf__
 #define __simd_callee__ __simd_callee__
 
-#pragma ascsim on_demand __simd_vf__ __VEC_SCOPE__ asc_vf_call VF_CALL SpecialPurposeReg
+#pragma ascsim on_demand __simd_vf__ __VEC_SCOPE__ asc_vf_call VF_CALL SpecialPurposeReg call_on_tensors
 
 namespace ascsim::api {
 
@@ -29,6 +29,11 @@ FunctionClosure closure_of(const Body& body) {
 template <typename Body>
 void call_vector_function(AscsimSite* caller, const Body& body) {
     start_vector_function(caller, closure_of(body), false);
+}
+
+template <typename Body>
+void call_on_tensors(const FunctionTensor (&tensors)[isa::kFunctionOperands], const Body& body) {
+    start_on_tensors(tensors, closure_of(body));
 }
 
 // For a body that may read members through `this`.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/isa/device_abi.h"
+#include "models/isa/families/vector_function.h"
 #include "models/isa/micro_op.h"
 
 namespace ascsim::api {
@@ -36,5 +37,14 @@ struct FunctionClosure {
 // Issues the closure as a job of the vector pipe, or runs it at once inside another vector function.
 // With `record`, its micro-operations are taken down now, because it may read what the kernel changes next.
 void start_vector_function(AscsimSite* caller, const FunctionClosure& closure, bool record);
+
+struct FunctionTensor {
+    isa::Operand start;
+    std::uint32_t elements = 0;
+};
+
+// For a library's function, which writes the first tensor and reads the others. Checks and automatic synchronisation
+// then treat it like any call on tensors.
+void start_on_tensors(const FunctionTensor (&tensors)[isa::kFunctionOperands], const FunctionClosure& closure);
 
 }  // namespace ascsim::api

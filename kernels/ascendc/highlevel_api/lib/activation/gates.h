@@ -1,6 +1,7 @@
 // Sigmoid, the activations that gate x by a sigmoid, and their gated linear units.
 #pragma once
 
+#include "lib/common/in_registers.h"
 #include "lib/common/piecewise.h"
 #include "lib/common/unary_forms.h"
 
@@ -9,34 +10,35 @@
 namespace ascsim::lib {
 
 // y = x / (1 + e^z). Overwrites z.
-inline void gate(const FloatOps& v, const Floats& y, const Floats& x, const Floats& z) {
+template <typename Ops, typename Y, typename X, typename Z>
+void gate(const Ops& v, Y& y, const X& x, Z& z) {
     v.exp(z, z);
     v.adds(z, z, 1.0F);
     v.div(y, x, z);
 }
 
-inline void logistic(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
+inline constexpr auto kLogistic = [](const auto& v, auto& y, const auto& x, auto* t) {
     v.muls(t[0], x, -1.0F);
     v.fill(y, 1.0F);
     gate(v, y, y, t[0]);
-}
+};
 
 // The tanh approximation.
-inline void gelu(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
+inline constexpr auto kGelu = [](const auto& v, auto& y, const auto& x, auto* t) {
     v.mul(t[0], x, x);
     v.muls(t[0], t[0], -1.595769122F * 0.044715F);
     v.adds(t[0], t[0], -1.595769122F);
     v.mul(t[0], t[0], x);
     gate(v, y, x, t[0]);
-}
+};
 
-inline void sigmoid_gelu(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
+inline constexpr auto kSigmoidGelu = [](const auto& v, auto& y, const auto& x, auto* t) {
     v.muls(t[0], x, -1.702F);
     gate(v, y, x, t[0]);
-}
+};
 
 // x / 2 + |x| (1/2 - 0.1444 (min(0.7071 |x|, 1.769) - 1.769)^2).
-inline void parabolic_gelu(const FloatOps& v, const Floats& y, const Floats& x, const Floats* t) {
+inline constexpr auto kParabolicGelu = [](const auto& v, auto& y, const auto& x, auto* t) {
     v.abs(t[0], x);
     v.muls(t[1], t[0], 0.7071F);
     v.mins(t[1], t[1], 1.769F);
@@ -46,10 +48,21 @@ inline void parabolic_gelu(const FloatOps& v, const Floats& y, const Floats& x, 
     v.mul(t[1], t[1], t[0]);
     v.maxs(y, x, 0.0F);
     v.add(y, y, t[1]);
+};
+
+// `body` is one of the above, which work on tensors and on registers.
+template <std::uint32_t kTemporaries, typename T, typename Body>
+void activate([[maybe_unused]] const Scratch& scratch, const AscendC::LocalTensor<T>& dst,
+              const AscendC::LocalTensor<T>& src, std::uint32_t count, Body body) {
+#if __NPU_ARCH__ == 3510
+    map_in_registers<kTemporaries>(dst, src, count, body);
+#else
+    map_floats<kTemporaries>(scratch, dst, src, count, body);
+#endif
 }
 
 inline void gelu_unit(const ChoiceOps& v, const Floats& y, const Floats* t) {
-    gelu(v, y, t[1], t + 2);
+    kGelu(v, y, t[1], t + 2);
     v.mul(y, y, t[0]);
 }
 
@@ -89,22 +102,23 @@ void swish(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::
 
 namespace AscendC {
 
-ASCSIM_UNARY_FORMS(Sigmoid, 1, ascsim::lib::logistic)
+ASCSIM_FORMS(Sigmoid, (const LocalTensor<T>& src),
+             (ascsim::lib::activate<1>(scratch, dst, src, count, ascsim::lib::kLogistic)))
 
 // These always compute in float, which is what highPrecision asks for.
 #define ASCSIM_GELU_FORMS(Name, kTemporaries, body)                                                       \
     template <typename T, bool highPrecision = false, bool highPerformance = false>                       \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp, \
               std::uint32_t count) {                                                                      \
-        ascsim::lib::map_floats<kTemporaries>({#Name, tmp}, dst, src, count, body);                       \
+        ascsim::lib::activate<kTemporaries>({#Name, tmp}, dst, src, count, body);                         \
     }                                                                                                     \
     template <typename T, bool highPrecision = false, bool highPerformance = false>                       \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {                \
         Name(dst, src, ascsim::lib::stack_bytes(), count);                                                \
     }
-ASCSIM_GELU_FORMS(Gelu, 1, ascsim::lib::gelu)
-ASCSIM_GELU_FORMS(FasterGelu, 1, ascsim::lib::sigmoid_gelu)
-ASCSIM_GELU_FORMS(FasterGeluV2, 2, ascsim::lib::parabolic_gelu)
+ASCSIM_GELU_FORMS(Gelu, 1, ascsim::lib::kGelu)
+ASCSIM_GELU_FORMS(FasterGelu, 1, ascsim::lib::kSigmoidGelu)
+ASCSIM_GELU_FORMS(FasterGeluV2, 2, ascsim::lib::kParabolicGelu)
 #undef ASCSIM_GELU_FORMS
 
 ASCSIM_PIECEWISE_BINARY(GeGLU, 3, ascsim::lib::gelu_unit)

@@ -1,6 +1,7 @@
 // Repeats a tensor along the axes where it has one element.
 #pragma once
 
+#include "lib/common/in_registers.h"
 #include "lib/data_common/permute.h"
 #include "lib/data_common/rows.h"
 
@@ -11,6 +12,12 @@ namespace ascsim::vector_data {
 template <typename T>
 void broadcast_column(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t rows, std::uint32_t columns,
                       const Bytes& memory) {
+#if __NPU_ARCH__ == 3510
+    if constexpr (sizeof(T) <= 4) {
+        lib::spread_column_in_registers(dst, src, rows, columns);
+        return;
+    }
+#endif
     constexpr std::uint32_t kLeastRows = 16;  // a whole block of the source
     const Scratch work("Broadcast", memory, kLeastRows * kBlock);
     const std::uint32_t step = smaller(work.size() / kBlock, 8 * kMostRepeats) / kLeastRows * kLeastRows;

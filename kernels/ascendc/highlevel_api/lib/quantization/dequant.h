@@ -1,6 +1,7 @@
 // Dequantisation of sums: dst = src * scale.
 #pragma once
 
+#include "lib/common/in_registers.h"
 #include "lib/quantization/affine.h"
 
 #pragma ascsim on_demand AscendDequant AscendDeQuant* DeQuantMode DequantParams Dequantize*
@@ -56,6 +57,14 @@ void dequantize_rows(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>
         p.n % p.calCount == 0) {
         p = {p.n / p.calCount, p.calCount, p.calCount};
     }
+#if __NPU_ARCH__ == 3510
+    if constexpr (std::is_same_v<Scale, LocalTensor<float>> || std::is_same_v<Scale, LocalTensor<bfloat16_t>>) {
+        if (p.calCount == p.n && p.n % kPerBlock<To> == 0) {
+            lib::scale_columns_in_registers(dst, src, scale, p.m, p.n);
+            return;
+        }
+    }
+#endif
     AffineMap<float>("AscendDequant", memory, {p.m, p.n, p.m, 1, p.calCount, pad_to(p.n, kPerBlock<To>)})
         .scale_then_shift(dst, src, scale, NoOffset{});
 }

@@ -122,6 +122,8 @@ LIMITS = {
     "many_buffers": "queue",
     "odd_offset": "alignment",
     "foreign_pool": "queue",
+    "in_place": "queue",
+    "foreign_position": "parameter",
     "element_bounds": "bounds",
     "freed_element": "queue",
     "watched_vector": "trap",

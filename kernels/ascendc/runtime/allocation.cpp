@@ -88,6 +88,14 @@ LocalView allocate_tensor(AscendC::TPosition position, Space space, std::uint32_
     return view;
 }
 
+void require_position_in(AscendC::TPosition position, Space space) {
+    if (const Space own = port::space_of(static_cast<Position>(position)); memory_of(own) != memory_of(space)) {
+        port::report(isa::Rule::Parameter, "use the allocator of the position's own memory",
+                     "Alloc asks the allocator of %s for TPosition::%s, which lies in %s", name_of(space),
+                     name_of(static_cast<Position>(position)), name_of(own));
+    }
+}
+
 LocalView stack_buffer(AscendC::TPosition position) {
     const Space space = port::space_of(static_cast<Position>(position));
     const std::uint64_t end = port::usable_bytes(space) / 32 * 32;

@@ -62,6 +62,7 @@ struct LocalView {
 LocalView place_tensor(AscendC::TPosition position, std::uint32_t address, std::uint64_t bytes);
 // Takes the next bytes after `cursor`, which it advances.
 LocalView allocate_tensor(AscendC::TPosition position, Space space, std::uint32_t& cursor, std::uint64_t bytes);
+void require_position_in(AscendC::TPosition position, Space space);
 // Where dynamic allocation starts: after the static arrays.
 std::uint32_t static_end(Space space);
 
@@ -255,6 +256,9 @@ public:
 
     template <TPosition kPosition, typename T>
     LocalTensor<T> Alloc(std::uint32_t count) {
+        if constexpr (kPosition != kUsualPosition[static_cast<int>(kMemory)]) {
+            ascsim::api::require_position_in(kPosition, kSpace);
+        }
         return LocalTensor<T>(
             ascsim::api::allocate_tensor(kPosition, kSpace, cursor_, ascsim::api::byte_count<T>(count)));
     }

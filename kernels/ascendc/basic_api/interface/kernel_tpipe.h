@@ -136,11 +136,13 @@ public:
 
     template <typename T>
     LocalTensor<T> AllocTensor() {
+        require_form<false>("AllocTensor");
         return LocalTensor<T>(take());
     }
     template <typename T>
     void AllocTensor(LocalTensor<T>& tensor) {
-        tensor = AllocTensor<T>();
+        require_form<true>("AllocTensor");
+        tensor = LocalTensor<T>(take());
     }
 
     template <typename T>
@@ -156,10 +158,12 @@ public:
 
     template <typename T>
     LocalTensor<T> DeQue() {
+        require_form<false>("DeQue");
         return LocalTensor<T>(dequeue(handover_));
     }
     template <typename T>
     void DeQue(LocalTensor<T>& tensor) {
+        require_form<true>("DeQue");
         tensor = LocalTensor<T>(dequeue(handover_, &tensor.view()));
     }
     template <TPosition kUserFrom, TPosition kUserTo, typename T>
@@ -173,6 +177,16 @@ public:
     }
 
 private:
+    // A queue of depth 0 works in place, and no other does.
+    template <bool kInPlace>
+    static void require_form([[maybe_unused]] const char* call) {
+        if constexpr (kInPlace != (kDepth == 0)) {
+            ascsim::port::report(
+                ascsim::isa::Rule::Queue,
+                kInPlace ? "give the queue a depth of 0" : "pass the tensor, or give the queue a depth of 1",
+                "%s %s its tensor on a queue of depth %d", call, kInPlace ? "is given" : "returns", kDepth);
+        }
+    }
     static constexpr bool converts_layout() {
         if constexpr (std::is_integral_v<decltype(kMask)>) {
             return (kMask & 1) != 0;

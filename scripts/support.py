@@ -16,7 +16,7 @@ API = ROOT / "kernels" / "ascendc"
 PAGE = ROOT / "docs" / "support.md"
 PRODUCTS = ["training", "inference", "inference-vector", "200i-a2", "a2", "a3", "350"]
 # The platform key that a whole chapter needs.
-CHAPTER_NEEDS = {"Cube": "l0c.size_bytes", "Reg": "features.reg"}
+CHAPTER_NEEDS = {"Cube": "l0c.size_bytes", "Reg": "features.reg", "Cube groups": "chip.vector_cores_per_core"}
 LIBRARIES = {"High-level library", "Matmul"}
 
 INTRODUCTION = """\
@@ -30,7 +30,7 @@ some calls includes products that the vendor does not list. A call, type or path
 
 ## Not modelled
 
-The C, Tensor and SIMT APIs, the convolution and communication libraries, cube resource groups, run-time compilation
+The C, Tensor and SIMT APIs, the convolution and communication libraries, SuperKernel, the AI CPU, run-time compilation
 and the operator framework (`OpDef`, `gert`) are refused at their first use, with one message.
 
 | Call | Difference from silicon |
@@ -39,20 +39,14 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 | `MarkStamp`, `MetricsProfStart`, `TRACE_START` | Not recorded, and a note says so; traces cover the whole kernel |
 | `Select` and other users of the reserve of UB | Leave it alone, even compile with `--cce-disable-asc-reserved-ubuf` |
 | `GetProgramCounter` | Gives the source line |
+| `printf`, `DumpTensor`, `PrintTimeStamp` | No limit of 30 KB a call; a time stamp's `entry` is 0 |
+| `KERNEL_TYPE_MIX_VECTOR_CORE` | Runs on the AI Cores alone, and `GetCoreNumVector` gives 0 |
 | `DataCopy` from UB to L1 on `a2` and `a3` | Needs a system workspace in a mixed kernel, and is timed as copies to GM |
 | `Sort` with a `SortConfig`, `TopK` | Always merge, at most 8192 elements a row; `inference` lacks `TOPK_NSMALL` |
 | `PlatformAscendCManager::GetInstance` | Answers for the simulated platform, whatever SoC it is given |
 
-## Other spellings
-
-| Spelling | How to use it |
-|---|---|
-| `g_coreType`, `__DAV_CUBE__`, `__DAV_VEC__` and kin | A source that names one is compiled once for each kind of core |
-| `GET_TILING_DATA` | Register the type with `REGISTER_TILING_DEFAULT`, or pass `-DASCSIM_TILING_DATA=TYPE` |
-| `TILING_KEY_IS` | Pass `-DTILING_KEY_VAR=N`, or call `ICPU_SET_TILING_KEY` |
-| `ICPU_RUN_KF` | Include `tikicpulib.h`, and build all sources with `ascsim-cc` |
-| `ACLRT_LAUNCH_KERNEL` | Use `ascendc_library` from `lib/cmake/ASC/ascendc.cmake`, or `--launch-headers=DIR` |
-| Intrinsics such as `vadd` and `copy_gm_to_ubuf` | Those in `kernel_intrinsics.h` |
+[compiling.md](compiling.md) covers tiling keys, kernel types and the older launch macros. The raw intrinsics, such as
+`vadd` and `copy_gm_to_ubuf`, are those in `kernel_intrinsics.h`.
 """
 
 

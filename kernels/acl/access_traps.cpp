@@ -61,7 +61,6 @@ private:
 }  // namespace
 
 void port::set_access_trap(unsigned index, const AccessTrap& trap) {
-    spend(Cost::RegisterWrite);
     core::ScalarUnit* unit = core::ScalarUnit::current();
     if (unit == nullptr) {
         not_modelled("CheckLocalMemoryIA in a vector function");

@@ -163,10 +163,7 @@ void InitSocState() {
 }
 
 void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& params) {
-    if (port::arch() == 1001 || port::arch() == 3510) {
-        port::fail(isa::Rule::Unsupported, "guard the call with __NPU_ARCH__, or choose another platform",
-                   "CheckLocalMemoryIA does not exist on %s", port::platform_text("name"));
-    }
+    api::write_cube_register("CheckLocalMemoryIA", {2002, 2201, 3002});
     // GetPhyAddr() / 32 keeps some bits of the memory's host address, above those of an offset.
     constexpr std::uint32_t kOffsetBits = (1U << 27U) - 1;
     const std::uint32_t after = params.startAddr & kOffsetBits;

@@ -3,7 +3,6 @@
 
 #include "lib/common/in_registers.h"
 #include "lib/common/piecewise.h"
-#include "lib/common/unary_forms.h"
 
 #pragma ascsim on_demand Sigmoid Silu Swish Gelu FasterGelu FasterGeluV2 SwiGLU GeGLU ReGlu
 
@@ -55,32 +54,45 @@ template <std::uint32_t kTemporaries, typename T, typename Body>
 void activate([[maybe_unused]] const Scratch& scratch, const AscendC::LocalTensor<T>& dst,
               const AscendC::LocalTensor<T>& src, std::uint32_t count, Body body) {
 #if __NPU_ARCH__ == 3510
-    map_in_registers<kTemporaries>(dst, src, count, body);
+    static_assert(kIsReal<T>, "[unsupported] this function takes half or float; Cast the tensor first");
+    map_in_registers<kTemporaries + 1>(
+        dst, count, [=](const auto& v, auto& y, auto* t) { body(v, y, t[0], t + 1); }, src);
 #else
     map_floats<kTemporaries>(scratch, dst, src, count, body);
 #endif
 }
 
-inline void gelu_unit(const ChoiceOps& v, const Floats& y, const Floats* t) {
+// The units give t[0] times an activation of t[1].
+inline constexpr auto kGeluUnit = [](const auto& v, auto& y, auto* t) {
     kGelu(v, y, t[1], t + 2);
     v.mul(y, y, t[0]);
-}
+};
 
-inline void relu_unit(const ChoiceOps& v, const Floats& y, const Floats* t) {
+inline constexpr auto kReluUnit = [](const auto& v, auto& y, auto* t) {
     v.maxs(y, t[1], 0.0F);
     v.mul(y, y, t[0]);
-}
+};
 
-struct SwishUnit {
-    void operator()(const ChoiceOps& v, const Floats& y, const Floats* t) const {
+inline auto swish_unit(float beta) {
+    return [beta](const auto& v, auto& y, auto* t) {
         v.muls(y, t[1], -beta);
         gate(v, y, t[1], y);
         v.mul(y, y, t[0]);
-    }
-    float beta;
-};
+    };
+}
 
-// It has no temporary space, so it works in dst, and half stays half.
+template <std::uint32_t kPieces, typename T, typename Body>
+void gated_unit([[maybe_unused]] const Scratch& scratch, const AscendC::LocalTensor<T>& dst,
+                const AscendC::LocalTensor<T>& src, const AscendC::LocalTensor<T>& gates, std::uint32_t count,
+                Body body) {
+#if __NPU_ARCH__ == 3510
+    map_in_registers<kPieces>(dst, count, body, src, gates);
+#else
+    map_pieces<kPieces>(scratch, dst, count, body, src, gates);
+#endif
+}
+
+// It has no temporary space. Without registers it works in dst, and half stays half.
 template <typename T>
 void swish(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, std::int32_t count,
            float beta) {
@@ -88,6 +100,13 @@ void swish(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::
     if (dst.GetPhyAddr() == src.GetPhyAddr()) {
         port::fail(isa::Rule::Parameter, "give dst a buffer of its own", "%s cannot work in place", call);
     }
+#if __NPU_ARCH__ == 3510
+    const auto body = [beta](const auto& v, auto& y, auto* t) {
+        v.muls(y, t[0], -beta);
+        gate(v, y, t[0], y);
+    };
+    map_in_registers<1>(dst, count, body, src);
+#else
     AscendC::Muls(dst, src, static_cast<T>(-beta), count);
     vector_fence();
     AscendC::Exp(dst, dst, count);
@@ -96,6 +115,7 @@ void swish(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::
     vector_fence();
     AscendC::Div(dst, src, dst, count);
     vector_fence();
+#endif
 }
 
 }  // namespace ascsim::lib
@@ -121,10 +141,12 @@ ASCSIM_GELU_FORMS(FasterGelu, 1, ascsim::lib::kSigmoidGelu)
 ASCSIM_GELU_FORMS(FasterGeluV2, 2, ascsim::lib::kParabolicGelu)
 #undef ASCSIM_GELU_FORMS
 
-ASCSIM_PIECEWISE_BINARY(GeGLU, 3, ascsim::lib::gelu_unit)
-ASCSIM_PIECEWISE_BINARY(ReGlu, 2, ascsim::lib::relu_unit)
-ASCSIM_PIECEWISE_FORMS(SwiGLU, 2, ascsim::lib::SwishUnit{beta},
-                       (const LocalTensor<T>& src, const LocalTensor<T>& src1, float beta), (src, src1))
+ASCSIM_FORMS(GeGLU, (const LocalTensor<T>& src, const LocalTensor<T>& gates),
+             (ascsim::lib::gated_unit<3>(scratch, dst, src, gates, count, ascsim::lib::kGeluUnit)))
+ASCSIM_FORMS(ReGlu, (const LocalTensor<T>& src, const LocalTensor<T>& gates),
+             (ascsim::lib::gated_unit<2>(scratch, dst, src, gates, count, ascsim::lib::kReluUnit)))
+ASCSIM_FORMS(SwiGLU, (const LocalTensor<T>& src, const LocalTensor<T>& gates, float beta),
+             (ascsim::lib::gated_unit<2>(scratch, dst, src, gates, count, ascsim::lib::swish_unit(beta))))
 
 template <typename T, bool isReuseSource = false>
 void Silu(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {

@@ -18,7 +18,7 @@ void broadcast_column(const LocalTensor<T>& dst, const LocalTensor<T>& src, std:
         return;
     }
 #endif
-    constexpr std::uint32_t kLeastRows = 16;  // a whole block of the source
+    constexpr std::uint32_t kLeastRows = larger(8, kPerBlock<T>);  // a whole block of the source, and a repeat of Brcb
     const Scratch work("Broadcast", memory, kLeastRows * kBlock);
     const std::uint32_t step = smaller(work.size() / kBlock, 8 * kMostRepeats) / kLeastRows * kLeastRows;
     const LocalTensor<T> blocks = as<T>(work.rest());

@@ -86,20 +86,23 @@ void for_each_register(std::uint32_t count, Visit visit) {
     }
 }
 
-// As map_floats, with `body(ops, y, x, temporaries)` on registers.
-template <std::uint32_t kTemporaries, typename T, typename Body>
-void map_in_registers(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, std::uint32_t count,
-                      Body body) {
-    static_assert(kIsReal<T>, "[unsupported] this function takes half or float; Cast the tensor first");
-    api::call_on_tensors({{dst.operand(), count}, {src.operand(), count}},
-                         [=, to = pointer_to(dst), from = pointer_to(src)] {
-                             FloatRegister x, y, temporaries[kTemporaries];
-                             for_each_register(count, [&](const RegisterOps& v, std::uint32_t at, std::uint32_t left) {
-                                 v.load(x, from + at, left);
-                                 body(v, y, x, temporaries);
-                                 v.store(to + at, y);
-                             });
-                         });
+// As map_pieces, with `body(ops, y, t)` on registers. The first of `t` hold the sources.
+template <std::uint32_t kPieces, typename T, typename Body, typename... Sources>
+void map_in_registers(const AscendC::LocalTensor<T>& dst, std::uint32_t count, Body body, const Sources&... sources) {
+    static_assert(kIsReal<T> || std::is_same_v<T, bfloat16_t>,
+                  "[unsupported] this function takes half or float; Cast the tensor first");
+    T* const to = pointer_to(dst);
+    T* const from[] = {pointer_to(sources)...};
+    api::call_on_tensors({{dst.operand(), count}, {sources.operand(), count}...}, [=] {
+        FloatRegister y, t[kPieces];
+        for_each_register(count, [&](const RegisterOps& v, std::uint32_t at, std::uint32_t left) {
+            for (std::size_t i = 0; i < sizeof...(Sources); ++i) {
+                v.load(t[i], from[i] + at, left);
+            }
+            body(v, y, t);
+            v.store(to + at, y);
+        });
+    });
 }
 
 // dst[row][column] = src[row][column] x scales[column], on dense rows of whole blocks.

@@ -80,12 +80,10 @@ void map_pieces(Scratch scratch, const AscendC::LocalTensor<T>& dst, std::uint32
 
 }  // namespace ascsim::lib
 
-// `body` is a function for map_pieces, and `sources` names those of the parameters that it gets.
-#define ASCSIM_PIECEWISE_FORMS(Name, kPieces, body, parameters, sources, ...) \
-    ASCSIM_FORMS(Name, parameters,                                            \
-                 (ascsim::lib::map_pieces<kPieces>(scratch, dst, count, body, ASCSIM_UNWRAP sources)), ##__VA_ARGS__)
+// `body` is a function for map_pieces.
 #define ASCSIM_PIECEWISE_UNARY(Name, kPieces, body, ...) \
-    ASCSIM_PIECEWISE_FORMS(Name, kPieces, body, (const LocalTensor<T>& src), (src), ##__VA_ARGS__)
-#define ASCSIM_PIECEWISE_BINARY(Name, kPieces, body, ...)                                                             \
-    ASCSIM_PIECEWISE_FORMS(Name, kPieces, body, (const LocalTensor<T>& src, const LocalTensor<T>& src1), (src, src1), \
-                           ##__VA_ARGS__)
+    ASCSIM_FORMS(Name, (const LocalTensor<T>& src),      \
+                 (ascsim::lib::map_pieces<kPieces>(scratch, dst, count, body, src)), ##__VA_ARGS__)
+#define ASCSIM_PIECEWISE_BINARY(Name, kPieces, body, ...)                       \
+    ASCSIM_FORMS(Name, (const LocalTensor<T>& src, const LocalTensor<T>& src1), \
+                 (ascsim::lib::map_pieces<kPieces>(scratch, dst, count, body, src, src1)), ##__VA_ARGS__)

@@ -14,6 +14,7 @@ struct Tenancy {
     const void* owner;
     std::uint32_t steps, bias_step;
     int slot_a, slot_b;  // with isA2B2Shared: the halves of L0A and L0B that were used last
+    int slot_c;          // the half of L0C that was used last, where a partial sum lies
     // With isCO1Shared: a bit for each part of L0C whose tile is not yet fetched, and for the one fetched last.
     std::uint32_t unfetched, draining;
 };
@@ -46,9 +47,10 @@ public:
             order<HardEvent::FIX_M>();
         }
         unit_flag_ = unit_flag;
-        half_ = accumulates ? half_ : (half_ + 1) % buffers_c_;
+        Tenancy& tenancy = api::state<Tenancy>();
+        tenancy.slot_c = accumulates ? tenancy.slot_c : (tenancy.slot_c + 1) % buffers_c_;
         results_ = results != kOwnResults        ? results
-                   : !kConfig.isCO1Shared        ? half_ * (ASCSIM_L0C_BYTES / 2)
+                   : !kConfig.isCO1Shared        ? tenancy.slot_c * (ASCSIM_L0C_BYTES / 2)
                    : accumulates && queued_ != 0 ? results_
                                                  : enqueue_result();
 
@@ -72,7 +74,6 @@ public:
             }
         }
 
-        Tenancy& tenancy = api::state<Tenancy>();
         std::uint32_t& count = tenancy.steps;
         const TEventID loaded = GetTPipePtr()->FetchEventID(HardEvent::MTE1_M);
         const TEventID gates[2] = {open_gate(0), open_gate(1)};
@@ -307,7 +308,6 @@ private:
                        kConfig.isCO1Shared ? " for each tile" : "");
         }
         buffers_c_ = kConfig.isCO1Shared || (b.buffers_c == 2 && (job.pairs ? 4 : 2) * tile_bytes_ <= room) ? 2 : 1;
-        half_ = 0;
         bias_ = scales_ = {};
         // Objects that share the double buffers of L0 carry on where the last one stopped, without draining the cube.
         cold_ = !kConfig.isA2B2Shared;
@@ -458,7 +458,7 @@ private:
     Held bias_, scales_;
     std::uint32_t bias_at_ = 0, scales_at_ = 0, results_ = 0;
     std::uint64_t queue_ = 0;
-    int kinds_ = -1, buffers_c_ = 1, half_ = 0, tile_bytes_ = 0, queued_ = 0;
+    int kinds_ = -1, buffers_c_ = 1, tile_bytes_ = 0, queued_ = 0;
     std::uint8_t hf32_ = 0;
     bool cold_ = true, unit_flag_ = false;
 };

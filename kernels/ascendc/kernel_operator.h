@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel_basic_intf.h"
+#include "kernel_tiling/constant_tiling.h"
 #include "lib/matmul_intf.h"
 #include "lib/vector_data_intf.h"
 #include "lib/vector_intf.h"

@@ -6,6 +6,7 @@ namespace ascsim::memory {
 namespace {
 
 constexpr unsigned kTurnBits = 13;
+constexpr std::uint64_t kWaysTogether = 4;
 
 // Skewing the sets keeps a power-of-two stride from landing in few of them.
 std::uint64_t skew_of(std::uint64_t round) { return round * 0x9e3779b97f4a7c15ULL >> 32U; }
@@ -23,7 +24,7 @@ L2Cache::L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, cons
       line_shift_(static_cast<unsigned>(__builtin_ctzll(spec_.line_bytes))),
       channel_(spec.bytes_per_cycle(spec_.bandwidth_gb_per_s)),
       tags_(static_cast<std::uint32_t*>(std::calloc(sets_ * spec_.ways, sizeof(std::uint32_t))), std::free),
-      lines_(static_cast<Line*>(std::calloc(sets_ * spec_.ways, sizeof(Line))), std::free),
+      lines_(static_cast<Line*>(std::calloc(sets_ * round_up(spec_.ways, kWaysTogether), sizeof(Line))), std::free),
       turns_(std::size_t{1} << kTurnBits) {
     in.bind(*this);
     out.bind(*this);
@@ -35,9 +36,27 @@ void L2Cache::invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) 
     }
 }
 
+// Later ways lie apart, so the host never maps those that a kernel does not fill.
+L2Cache::Line& L2Cache::line_at(std::uint64_t set, std::uint64_t way) {
+    return lines_[(way / kWaysTogether * sets_ + set) * kWaysTogether + way % kWaysTogether];
+}
+
+L2Cache::Turn& L2Cache::turn_of(std::uint64_t line) { return turns_[line * 0x9e3779b97f4a7c15ULL >> (64 - kTurnBits)]; }
+
+// A burst's lines are all located before any is looked up, so that the host fetches their tags side by side.
+L2Cache::Piece L2Cache::locate(isa::Interval bytes) {
+    const std::uint64_t line = bytes.begin >> line_shift_;
+    const std::uint64_t round = line / sets_;
+    const std::uint64_t set = (line + skew_of(round)) % sets_;
+    __builtin_prefetch(&tags_[set * spec_.ways]);
+    __builtin_prefetch(&line_at(set, 0));
+    __builtin_prefetch(&turn_of(line));
+    return {bytes, set, static_cast<std::uint32_t>(round + 1)};
+}
+
 // Requests to one line are served one after the other, whether or not it is cached.
 void L2Cache::take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup) {
-    Turn& turn = turns_[line * 0x9e3779b97f4a7c15ULL >> (64 - kTurnBits)];
+    Turn& turn = turn_of(line);
     const std::uint32_t core = lookup.traffic.core;
     auto start = static_cast<double>(std::max(lookup.traffic.begin, ready));
     if (turn.line == line) {
@@ -47,43 +66,47 @@ void L2Cache::take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& 
     lookup.last_turn = std::max(lookup.last_turn, static_cast<Cycle>(start));
 }
 
-// `bytes` lie within one line.
-void L2Cache::look_up(isa::Interval bytes, bool bypass, Lookup& lookup) {
+void L2Cache::look_up(const Piece& piece, bool bypass, Lookup& lookup) {
     isa::GmTraffic& traffic = lookup.traffic;
-    const std::uint64_t line = bytes.begin >> line_shift_;
-    const std::uint64_t round = line / sets_;
-    const auto tag = static_cast<std::uint32_t>(round + 1);
-    const std::uint64_t set = (line + skew_of(round)) % sets_;
+    const std::uint64_t number = piece.bytes.begin >> line_shift_;
+    const std::uint64_t set = piece.set;
     std::uint32_t* tags = &tags_[set * spec_.ways];
-    Line* lines = &lines_[set * spec_.ways];
-    const auto whole = [&](std::uint64_t number) {
-        return isa::Interval{number << line_shift_, (number + 1) << line_shift_};
+    const auto whole = [&](std::uint64_t line) {
+        return isa::Interval{line << line_shift_, (line + 1) << line_shift_};
     };
-    auto way = static_cast<std::uint64_t>(std::find(tags, tags + spec_.ways, tag) - tags);
-    const bool hits = way < spec_.ways;
+    std::uint64_t way = 0;
+    while (way < spec_.ways && tags[way] != piece.tag && tags[way] != 0) {
+        ++way;
+    }
+    const bool hits = way < spec_.ways && tags[way] != 0;
     ++(hits ? traffic.hits : traffic.misses);
-    take_turn(line, hits ? lines[way].ready : 0, bypass && !hits, lookup);
-    if (!hits && bypass) {
-        (traffic.writes ? lookup.writes : lookup.reads).push_back(bytes);
+    take_turn(number, hits ? line_at(set, way).ready : 0, bypass && !hits, lookup);
+    if (hits) {
+        Line& line = line_at(set, way);
+        line.used = ++uses_;
+        line.dirty |= traffic.writes ? 1U : 0U;
         return;
     }
-    if (!hits) {
-        way = static_cast<std::uint64_t>(
-            std::min_element(lines, lines + spec_.ways, [](const Line& a, const Line& b) { return a.used < b.used; }) -
-            lines);
-        if (lines[way].dirty != 0) {
+    if (bypass) {
+        (traffic.writes ? lookup.writes : lookup.reads).push_back(piece.bytes);
+        return;
+    }
+    if (way == spec_.ways) {
+        way = 0;
+        for (std::uint64_t other = 1; other < spec_.ways; ++other) {
+            way = line_at(set, other).used < line_at(set, way).used ? other : way;
+        }
+        if (line_at(set, way).dirty != 0) {
             const std::uint64_t old = tags[way] - 1;
             lookup.writes.push_back(whole(old * sets_ + (set + sets_ - skew_of(old) % sets_) % sets_));
         }
-        tags[way] = tag;
-        lines[way] = {};
-        if (!traffic.writes) {
-            lookup.reads.push_back(whole(line));
-            lookup.filling.push_back(&lines[way]);
-        }
     }
-    lines[way].used = ++uses_;
-    lines[way].dirty |= traffic.writes ? 1U : 0U;
+    tags[way] = piece.tag;
+    Line& line = line_at(set, way) = {0, ++uses_, traffic.writes ? 1U : 0U};
+    if (!traffic.writes) {
+        lookup.reads.push_back(whole(number));
+        lookup.filling.push_back(&line);
+    }
 }
 
 // The fills, or the write-backs, of one burst go as one transaction of their total size, from the first one's address.
@@ -124,6 +147,7 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     isa::GmTraffic& traffic = lookup->traffic = {request.core, payload.is_write()};
     traffic.bytes = request.region.bytes();
     traffic.begin = lookup->last_turn = arrival;
+    lookup->pieces.clear();
     lookup->filling.clear();
     lookup->reads.clear();
     lookup->writes.clear();
@@ -133,14 +157,17 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
         while (!run.empty()) {
             const std::uint64_t line = run.begin >> line_shift_;
             if (!pending.empty() && pending.begin >> line_shift_ != line) {
-                look_up(std::exchange(pending, {}), request.bypass_l2, *lookup);
+                lookup->pieces.push_back(locate(std::exchange(pending, {})));
             }
             const std::uint64_t end = std::min(run.end, (line + 1) << line_shift_);
             pending.include({std::exchange(run.begin, end), end});
         }
     });
     if (!pending.empty()) {
-        look_up(pending, request.bypass_l2, *lookup);
+        lookup->pieces.push_back(locate(pending));
+    }
+    for (const Piece& piece : lookup->pieces) {
+        look_up(piece, request.bypass_l2, *lookup);
     }
     const Cycle evicted = reach_memory(true, *lookup);
     const Cycle filled = reach_memory(false, *lookup);

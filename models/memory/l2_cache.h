@@ -31,9 +31,15 @@ private:
         double shared_at = 0;  // until then only `core` may use the line
         std::uint32_t core = 0;
     };
+    struct Piece {
+        isa::Interval bytes;  // within one line
+        std::uint64_t set;
+        std::uint32_t tag;
+    };
     struct Lookup {
         isa::GmTraffic traffic;
         Cycle last_turn = 0;
+        std::vector<Piece> pieces;
         std::vector<Line*> filling;
         std::vector<isa::Interval> reads, writes;  // of the memory behind
         Transaction access;
@@ -47,8 +53,11 @@ private:
     }
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
 
+    Line& line_at(std::uint64_t set, std::uint64_t way);
+    Turn& turn_of(std::uint64_t line);
+    Piece locate(isa::Interval bytes);
     void take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup);
-    void look_up(isa::Interval bytes, bool bypass, Lookup& lookup);
+    void look_up(const Piece& piece, bool bypass, Lookup& lookup);
     Cycle reach_memory(bool writes, Lookup& lookup);
 
     const ChipSpec::L2 spec_;
@@ -58,7 +67,7 @@ private:
     const std::uint64_t sets_;
     const unsigned line_shift_;
     Channel channel_;
-    Zeroed<std::uint32_t> tags_;  // 1 + line number / sets
+    Zeroed<std::uint32_t> tags_;  // 1 + line number / sets; a set fills from its first way
     Zeroed<Line> lines_;
     std::vector<Turn> turns_;  // of the lines used lately, direct-mapped
     std::uint64_t uses_ = 0;

@@ -60,6 +60,23 @@ def test_the_bytes_that_a_function_touches_are_checked_against_other_pipes(sim):
     assert fault["rule"] == "race" and "vector function" in fault["message"]
 
 
+def test_a_library_function_is_checked_and_synchronised_by_its_tensors(sim):
+    program = Program()
+    program.calls += [
+        "auto x = local.ReinterpretCast<float>();",
+        # A whole register from here would end beyond UB.
+        "LocalTensor<float> last(TPosition::VECCALC, 256 * 1024 - 96, 24); Adds(last, x, 0.0f, 24);",
+        "Sigmoid(last, last, local[512], 20); x.SetValue(0, last.GetValue(19));",
+        "if (bytes > 1024) Sigmoid(x, LocalTensor<float>(TPosition::VECCALC, 512, 8), local[768], 16);",
+    ]
+    x = np.linspace(-2, 2, 256, dtype=np.float32)
+    result, image = program.run(sim, x)
+    assert result.status == 0 and not result.faults, result.stderr
+    assert image[0] == pytest.approx(1 / (1 + np.exp(-x[19])))
+    (fault,) = program.run(sim, np.tile(x, 2))[0].faults
+    assert fault["rule"] == "bounds" and "its tensor is UB 0x200..0x21f" in fault["message"]
+
+
 @pytest.mark.parametrize(
     ("rule", "loop"),
     [("deadlock", "while (*(volatile int*)ub == 0) {}"), ("limit", "for (int i = 0; ub; ++i) Duplicate(a, i);")],
@@ -132,3 +149,18 @@ class TestTime:
         assert narrow == base | slower
         assert self.per_turn(sim, *figures, "register_write_ports=1")["writes"] == 4
         assert self.per_turn(sim, *figures, "dispatch_width=1")["independent"] == 4
+
+    def test_a_call_of_the_memory_api_takes_as_long_as_a_function(self, sim):
+        program = Program()
+        program.calls.append("LocalTensor<float> x(TPosition::VECCALC, 1024, 4096); Duplicate(x, 0.0f, 4096);")
+        for index, call in enumerate(["Adds(x, x, 1.0f, 4096)", "Exp(x, x, 4096)"]):
+            program.calls.append(
+                "for (int calls : {10, 20}) { PipeBarrier<PIPE_ALL>(); const uint64_t start = ascsim::port::cycle();"
+                f"for (int i = 0; i < calls; ++i) {call}; PipeBarrier<PIPE_ALL>();"
+                f"((uint32_t*)ub)[{2 * index} + calls / 20] = ascsim::port::cycle() - start; }}"
+            )
+        figures = ["vector.startup_cycles=19", "vector.latency_cycles=12", "vector_function.simple_latency_cycles=7"]
+        figures += ["vector_function.transcendental_latency_cycles=16"]
+        _, image = program.run(sim, np.zeros(256, np.int32), *(f"--set={figure}" for figure in figures))
+        # In place, each of the 64 repeats has a cycle of UB; Exp has two, as both ports share its four.
+        assert np.round((image[1:4:2] - image[0:4:2]) / 10).tolist() == [19 + 64 + 12, 19 + 128 + 12 + 16 - 7]

@@ -1,5 +1,7 @@
 #include "models/isa/lanes.h"
 
+#include "models/isa/families/elementwise.h"
+
 namespace ascsim::isa {
 
 const Layout kVectorLayout{
@@ -176,7 +178,9 @@ void describe_scalar(const Instruction& instruction, const Lanes& lanes, std::ui
         const auto covers = [&](const Access& access) {
             return access.writes() && access.space == Space::UB && find_overlap(access.region, element);
         };
-        if (std::any_of(description.accesses.begin(), description.accesses.end(), covers)) {
+        // Duplicate writes the element's own value over it.
+        if (instruction.opcode != kDuplicate &&
+            std::any_of(description.accesses.begin(), description.accesses.end(), covers)) {
             description.object(Rule::Overlap, "overwrites the element that it takes as its scalar",
                                "keep that element outside the destination");
         }

@@ -256,7 +256,8 @@ private:
 
     template <class Type, typename Tensor>
     void set_input(Source& source, const Tensor& tensor, bool transposed, const char* call) {
-        Check::check_transposition(Type::isTrans, transposed, call);
+        // The fractals of 16-bit elements are square, so they take the same room in L1 either way.
+        Check::check_transposition(Type::isTrans || sizeof(typename Type::T) == 2, transposed, call);
         set(source, tensor, transposed != (Type::format == CubeFormat::COLUMN_MAJOR));
     }
     template <typename Tensor>

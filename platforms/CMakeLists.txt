@@ -2,7 +2,7 @@ ascsim_layer(loader loader LINKS ascsim_spec tomlplusplus::tomlplusplus)
 ascsim_layer(simulation simulation LINKS ascsim_chip ascsim_check ascsim_trace ascsim_loader Boost::program_options)
 # Glue that runs once per process: optimising it only slows the build.
 target_compile_options(ascsim_loader PRIVATE -O1)
-ascsim_layer(cli cli LINKS ascsim_loader Boost::json)
+ascsim_layer(cli cli LINKS ascsim_loader ascsim::systemc Boost::json)
 target_compile_options(ascsim_cli PRIVATE -O0)
 set_source_files_properties(loader/installation.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_VERSION="${PROJECT_VERSION}")
 

@@ -1,4 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
+
+# Kernels need clang 19 anyway, and it may be the only compiler there is. CMake does not look for versioned names.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT DEFINED CMAKE_TOOLCHAIN_FILE)
+    find_program(CMAKE_CXX_COMPILER NAMES clang++-19 c++ g++ clang++)
+    find_program(CMAKE_C_COMPILER NAMES clang-19 cc gcc clang)
+    if(NOT CMAKE_CXX_COMPILER)
+        message(FATAL_ERROR " A C++ compiler is missing: install one (Debian: apt install clang-19)")
+    endif()
+endif()
 project(ascsim VERSION 0.1.0 DESCRIPTION "SystemC/TLM-2.0 model of the Ascend AI Core" LANGUAGES C CXX)
 
 option(ASCSIM_BUILD_TESTS "Build the test suite" ON)

@@ -44,10 +44,8 @@ install_python_packages() {
 # configure [CMAKE OPTIONS]
 configure() {
     local first=()
-    if [[ ! -f $BUILD/CMakeCache.txt ]]; then
-        command -v ninja >/dev/null && first+=(-G Ninja)
-        # Kernels need clang anyway.
-        [[ -z ${CXX-} ]] && command -v clang++-19 >/dev/null && first+=(-DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_C_COMPILER=clang-19)
+    if [[ ! -f $BUILD/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        first=(-G Ninja)
     fi
     cmake -S . -B "$BUILD" --log-level=WARNING "${first[@]}" "$@" >/dev/null
 }

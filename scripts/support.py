@@ -42,7 +42,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 | `printf`, `DumpTensor`, `PrintTimeStamp` | No limit of 30 KB a call; a time stamp's `entry` is 0 |
 | `KERNEL_TYPE_MIX_VECTOR_CORE` | Runs on the AI Cores alone, and `GetCoreNumVector` gives 0 |
 | `DataCopy` from UB to L1 on `a2` and `a3` | Needs a system workspace in a mixed kernel, and is timed as copies to GM |
-| `Sort` with a `SortConfig`, `TopK` | Always merge, at most 8192 elements a row; `inference` lacks `TOPK_NSMALL` |
+| `Sort` with a `SortConfig`, `TopK` | Always merge, at most 8192 elements a row |
 | `PlatformAscendCManager::GetInstance` | Answers for the simulated platform, whatever SoC it is given |
 
 [compiling.md](compiling.md) covers tiling keys, kernel types and the older launch macros. The raw intrinsics, such as

@@ -3,7 +3,7 @@
 
 #include "lib/activation/softmax_scores.h"
 
-#pragma ascsim on_demand SoftMax LogSoftMax SoftmaxJob
+#pragma ascsim on_demand SoftMax LogSoftMax SoftmaxResult
 
 namespace ascsim::lib {
 

@@ -16,7 +16,7 @@ def first_names():
             yield re.search(r"#pragma ascsim on_demand (\w+)", text)[1]
 
 
-@pytest.mark.parametrize("name", first_names())
+@pytest.mark.parametrize("name", list(first_names()))
 def test_a_header_compiles_when_it_alone_is_named(tmp_path, name):
     source = tmp_path / "alone.asc"
     source.write_text(f'#include "kernel_operator.h"\nnamespace mine {{ int {name}(); }}\n')

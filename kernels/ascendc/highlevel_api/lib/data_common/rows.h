@@ -3,7 +3,7 @@
 
 #include "lib/data_common/elements.h"
 
-#pragma ascsim on_demand PitchedRows zip_rows cast_rows copy_rows
+#pragma ascsim on_demand PitchedRows zip_rows cast_rows copy_rows fill_columns
 
 namespace ascsim::vector_data {
 

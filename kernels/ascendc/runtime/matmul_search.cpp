@@ -316,8 +316,11 @@ private:
         const bool unpaired = (p_.cores > cubes_ || p_.cores == 2) && p_.cores % 2 == 0 && cores % 2 != 0;
         // MX scales of B come in pairs, which makes a share of its columns hard to address: small products do without.
         const bool narrow = scaled_ && single.n < std::min<Size>(whole_.n, 128);
-        return (1 + 0.25 * shares) * (1 + (to_ub_ ? 0.5 : 0.01) * tiles) * (unpaired || narrow ? 2 : 1) *
-               (to_ub_ && single.n > base.n ? 2 : 1);
+        // A kernel that fixes a share which one tile could hold counts on one tile, as partial sums in L0C do.
+        const bool cut = p_.single.m > 0 && p_.single.n > 0 && (single.m > base.m || single.n > base.n) &&
+                         4 * pad_to(single.m, unit_.m) * pad_to(single.n, unit_.n) <= l0c_;
+        return (cut ? 2 : 1) * (1 + 0.25 * shares) * (1 + (to_ub_ ? 0.5 : 0.01) * tiles) *
+               (unpaired || narrow ? 2 : 1) * (to_ub_ && single.n > base.n ? 2 : 1);
     }
 
     void keep(const Shape& single, const Shape& base, const Buffers& l1, bool n_first) {

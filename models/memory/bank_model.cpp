@@ -67,23 +67,38 @@ Cycle BankModel::repeat_cycles(const std::vector<isa::Stream>& streams, std::uin
 
 Cycle BankModel::cycles_for(const std::vector<isa::Stream>& streams, std::uint64_t repeats) {
     const std::uint64_t sampled = std::min(repeats, kSampledRepeats);
-    std::uint64_t key = mix(1, sampled << 8U);
+    std::uint64_t key = mix(1, repeats << 8U);
     for (const isa::Stream& stream : streams) {
         key = mix(mix(key, stream.base << 9U | std::uint64_t{stream.blocks} << 1U | (stream.writes ? 1 : 0)),
                   std::uint64_t{stream.block_stride} << 32U | stream.repeat_stride);
     }
     Memo& memo = memos_[key % memos_.size()];
     if (memo.key != key) {
-        memo = {key, UINT64_MAX};
-        for (std::uint64_t slack = 0; slack <= spec_.write_slack_repeats; ++slack) {
+        const auto sample = [&](const std::vector<isa::Stream>& part, std::uint64_t lag) {
             Cycle cycles = 0;
             for (std::uint64_t repeat = 0; repeat < sampled; ++repeat) {
-                cycles += repeat_cycles(streams, repeat, spec_.write_lag_repeats + slack);
+                cycles += repeat_cycles(part, repeat, lag);
             }
-            memo.cycles = std::min(memo.cycles, cycles);
+            return cycles;
+        };
+        Cycle together = UINT64_MAX;
+        for (std::uint64_t slack = 0; slack <= spec_.write_slack_repeats; ++slack) {
+            together = std::min(together, sample(streams, spec_.write_lag_repeats + slack));
         }
+        // The first reads meet no write and the last writes no read. One cycle of each such write is in the latency.
+        const std::uint64_t lone = std::min(repeats, spec_.write_lag_repeats);
+        Cycle apart = together;
+        if (lone != 0 && together > sampled) {
+            std::vector<isa::Stream> reads, writes;
+            for (const isa::Stream& stream : streams) {
+                (stream.writes ? writes : reads).push_back(stream);
+            }
+            apart = std::min(together,
+                             std::max(sampled, sample(reads, 0)) + std::max(sampled, sample(writes, 0)) - sampled);
+        }
+        memo = {key, sampled == 0 ? 0 : ceil_div(together * (repeats - lone) + apart * lone, sampled)};
     }
-    return sampled == repeats ? memo.cycles : ceil_div(memo.cycles * repeats, sampled);
+    return memo.cycles;
 }
 
 }  // namespace ascsim::memory

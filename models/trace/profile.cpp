@@ -109,7 +109,9 @@ void Profile::launch_began(const isa::Launch& launch) {
 
 void Profile::block_began(std::uint32_t core, const port::Block& block, Cycle now) {
     PipeStates::block_began(core, block, now);
+    // Of the spans so far, only the block's own start belongs to it.
     cores_[core].counters = {block};
+    cores_[core].counters.pipes[index_of(Pipe::S)].states[index_of(State::Work)] = spec_.scalar.start_cycles;
     cores_[core].began = now;
 }
 

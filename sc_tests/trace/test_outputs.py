@@ -94,7 +94,8 @@ def test_all_outputs_agree(sim, name):
                 unit = re.fullmatch(r"ai[cv]_([a-z0-9]+)_time\(us\)", column)
                 if unit and value != "NA":
                     profiled[PROFILE_UNITS[unit[1]]] += round(float(value) * mhz)
-    assert +profiled == busy(expected)
+    unit_flags = Counter({pipe: cycles for (pipe, state), cycles in expected.items() if state == "unit_flag"})
+    assert +profiled == busy(expected) + unit_flags
 
 
 def test_busy_time_follows_from_the_platform(sim):
@@ -147,7 +148,8 @@ def test_critical_path_survives_compaction(sim):
     ],
 )
 def test_bound_is_the_resource_that_was_made_slow(sim, setting, bound):
-    result = scene(sim, "--set", setting)
+    # The scene is too small to reach every channel.
+    result = scene(sim, "--set", setting, "--set", "hbm.channels=1")
     assert result.report["launches"][0]["bound"]["name"] == bound
     assert f"bound by {bound}" in result.stderr
 

@@ -53,14 +53,21 @@ void add_fields(Section& section, const std::string& prefix, std::size_t base, c
     }
 }
 
+const std::vector<isa::Field>& mode_fields() {
+    static const auto* const fields = new std::vector<isa::Field>{ASCSIM_FIELD(Mode, atomic),
+                                                                  ASCSIM_FIELD(Mode, atomic_type),
+                                                                  ASCSIM_FIELD(Mode, saturate_floats),
+                                                                  ASCSIM_FIELD(Mode, saturate_integers),
+                                                                  ASCSIM_FIELD(Mode, wrap_integer_casts),
+                                                                  ASCSIM_FIELD(Mode, hf32)};
+    return *fields;
+}
+
 const Section& frame() {
     static const auto* const section = [] {
         auto* built = new Section{"The frame of every command. Operand 0 is the destination; addresses are in bytes."};
         add_fields(*built, "", 0, {ASCSIM_FIELD(Instruction, opcode), ASCSIM_FIELD(Instruction, mode)});
-        add_fields(
-            *built, "MODE_", offsetof(Instruction, mode),
-            {ASCSIM_FIELD(Mode, atomic), ASCSIM_FIELD(Mode, atomic_type), ASCSIM_FIELD(Mode, saturate_floats),
-             ASCSIM_FIELD(Mode, saturate_integers), ASCSIM_FIELD(Mode, wrap_integer_casts), ASCSIM_FIELD(Mode, hf32)});
+        add_fields(*built, "MODE_", offsetof(Instruction, mode), mode_fields());
         for (std::size_t i = 0; i < isa::kMaxOperands; ++i) {
             add_fields(
                 *built, "OPERAND" + std::to_string(i) + "_", offsetof(Instruction, operands) + i * sizeof(Operand),
@@ -110,6 +117,22 @@ void require(bool holds, const char* field, std::size_t value) {
     }
 }
 
+const isa::Layout* layout_of(isa::Opcode opcode) {
+    return opcode == kMicroOperation ? &micro_layout() : isa::find_definition(opcode)->layout;
+}
+
+// Reading any other value as a bool would be undefined.
+void require_flags(const CommandBytes& command, std::size_t base, const std::vector<isa::Field>& fields) {
+    for (const isa::Field& field : fields) {
+        for (std::size_t i = 0; field.is_flag && i < field.bytes; ++i) {
+            if (const unsigned value = command[base + field.offset + i]; value > 1) {
+                throw UsageError("the command's " + identifier(field.name) + " is " + hex(value) +
+                                 "; a flag is 0 or 1");
+            }
+        }
+    }
+}
+
 }  // namespace
 
 CommandBytes encode(const Instruction& instruction) {
@@ -122,9 +145,7 @@ CommandBytes encode(const Instruction& instruction) {
             copy(field.offset, field.bytes);
         }
     }
-    if (const isa::Layout* layout = instruction.opcode == kMicroOperation
-                                        ? &micro_layout()
-                                        : isa::find_definition(instruction.opcode)->layout) {
+    if (const isa::Layout* layout = layout_of(instruction.opcode)) {
         for (const isa::Field& field : layout->fields) {
             copy(kParams + field.offset, field.bytes);
         }
@@ -137,6 +158,10 @@ Instruction decode(const CommandBytes& command) {
     std::memcpy(static_cast<void*>(&instruction), command.data(), kCommandBytes);
     require(instruction.opcode == kMicroOperation || isa::find_definition(instruction.opcode) != nullptr, "opcode",
             instruction.opcode);
+    require_flags(command, offsetof(Instruction, mode), mode_fields());
+    if (const isa::Layout* layout = layout_of(instruction.opcode)) {
+        require_flags(command, kParams, layout->fields);
+    }
     const Mode& mode = instruction.mode;
     require(mode.atomic <= isa::AtomicOp::Min, "atomic mode", index_of(mode.atomic));
     require(mode.atomic_type < DataType::Count, "atomic type", index_of(mode.atomic_type));

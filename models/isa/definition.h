@@ -78,9 +78,13 @@ struct Field {
     const char* name;
     std::size_t offset;
     std::size_t bytes;
+    bool is_flag = false;  // each of its bytes is 0 or 1
 };
-#define ASCSIM_FIELD(Params, member) \
-    ::ascsim::isa::Field { #member, offsetof(Params, member), sizeof(Params::member) }
+#define ASCSIM_FIELD(Params, member)                                                  \
+    ::ascsim::isa::Field {                                                            \
+        #member, offsetof(Params, member), sizeof(Params::member),                    \
+            std::is_same_v<std::remove_all_extents_t<decltype(Params::member)>, bool> \
+    }
 
 struct Layout {
     const char* name;

@@ -28,6 +28,8 @@ void require(bool holds, const char* property) {
 
 std::string as_file(const char* name, const std::string& content) {
     static const compiler::TemporaryFolder folder;
+    // Some file systems wait for the disk when a file is overwritten.
+    std::filesystem::remove(folder / name);
     write_file(folder / name, content);
     return (folder / name).string();
 }

@@ -13,7 +13,8 @@ template <typename T, typename Register>
 void asc_dump_reg(Register& input, std::uint32_t label, std::uint32_t count) {
     using namespace AscendC::Reg;
     constexpr std::uint32_t kLanes = AscendC::GetVecLen() / sizeof(T);
-    T* spare = reinterpret_cast<T*>(ascsim::port::window_of(ascsim::Space::UB) + ASCSIM_UB_BYTES) - kLanes;
+    const auto size = static_cast<std::uintptr_t>(ascsim::port::platform_number("ub.size_bytes"));
+    T* spare = reinterpret_cast<T*>(ascsim::port::window_of(ascsim::Space::UB) + size) - kLanes;
     MaskReg all = CreateMask<T>();
     StoreAlign(spare, input, all);
     LocalMemBar<MemType::VEC_STORE, MemType::SCALAR_LOAD>();

@@ -25,7 +25,9 @@ constexpr std::uint32_t kReserveBytes = 8192;
 // UB from `first` to the end of the reserve, or to the end of the usable part where the kernel has no reserve.
 inline TmpBytes up_to_reserve_end(std::uint32_t first) {
     const auto usable = static_cast<std::uint32_t>(port::usable_bytes(Space::UB)) / 32 * 32;
-    const std::uint32_t end = usable + kReserveBytes <= ASCSIM_UB_BYTES ? usable + kReserveBytes : usable;
+    // Asked at run time, so that one binary serves every size of UB.
+    const auto size = static_cast<std::uint32_t>(port::platform_number("ub.size_bytes"));
+    const std::uint32_t end = usable + kReserveBytes <= size ? usable + kReserveBytes : usable;
     api::LocalView view = api::stack_buffer(AscendC::TPosition::VECCALC);
     view.place.address = view.place.tensor_begin = larger(view.place.address, first);
     view.place.tensor_end = larger(view.place.address, end);

@@ -44,14 +44,16 @@ L2Cache::Line& L2Cache::line_at(std::uint64_t set, std::uint64_t way) {
 L2Cache::Turn& L2Cache::turn_of(std::uint64_t line) { return turns_[line * 0x9e3779b97f4a7c15ULL >> (64 - kTurnBits)]; }
 
 // A burst's lines are all located before any is looked up, so that the host fetches their tags side by side.
-L2Cache::Piece L2Cache::locate(isa::Interval bytes) {
+void L2Cache::locate(isa::Interval bytes, Piece& piece) {
     const std::uint64_t line = bytes.begin >> line_shift_;
     const std::uint64_t round = line / sets_;
     const std::uint64_t set = (line + skew_of(round)) % sets_;
     __builtin_prefetch(&tags_[set * spec_.ways]);
     __builtin_prefetch(&line_at(set, 0));
     __builtin_prefetch(&turn_of(line));
-    return {bytes, set, static_cast<std::uint32_t>(round + 1)};
+    piece.bytes = bytes;
+    piece.set = set;
+    piece.tag = static_cast<std::uint32_t>(round + 1);
 }
 
 // Requests to one line are served one after the other, whether or not it is cached.
@@ -157,14 +159,14 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
         while (!run.empty()) {
             const std::uint64_t line = run.begin >> line_shift_;
             if (!pending.empty() && pending.begin >> line_shift_ != line) {
-                lookup->pieces.push_back(locate(std::exchange(pending, {})));
+                locate(std::exchange(pending, {}), lookup->pieces.emplace_back());
             }
             const std::uint64_t end = std::min(run.end, (line + 1) << line_shift_);
             pending.include({std::exchange(run.begin, end), end});
         }
     });
     if (!pending.empty()) {
-        lookup->pieces.push_back(locate(pending));
+        locate(pending, lookup->pieces.emplace_back());
     }
     for (const Piece& piece : lookup->pieces) {
         look_up(piece, request.bypass_l2, *lookup);

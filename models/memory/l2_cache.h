@@ -55,7 +55,7 @@ private:
 
     Line& line_at(std::uint64_t set, std::uint64_t way);
     Turn& turn_of(std::uint64_t line);
-    Piece locate(isa::Interval bytes);
+    void locate(isa::Interval bytes, Piece& piece);
     void take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup);
     void look_up(const Piece& piece, bool bypass, Lookup& lookup);
     Cycle reach_memory(bool writes, Lookup& lookup);

@@ -17,7 +17,12 @@ Burst::Request& Transaction::prepare(bool writes, Space space, const isa::Region
     payload.set_data_length(length);
     payload.set_streaming_width(length);
     payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
-    burst.request = {region, space, core};
+    // By member, since a copy of a fresh temporary stalls the host's CPU.
+    static const Burst::Request blank;
+    burst.request = blank;
+    burst.request.region = region;
+    burst.request.space = space;
+    burst.request.core = core;
     burst.response = {};
     return burst.request;
 }

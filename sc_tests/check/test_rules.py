@@ -126,3 +126,19 @@ def test_deleting_any_wait_of_an_example_is_caught(sim, monkeypatch, example):
         result = run_without(number)
         assert result.status == 3, lines[number]
         assert result.faults[0]["rule"] in ("race", "event"), lines[number]
+
+
+def test_a_tensor_of_fp4_may_be_counted_in_pairs(sim):
+    source = sim.write(
+        "pairs.asc",
+        """#include <cstdlib>
+#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __vector__ void Clear(int bytes) {
+    Duplicate(LocalTensor<fp4x2_e2m1_t>(TPosition::VECCALC, 0, 64).ReinterpretCast<int16_t>(), int16_t(0), bytes / 2);
+}
+int main(int, char** argv) { Clear<<<1>>>(std::atoi(argv[1])); }
+""",
+    )
+    assert sim.run(source, "-p", "atlas-350", "--", 64).status == 0
+    assert [fault["rule"] for fault in sim.run(source, "-p", "atlas-350", "--", 96).faults] == ["bounds"]

@@ -108,7 +108,12 @@ public:
 
     LocalTensor() = default;
     LocalTensor(TPosition position, std::uint32_t address, std::uint32_t count)
-        : view_(ascsim::api::place_tensor(position, address, ascsim::api::byte_count<T>(count))) {}
+        : view_(ascsim::api::place_tensor(position, address, ascsim::api::byte_count<T>(count))) {
+        // Programs count fp4x2 both in values and in pairs, so only bytes beyond both readings are out of bounds.
+        if constexpr (ascsim::api::kBits<T> == 4 && ascsim::api::type_of<T>() != ascsim::DataType::Int4) {
+            view_.place.tensor_end += view_.bytes;
+        }
+    }
     // A TensorTrait has the position and the size.
     template <typename Trait = T, typename Sizes = typename Trait::LiteLayoutType>
     explicit LocalTensor(std::uint32_t address, const Sizes& sizes = {})

@@ -132,10 +132,15 @@ private:
         const std::string shift = "start one source " + std::to_string(ub.bank_groups * ub.row_bytes / 2) +
                                   " bytes later, since UB's bank groups repeat every " +
                                   std::to_string(ub.bank_groups * ub.row_bytes) + " bytes; ";
+        const std::string strides = "keep strides in local memory at an odd number of 32-byte blocks";
+        const std::string apart =
+            "put the buffer that is being filled and the one that is being read in different banks of L1, which "
+            "alternate every " +
+            std::to_string(spec_.memory(Space::L1).bank_interleave_bytes) + " bytes";
         add("bank-conflict", line.source, cost_of(line, real(line.bank)),
             std::string(line.definition->name) + " loses " + whole(100 * real(line.bank) / real(line.busy)) +
                 "% of its time to bank conflicts",
-            (line.pipe == Pipe::V ? shift : "") + "keep strides in local memory at an odd number of 32-byte blocks");
+            line.shares_l1 ? apart : (line.pipe == Pipe::V ? shift : "") + strides);
     }
 
     void check_transfer(const LineFigures& line) {

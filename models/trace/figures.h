@@ -38,6 +38,7 @@ struct LineFigures {
     Cycle memory = 0;
     Cycle stalled = 0;
     std::uint64_t bytes = 0;
+    bool shares_l1 = false;  // it fills L1 from GM, or loads from it
     // Transfers to and from GM.
     std::uint64_t gm_bytes = 0;
     std::uint64_t gm_runs = 0;

@@ -149,6 +149,7 @@ void Summary::finished(const isa::Ticket& ticket) {
     const isa::Work& work = ticket.description.work;
     figures.definition = ticket.definition;
     figures.bytes += work.bytes;
+    figures.shares_l1 = work.from == Space::L1 || (work.from == Space::GM && work.to == Space::L1);
     core.pipes[pipe].bytes += work.bytes;
     core.pipes[pipe].operations += work.operations;
     if (reaches_gm(work)) {

@@ -1,9 +1,10 @@
 """Each kind of advice: the flaw is planted, found at its line, and fixed for fewer cycles and no fault."""
 
 import random
+import re
 
 import pytest
-from harness import Runner
+from harness import CASES, Runner
 from trace_readers import HERE, Waves, line_marked
 
 FLAWS = HERE / "flaws.asc"
@@ -52,6 +53,20 @@ def test_needed_flags_beside_a_flaw_are_left_alone(launches):
         for advice in launch["advice"]:
             if advice["kind"].startswith(("needless", "wide")):
                 assert advice["line"] in line_marked(FLAWS, advice["kind"])
+
+
+def test_advice_on_the_banks_of_l1_helps(sim):
+    def advice_of(result):
+        return [each for each in result.report["launches"][0]["advice"] if each["kind"] == "bank-conflict"]
+
+    options = ["-DGEMM_M=128", "-DGEMM_N=256", "-DGEMM_K=2048", "-DBLOCKS=1"]
+    together = sim.run(CASES / "bench_gemm.asc", *options).assert_passes()
+    assert "different banks of L1, which alternate every 262144 bytes" in advice_of(together)[0]["fix"]
+    text = re.sub(r"\b([ab]1)\[[ab]Slot\]", r"\1[slot * 131072]", (CASES / "bench_gemm.asc").read_text())
+    text = re.sub(r"(> [ab]1\(.*), 2 \* (kTile[AB])\)", r"\1, 131072 + \2)", text)
+    apart = sim.run(sim.write("apart.asc", text), *options).assert_passes()
+    assert apart.cycles < together.cycles
+    assert not advice_of(apart)
 
 
 def test_local_mem_bar_advice_helps(sim):

@@ -19,8 +19,9 @@ Burst::Request& Transaction::prepare(bool writes, Space space, const isa::Region
     payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
     // By member, since a copy of a fresh temporary stalls the host's CPU.
     static const Burst::Request blank;
+    const isa::Region wanted = region;  // it may be the last request's own
     burst.request = blank;
-    burst.request.region = region;
+    burst.request.region = wanted;
     burst.request.space = space;
     burst.request.core = core;
     burst.response = {};

@@ -64,7 +64,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 | `LayerNorm`, `TopK`, `AscendAntiQuant` | All forms run, even under `--cce-disable-asc-reserved-ubuf` |
 | `GetProgramCounter` | Gives the source line |
 | `printf`, `DumpTensor`, `PrintTimeStamp` | No limit of 30 KB a call; a time stamp's `entry` is 0 |
-| `KERNEL_TYPE_MIX_VECTOR_CORE` | Runs on the AI Cores alone, and `GetCoreNumVector` gives 0 |
+| `KERNEL_TYPE_MIX_VECTOR_CORE` | The Vector Cores have the clock and the rates of the AI Cores |
 | `DataCopy` from UB to L1 on `a2` and `a3` | Needs a system workspace in a mixed kernel, and is timed as copies to GM |
 | `Sort` with a `SortConfig`, `TopK` | Always merge |
 | `PlatformAscendCManager::GetInstance` | Answers for the simulated platform, whatever SoC it is given |

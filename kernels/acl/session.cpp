@@ -167,7 +167,7 @@ aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* va
     const std::map<aclrtDevAttr, std::uint64_t> known{
         {ACL_DEV_ATTR_AICORE_CORE_NUM, spec.chip.cores},
         {ACL_DEV_ATTR_CUBE_CORE_NUM, spec.is_split() ? spec.chip.cores : 0},
-        {ACL_DEV_ATTR_VECTOR_CORE_NUM, spec.chip.cores * spec.chip.vector_cores_per_core},
+        {ACL_DEV_ATTR_VECTOR_CORE_NUM, spec.chip.cores * spec.chip.vector_cores_per_core + spec.standalone_cores()},
         {ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE, spec.hbm.size_bytes},
         {ACL_DEV_ATTR_L2_CACHE_SIZE, spec.l2.size_bytes}};
     if (const aclError status = check_device(__func__, static_cast<std::int32_t>(device))) {

@@ -57,7 +57,7 @@ std::uint8_t* SystemcHost::buffer(std::uint64_t address, std::uint64_t bytes) {
 void SystemcHost::run_on_core(const chip::Kernel& kernel) {
     const ChipSpec& spec = environment_.spec;
     const std::uint32_t index = core_->scalar().party().core;
-    const CoreKind kind = spec.kind_of(index);
+    const CoreKind kind = spec.is_split() ? spec.kind_of(index) : CoreKind::Coupled;
     port::KernelShape shape = kernel.shape;
     if (kind == CoreKind::Coupled) {
         shape.cubes = 0;

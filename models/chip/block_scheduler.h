@@ -32,9 +32,16 @@ private:
     // The cores that run one block together.
     struct Slot {
         std::vector<std::uint32_t> cores;
+        std::size_t task = 0;
         std::size_t busy = 0;
     };
+    // The blocks that are still to start, on the AI Cores or on the standalone vector cores.
+    struct Task {
+        std::uint32_t next = 0;
+        std::uint32_t end = 0;
+    };
 
+    void make_tasks();
     void make_slots();
     void dispatch(std::size_t slot, Cycle earliest);
     void core_done(std::size_t slot);
@@ -44,7 +51,7 @@ private:
     std::vector<Slot> slots_;
     Kernel kernel_;
     isa::Launch launch_;
-    std::uint32_t next_block_ = 0;
+    std::array<Task, 2> tasks_;
     std::uint32_t unfinished_ = 0;
     Cycle next_dispatch_ = 0;
     bool running_ = false;

@@ -52,7 +52,7 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, Environment& environ
             queues_[i]->bind(*this);
         }
     }
-    mode_.saturate_floats = spec_.chip.saturating_floats;
+    mode_.saturate_floats = spec_.chip.saturating_floats && !spec_.is_standalone(core);
     SC_THREAD(run);
     sensitive << started_;
     dont_initialize();
@@ -285,7 +285,9 @@ bool ScalarUnit::admit(Command& command) {
         report(isa::Rule::Unsupported,
                std::string(ticket.definition->name) + " (" + name_of(ticket.pipe()) + ") cannot run on a " +
                    name_of(kind_) + " of " + spec_.name,
-               "declare the kernel __mix__(1, 2), and guard the call with ASCEND_IS_AIC or ASCEND_IS_AIV");
+               spec_.is_standalone(core_)
+                   ? "use KERNEL_TYPE_AICORE for a kernel that needs the cube or its memories"
+                   : "declare the kernel __mix__(1, 2), and guard the call with ASCEND_IS_AIC or ASCEND_IS_AIV");
     }
     idle_.push_back(&command);
     return false;

@@ -13,7 +13,7 @@ ChipSpec::ChipSpec() {
 
 CoreKind ChipSpec::kind_of(std::uint32_t core) const {
     if (!is_split()) {
-        return CoreKind::Coupled;
+        return is_standalone(core) ? CoreKind::Vector : CoreKind::Coupled;
     }
     return core % cores_per_group() == 0 ? CoreKind::Cube : CoreKind::Vector;
 }
@@ -21,7 +21,7 @@ CoreKind ChipSpec::kind_of(std::uint32_t core) const {
 std::string ChipSpec::core_name(std::uint32_t core) const {
     std::string group = "core" + std::to_string(core / cores_per_group());
     if (!is_split()) {
-        return group;
+        return is_standalone(core) ? group + ".vector" : group;
     }
     const std::uint32_t member = core % cores_per_group();
     return group + (member == 0 ? ".cube" : ".vector" + std::to_string(member - 1));
@@ -31,7 +31,9 @@ bool ChipSpec::runs_path(CoreKind kind, Space from, Space to) const {
     if (path(from, to).pipe == Pipe::None) {
         return false;
     }
-    const bool on_vector_core = from == Space::UB || (from == Space::GM && to == Space::UB);
+    // A standalone vector core has no cube core's memories to copy into.
+    const bool from_ub = from == Space::UB && (is_split() || to == Space::UB || to == Space::GM);
+    const bool on_vector_core = from_ub || (from == Space::GM && to == Space::UB);
     return kind == CoreKind::Coupled || on_vector_core == (kind == CoreKind::Vector);
 }
 
@@ -66,7 +68,7 @@ int ChipSpec::owner_of(std::uint32_t core, Space space) const {
             return kind == CoreKind::Cube && chip.vector_cores_per_core > 1 ? self + 2 : -1;
         case Space::L1:
         case Space::SSBuffer:
-            return cube;
+            return is_standalone(core) ? -1 : cube;
         default:
             return kind == CoreKind::Vector ? -1 : self;
     }

@@ -85,6 +85,7 @@ struct ChipSpec {
         double system_clock_mhz = 50;
         bool saturating_floats = false;
         std::uint64_t workspace_bytes = 16U << 20U;
+        std::uint64_t standalone_vector_cores = 0;
     } chip;
 
     struct Launch {
@@ -206,9 +207,15 @@ struct ChipSpec {
         return space == Space::GM ? hbm.size_bytes : space == Space::None ? 0 : memory(space).size_bytes;
     }
 
-    // Cores are numbered group by group: a cube core, then its vector cores.
+    // Cores are numbered group by group: a cube core, then its vector cores. Standalone vector cores come last.
     std::uint32_t cores_per_group() const { return static_cast<std::uint32_t>(1 + chip.vector_cores_per_core); }
-    std::uint32_t core_count() const { return static_cast<std::uint32_t>(chip.cores) * cores_per_group(); }
+    std::uint32_t standalone_cores() const {
+        return is_split() ? 0 : static_cast<std::uint32_t>(chip.standalone_vector_cores);
+    }
+    std::uint32_t core_count() const {
+        return static_cast<std::uint32_t>(chip.cores) * cores_per_group() + standalone_cores();
+    }
+    bool is_standalone(std::uint32_t core) const { return core >= chip.cores * cores_per_group(); }
     CoreKind kind_of(std::uint32_t core) const;
     std::string core_name(std::uint32_t core) const;  // "core3", or "core3.cube" and "core3.vector1"
 

@@ -47,10 +47,12 @@ void add_chip(Table& t, ChipSpec& s) {
     t.value("cores", &s.chip.cores, "cores", 1, 256, "AI Cores; on a split chip, cube cores");
     t.value("vector_cores_per_core", &s.chip.vector_cores_per_core, "cores", 0, 4,
             "vector cores beside each cube core; 0 couples both units in one core");
+    t.value("standalone_vector_cores", &s.chip.standalone_vector_cores, "cores", 0, 256,
+            "Vector Cores beside coupled AI Cores, for kernels of type `KERNEL_TYPE_MIX_VECTOR_CORE`");
     t.value("clock_mhz", &s.chip.clock_mhz, "MHz", 1, 20000, "core clock");
     t.value("system_clock_mhz", &s.chip.system_clock_mhz, "MHz", 1, 20000, "rate of GetSystemCycle");
     t.choice("saturating_floats", &s.chip.saturating_floats,
-             "16-bit float results saturate instead of becoming Inf or NaN");
+             "16-bit float results saturate instead of becoming Inf or NaN, except on standalone vector cores");
     t.value("workspace_bytes", &s.chip.workspace_bytes, "bytes", 0, kGiB, "system part of a kernel's workspace");
     t.group("launch");
     t.cycles("startup_cycles", &s.launch.startup_cycles, "dispatch and completion of a task");

@@ -232,7 +232,7 @@ private:
         const port::KernelShape shape = figures_.launch.shape;
         const std::uint64_t slots = spec_.is_split() && shape.cubes == 0
                                         ? spec_.chip.cores * spec_.chip.vector_cores_per_core
-                                        : spec_.chip.cores;
+                                        : spec_.chip.cores + (shape.standalone ? spec_.standalone_cores() : 0);
         // A core's work is its busiest pipe's, without the waits for memory that it shares with the others.
         std::vector<double> work;
         for (std::uint32_t core = 0; core < figures_.cores.size(); ++core) {

@@ -66,7 +66,8 @@ Selection::Selection(const ChipSpec& spec, const std::string& core_list, const s
         }
         if (!found) {
             throw UsageError("--trace-cores: \"" + item + "\" names no core of " + spec.name +
-                             "; write numbers from 0 to " + std::to_string(spec.chip.cores - 1) +
+                             "; write numbers from 0 to " +
+                             std::to_string(spec.chip.cores + spec.standalone_cores() - 1) +
                              ", ranges such as 0-3, or names such as " + spec.core_name(spec.cores_per_group() - 1));
         }
     }

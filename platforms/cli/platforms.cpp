@@ -90,6 +90,7 @@ void print_list() {
                           ? " cube + " + std::to_string(spec.chip.cores * spec.chip.vector_cores_per_core) + " vector"
                       : spec.has_cube() ? " coupled"
                                         : " vector")
+                  << (spec.standalone_cores() != 0 ? " + " + std::to_string(spec.standalone_cores()) + " vector" : "")
                   << " cores, " << spec.chip.clock_mhz << " MHz\n";
     }
     std::cout << "\nSoC names: " << join(soc_names(), " ") << '\n';

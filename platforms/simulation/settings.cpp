@@ -19,12 +19,15 @@ public:
 
     void launch_began(const isa::Launch& launch) override {
         most_blocks = std::max(most_blocks, launch.blocks);
+        may_be_standalone = may_be_standalone || launch.shape.standalone;
         ran_.assign(spec_.core_count(), false);
     }
     void block_began(std::uint32_t core, const port::Block& block, Cycle /*now*/) override {
         second_wave = second_wave || ran_[core];
         ran_[core] = true;
-        groups = std::max<std::uint64_t>(groups, core / spec_.cores_per_group() + 1);
+        if (!spec_.is_standalone(core)) {
+            groups = std::max<std::uint64_t>(groups, core / spec_.cores_per_group() + 1);
+        }
         vector_cores = vector_cores || block.kind != CoreKind::Cube;
     }
     void buffer_event(const isa::Party& /*party*/, const port::BufferEvent& event) override {
@@ -63,7 +66,7 @@ public:
 
     std::uint32_t most_blocks = 0;
     std::uint64_t groups = 0;
-    bool second_wave = false, vector_cores = false, cross_core = false, flags = false;
+    bool second_wave = false, vector_cores = false, cross_core = false, flags = false, may_be_standalone = false;
     bool vector = false, vector_functions = false, cube = false, scalar_gm = false, scalar_local = false;
     bool dma = false, l2 = false, hbm = false;
     std::array<bool, kPipes> pipes{};
@@ -107,6 +110,8 @@ private:
         unless(spec.chip.cores <= base.chip.cores || used.groups > base.chip.cores, spec.chip.cores,
                "no block ran on the added cores; launch more than " + std::to_string(used.most_blocks));
         unless(used.vector_cores || !base.is_split(), spec.chip.vector_cores_per_core, "no block ran on a vector core");
+        unless(!spec.is_split(), spec.chip.standalone_vector_cores, "a split chip has none");
+        unless(used.may_be_standalone, spec.chip.standalone_vector_cores, "no kernel had KERNEL_TYPE_MIX_VECTOR_CORE");
         unless(used.second_wave, spec.launch.wave_cycles, "no core ran a second block");
         unless(used.most_blocks > 1, spec.launch.block_interval_cycles, "no launch had a second block");
         unless(used.flags, spec.sync.flag_cycles, "no flag was set");

@@ -20,6 +20,11 @@ std::uint32_t PlatformAscendC::GetCoreNumAiv() const {
     return GetCoreNumAic() * std::max(1U, static_cast<std::uint32_t>(number("chip.vector_cores_per_core")));
 }
 
+std::uint32_t PlatformAscendC::GetCoreNumVector() const {
+    const bool is_split = number("chip.vector_cores_per_core") != 0;
+    return is_split ? 0 : static_cast<std::uint32_t>(number("chip.standalone_vector_cores"));
+}
+
 std::uint32_t PlatformAscendC::CalcTschNumBlocks(std::uint32_t slices, std::uint32_t cubes,
                                                  std::uint32_t vectors) const {
     return cubes == 0 || vectors < cubes ? slices

@@ -78,6 +78,10 @@ bool enter_software_barrier(const char* call, const LocalView* workspace, std::i
     if (port::block().kind == CoreKind::Cube) {
         return false;
     }
+    if (port::block().standalone_count != 0) {
+        port::report(isa::Rule::Unsupported, "use KERNEL_TYPE_AICORE, and no more blocks than AI Cores",
+                     "%s cannot join AI Cores and Vector Cores, which are scheduled as separate tasks", call);
+    }
     if (workspace != nullptr && workspace->place.space != Space::UB) {
         port::report(isa::Rule::Bounds, "allocate it at VECIN, VECOUT or VECCALC", "%s needs a workspace in UB", call);
     } else if (const std::uint64_t needed = slots * Counter::kSlotBytes;

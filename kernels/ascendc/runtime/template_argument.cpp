@@ -118,6 +118,7 @@ port::KernelShape select_shape(const Combinations& valid, const Values& argument
         const auto type = static_cast<KernelMetaType>(*match->kernel_type);
         otherwise.cubes = static_cast<std::uint8_t>(api::cubes_of(type));
         otherwise.vectors = static_cast<std::uint8_t>(api::vectors_of(type));
+        otherwise.standalone = api::takes_standalone(type);
     }
     return otherwise;
 }

@@ -51,9 +51,10 @@ using AscendC::GetSysWorkSpacePtr;
 #define ASCEND_IS_NOT_AIV (::ascsim::port::block().kind != ::ascsim::CoreKind::Vector)
 
 // The translator takes the kernel's shape from the arguments of these two calls.
-#define KERNEL_TASK_TYPE_DEFAULT(type) ascsim_task_type(::ascsim::api::cubes_of(type), ::ascsim::api::vectors_of(type))
-#define KERNEL_TASK_TYPE(key, type) \
-    ascsim_keyed_task_type(TILING_KEY_IS(key), ::ascsim::api::cubes_of(type), ::ascsim::api::vectors_of(type))
+#define KERNEL_TASK_TYPE_DEFAULT(type) ascsim_task_type(ASCSIM_SHAPE_OF(type))
+#define KERNEL_TASK_TYPE(key, type) ascsim_keyed_task_type(TILING_KEY_IS(key), ASCSIM_SHAPE_OF(type))
+#define ASCSIM_SHAPE_OF(type) \
+    ::ascsim::api::cubes_of(type), ::ascsim::api::vectors_of(type), ::ascsim::api::takes_standalone(type)
 
 #pragma ascsim on_demand ascsim_task_type ascsim_keyed_task_type KERNEL_TYPE_* KernelMetaType g_coreType Async
 
@@ -71,8 +72,8 @@ enum KernelMetaType : std::uint8_t {
     KERNEL_TYPE_MAX
 };
 
-constexpr void ascsim_task_type(int /*cubes*/, int /*vectors*/) {}
-constexpr void ascsim_keyed_task_type(bool /*chosen*/, int /*cubes*/, int /*vectors*/) {}
+constexpr void ascsim_task_type(int /*cubes*/, int /*vectors*/, bool /*standalone*/) {}
+constexpr void ascsim_keyed_task_type(bool /*chosen*/, int /*cubes*/, int /*vectors*/, bool /*standalone*/) {}
 
 namespace ascsim::api {
 
@@ -84,6 +85,7 @@ constexpr int vectors_of(KernelMetaType type) {
            : type == KERNEL_TYPE_MIX_AIC_1_2                               ? 2
                                                                            : 1;
 }
+constexpr bool takes_standalone(KernelMetaType type) { return type == KERNEL_TYPE_MIX_VECTOR_CORE; }
 
 }  // namespace ascsim::api
 

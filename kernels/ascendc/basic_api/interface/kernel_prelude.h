@@ -35,9 +35,9 @@ extern "C" [[gnu::weak]] const bool ascsim_muted = true;
 namespace ascsim::api {
 
 // Objects, not macros: kernels declare variables of these names too.
-template <std::uint32_t port::Block::* kField>
+template <std::uint32_t (port::Block::*kValue)() const>
 struct BlockValue {
-    operator std::int64_t() const { return port::block().*kField; }
+    operator std::int64_t() const { return (port::block().*kValue)(); }
 };
 
 // Zeroed state of the current block, or of the current core across kernels.
@@ -66,13 +66,18 @@ void require_feature(const char* call, const char* key);
 #ifdef ASCSIM_PRODUCT
 static const int kTargetDeclared = port::declare_target(__NPU_ARCH__, ASCSIM_PRODUCT);
 
-static constexpr port::KernelShape shape_of(int cubes, int vectors) {
-    return {static_cast<std::uint8_t>(cubes), static_cast<std::uint8_t>(vectors), ASCSIM_AUTO_SYNC != 0,
-            ASCSIM_FREES_SCRATCH != 0, ASCSIM_FREES_SPILL != 0};
+static constexpr port::KernelShape shape_of(int cubes, int vectors, bool standalone = false) {
+    return {static_cast<std::uint8_t>(cubes),
+            static_cast<std::uint8_t>(vectors),
+            ASCSIM_AUTO_SYNC != 0,
+            ASCSIM_FREES_SCRATCH != 0,
+            ASCSIM_FREES_SPILL != 0,
+            standalone};
 }
 
-static constexpr port::KernelShape shape_if(bool chosen, int cubes, int vectors, port::KernelShape otherwise) {
-    return chosen ? shape_of(cubes, vectors) : otherwise;
+static constexpr port::KernelShape shape_if(bool chosen, int cubes, int vectors, bool standalone,
+                                            port::KernelShape otherwise) {
+    return chosen ? shape_of(cubes, vectors, standalone) : otherwise;
 }
 
 // The device pass starts here, and takes everything that this calls for device code.
@@ -119,5 +124,5 @@ void launch(Blocks blocks, Bytes dynamic_ub_bytes = nullptr, void* stream = null
 
 }  // namespace ascsim::api
 
-inline constexpr ascsim::api::BlockValue<&ascsim::port::Block::index> block_idx{};
-inline constexpr ascsim::api::BlockValue<&ascsim::port::Block::count> block_num{};
+inline constexpr ascsim::api::BlockValue<&ascsim::port::Block::task_index> block_idx{};
+inline constexpr ascsim::api::BlockValue<&ascsim::port::Block::task_count> block_num{};

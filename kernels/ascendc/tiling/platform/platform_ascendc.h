@@ -39,7 +39,7 @@ public:
     std::uint32_t GetCoreNumAic() const;
     std::uint32_t GetCoreNumAiv() const;
     // Separate Vector Cores are a platform of their own, so none runs beside the AI Cores.
-    std::uint32_t GetCoreNumVector() const { return 0; }
+    std::uint32_t GetCoreNumVector() const;
     std::uint32_t CalcTschNumBlocks(std::uint32_t slices, std::uint32_t cubes, std::uint32_t vectors) const;
     std::uint32_t CalcTschBlockDim(std::uint32_t slices, std::uint32_t cubes, std::uint32_t vectors) const {
         return CalcTschNumBlocks(slices, cubes, vectors);

@@ -60,7 +60,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 | Call | Difference from silicon |
 |---|---|
 | `ICachePreLoad`, `NdDmaDci` | The instruction and NDDMA caches are not modelled, so these take only their issue time |
-| `MarkStamp`, `MetricsProfStart`, `TRACE_START` | Not recorded, and a note says so; traces cover the whole kernel |
+| `MarkStamp`, `MetricsProfStart`, `TRACE_START` | [Marks](timing-studies.md#marks) take no time |
 | `LayerNorm`, `TopK`, `AscendAntiQuant` | All forms run, even under `--cce-disable-asc-reserved-ubuf` |
 | `GetProgramCounter` | Gives the source line |
 | `printf`, `DumpTensor`, `PrintTimeStamp` | No limit of 30 KB a call; a time stamp's `entry` is 0 |

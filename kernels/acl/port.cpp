@@ -123,6 +123,15 @@ void buffer_event(const BufferEvent& event) {
     unit().stop_if_faulted();
 }
 
+void mark(const Mark& mark) {
+    if (FunctionRun::current != nullptr) {
+        warn(isa::Rule::Unsupported, "move it before or after the function",
+             "a mark inside a vector function is not recorded");
+    } else {
+        unit().mark(mark);
+    }
+}
+
 double platform_number(const char* key) { return value_of(key).number; }
 const char* platform_text(const char* key) { return value_of(key).text.c_str(); }
 std::uint32_t arch() { return static_cast<std::uint32_t>(spec().chip.arch); }

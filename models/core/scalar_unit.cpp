@@ -147,6 +147,11 @@ Cycle ScalarUnit::cycle() {
     return local_cycle();
 }
 
+void ScalarUnit::mark(const port::Mark& mark) {
+    account();
+    environment_.observers.publish(&isa::Observer::marked, party(), mark, local_cycle());
+}
+
 void ScalarUnit::poll() {
     MemoryActivity& activity = environment_.activity;
     const bool unchanged = poll_.writes == activity.writes && poll_.seen == poll_.seen_before;

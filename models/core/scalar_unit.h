@@ -37,6 +37,7 @@ public:
     void access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes);
     void spend(double cycles) { time_ += cycles; }
     Cycle cycle();
+    void mark(const port::Mark& mark);
     // Lets simulated time catch up with the kernel's own.
     void yield();
     void enter_poll() { poll_ = {}; }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "models/isa/mark_port.h"
 #include "models/isa/port.h"
 #include "models/isa/ticket.h"
 
@@ -90,6 +91,9 @@ public:
 
     virtual void gm_traffic(const GmTraffic& /*traffic*/) {}
     virtual void bank_activity(const BankActivity& /*activity*/) {}
+
+    // Program order, on the kernel's own stack.
+    virtual void marked(const Party& /*party*/, const port::Mark& /*mark*/, Cycle /*now*/) {}
 };
 
 // The analysis port: with no observer attached, publishing is one comparison.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "models/isa/families/sync.h"
 #include "models/spec/text.h"
@@ -14,6 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kRecentIntervals = 128;
+constexpr Cycle kOpen = UINT64_MAX;
 constexpr std::size_t kMaxFolderName = 100;
 constexpr const char* kPipeNames[kPipes] = {"SCALAR", "VECTOR", "CUBE", "MTE1", "MTE2", "MTE3", "FIXP"};
 
@@ -76,6 +78,16 @@ std::string Profile::Calls::cells(const ChipSpec& spec) const {
            csv_real(std::round(spec.microseconds(covered_) * 100) / 100);
 }
 
+Cycle Profile::CoreState::counted(isa::Interval time) const {
+    Cycle cycles = 0;
+    auto window = std::partition_point(windows.begin(), windows.end(),
+                                       [&](const isa::Interval& known) { return known.end <= time.begin; });
+    for (; window != windows.end() && window->begin < time.end; ++window) {
+        cycles += std::min(window->end, time.end) - std::max(window->begin, time.begin);
+    }
+    return cycles;
+}
+
 Profile::Profile(const ChipSpec& spec, fs::path folder) : PipeStates(spec), folder_(std::move(folder)) {
     remove_tables(folder_, profile_tables(spec, {}, {}));
     write({{"format.txt", "ascsim profile, format 1\n"}}, folder_);
@@ -112,11 +124,25 @@ void Profile::block_began(std::uint32_t core, const port::Block& block, Cycle no
     // Of the spans so far, only the block's own start belongs to it.
     cores_[core].counters = {block};
     cores_[core].counters.pipes[index_of(Pipe::S)].states[index_of(State::Work)] = spec_.scalar.start_cycles;
-    cores_[core].began = now;
+    cores_[core].windows = {{now, kOpen}};
+    cores_[core].marked = false;
+}
+
+void Profile::marked(const isa::Party& party, const port::Mark& mark, Cycle now) {
+    CoreState& core = cores_[party.core];
+    if (mark.kind == port::Mark::Kind::ProfileStop) {
+        core.marked = true;
+        core.windows.back().end = std::min(core.windows.back().end, now);
+    } else if (mark.kind == port::Mark::Kind::ProfileStart && !std::exchange(core.marked, true)) {
+        core.counters = {core.counters.block};
+        core.windows = {{now, kOpen}};
+    } else if (mark.kind == port::Mark::Kind::ProfileStart && core.windows.back().end != kOpen) {
+        core.windows.push_back({now, kOpen});
+    }
 }
 
 void Profile::close_block(std::uint32_t core, Cycle now) {
-    cores_[core].counters.cycles = now - cores_[core].began;
+    cores_[core].counters.cycles = cores_[core].counted({0, now});
     blocks_.push_back(cores_[core].counters);
 }
 
@@ -143,19 +169,21 @@ void Profile::span(const Span& span) {
     CoreState& core = cores_[span.core];
     BlockCounters& counters = core.counters;
     auto& states = counters.pipes[index_of(span.pipe)].states;
-    states[index_of(span.state)] += span.cycles() - span.bank;
-    states[index_of(State::BankConflict)] += span.bank;
+    const Cycle cycles = core.counted({span.begin, span.end});
+    const Cycle bank = std::min(span.bank, cycles);
+    states[index_of(span.state)] += cycles - bank;
+    states[index_of(State::BankConflict)] += bank;
     if (span.state == State::QueueFull) {
-        counters.queue_full[index_of(core.last_issued)] += span.cycles();
+        counters.queue_full[index_of(core.last_issued)] += cycles;
     } else if (span.state == State::Work && span.ticket == nullptr) {
         add_call(span, "scalar code", false);
-    } else if (span.state == State::Work && (span.pipe == Pipe::V || span.pipe == Pipe::M)) {
+    } else if (span.state == State::Work && cycles != 0 && (span.pipe == Pipe::V || span.pipe == Pipe::M)) {
         // The cube's class is its inputs', and the vector unit's is its result's.
         const DataType type = span.ticket->instruction.operands[span.pipe == Pipe::M ? 1 : 0].type;
         BlockCounters::Arithmetic& arithmetic = counters.arithmetic[{span.pipe, type}];
-        arithmetic.cycles += span.cycles();
+        arithmetic.cycles += cycles;
         ++arithmetic.instructions;
-        counters.in_functions += is_function(*span.ticket) ? span.cycles() : 0;
+        counters.in_functions += is_function(*span.ticket) ? cycles : 0;
     }
 }
 
@@ -166,7 +194,7 @@ void Profile::finished(const isa::Ticket& ticket) {
               isa::is_signal(ticket.instruction.opcode) ? times.finished : times.reached, times.finished,
               ticket.party.source},
              ticket.definition->name, !ticket.automatic);
-    if (ticket.definition->engine == isa::Engine::Sync) {
+    if (ticket.definition->engine == isa::Engine::Sync || !cores_[ticket.party.core].counts(times.finished)) {
         return;
     }
     BlockCounters& counters = cores_[ticket.party.core].counters;
@@ -183,6 +211,9 @@ void Profile::finished(const isa::Ticket& ticket) {
 }
 
 void Profile::gm_traffic(const isa::GmTraffic& traffic) {
+    if (!cores_[traffic.core].counts(traffic.end)) {
+        return;
+    }
     BlockCounters& counters = cores_[traffic.core].counters;
     counters.l2_hits[traffic.writes ? 1 : 0] += traffic.hits;
     counters.l2_misses[traffic.writes ? 1 : 0] += traffic.misses;

@@ -19,6 +19,7 @@ public:
     void issued(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
     void gm_traffic(const isa::GmTraffic& traffic) override;
+    void marked(const isa::Party& party, const port::Mark& mark, Cycle now) override;
 
 private:
     // Calls that may overlap: their number, their total time, and the time in which any of them runs.
@@ -38,10 +39,15 @@ private:
     using Lines = std::map<isa::SourceId, Calls>;
     struct CoreState {
         BlockCounters counters;
-        Cycle began = 0;
+        // The times that the counters cover, in order: the whole block, unless the kernel marks parts of it.
+        std::vector<isa::Interval> windows;
+        bool marked = false;
         Pipe last_issued = Pipe::S;
         Lines lines;
         std::map<std::tuple<isa::SourceId, Pipe, std::string_view>, Calls> instructions;
+
+        Cycle counted(isa::Interval time) const;
+        bool counts(Cycle moment) const { return counted({std::max<Cycle>(moment, 1) - 1, moment}) != 0; }
     };
 
     void span(const Span& span) override;

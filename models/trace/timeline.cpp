@@ -15,7 +15,11 @@ std::string json_text(const std::string& text) {
 }  // namespace
 
 Timeline::Timeline(const ChipSpec& spec, const std::filesystem::path& file, Selection selection)
-    : PipeStates(spec), selection_(std::move(selection)), file_(file), labelled_(spec.core_count()) {
+    : PipeStates(spec),
+      selection_(std::move(selection)),
+      file_(file),
+      labelled_(spec.core_count()),
+      marks_(spec, [this](const TimedMark& timed) { write_mark(timed); }) {
     file_ << R"({"displayTimeUnit":"ns","otherData":{"format":1,"platform":)" << json_text(spec.name)
           << R"(,"clock_mhz":)" << std::to_string(spec.chip.clock_mhz) << "},\"traceEvents\":[\n"
           << R"({"ph":"M","name":"process_name","pid":1,"tid":0,"args":{"name":"launches"}})"
@@ -52,14 +56,20 @@ void Timeline::write_label(const char* what, std::uint64_t process, std::uint64_
           << R"(,"args":{"sort_index":)" << thread << "}}\n";
 }
 
-void Timeline::write_slice(const Span& span, std::string_view name, const char* category) {
-    while (places_.size() <= span.source) {
+// Opens the event's arguments.
+void Timeline::write_place(isa::SourceId source) {
+    while (places_.size() <= source) {
         places_.push_back(json_text(place_of(static_cast<isa::SourceId>(places_.size()))));
     }
+    file_ << R"(,"args":{"code":)" << places_[source];
+}
+
+void Timeline::write_slice(const Span& span, std::string_view name, const char* category) {
     open_event("X", name, category, {span.core, span.pipe, span.begin});
     file_ << R"(,"dur":)";
     write_time(nanoseconds(span.end) - nanoseconds(span.begin));
-    file_ << R"(,"args":{"code":)" << places_[span.source] << R"(,"cycles":)" << span.cycles();
+    write_place(span.source);
+    file_ << R"(,"cycles":)" << span.cycles();
     if (span.ticket != nullptr) {
         const std::pair<const char*, std::uint64_t> details[] = {{"serial", span.ticket->party.serial},
                                                                  {"bytes", span.ticket->description.work.bytes},
@@ -72,6 +82,45 @@ void Timeline::write_slice(const Span& span, std::string_view name, const char* 
         }
     }
     file_ << "}}\n";
+}
+
+void Timeline::write_mark(const TimedMark& timed) {
+    const std::uint32_t core = timed.party.core;
+    const std::string id = std::to_string(timed.mark.id);
+    if (timed.mark.kind == port::Mark::Kind::Stamp) {
+        if (selection_.holds(core, timed.cycle)) {
+            const bool own_thread = timed.mark.pipe != Pipe::None && has_pipe(core, timed.mark.pipe);
+            open_event("i", "stamp " + id, "mark", {core, own_thread ? timed.mark.pipe : Pipe::S, timed.cycle});
+            write_place(timed.party.source);
+            file_ << R"(,"cycle":)" << timed.cycle << "}}\n";
+        }
+        return;
+    }
+    const auto [other, is_first] = range_ends_.try_emplace(timed.range, timed);
+    if (is_first) {
+        return;
+    }
+    const bool stops = timed.mark.kind == port::Mark::Kind::TraceStop;
+    const TimedMark start = stops ? other->second : timed;
+    Span range{core, Pipe::S, State::Work, start.cycle, stops ? timed.cycle : other->second.cycle};
+    range_ends_.erase(other);
+    if (!selection_.clip(range)) {
+        return;
+    }
+    // Ranges overlap each other and the pipes' slices, so they are asynchronous events of the core.
+    for (const auto& [phase, cycle] : {std::pair{"b", range.begin}, {"e", range.end}}) {
+        open_event(phase, "USER_DEFINE_" + id, "mark", {core, Pipe::S, cycle});
+        file_ << R"(,"id2":{"local":")" << timed.range << "\"}";
+        write_place(start.party.source);
+        file_ << R"(,"cycle":)" << cycle << "}}\n";
+    }
+}
+
+void Timeline::marked(const isa::Party& party, const port::Mark& mark, Cycle now) { marks_.marked(party, mark, now); }
+
+void Timeline::issued(const isa::Ticket& ticket) {
+    PipeStates::issued(ticket);
+    marks_.issued(ticket);
 }
 
 void Timeline::span(const Span& span) {
@@ -89,6 +138,7 @@ void Timeline::span(const Span& span) {
 
 void Timeline::launch_ended(const isa::Launch& launch) {
     PipeStates::launch_ended(launch);
+    range_ends_.clear();
     const Cycle begin = std::max(launch.begin, selection_.begin);
     const Cycle end = std::min(launch_end(), selection_.end);
     if (begin < end) {
@@ -102,6 +152,7 @@ void Timeline::launch_ended(const isa::Launch& launch) {
 
 void Timeline::block_began(std::uint32_t core, const port::Block& block, Cycle now) {
     PipeStates::block_began(core, block, now);
+    marks_.block_began(core);
     if (!selection_.cores[core] || labelled_[core]) {
         return;
     }
@@ -131,6 +182,7 @@ void Timeline::sync_acquired(const isa::Ticket& /*ticket*/, isa::SyncPoint point
 
 void Timeline::finished(const isa::Ticket& ticket) {
     PipeStates::finished(ticket);
+    marks_.finished(ticket);
     if (ticket.definition->engine != isa::Engine::Sync) {
         return;
     }

@@ -1,6 +1,9 @@
 // --timeline: Chrome's trace JSON, for Perfetto. A process is a core, and a thread is a pipe.
 #pragma once
 
+#include <unordered_map>
+
+#include "models/trace/mark_times.h"
 #include "models/trace/output_file.h"
 #include "models/trace/selection.h"
 
@@ -13,9 +16,11 @@ public:
 
     void launch_ended(const isa::Launch& launch) override;
     void block_began(std::uint32_t core, const port::Block& block, Cycle now) override;
+    void issued(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
     void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
+    void marked(const isa::Party& party, const port::Mark& mark, Cycle now) override;
 
 private:
     struct Moment {
@@ -27,6 +32,8 @@ private:
     void span(const Span& span) override;
     void open_event(const char* phase, std::string_view name, const char* category, const Moment& moment);
     void write_slice(const Span& span, std::string_view name, const char* category);
+    void write_mark(const TimedMark& timed);
+    void write_place(isa::SourceId source);
     void write_label(const char* what, std::uint64_t process, std::uint64_t thread, const std::string& name);
     void write_time(std::uint64_t nanoseconds);
     std::uint64_t nanoseconds(Cycle cycle) const;
@@ -38,6 +45,8 @@ private:
     std::vector<std::vector<Moment>> sets_;    // by sync point
     std::vector<Moment> awaited_;              // by the wait that finishes next
     std::uint64_t arrows_ = 0;
+    MarkTimes marks_;
+    std::unordered_map<std::uint64_t, TimedMark> range_ends_;  // of ranges whose other end is still to come
 };
 
 }  // namespace ascsim::trace

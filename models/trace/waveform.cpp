@@ -35,8 +35,9 @@ Waveform::Groups::Groups(const std::string& list)
       flags(selects(list, "flags")),
       banks(selects(list, "banks")),
       functions(selects(list, "functions")),
-      memory(selects(list, "memory")) {
-    const std::vector<std::string> known{"pipes", "flags", "banks", "functions", "memory"};
+      memory(selects(list, "memory")),
+      marks(selects(list, "marks")) {
+    const std::vector<std::string> known{"pipes", "flags", "banks", "functions", "memory", "marks"};
     for (const std::string& item : items_of(list)) {
         if (std::find(known.begin(), known.end(), item) == known.end()) {
             throw UsageError("--vcd-signals: \"" + item + "\" is not a group; choose among " + join(known, ", "));
@@ -49,7 +50,8 @@ Waveform::Waveform(const ChipSpec& spec, Config config)
       config_(std::move(config)),
       groups_(config_.groups),
       vcd_(config_.file, spec.chip.clock_mhz, config_.selection.begin, config_.selection.end),
-      cores_(spec.core_count()) {
+      cores_(spec.core_count()),
+      marks_(spec, [this](const TimedMark& timed) { show_mark(timed); }) {
     declare_chip();
     for (std::uint32_t core = 0; core < cores_.size(); ++core) {
         if (config_.selection.cores[core]) {
@@ -59,6 +61,7 @@ Waveform::Waveform(const ChipSpec& spec, Config config)
             declare_pipes(core, scope);
             declare_flags(core, scope);
             declare_banks(core, scope);
+            declare_marks(core, scope);
         }
     }
     if (groups_.memory) {
@@ -183,6 +186,17 @@ void Waveform::declare_banks(std::uint32_t core, const std::string& scope) {
     }
 }
 
+void Waveform::declare_marks(std::uint32_t core, const std::string& scope) {
+    if (groups_.marks) {
+        const std::string group = spec_.core_name(core) + " marks";
+        cores_[core].stamp = declare(group, scope + "marks.stamp", 12);
+        cores_[core].stamps = declare(group, scope + "marks.stamps", 32);
+        for (std::uint32_t id = 0; id < port::Mark::kTraces; ++id) {
+            cores_[core].traces.push_back(declare(group, scope + "marks.trace" + std::to_string(id), 16));
+        }
+    }
+}
+
 std::uint64_t Waveform::number_of(const std::string& table, const std::string& name) {
     auto& numbers = numbers_[table];
     const auto [entry, added] = numbers.try_emplace(name, numbers.size() + 1);
@@ -254,6 +268,10 @@ void Waveform::block_began(std::uint32_t core, const port::Block& block, Cycle n
     signals.used = true;
     vcd_.set(signals.running, now, 1);
     vcd_.set(signals.block, now, block.index);
+    marks_.block_began(core);
+    for (std::size_t id = 0; signals.marked && id < signals.traces.size(); ++id) {
+        vcd_.set(signals.traces[id], now, 0);
+    }
     signals.locked = 0;
     vcd_.set(signals.mutexes, now, 0);
     for (auto& from : signals.flags) {
@@ -272,6 +290,7 @@ void Waveform::block_ended(std::uint32_t core, Cycle now) {
 
 void Waveform::issued(const isa::Ticket& ticket) {
     PipeStates::issued(ticket);
+    marks_.issued(ticket);
     vcd_.add(cores_[ticket.party.core].pipes[index_of(ticket.pipe())].depth, ticket.times.requested, 1);
 }
 
@@ -303,10 +322,24 @@ void Waveform::show_sync(const isa::Ticket& ticket) {
 
 void Waveform::finished(const isa::Ticket& ticket) {
     PipeStates::finished(ticket);
+    marks_.finished(ticket);
     if (ticket.definition->engine == isa::Engine::Sync) {
         show_sync(ticket);
     }
     flush_if_due();
+}
+
+void Waveform::marked(const isa::Party& party, const port::Mark& mark, Cycle now) { marks_.marked(party, mark, now); }
+
+void Waveform::show_mark(const TimedMark& timed) {
+    CoreSignals& core = cores_[timed.party.core];
+    core.marked = true;
+    if (timed.mark.kind == port::Mark::Kind::Stamp) {
+        vcd_.set(core.stamp, timed.cycle, timed.mark.id);
+        vcd_.add(core.stamps, timed.cycle, 1);
+    } else if (!core.traces.empty()) {
+        vcd_.add(core.traces[timed.mark.id], timed.cycle, timed.mark.kind == port::Mark::Kind::TraceStart ? 1 : -1);
+    }
 }
 
 void Waveform::flush_if_due() {
@@ -364,6 +397,9 @@ void Waveform::finish() {
     std::uint32_t first_group = UINT32_MAX;
     for (std::uint32_t core = 0; core < cores_.size(); ++core) {
         const std::string name = spec_.core_name(core);
+        if (!cores_[core].marked) {
+            layout_.hide(name + " marks");
+        }
         if (!cores_[core].used) {
             for (const char* part : {"", " flags", " banks", " vector function"}) {
                 layout_.hide(name + part);

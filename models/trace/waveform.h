@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "models/trace/gtkwave.h"
+#include "models/trace/mark_times.h"
 #include "models/trace/selection.h"
 #include "models/trace/vcd_writer.h"
 
@@ -34,6 +35,7 @@ public:
     void cross_core_counter(std::uint32_t core, unsigned counter, unsigned value, Cycle now) override;
     void gm_traffic(const isa::GmTraffic& traffic) override;
     void bank_activity(const isa::BankActivity& activity) override;
+    void marked(const isa::Party& party, const port::Mark& mark, Cycle now) override;
 
 private:
     using Signal = VcdWriter::Signal;
@@ -42,7 +44,7 @@ private:
 
     struct Groups {
         explicit Groups(const std::string& list);
-        bool pipes, flags, banks, functions, memory;
+        bool pipes, flags, banks, functions, memory, marks;
     };
     struct PipeSignals {
         Signal state = kUnused, opcode = kUnused, line = kUnused, file = kUnused, depth = kUnused;
@@ -57,6 +59,8 @@ private:
     };
     struct CoreSignals {
         Signal running = kUnused, block = kUnused, mutexes = kUnused;
+        Signal stamp = kUnused, stamps = kUnused;
+        std::vector<Signal> traces;  // by ID
         std::array<PipeSignals, kPipes> pipes;
         std::array<std::array<FlagSignal, kPipes>, kPipes> flags;
         std::vector<Signal> counters;
@@ -65,6 +69,7 @@ private:
         std::array<std::vector<Signal>, 4> ports;  // per lane of a vector function
         std::uint64_t locked = 0;
         bool used = false;
+        bool marked = false;
     };
     struct Place {
         std::uint32_t line = 0;
@@ -77,10 +82,12 @@ private:
     void declare_function_ports(std::uint32_t core, const std::string& scope);
     void declare_flags(std::uint32_t core, const std::string& scope);
     void declare_banks(std::uint32_t core, const std::string& scope);
+    void declare_marks(std::uint32_t core, const std::string& scope);
     void declare_chip();
 
     void span(const Span& span) override;
     void show_sync(const isa::Ticket& ticket);
+    void show_mark(const TimedMark& timed);
     void flush_if_due();
     Place place_of(isa::SourceId source);
     std::uint64_t number_of(const std::string& table, const std::string& name);
@@ -90,6 +97,7 @@ private:
     VcdWriter vcd_;
     GtkwaveLayout layout_;
     std::vector<CoreSignals> cores_;
+    MarkTimes marks_;
     Signal kernel_ = kUnused, hits_ = kUnused, misses_ = kUnused, requests_ = kUnused;
     Signal hbm_read_ = kUnused, hbm_written_ = kUnused, hbm_requests_ = kUnused;
     std::vector<Place> places_{Place{}};

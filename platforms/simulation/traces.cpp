@@ -11,7 +11,7 @@ namespace {
 
 const OptionRegistration kOptions{{
     {"vcd", nullptr, "write trace.vcd, and trace.gtkw for GTKWave"},
-    {"vcd-signals", "GROUP,...", "only these of pipes, flags, banks, functions and memory"},
+    {"vcd-signals", "GROUP,...", "only these of pipes, flags, banks, functions, memory and marks"},
     {"timeline", nullptr, "write trace.json, for Perfetto"},
     {"profile", nullptr, "write profile/*.csv, with the vendor profiler's columns"},
     {"html", nullptr, "write report.html"},

@@ -51,7 +51,6 @@ def test_a_kernel_prints_and_traps(sim, tmp_path):
     ]
     assert stamp.startswith("descId is 65536, rsv is 0, timeStamp is ")
     assert struct.unpack("16h", saved.read_bytes()) == tuple(range(-2, 14))
-    assert "MarkStamp is not recorded" in result.stderr
     assert [(fault["rule"], fault["line"]) for fault in result.faults] == [
         ("unsupported", PRINTER.splitlines().index("    MarkStamp<PIPE_V, 1>();") + 1),  # a warning on atlas-a2
         ("trap", PRINTER.splitlines().index("    Trap();") + 1),

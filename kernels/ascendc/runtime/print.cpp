@@ -3,13 +3,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <set>
 #include <string>
 #include <vector>
 
+#include "kernel_operator_block_sync_intf.h"
 #include "kernel_operator_dump_tensor_intf.h"
 #include "kernel_operator_sys_var_intf.h"
-#include "kernel_trace_marks.h"
 #include "models/isa/micro_op_port.h"
 
 namespace ascsim::api {
@@ -198,14 +197,6 @@ void print_time_stamp(std::uint32_t label) {
     std::printf("descId is %u, rsv is 0, timeStamp is %lld, pcPtr is %lld, entry is 0.\n", label,
                 static_cast<long long>(AscendC::GetSystemCycle()),
                 static_cast<long long>(AscendC::GetProgramCounter()));
-}
-
-void ignore_mark(const char* call) {
-    static auto* said = new std::set<std::string>;
-    if (said->insert(call).second) {
-        std::fprintf(stderr, "ascsim: note: %s is not recorded; --timeline and --profile cover the whole kernel\n",
-                     call);
-    }
 }
 
 }  // namespace ascsim::api

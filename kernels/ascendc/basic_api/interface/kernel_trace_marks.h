@@ -2,31 +2,55 @@
 #pragma once
 
 #include "kernel_operator_block_sync_intf.h"
+#include "models/isa/mark_port.h"
 
 #ifdef ASCENDC_TRACE_ON
-#define TRACE_START(...) ::ascsim::api::ignore_mark("TRACE_START")
+#define TRACE_START(...) ::ascsim::api::trace_mark(true, __VA_ARGS__)
+#define TRACE_STOP(...) ::ascsim::api::trace_mark(false, __VA_ARGS__)
 #else
 #define TRACE_START(...)
-#endif
 #define TRACE_STOP(...)
+#endif
 
-#pragma ascsim on_demand ignore_mark MarkStamp MetricsProf* asc_mark_stamp asc_prof_* CheckLocalMemoryIA*
+#pragma ascsim on_demand trace_mark TraceId MarkStamp MetricsProf* asc_mark_stamp asc_prof_* CheckLocalMemoryIA*
 
 namespace ascsim::api {
 
-// Says once that the mark is not recorded.
-void ignore_mark(const char* call);
+void mark_stamp(Pipe pipe, std::int64_t id);
+void mark_trace(bool starts, Pipe pipe, std::int64_t id);
+
+template <typename Id>
+void trace_mark(bool starts, pipe_t pipe, Id id) {
+    mark_trace(starts, pipe_of(pipe), static_cast<std::int64_t>(id));
+}
+template <typename Id>
+void trace_mark(bool starts, Id id) {
+    trace_mark(starts, PIPE_ALL, id);
+}
 
 }  // namespace ascsim::api
 
 namespace AscendC {
 
+enum class TraceId : std::uint8_t {
+    USER_DEFINE_0,
+    USER_DEFINE_1,
+    USER_DEFINE_2,
+    USER_DEFINE_3,
+    USER_DEFINE_4,
+    USER_DEFINE_5,
+    USER_DEFINE_6,
+    USER_DEFINE_7,
+    USER_DEFINE_8,
+    USER_DEFINE_9
+};
+
 template <pipe_t kPipe, std::uint16_t kIndex = 0>
-void MarkStamp(std::uint16_t /*index*/ = kIndex) {
-    ascsim::api::ignore_mark("MarkStamp");
+void MarkStamp(std::uint16_t index = kIndex) {
+    ascsim::api::mark_stamp(ascsim::api::pipe_of(kPipe), index);
 }
-inline void MetricsProfStart() { ascsim::api::ignore_mark("MetricsProfStart"); }
-inline void MetricsProfStop() { ascsim::api::ignore_mark("MetricsProfStop"); }
+inline void MetricsProfStart() { ascsim::port::mark({ascsim::port::Mark::Kind::ProfileStart}); }
+inline void MetricsProfStop() { ascsim::port::mark({ascsim::port::Mark::Kind::ProfileStop}); }
 
 struct CheckLocalMemoryIAParam {
     std::uint8_t enableBit = 0;

@@ -59,7 +59,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 
 | Call | Difference from silicon |
 |---|---|
-| `ICachePreLoad`, `NdDmaDci` | The instruction and NDDMA caches are not modelled, so these take only their issue time |
+| `ICachePreLoad`, `NdDmaDci` | The instruction and NDDMA caches are not modelled, so these take only their issue time. A missing `NdDmaDci` is a [`cache` fault](rules.md) |
 | `MarkStamp`, `MetricsProfStart`, `TRACE_START` | [Marks](timing-studies.md#marks) take no time |
 | `LayerNorm`, `TopK`, `AscendAntiQuant` | All forms run, even under `--cce-disable-asc-reserved-ubuf` |
 | `GetProgramCounter` | Gives the source line |

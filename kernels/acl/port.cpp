@@ -123,6 +123,11 @@ void buffer_event(const BufferEvent& event) {
     unit().stop_if_faulted();
 }
 
+void drop_nd_cache() {
+    spend(Cost::RegisterWrite);
+    unit().environment().observers.publish(&isa::Observer::nd_cache_dropped, block().core);
+}
+
 void mark(const Mark& mark) {
     if (FunctionRun::current != nullptr) {
         warn(isa::Rule::Unsupported, "move it before or after the function",

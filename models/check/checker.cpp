@@ -8,7 +8,8 @@ Checker::Checker(const ChipSpec& spec, isa::FaultLog& faults)
       events_(spec, faults),
       races_(spec, order_, faults),
       uninitialized_(spec, faults),
-      cache_lines_(spec, order_, faults) {}
+      cache_lines_(spec, order_, faults),
+      nd_cache_(faults) {}
 
 void Checker::gm_allocated(isa::Interval bytes) {
     operands_.allocated(bytes);
@@ -23,6 +24,7 @@ void Checker::gm_freed(isa::Interval bytes) {
 void Checker::launch_ended(const isa::Launch& /*launch*/) {
     uninitialized_.launch_ended(races_.launch_ended());
     cache_lines_.launch_ended();
+    nd_cache_.launch_ended();
 }
 
 void Checker::block_began(std::uint32_t core, const port::Block& block, Cycle /*now*/) {
@@ -43,6 +45,7 @@ void Checker::issued(const isa::Ticket& ticket) {
         events_.issued(ticket);
     } else {
         operands_.issued(ticket);
+        nd_cache_.issued(ticket);
     }
 }
 
@@ -51,6 +54,7 @@ void Checker::finished(const isa::Ticket& ticket) {
         operands_.finished(ticket);
         races_.finished(ticket);
         cache_lines_.finished(ticket);
+        nd_cache_.finished(ticket);
         uninitialized_.finished(ticket);
     }
     order_.finished(ticket);

@@ -3,6 +3,7 @@
 
 #include "models/check/cache_lines.h"
 #include "models/check/events.h"
+#include "models/check/nd_cache.h"
 #include "models/check/operands.h"
 #include "models/check/races.h"
 #include "models/check/uninitialized.h"
@@ -28,6 +29,7 @@ public:
         order_.released(ticket, point, first);
     }
     void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override { order_.acquired(ticket, point); }
+    void nd_cache_dropped(std::uint32_t core) override { nd_cache_.dropped(core); }
 
 private:
     Order order_;
@@ -36,6 +38,7 @@ private:
     Races races_;
     Uninitialized uninitialized_;
     CacheLines cache_lines_;
+    NdCache nd_cache_;
 };
 
 }  // namespace ascsim::check

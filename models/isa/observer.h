@@ -94,6 +94,7 @@ public:
 
     // Program order, on the kernel's own stack.
     virtual void marked(const Party& /*party*/, const port::Mark& /*mark*/, Cycle /*now*/) {}
+    virtual void nd_cache_dropped(std::uint32_t /*core*/) {}  // NdDmaDci
 };
 
 // The analysis port: with no observer attached, publishing is one comparison.

@@ -72,6 +72,7 @@ bool on_device();
 const Block& block();
 isa::Mode& mode();
 void buffer_event(const BufferEvent& event);
+void drop_nd_cache();
 
 // Zeroed storage of the current core, named by the address `key`.
 enum class Lifetime : std::uint8_t { Block, Core };

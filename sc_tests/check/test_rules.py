@@ -142,3 +142,17 @@ int main(int, char** argv) { Clear<<<1>>>(std::atoi(argv[1])); }
     )
     assert sim.run(source, "-p", "atlas-350", "--", 64).status == 0
     assert [fault["rule"] for fault in sim.run(source, "-p", "atlas-350", "--", 96).faults] == ["bounds"]
+
+
+@pytest.mark.parametrize(
+    ("writer", "row", "forgets", "severity"),
+    [(1, 0, 1, "error"), (0, 0, 1, "warning"), (1, 0, 0, None), (1, 1, 1, None)],
+)
+def test_nddma_needs_its_cache_emptied_before_it_reads_changed_bytes(sim, writer, row, forgets, severity):
+    program = Path(__file__).with_name("nd_cache.asc")
+    faults = sim.run(program, "-p", "atlas-350", "--", writer, row, forgets).faults
+    assert [(fault["rule"], fault["severity"]) for fault in faults] == ([("cache", severity)] if severity else [])
+    lines = program.read_text().splitlines()
+    for fault in faults:
+        assert lines[fault["line"] - 1].endswith("// second read")
+        assert lines[fault["related"][0]["line"] - 1].endswith("// write")

@@ -212,10 +212,10 @@ namespace AscendC {
 
 using namespace ascsim;
 
-// NDDMA always reads the current bytes here, so there is no stale line to drop.
+// NDDMA always reads the current bytes here. The checker reports where silicon might not.
 void NdDmaDci() {
     api::require_feature("NdDmaDci", "features.nd_dma");
-    port::spend(port::Cost::RegisterWrite);
+    port::drop_nd_cache();
 }
 
 void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction) {

@@ -127,8 +127,10 @@ private:
     }
 
     void store_register(const Result& result) const {
-        if (in_.operands[isa::kSideOperand].present()) {
-            store(context_.start_of(isa::kSideOperand), result, ReduceOutput::ValueIndex);
+        if (const std::uint8_t operand = isa::register_operand(in_); in_.operands[operand].present()) {
+            std::uint8_t* place = context_.start_of(operand);
+            std::fill_n(place, variant_.reduction == Reduction::Sum ? isa::kSumRegisterBytes : 0, 0);
+            store(place, result, ReduceOutput::ValueIndex);
         }
     }
 

@@ -27,13 +27,15 @@ bool check_types(const Instruction& in, ReduceVariant variant, Description& d) {
                  std::string("use a destination of ") + name_of(to));
     }
     d.require_range("reduceType", static_cast<std::int64_t>(variant.reduction), 0, in.opcode == kReducePair ? 0 : 2);
-    return !d.refused() && d.require_space(in, 0, {Space::UB});
+    return !d.refused() && (sums_into_register(in) || d.require_space(in, 0, {Space::UB}));
 }
 
 void describe_register(const Instruction& in, ReduceVariant variant, Description& d) {
-    if (in.operands[kSideOperand].present() && d.require_space(in, kSideOperand, {Space::SPR})) {
-        const std::uint64_t bytes = bytes_of(in.operands[0].type, variant.reduction == Reduction::Sum ? 1 : 2);
-        d.write(in, kSideOperand, {0, bytes}, Access::kOrderedInPipe);
+    const std::uint8_t operand = register_operand(in);
+    if (in.operands[operand].present() && d.require_space(in, operand, {Space::SPR})) {
+        const bool is_sum = variant.reduction == Reduction::Sum;
+        d.write(in, operand, {0, is_sum ? kSumRegisterBytes : bytes_of(in.operands[0].type, 2)},
+                Access::kOrderedInPipe);
     }
 }
 
@@ -139,7 +141,9 @@ void describe_total(const Instruction& in, const ChipSpec& /*spec*/, Description
                  "reduce at most 65536 elements at a time");
     }
     d.alignment[0] = variant.bytes(type);
-    d.write(in, 0, {0, variant.bytes(type)});
+    if (!sums_into_register(in)) {
+        d.write(in, 0, {0, variant.bytes(type)});
+    }
     if (in.operands[2].present() && d.require_space(in, 2, {Space::UB})) {
         d.write(in, 2, {0, scratch_bytes(lanes, variant, type)});
     }
@@ -158,7 +162,7 @@ void total_lanes(const Instruction& in, const ChipSpec& /*spec*/, LaneSink& sink
     const std::uint64_t size = ReduceVariant::of(lanes.params().variant).bytes(type);
     lanes.for_each_run([&](std::uint64_t repeat, std::uint32_t lane, std::uint64_t count) {
         const std::uint64_t source = lanes.address(1, repeat, lane);
-        sink.mix(Space::UB, {result, result + size}, Space::UB, {source, source + bytes_of(type, count)});
+        sink.mix(in.operands[0].space, {result, result + size}, Space::UB, {source, source + bytes_of(type, count)});
     });
 }
 

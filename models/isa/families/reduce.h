@@ -11,10 +11,14 @@ enum ReduceOpcode : Opcode {
     kReduceBlock,
     kReducePair,
     // Of all repeats. Operand 2, if present, takes a result per repeat on the way.
+    // Operand 0 of kReduceSum may be the sum register; then nothing in UB is written.
     kReduceSum,
     kReduceMax,
     kReduceMin,
 };
+
+// The sum register holds one element, with zeros above it.
+constexpr std::uint32_t kSumRegisterBytes = 8;
 
 enum class Reduction : std::uint8_t { Sum, Max, Min };
 // Numbered as AscendC::ReduceOrder.

@@ -1,10 +1,17 @@
-// Which results a reduction of blocks or pairs writes: shared by its footprint and its execution.
+// Which results a reduction writes: shared by its footprint and its execution.
 #pragma once
 
 #include "models/isa/families/reduce.h"
 #include "models/isa/lanes.h"
 
 namespace ascsim::isa {
+
+inline bool sums_into_register(const Instruction& in) {
+    return in.opcode == kReduceSum && in.operands[0].space == Space::SPR;
+}
+
+// The operand that, if present, is the register for the result of all repeats.
+inline std::uint8_t register_operand(const Instruction& in) { return sums_into_register(in) ? 0 : kSideOperand; }
 
 // The lanes that make one result.
 inline std::uint32_t lanes_per_result(const Instruction& in, const Lanes& lanes) {

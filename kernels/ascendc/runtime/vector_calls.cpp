@@ -25,15 +25,6 @@ VectorCall shaped_by(const VectorCall& call, std::size_t operand) {
     return shape;
 }
 
-std::uint32_t checked(const char* call, const char* name, std::int64_t value, std::int64_t high) {
-    if (value < 0 || value > high) {
-        port::fail(isa::Rule::Parameter, "keep it within that range; split the call if it needs more",
-                   "%s has %s = %lld, outside 0..%lld", call, name, static_cast<long long>(value),
-                   static_cast<long long>(high));
-    }
-    return static_cast<std::uint32_t>(value);
-}
-
 void issue_total(const TotalReduction& reduction, isa::VectorParams params, bool count_form) {
     const auto kind = static_cast<isa::Reduction>(reduction.opcode - isa::kReduceSum);
     isa::ReduceVariant variant{kind, reduction.with_index ? isa::ReduceOutput::ValueIndex : isa::ReduceOutput::Value};
@@ -144,7 +135,8 @@ void interpolate(VectorCall call, const Mask& mask, std::uint32_t rows, std::uin
     issue_vector(call, params);
 }
 
-std::uint64_t gather_mask(VectorCall call, bool counts, std::uint32_t count, const AscendC::GatherMaskParams& params) {
+std::uint64_t issue_gather_mask(const VectorCall& call, bool counts, std::uint32_t count,
+                                const AscendC::GatherMaskParams& params) {
     const std::uint32_t lanes = lanes_of(call.operands[0].type);
     isa::GatherMaskFields fields{params.repeatTimes,
                                  counts ? count : lanes,
@@ -159,14 +151,19 @@ std::uint64_t gather_mask(VectorCall call, bool counts, std::uint32_t count, con
         fields.row_lanes = lanes;
         fields.last_row_lanes = (count - 1) % lanes + 1;
     }
+    port::issue(isa::make_instruction(call.opcode, fields, call.operands[0], call.operands[1], call.operands[2],
+                                      isa::Operand{}, call.operands[isa::kSideOperand]));
+    return fields.kept();
+}
+
+std::uint64_t gather_mask(VectorCall call, bool counts, std::uint32_t count, const AscendC::GatherMaskParams& params) {
     if (counts || in_counter_mode()) {
         count_form(call, 0);
     }
     const bool built_in = call.operands[2].type == DataType::None;
     const isa::Operand counter = built_in ? isa::Operand{} : isa::special_register(isa::kSelectedCount);
-    port::issue(isa::make_instruction(call.opcode, fields, call.operands[0], call.operands[1], call.operands[2],
-                                      isa::Operand{}, counter));
-    std::uint64_t kept = fields.kept();
+    call.operands[isa::kSideOperand] = counter;
+    std::uint64_t kept = issue_gather_mask(call, counts, count, params);
     if (!built_in) {
         read_register(counter, &kept, sizeof kept);
     }

@@ -30,6 +30,15 @@ bool always_counts(isa::Opcode opcode) {
 
 }  // namespace
 
+std::uint32_t checked(const char* call, const char* name, std::int64_t value, std::int64_t high) {
+    if (value < 0 || value > high) {
+        port::fail(isa::Rule::Parameter, "keep it within that range; split the call if it needs more",
+                   "%s has %s = %lld, outside 0..%lld", call, name, static_cast<long long>(value),
+                   static_cast<long long>(high));
+    }
+    return static_cast<std::uint32_t>(value);
+}
+
 void issue_vector(const VectorCall& call, const isa::VectorParams& params) {
     port::issue(isa::make_instruction(call.opcode, params, call.operands[0], call.operands[1], call.operands[2],
                                       call.operands[3], call.operands[4]));

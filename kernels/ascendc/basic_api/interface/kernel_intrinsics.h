@@ -1,8 +1,14 @@
 // The compiler's own intrinsics that kernels call directly: here those for queries, sync, atomics and the cache.
 #pragma once
 
+#include "kernel_intrinsics_cast.h"
+#include "kernel_intrinsics_compare.h"
+#include "kernel_intrinsics_compound.h"
 #include "kernel_intrinsics_copy.h"
 #include "kernel_intrinsics_cube.h"
+#include "kernel_intrinsics_load.h"
+#include "kernel_intrinsics_rearrange.h"
+#include "kernel_intrinsics_reduce.h"
 #include "kernel_intrinsics_vector.h"
 #include "kernel_operator_atomic_intf.h"
 #include "kernel_operator_cache_intf.h"

@@ -1,39 +1,12 @@
-// The compiler's intrinsics for the cube, its loads and its results.
+// The compiler's intrinsics for the cube's products and their results.
 #pragma once
 
+#include "kernel_copy_api.h"
 #include "kernel_cube_api.h"
 #include "kernel_intrinsics_operands.h"
+#include "kernel_vector_issue.h"
 
-#pragma ascsim on_demand load_cbuf_to_* mad() copy_matrix_cc_to_* set_nd_para set_padding addr_cal_mode_t
-
-namespace __cce_scalar {  // NOLINT(bugprone-reserved-identifier)
-enum addr_cal_mode_t : std::uint8_t { inc, dec };
-}
-using __cce_scalar::addr_cal_mode_t;
-using __cce_scalar::inc;
-
-#define ASCSIM_RAW_LOADS(name, To)                                                                                   \
-    template <typename T>                                                                                            \
-    void name(T* dst, const T* src, std::uint16_t first, std::uint8_t repeats, std::uint16_t source_stride,          \
-              std::uint16_t destination_gap, std::uint8_t sid, bool transposes, std::uint8_t direction) {            \
-        using ascsim::api::raw_tensor;                                                                               \
-        AscendC::LoadData(                                                                                           \
-            raw_tensor(dst, ascsim::Space::To), raw_tensor(src, ascsim::Space::L1),                                  \
-            AscendC::LoadData2DParams(first, repeats, source_stride, sid, destination_gap, transposes, direction));  \
-    }                                                                                                                \
-    template <typename T>                                                                                            \
-    void name##_transpose(T* dst, const T* src, std::uint16_t first, std::uint8_t repeats,                           \
-                          std::uint16_t source_stride, std::uint16_t destination_gap, bool direction,                \
-                          std::uint16_t fractal_gap) {                                                               \
-        using ascsim::api::raw_tensor;                                                                               \
-        AscendC::LoadDataWithTranspose(raw_tensor(dst, ascsim::Space::To), raw_tensor(src, ascsim::Space::L1),       \
-                                       AscendC::LoadData2dTransposeParams(first, repeats, source_stride,             \
-                                                                          destination_gap, fractal_gap, direction)); \
-    }
-ASCSIM_RAW_LOADS(load_cbuf_to_ca, L0A)
-ASCSIM_RAW_LOADS(load_cbuf_to_cb, L0B)
-
-inline void set_padding(std::uint64_t bits) { ascsim::api::set_load_padding(bits); }
+#pragma ascsim on_demand mad() copy_matrix_cc_to_* set_nd_para copy_cbuf_to_bt() copy_cbuf_to_fbuf()
 
 template <typename C, typename A, typename B>
 void mad(C* c, const A* a, const B* b, std::uint16_t m, std::uint16_t k, std::uint16_t n, std::uint8_t unit_flag,
@@ -43,6 +16,49 @@ void mad(C* c, const A* a, const B* b, std::uint16_t m, std::uint16_t k, std::ui
     params.kDirectionAlign = aligns_k;
     AscendC::Mmad(raw_tensor(c, ascsim::Space::L0C), raw_tensor(a, ascsim::Space::L0A),
                   raw_tensor(b, ascsim::Space::L0B), params);
+}
+
+// `bias` is an offset in BiasTable, or a pointer into it that was cast to a number.
+template <typename C, typename A, typename B>
+void mad(C* c, const A* a, const B* b, std::uint64_t bias, std::uint16_t m, std::uint16_t k, std::uint16_t n,
+         std::uint8_t feature_offset, std::uint8_t mask_offset, std::uint8_t unit_flag, bool aligns_k,
+         bool offsets_weights, bool starts_from_bias, bool starts_from_zero) {
+    if (feature_offset != 0 || mask_offset != 0 || offsets_weights) {
+        ascsim::port::not_modelled("mad with featOffset, smaskOffset or isWeightOffset");
+    }
+    AscendC::MmadParams params(m, n, k, unit_flag, starts_from_bias, starts_from_zero);
+    params.kDirectionAlign = aligns_k;
+    const ascsim::isa::Operand row = ascsim::api::raw_place(reinterpret_cast<const C*>(bias), ascsim::Space::BT);
+    ascsim::api::mmad(ascsim::isa::kMmad, ascsim::api::raw_place(c, ascsim::Space::L0C),
+                      ascsim::api::raw_place(a, ascsim::Space::L0A), ascsim::api::raw_place(b, ascsim::Space::L0B),
+                      starts_from_bias && !starts_from_zero ? row : ascsim::isa::Operand{}, params);
+}
+
+template <typename C, typename A, typename B>
+void mad(C* c, const A* a, const B* b, std::uint16_t m, std::uint16_t k, std::uint16_t n, std::uint8_t feature_offset,
+         std::uint8_t mask_offset, std::uint8_t unit_flag, bool aligns_k, bool offsets_weights, bool starts_from_bias,
+         bool starts_from_zero) {
+    mad(c, a, b, 0, m, k, n, feature_offset, mask_offset, unit_flag, aligns_k, offsets_weights, starts_from_bias,
+        starts_from_zero);
+}
+
+// With `converts`, halves become floats. Otherwise the bits stay as they are.
+inline void copy_cbuf_to_bt(std::uint64_t dst, const void* src, std::uint16_t converts, std::uint16_t count,
+                            std::uint16_t length, std::uint16_t source_gap, std::uint16_t destination_gap) {
+    const bool widens = ascsim::api::checked("copy_cbuf_to_bt", "convControl", converts, 1) != 0;
+    ascsim::isa::Operand from = ascsim::api::raw_operand(src, ascsim::Space::L1);
+    from.type = widens ? ascsim::DataType::Half : ascsim::DataType::Int32;
+    ascsim::isa::Operand to = ascsim::api::raw_operand(reinterpret_cast<const void*>(dst), ascsim::Space::BT);
+    to.type = widens ? ascsim::DataType::Float : ascsim::DataType::Int32;
+    ascsim::api::copy(to, from, AscendC::DataCopyParams(count, length, source_gap, destination_gap));
+}
+
+// As in DataCopy, the strides run from the start of one burst to the start of the next.
+inline void copy_cbuf_to_fbuf(void* dst, const void* src, std::uint16_t count, std::uint16_t length,
+                              std::uint16_t source_stride, std::uint16_t destination_stride) {
+    ascsim::api::copy(ascsim::api::raw_place(static_cast<std::uint64_t*>(dst), ascsim::Space::FB),
+                      ascsim::api::raw_place(static_cast<const std::uint64_t*>(src), ascsim::Space::L1),
+                      AscendC::DataCopyParams(count, length, source_stride, destination_stride));
 }
 
 // Three fields of 16 bits, from the lowest: the number of matrices, and their strides in L0C and in the destination.

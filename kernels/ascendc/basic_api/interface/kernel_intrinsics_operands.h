@@ -3,7 +3,7 @@
 
 #include "kernel_tensor.h"
 
-#pragma ascsim on_demand raw_tensor raw_global raw_operand
+#pragma ascsim on_demand raw_tensor raw_place raw_global raw_operand
 
 namespace ascsim::api {
 
@@ -16,15 +16,18 @@ AscendC::LocalTensor<T> raw_tensor(const T* pointer, Space space = Space::UB) {
 }
 
 template <typename T>
+isa::Operand raw_place(const T* pointer, Space space = Space::UB) {
+    return raw_tensor(pointer, space).operand();
+}
+
+template <typename T>
 isa::Operand raw_global(const T* pointer) {
-    AscendC::GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(const_cast<T*>(pointer));
-    return tensor.operand();
+    return port::operand_at(pointer, type_of<T>());
 }
 
 inline isa::Operand raw_operand(const void* pointer, Space space) {
     return space == Space::GM ? port::operand_at(pointer, DataType::UInt8)
-                              : raw_tensor(static_cast<const std::uint8_t*>(pointer), space).operand();
+                              : raw_place(static_cast<const std::uint8_t*>(pointer), space);
 }
 
 }  // namespace ascsim::api

@@ -44,6 +44,9 @@ namespace ascsim::api {
 
 // `call` has the pattern's tensor as operand 2, or a built-in pattern as its variant. Returns the number kept.
 std::uint64_t gather_mask(VectorCall call, bool counts, std::uint32_t count, const AscendC::GatherMaskParams& params);
+// The instruction alone, which neither sets the mask nor waits. Returns the number that a built-in pattern keeps.
+std::uint64_t issue_gather_mask(const VectorCall& call, bool counts, std::uint32_t count,
+                                const AscendC::GatherMaskParams& params);
 // The count form and the mask form, in which only the elements decide how many lanes a repeat has.
 void issue_by_offsets(const VectorCall& call, std::int64_t count);
 void issue_by_offsets(const VectorCall& call, const Mask& mask, std::uint32_t repeats, const Strides& strides);

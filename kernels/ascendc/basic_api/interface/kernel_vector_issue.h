@@ -114,6 +114,9 @@ struct Strides {
     std::uint32_t repeat[isa::kVectorOperands] = {};
 };
 
+// The argument `name` of `call`, which must lie within 0..high.
+std::uint32_t checked(const char* call, const char* name, std::int64_t value, std::int64_t high);
+
 // The parameters for the first `count` elements of dense operands.
 isa::VectorParams first_elements(const VectorCall& call, std::int64_t count);
 // The same as the count form sets them, which leaves a full mask in normal mode behind.

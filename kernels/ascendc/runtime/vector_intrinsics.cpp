@@ -1,0 +1,51 @@
+// The vector intrinsics whose arguments need a check, or more than one basic-API call can say.
+#include "kernel_intrinsics_compare.h"
+#include "kernel_intrinsics_rearrange.h"
+#include "kernel_intrinsics_reduce.h"
+
+namespace ascsim::api {
+
+std::uint32_t raw_repeat_stride(const char* call, const char* name, std::uint16_t stride) {
+    // Only one instruction set is documented to go beyond the basic API's eight bits.
+    return checked(call, name, stride, port::arch() == 2201 ? 4095 : UINT8_MAX);
+}
+
+Strides raw_strides(const char* call, std::uint16_t dst_block, std::uint16_t src_block, std::uint16_t dst_repeat,
+                    std::uint16_t src_repeat) {
+    Strides strides(AscendC::UnaryRepeatParams(dst_block, src_block, 0, 0));
+    strides.repeat[0] = raw_repeat_stride(call, "dstRepeatStride", dst_repeat);
+    strides.repeat[1] = raw_repeat_stride(call, "srcRepeatStride", src_repeat);
+    return strides;
+}
+
+void raw_select(VectorCall call, std::uint8_t mode, std::uint8_t repeats, const Strides& strides) {
+    call.variant = static_cast<std::uint8_t>(checked("vsel", "selectMode", mode, isa::kTensorTensor));
+    if (mode == isa::kTensorScalar) {
+        call.operands[isa::kSideOperand] = call.operands[2];
+        call.operands[isa::kSideOperand].type = DataType::UInt8;
+        call.operands[2] = {};
+        call.operands[3] = isa::special_register(isa::kCompareMask, call.operands[0].type);
+    } else {
+        call.operands[isa::kSideOperand] = isa::special_register(isa::kCompareMask);
+        call.operands[3].space = Space::UB;
+    }
+    issue_vector(call, nullptr, repeats, strides);
+}
+
+void raw_accumulate(const isa::Operand& src, std::uint8_t repeats, std::uint16_t src_block, std::uint16_t src_repeat) {
+    constexpr isa::ReduceVariant kVariant{isa::Reduction::Sum, isa::ReduceOutput::Value, isa::SumOrder::Sequence};
+    port::require_call("GetReduceRepeatSumSpr");
+    issue_vector({isa::kReduceSum, {isa::special_register(isa::kLastSum, src.type), src}, 0, kVariant.packed()},
+                 nullptr, repeats, {1, src_block, src_repeat});
+}
+
+void raw_compress(VectorCall call, std::uint8_t pattern, const AscendC::GatherMaskParams& params) {
+    call.variant = pattern;
+    call.operands[2] = pattern == 0 ? call.operands[2] : isa::Operand{};
+    // As in GatherMask, a mask of bits has no effect, and a count is that of each repeat.
+    const isa::VectorParams mask = repeat_form(call, nullptr, 0, {});
+    const auto count = static_cast<std::int64_t>(mask.counter ? mask.mask[0] : 0);
+    issue_gather_mask(call, mask.counter, checked("vreducev2", "a count", count, INT32_MAX), params);
+}
+
+}  // namespace ascsim::api

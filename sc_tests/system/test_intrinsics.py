@@ -12,6 +12,7 @@ CASES = [
     ("vcmp_eq", "unsupported", "more than one repeat"),
     ("vaddreluconv_s162s8", "unsupported", "with h set"),
     ("mad", "unsupported", "featOffset"),
+    ("vgatherb", "alignment", "0x8"),
 ]
 
 

@@ -42,6 +42,10 @@ void vgather(T* dst, const std::uint32_t* offsets, std::uint32_t base, std::uint
 template <typename T>
 void vgatherb(T* dst, const std::uint32_t* offsets, std::uint32_t base, std::uint16_t dst_repeat,
               std::uint8_t dst_block, std::uint8_t repeats) {
+    if (base % ascsim::isa::kBlockBytes != 0) {
+        ascsim::port::report(ascsim::isa::Rule::Alignment, "give the address of a whole block",
+                             "vgatherb has offsetAddr = 0x%x, which is not 32-byte aligned", base);
+    }
     const ascsim::isa::Operand memory{base, 0, 0, ascsim::Space::UB, ascsim::api::type_of<T>()};
     AscendC::GatherRepeatParams strides(dst_block, 0);
     strides.dstRepStride = ascsim::api::raw_repeat_stride("vgatherb", "dstRepeatStride", dst_repeat);

@@ -60,9 +60,15 @@ Touch Races::touch_of(const isa::Ticket& ticket, const Access& access) const {
          static_cast<std::uint8_t>(lane), access.kind, static_cast<std::uint8_t>(access.flags & ~Access::kPadding)}};
 }
 
-Races::LocalMemory* Races::local_memory(std::uint32_t core, Space space) {
-    const int owner = owners_[core][index_of(space)];
-    return owner < 0 || is_shared(space) || space == Space::SPR ? nullptr : &local_[owner][index_of(memory_of(space))];
+Races::LocalMemory* Races::local_memory(const isa::Ticket& ticket, const Access& access) {
+    const Space space = access.space;
+    // The API's calls order their own reads of a special register. Only an intrinsic can read one too early.
+    if (space == Space::SPR && (access.flags & Access::kOrderedInPipe) == 0 &&
+        (ticket.instruction.operands[access.operand].flags & isa::Operand::kRawRegister) == 0) {
+        return nullptr;
+    }
+    const int owner = owners_[ticket.party.core][index_of(space)];
+    return owner < 0 || is_shared(space) ? nullptr : &local_[owner][index_of(memory_of(space))];
 }
 
 GmHistory* Races::shared_memory(std::uint32_t core, const Access& access) {
@@ -209,14 +215,14 @@ void Races::finished(const isa::Ticket& ticket) {
         return;
     }
     for (const Access& access : accesses) {
-        if (const LocalMemory* memory = local_memory(core, access.space)) {
+        if (const LocalMemory* memory = local_memory(ticket, access)) {
             check_local(ticket, *memory, touch_of(ticket, access), access.space);
         } else if (GmHistory* history = shared_memory(core, access)) {
             visit_shared(ticket, *history, touch_of(ticket, access), access.space);
         }
     }
     for (const Access& access : accesses) {
-        if (LocalMemory* memory = local_memory(core, access.space)) {
+        if (LocalMemory* memory = local_memory(ticket, access)) {
             record_local(*memory, touch_of(ticket, access));
         }
     }

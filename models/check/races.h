@@ -43,7 +43,7 @@ private:
     };
 
     Touch touch_of(const isa::Ticket& ticket, const isa::Access& access) const;
-    LocalMemory* local_memory(std::uint32_t core, Space space);
+    LocalMemory* local_memory(const isa::Ticket& ticket, const isa::Access& access);
     GmHistory* shared_memory(std::uint32_t core, const isa::Access& access);
     bool is_exempt(const Stamp& earlier, const Stamp& later) const;
     void check_local(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& touch, Space space);

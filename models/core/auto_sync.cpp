@@ -14,8 +14,9 @@ template <typename Visit>
 void for_each_visible(const isa::Ticket& ticket, std::uint8_t ignored, Visit visit) {
     for (const isa::Access& access : ticket.description.accesses) {
         const isa::Operand& operand = ticket.instruction.operands[access.operand];
-        if (((operand.flags & isa::Operand::kTensor) != 0 || access.space == Space::SPR) &&
-            (access.flags & ignored) == 0) {
+        const bool visible = access.space == Space::SPR ? (operand.flags & isa::Operand::kRawRegister) == 0
+                                                        : (operand.flags & isa::Operand::kTensor) != 0;
+        if (visible && (access.flags & ignored) == 0) {
             const std::uint64_t origin = std::uint64_t{index_of(access.space)} << 56U;
             const isa::Interval hull = access.region.hull();
             visit(isa::Interval{origin + hull.begin, origin + hull.end}, access.writes());

@@ -38,8 +38,9 @@ constexpr Opcode first_opcode(Family family) { return static_cast<Opcode>(static
 
 struct Operand {
     enum Flag : std::uint8_t {
-        kTensor = 1,    // named through a tensor, so the compiler's automatic synchronisation sees it
-        kBypassL2 = 2,  // a miss allocates no line
+        kTensor = 1,       // named through a tensor, so the compiler's automatic synchronisation sees it
+        kBypassL2 = 2,     // a miss allocates no line
+        kRawRegister = 4,  // a special register that an intrinsic reads, unseen by automatic synchronisation
     };
 
     std::uint64_t address = 0;       // bytes from the start of `space`

@@ -13,6 +13,7 @@ CASES = [
     ("vaddreluconv_s162s8", "unsupported", "with h set"),
     ("mad", "unsupported", "featOffset"),
     ("vgatherb", "alignment", "0x8"),
+    ("get_rsvd_cnt", "race", "may still be writing"),
 ]
 
 

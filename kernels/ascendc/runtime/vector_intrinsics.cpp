@@ -18,6 +18,14 @@ Strides raw_strides(const char* call, std::uint16_t dst_block, std::uint16_t src
     return strides;
 }
 
+std::int64_t raw_register(isa::SpecialRegister which) {
+    isa::Operand place = isa::special_register(which);
+    place.flags = isa::Operand::kRawRegister;
+    std::int64_t bits = 0;
+    port::scalar_access(isa::kScalarLoad, place, &bits, sizeof bits);
+    return bits;
+}
+
 void raw_select(VectorCall call, std::uint8_t mode, std::uint8_t repeats, const Strides& strides) {
     call.variant = static_cast<std::uint8_t>(checked("vsel", "selectMode", mode, isa::kTensorTensor));
     if (mode == isa::kTensorScalar) {
@@ -42,6 +50,7 @@ void raw_accumulate(const isa::Operand& src, std::uint8_t repeats, std::uint16_t
 void raw_compress(VectorCall call, std::uint8_t pattern, const AscendC::GatherMaskParams& params) {
     call.variant = pattern;
     call.operands[2] = pattern == 0 ? call.operands[2] : isa::Operand{};
+    call.operands[isa::kSideOperand] = isa::special_register(isa::kSelectedCount);
     // As in GatherMask, a mask of bits has no effect, and a count is that of each repeat.
     const isa::VectorParams mask = repeat_form(call, nullptr, 0, {});
     const auto count = static_cast<std::int64_t>(mask.counter ? mask.mask[0] : 0);

@@ -25,8 +25,8 @@ inline void wait_flag(pipe_t from, pipe_t to, std::int32_t id) {
 #pragma ascsim on_demand get_block_idx get_block_num get_subblockid get_subblockdim get_coreid get_sys_cnt pipe_barrier
 #pragma ascsim on_demand ffts_cross_core_sync wait_flag_dev set_ffts_base_addr SetSyncBaseAddr set_atomic_* dcci dsb
 
-inline std::int64_t get_block_idx() { return ascsim::port::block().index; }
-inline std::int64_t get_block_num() { return AscendC::GetBlockNum(); }
+inline std::int64_t get_block_idx() { return block_idx; }
+inline std::int64_t get_block_num() { return block_num; }
 inline std::int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
 inline std::int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
 inline std::int64_t get_coreid() { return ascsim::port::block().core; }

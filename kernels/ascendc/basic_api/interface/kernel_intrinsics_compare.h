@@ -7,6 +7,7 @@
 #pragma ascsim on_demand vcmp_eq() vcmp_ne() vcmp_lt() vcmp_gt() vcmp_le() vcmp_ge()
 #pragma ascsim on_demand vcmpv_eq() vcmpv_ne() vcmpv_lt() vcmpv_gt() vcmpv_le() vcmpv_ge()
 #pragma ascsim on_demand vcmpvs_eq() vcmpvs_ne() vcmpvs_lt() vcmpvs_gt() vcmpvs_le() vcmpvs_ge() vsel()
+#pragma ascsim on_demand set_cmpmask() get_cmpmask()
 
 namespace ascsim::api {
 
@@ -48,6 +49,11 @@ ASCSIM_RAW_COMPARISONS(lt, LT)
 ASCSIM_RAW_COMPARISONS(gt, GT)
 ASCSIM_RAW_COMPARISONS(le, LE)
 ASCSIM_RAW_COMPARISONS(ge, GE)
+
+inline void set_cmpmask(const void* src) {
+    AscendC::SetCmpMask(ascsim::api::raw_tensor(static_cast<const std::uint8_t*>(src)));
+}
+inline void get_cmpmask(void* dst) { AscendC::GetCmpMask(ascsim::api::raw_tensor(static_cast<std::uint8_t*>(dst))); }
 
 // The compare mask holds the bits in mode 0, and their address in mode 2. In mode 1 it holds a scalar that takes the
 // place of the second source, and `b` points to the bits.

@@ -5,7 +5,7 @@
 #include "kernel_operator_vec_gather_intf.h"
 #include "kernel_operator_vec_rearrange_intf.h"
 
-#pragma ascsim on_demand vbrcb vcopy() vtranspose() vgather() vgatherb() vreducev2()
+#pragma ascsim on_demand vbrcb vcopy() vtranspose() vgather() vgatherb() vreducev2() get_rsvd_cnt()
 
 namespace ascsim::api {
 
@@ -63,3 +63,6 @@ void vreducev2(T* dst, const T* src, const std::common_type_t<T>* bits, std::uin
          {ascsim::api::raw_place(dst), ascsim::api::raw_place(src), ascsim::api::raw_place(bits)}},
         pattern, {src_block, repeats, src_repeat, bits_repeat});
 }
+
+// How many elements the last vreducev2 has kept.
+inline std::int64_t get_rsvd_cnt() { return ascsim::api::raw_register(ascsim::isa::kSelectedCount); }

@@ -45,11 +45,8 @@ void vcadd(T* dst, const T* src, ASCSIM_RAW_STEPS, bool into_register = false) {
     }
 }
 
-// The bits of the sum. Unlike GetAccVal, it sets no flag to wait for the vector pipe.
+// The bits of the sum.
 inline std::int64_t get_acc_val() {
-    std::int64_t bits = 0;
     ascsim::port::require_call("GetReduceRepeatSumSpr");
-    ascsim::port::scalar_access(ascsim::isa::kScalarLoad, ascsim::isa::special_register(ascsim::isa::kLastSum), &bits,
-                                sizeof bits);
-    return bits;
+    return ascsim::api::raw_register(ascsim::isa::kLastSum);
 }

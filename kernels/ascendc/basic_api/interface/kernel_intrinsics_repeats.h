@@ -3,8 +3,9 @@
 
 #include "kernel_intrinsics_operands.h"
 #include "kernel_vector_issue.h"
+#include "models/isa/families/special.h"
 
-#pragma ascsim on_demand raw_repeat_stride raw_strides
+#pragma ascsim on_demand raw_repeat_stride raw_strides raw_register
 
 namespace ascsim::api {
 
@@ -12,6 +13,9 @@ std::uint32_t raw_repeat_stride(const char* call, const char* name, std::uint16_
 // The intrinsics with one source have wider repeat strides than UnaryRepeatParams.
 Strides raw_strides(const char* call, std::uint16_t dst_block, std::uint16_t src_block, std::uint16_t dst_repeat,
                     std::uint16_t src_repeat);
+
+// Unlike the basic API's calls, it sets no flag to wait for the vector pipe.
+std::int64_t raw_register(isa::SpecialRegister which);
 
 }  // namespace ascsim::api
 

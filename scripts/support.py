@@ -59,7 +59,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 
 | Call | Difference from silicon |
 |---|---|
-| `ICachePreLoad`, `NdDmaDci` | The instruction and NDDMA caches are not modelled, so these take only their issue time. A missing `NdDmaDci` is a [`cache` fault](rules.md) |
+| `ICachePreLoad`, `NdDmaDci` | Take only their issue time; a missing `NdDmaDci` is a [`cache` fault](rules.md) |
 | `MarkStamp`, `MetricsProfStart`, `TRACE_START` | [Marks](timing-studies.md#marks) take no time |
 | `LayerNorm`, `TopK`, `AscendAntiQuant` | All forms run, even under `--cce-disable-asc-reserved-ubuf` |
 | `GetProgramCounter` | Gives the source line |
@@ -71,9 +71,9 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 
 [compiling.md](compiling.md) covers tiling keys, kernel types and the older launch macros. The raw intrinsics, such as
 `vadd` and `copy_gm_to_ubuf`, are those in `kernel_intrinsics*.h`, and get no automatic synchronisation. For sorting,
-`scatter_vnchwconv_*`, the dequantising conversions and the other registers, use the basic API. `vcmp_*` takes one repeat
-of `half` or `float`, and clears the bits of disabled lanes, which silicon keeps. `h` in `v*reluconv_*` and the offsets
-of `mad` must be zero. [copies-and-cube.md](copies-and-cube.md) names two forms of the cube's calls that are refused.
+`scatter_vnchwconv_*`, the dequantising conversions and the other registers, use the basic API. `vcmp_*` takes one
+repeat of `half` or `float`, and clears the bits of disabled lanes, which silicon keeps. `h` in `v*reluconv_*` and the
+offsets of `mad` must be zero. [Two forms of the cube's calls](copies-and-cube.md#refused) are refused too.
 """
 
 

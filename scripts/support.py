@@ -69,11 +69,13 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 | `Sort` with a `SortConfig`, `TopK` | Always merge |
 | `PlatformAscendCManager::GetInstance` | Answers for the simulated platform, whatever SoC it is given |
 
-[compiling.md](compiling.md) covers tiling keys, kernel types and the older launch macros. The raw intrinsics, such as
-`vadd` and `copy_gm_to_ubuf`, are those in `kernel_intrinsics*.h`, and get no automatic synchronisation. For sorting,
-`scatter_vnchwconv_*`, the dequantising conversions and the other registers, use the basic API. `vcmp_*` takes one
-repeat of `half` or `float`, and clears the bits of disabled lanes, which silicon keeps. `h` in `v*reluconv_*` and the
-offsets of `mad` must be zero. [Two forms of the cube's calls](copies-and-cube.md#refused) are refused too.
+[compiling.md](compiling.md) covers tiling keys, kernel types and the older launch macros, and
+[copies-and-cube.md](copies-and-cube.md#refused) the forms of the cube's calls that are refused.
+
+The raw intrinsics, such as `vadd` and `copy_gm_to_ubuf`, are those in `kernel_intrinsics*.h`. Their pointers get no
+automatic synchronisation. For sorting, `scatter_vnchwconv_*`, the dequantising conversions and most registers, use the
+basic API. `vcmp_*` takes one repeat of `half` or `float`, and clears the bits of disabled lanes, which silicon keeps.
+`h` in `v*reluconv_*` and the offsets of `mad` must be zero.
 """
 
 

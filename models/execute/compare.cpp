@@ -51,10 +51,13 @@ void run_compare(const Context& context) {
             numerics::compare(comparison, type, truth, left, right, count);
         }
         std::uint8_t bits[isa::kRepeatBytes / 8] = {};
+        if (to_mask && (params.variant & isa::kKeepsOtherBits) != 0) {
+            std::memcpy(bits, context.start_of(0), isa::kCompareMaskBytes);
+        }
         std::uint32_t reach = 0;
         lanes.for_each_span(repeat, [&](std::uint32_t lane, std::uint32_t end) {
             for (reach = end; lane < end; ++lane) {
-                bits[lane / 8] |= truth[lane] << (lane % 8);
+                bits[lane / 8] = (bits[lane / 8] & ~(1U << (lane % 8))) | truth[lane] << (lane % 8);
             }
         });
         std::memcpy(context.start_of(0) + repeat * count / 8, bits,

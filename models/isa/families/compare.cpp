@@ -47,6 +47,9 @@ void describe_compare(const Instruction& in, const ChipSpec& spec, Description& 
     }
     if (in.opcode == kCompareToMask) {
         if (d.require_space(in, 0, {Space::SPR})) {
+            if ((params.variant & kKeepsOtherBits) != 0) {
+                d.read(in, 0, {0, kCompareMaskBytes});
+            }
             d.write(in, 0, {0, kCompareMaskBytes});
         }
         return;

@@ -26,5 +26,6 @@ enum SelectMode : std::uint8_t {
 constexpr std::uint8_t kCompareModeBits = 7;
 constexpr std::uint8_t kScalarOnLeft = 8;     // in the variant of kCompareScalar and kSelect
 constexpr std::uint8_t kCompareDoubles = 16;  // the uint64_t operands are doubles
+constexpr std::uint8_t kKeepsOtherBits = 32;  // kCompareToMask changes only the bits of enabled lanes
 
 }  // namespace ascsim::isa

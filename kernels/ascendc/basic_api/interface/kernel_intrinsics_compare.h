@@ -14,6 +14,14 @@ namespace ascsim::api {
 // The operands of `call` are the three pointers of vsel.
 void raw_select(VectorCall call, std::uint8_t mode, std::uint8_t repeats, const Strides& strides);
 
+template <typename T>
+VectorCall raw_mask_compare(const T* a, const T* b, AscendC::CMPMODE mode) {
+    VectorCall call =
+        compare_call(isa::kCompareToMask, isa::special_register(isa::kCompareMask), raw_tensor(a), raw_tensor(b), mode);
+    call.variant |= isa::kKeepsOtherBits;
+    return call;
+}
+
 }  // namespace ascsim::api
 
 // The bits are packed, whatever the destination's strides are.
@@ -23,11 +31,8 @@ void raw_select(VectorCall call, std::uint8_t mode, std::uint8_t repeats, const 
         if (repeats > 1) {                                                                                            \
             ascsim::port::not_modelled("vcmp_" #suffix " with more than one repeat");                                 \
         }                                                                                                             \
-        ascsim::api::issue_vector(ascsim::api::compare_call(ascsim::isa::kCompareToMask,                              \
-                                                            ascsim::isa::special_register(ascsim::isa::kCompareMask), \
-                                                            ascsim::api::raw_tensor(a), ascsim::api::raw_tensor(b),   \
-                                                            AscendC::CMPMODE::kMode),                                 \
-                                  nullptr, ASCSIM_RAW_BINARY_REPEATS);                                                \
+        ascsim::api::issue_vector(ascsim::api::raw_mask_compare(a, b, AscendC::CMPMODE::kMode), nullptr,              \
+                                  ASCSIM_RAW_BINARY_REPEATS);                                                         \
     }                                                                                                                 \
     template <typename T>                                                                                             \
     void vcmpv_##suffix(std::uint8_t* dst, const T* a, const T* b, ASCSIM_RAW_BINARY_STRIDES) {                       \

@@ -65,6 +65,9 @@ template <typename First, typename... Rest>
 struct tuple<First, Rest...> {
     constexpr tuple() : first(), rest() {}
     constexpr tuple(const First& value, const Rest&... values) : first(value), rest(values...) {}
+    template <typename Head, typename... Tail,
+              typename = enable_if_t<sizeof...(Tail) == sizeof...(Rest) && is_convertible_v<const Head&, First>>>
+    constexpr tuple(const tuple<Head, Tail...>& other) : first(other.first), rest(other.rest) {}
 
     template <typename Head, typename... Tail>
     constexpr tuple& operator=(const tuple<Head, Tail...>& other) {

@@ -1,7 +1,9 @@
 #include "models/isa/definition.h"
 
+#include <algorithm>
 #include <array>
 #include <deque>
+#include <string_view>
 
 #include "models/spec/text.h"
 
@@ -24,6 +26,14 @@ std::string names_in(TypeSet set) {
     return join(names, ", ");
 }
 
+// The overloads of a call are separate instructions under one name.
+bool has_another_form(const Definition& definition, const ChipSpec& spec) {
+    const std::vector<const Definition*> all = all_definitions();
+    return std::any_of(all.begin(), all.end(), [&](const Definition* other) {
+        return std::string_view(other->name) == definition.name && other->support.on(spec) != 0;
+    });
+}
+
 bool check_support(const Definition& definition, const Instruction& instruction, const ChipSpec& spec,
                    Description& description) {
     const TypeSet set = definition.support.on(spec);
@@ -32,7 +42,8 @@ bool check_support(const Definition& definition, const Instruction& instruction,
         return true;
     }
     if (set == 0) {
-        description.refuse(Rule::Unsupported, "does not exist on " + spec.name,
+        const std::string form = has_another_form(definition, spec) ? "with these parameters " : "";
+        description.refuse(Rule::Unsupported, form + "does not exist on " + spec.name,
                            "guard the call with __NPU_ARCH__, or choose another platform");
     } else {
         description.refuse(Rule::Unsupported, std::string("does not take ") + name_of(type) + " on " + spec.name,

@@ -180,6 +180,27 @@ def test_a_call_without_its_hardware_stops_the_kernel(sim, platform, statement, 
     assert "went on" not in result.stdout
 
 
+@pytest.mark.parametrize(
+    ("statement", "message", "fix"),
+    [
+        (
+            "LoadData(Left<half>(), At<half>(TPosition::A1), LoadData2DParamsV2());",
+            "LoadData with these parameters does not exist",
+            "__NPU_ARCH__",
+        ),
+        (
+            "DataCopy(At<half>(TPosition::A1), Ub<half>(), 16);",
+            "DataCopy needs a path from UB to L1",
+            "__kfc_workspace__",
+        ),
+    ],
+)
+def test_a_call_that_works_in_another_form_says_so(sim, statement, message, fix):
+    _, faults = run(sim, "atlas-a2", [statement])
+    at, fault = faults[0]
+    assert at == statement and fault["message"].startswith(message) and fix in fault["fix"]
+
+
 def test_silence_lets_an_unlisted_call_run(sim):
     result, faults = run(sim, "atlas-training", ["SetMaskCount();", "SetMaskNorm();"], "--silence", "unsupported")
     assert (result.status, faults) == (0, [])

@@ -34,11 +34,16 @@ const Layout kNzToNdLayout{
 
 void route(const Instruction& in, const ChipSpec& spec, Description& d) {
     d.transfer(in);
-    if (d.work.from == Space::UB && d.work.to == Space::L1 && in.operands[2].space == Space::GM &&
-        spec.path(Space::UB, Space::L1).pipe == Pipe::None) {
+    if (d.work.from != Space::UB || d.work.to != Space::L1 || spec.path(Space::UB, Space::L1).pipe != Pipe::None) {
+        return;
+    }
+    if (in.operands[2].space == Space::GM) {
         // Both legs are priced as the first.
         d.work.to = Space::GM;
         d.work.bytes *= 2;
+    } else if (spec.is_split()) {
+        d.refuse(Rule::Unsupported, "needs a path from UB to L1, which " + spec.name + " lacks",
+                 "let it go through the system workspace: use a __mix__ kernel with a __kfc_workspace__ parameter");
     }
 }
 

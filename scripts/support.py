@@ -63,7 +63,8 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 | `MarkStamp`, `MetricsProfStart`, `TRACE_START` | [Marks](timing-studies.md#marks) take no time |
 | `LayerNorm`, `TopK`, `AscendAntiQuant` | All forms run, even under `--cce-disable-asc-reserved-ubuf` |
 | `GetProgramCounter` | Gives the source line |
-| `printf`, `DumpTensor`, `PrintTimeStamp` | No limit of 30 KB a call; a time stamp's `entry` is 0 |
+| `printf`, `DumpTensor` | Print everything. A dump that a card would drop, over 30 KiB, draws a `capacity` warning |
+| `aclInit` | Reads only `simd_printf_fifo_size_per_core`, that limit in bytes. An unusable file is a warning |
 | `KERNEL_TYPE_MIX_VECTOR_CORE` | The Vector Cores have the clock and the rates of the AI Cores |
 | `DataCopy` from UB to L1 on `a2` and `a3` | Needs a system workspace in a mixed kernel, and is timed as copies to GM |
 | `Sort` with a `SortConfig`, `TopK` | Always merge |
@@ -74,8 +75,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 
 The raw intrinsics, such as `vadd` and `copy_gm_to_ubuf`, are those in `kernel_intrinsics*.h`. Their pointers get no
 automatic synchronisation. For sorting, `scatter_vnchwconv_*`, the dequantising conversions and most registers, use the
-basic API. `vcmp_*` takes one repeat of `half` or `float`, and clears the bits of disabled lanes, which silicon keeps.
-`h` in `v*reluconv_*` and the offsets of `mad` must be zero.
+basic API. `vcmp_*` takes one repeat of `half` or `float`. `h` in `v*reluconv_*` and the offsets of `mad` must be zero.
 """
 
 

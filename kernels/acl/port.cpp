@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <unordered_map>
 
+#include "kernels/acl/configuration.h"
 #include "kernels/acl/listings.h"
 #include "kernels/acl/vector_function.h"
 #include "models/isa/families/scalar.h"
@@ -111,6 +112,7 @@ void spend(Cost cost) {
     unit().spend(cost == Cost::QueueCall ? spec().scalar.queue_call_cycles : spec().scalar.sync_cycles);
 }
 Cycle cycle() { return FunctionRun::current != nullptr ? FunctionRun::current->cycle() : unit().cycle(); }
+Cycle entry_cycle() { return unit().entry_cycle(); }
 const Block& block() { return unit().block(); }
 isa::Mode& mode() { return unit().mode(); }
 void* storage(const void* key, std::size_t bytes, Lifetime lifetime) { return unit().storage(key, bytes, lifetime); }
@@ -136,6 +138,8 @@ void mark(const Mark& mark) {
         unit().mark(mark);
     }
 }
+
+std::uint64_t print_buffer_bytes() { return acl::print_buffer_bytes(); }
 
 double platform_number(const char* key) { return value_of(key).number; }
 const char* platform_text(const char* key) { return value_of(key).text.c_str(); }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kernels/acl/capture.h"
+#include "kernels/acl/configuration.h"
 #include "kernels/acl/errors.h"
 #include "models/numerics/formats.h"
 #include "platforms/simulation/process.h"
@@ -104,11 +105,14 @@ aclError check_stream(const char* call, aclrtStream stream) {
 using namespace ascsim;
 using namespace ascsim::acl;
 
-aclError aclInit(const char* /*config_path*/) {
+aclError aclInit(const char* config_path) {
     const auto held = lock();
     process::simulation();
-    return std::exchange(initialised, true) ? fail(ACL_ERROR_REPEAT_INITIALIZE, "aclInit: it has already been called")
-                                            : ACL_SUCCESS;
+    if (std::exchange(initialised, true)) {
+        return fail(ACL_ERROR_REPEAT_INITIALIZE, "aclInit: it has already been called");
+    }
+    configure(config_path);
+    return ACL_SUCCESS;
 }
 
 aclError aclFinalize() {

@@ -70,7 +70,8 @@ void ScalarUnit::start_block(const port::Block& block, Cycle start, std::functio
 
 void ScalarUnit::run() {
     for (;;) {
-        time_ = static_cast<double>(environment_.clock.now());
+        entry_ = environment_.clock.now();
+        time_ = static_cast<double>(entry_);
         auto_sync_.reset();
         storage_[index_of(port::Lifetime::Block)].clear();
         environment_.observers.publish(&isa::Observer::block_began, core_, block_, local_cycle());

@@ -47,6 +47,7 @@ public:
     void stop_if_faulted();
 
     const port::Block& block() const { return block_; }
+    Cycle entry_cycle() const { return entry_; }
     isa::Party party() const;
     isa::Mode& mode() { return mode_; }
     Environment& environment() { return environment_; }
@@ -96,6 +97,7 @@ private:
     std::array<std::unique_ptr<CommandInitiatorSocket>, kPipes> queues_;
 
     port::Block block_;
+    Cycle entry_ = 0;
     std::function<void()> kernel_;
     std::function<void()> done_;
     bool busy_ = false;

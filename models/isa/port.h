@@ -67,6 +67,7 @@ void scalar_access(isa::Opcode opcode, const isa::Operand& place, void* value, s
 enum class Cost : std::uint8_t { RegisterWrite, QueueCall };
 void spend(Cost cost);
 Cycle cycle();
+Cycle entry_cycle();  // when the block began
 
 bool on_device();
 const Block& block();
@@ -81,6 +82,9 @@ void* storage(const void* key, std::size_t bytes, Lifetime lifetime);
 // The kernel's view of memory as host pointers.
 isa::Operand operand_at(const volatile void* pointer, DataType type);
 std::uintptr_t window_of(Space space);
+
+// What one dump may hold on a card, as the host has configured it.
+std::uint64_t print_buffer_bytes();
 
 // Platform queries; the host may use them too. A key that the platform lacks gives 0.
 double platform_number(const char* key);

@@ -1,5 +1,6 @@
 """What kernels print, the limits that they may break, and the APIs that are refused."""
 
+import re
 import struct
 from pathlib import Path
 
@@ -55,6 +56,24 @@ def test_a_kernel_prints_and_traps(sim, tmp_path):
         ("unsupported", PRINTER.splitlines().index("    MarkStamp<PIPE_V, 1>();") + 1),  # a warning on atlas-a2
         ("trap", PRINTER.splitlines().index("    Trap();") + 1),
     ]
+
+
+def test_a_time_stamp_names_the_start_of_its_own_launch(sim):
+    source = """#include "kernel_operator.h"
+__global__ __vector__ void Stamp() {
+    const int64_t first = AscendC::GetSystemCycle();
+    while (AscendC::GetSystemCycle() < first + 100) AscendC::PipeBarrier<PIPE_ALL>();
+    AscendC::PrintTimeStamp(first);
+}
+int main() { Stamp<<<1>>>(); Stamp<<<1>>>(); }
+"""
+    result = sim.run(sim.write("stamps.asc", source), "-DASCENDC_TIME_STAMP_ON")
+    stamps = [
+        {name: int(value) for name, value in re.findall(r"(\w+) is (\d+)", line)} for line in result.stdout.splitlines()
+    ]
+    assert len(stamps) == 2 and stamps[0]["timeStamp"] < stamps[1]["entry"]
+    for stamp in stamps:
+        assert 0 < stamp["entry"] <= stamp["descId"] <= stamp["timeStamp"] - 100
 
 
 def test_ascendc_dump_mutes_the_device_alone(sim):

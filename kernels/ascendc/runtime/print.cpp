@@ -99,6 +99,15 @@ bool is_elsewhere(Space space) {
            kind == (space == Space::UB ? CoreKind::Cube : CoreKind::Vector);
 }
 
+void warn_if_dropped(std::uint64_t bytes) {
+    if (bytes > port::print_buffer_bytes()) {
+        const std::string message = "a card would not print these " + std::to_string(bytes) +
+                                    " bytes: its print buffer holds " + std::to_string(port::print_buffer_bytes());
+        port::warn(isa::Rule::Capacity, "dump less, or raise simd_printf_fifo_size_per_core in aclInit's file",
+                   message.c_str());
+    }
+}
+
 std::string element_text(const std::vector<std::uint8_t>& data, DataType type, std::size_t index) {
     const std::uint64_t bits = numerics::load_element(data.data(), type, index);
     if (is_float(type)) {
@@ -143,6 +152,7 @@ void dump(const isa::Operand& place, std::uint32_t label, std::uint32_t count, c
         return;
     }
     const std::vector<std::uint8_t> data = inspect(place, bytes_of(place.type, count));
+    warn_if_dropped(data.size());
     // How many elements each bracket holds, innermost first.
     std::vector<std::uint64_t> spans;
     for (int i = shape != nullptr ? std::min<int>(shape->shapeDim, AscendC::K_MAX_DIM) : 0; i-- > 0;) {
@@ -191,12 +201,6 @@ int write_tensor(const isa::Operand& place, std::uint32_t bytes, const char* pat
     const std::vector<std::uint8_t> data = inspect(place, bytes);
     std::ofstream file(path, std::ios::binary);
     return file.write(reinterpret_cast<const char*>(data.data()), bytes).flush() ? 0 : -1;
-}
-
-void print_time_stamp(std::uint32_t label) {
-    std::printf("descId is %u, rsv is 0, timeStamp is %lld, pcPtr is %lld, entry is 0.\n", label,
-                static_cast<long long>(AscendC::GetSystemCycle()),
-                static_cast<long long>(AscendC::GetProgramCounter()));
 }
 
 }  // namespace ascsim::api

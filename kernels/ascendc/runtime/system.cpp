@@ -1,8 +1,11 @@
 // The state that a kernel starts from, and the calls that ask about its core.
+#include <cinttypes>
+#include <cstdio>
 #include <cstring>
 
 #include "kernel_operator_atomic_intf.h"
 #include "kernel_operator_data_copy_intf.h"
+#include "kernel_operator_dump_tensor_intf.h"
 #include "kernel_operator_sys_var_intf.h"
 #include "kernel_operator_vec_vconv_intf.h"
 #include "kernel_tiling_access.h"
@@ -40,7 +43,18 @@ void reset_special_registers() {
     store_atomic_type() = 0;
 }
 
+std::int64_t system_ticks(Cycle cycle) {
+    static const double ticks_per_cycle =
+        port::platform_number("chip.system_clock_mhz") / port::platform_number("chip.clock_mhz");
+    return static_cast<std::int64_t>(static_cast<double>(cycle) * ticks_per_cycle);
+}
+
 }  // namespace
+
+void api::print_time_stamp(std::uint32_t label) {
+    std::printf("descId is %u, rsv is 0, timeStamp is %" PRId64 ", pcPtr is %" PRId64 ", entry is %" PRId64 ".\n",
+                label, AscendC::GetSystemCycle(), AscendC::GetProgramCounter(), system_ticks(port::entry_cycle()));
+}
 
 void api::adopt_workspace(const volatile void* workspace) {
     state<Workspace>().system = static_cast<std::uint8_t*>(const_cast<void*>(workspace));
@@ -139,11 +153,7 @@ std::uint8_t* GetSysWorkSpacePtr() {
     return adopted != nullptr ? adopted : static_cast<std::uint8_t*>(const_cast<void*>(api::launch_workspace()));
 }
 
-std::int64_t GetSystemCycle() {
-    static const double ticks_per_cycle =
-        port::platform_number("chip.system_clock_mhz") / port::platform_number("chip.clock_mhz");
-    return static_cast<std::int64_t>(static_cast<double>(port::cycle()) * ticks_per_cycle);
-}
+std::int64_t GetSystemCycle() { return system_ticks(port::cycle()); }
 
 void InitSocState() {
     port::mode().atomic = isa::AtomicOp::None;

@@ -1,5 +1,6 @@
 ascsim_layer(ascendc ascendc/runtime LINKS ascsim_isa)
-ascsim_layer(acl acl LINKS ascsim_simulation)
+ascsim_layer(runtime runtime LINKS ascsim_device)
+ascsim_layer(acl acl LINKS ascsim_runtime)
 target_include_directories(ascsim_acl PUBLIC acl/include)
 target_include_directories(ascsim_ascendc PRIVATE ascendc ascendc/basic_api/interface ascendc/highlevel_api
     ascendc/compat acl/include .)
@@ -7,13 +8,14 @@ target_compile_options(ascsim_ascendc PRIVATE -Wno-unknown-pragmas)
 
 # The whole model and the runtime that kernels link against.
 add_library(ascsim SHARED)
-foreach(layer spec numerics isa execute check memory core chip trace capi cosim loader simulation ascendc acl)
+foreach(layer spec numerics isa execute check memory core chip analysis output capi cosim loader device ascendc runtime acl)
     target_link_libraries(ascsim PRIVATE ascsim_${layer})
 endforeach()
 target_link_libraries(ascsim PUBLIC ascsim::systemc PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(ascsim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_options(ascsim PRIVATE LINKER:-Bsymbolic-functions)
 
+ascsim_expose(kernels/abi include/ascsim/kernels/abi)
 ascsim_expose(kernels/ascendc include/ascendc)
 ascsim_expose(kernels/ascendc/tiling include/tiling)
 ascsim_expose(kernels/acl/include/acl include/acl)

@@ -1,5 +1,5 @@
 ascsim_layer(loader loader LINKS ascsim_spec tomlplusplus::tomlplusplus)
-ascsim_layer(simulation simulation LINKS ascsim_chip ascsim_check ascsim_trace ascsim_loader Boost::program_options)
+ascsim_layer(device device LINKS ascsim_chip ascsim_check ascsim_output ascsim_loader Boost::program_options)
 # Glue that runs once per process: optimising it only slows the build.
 target_compile_options(ascsim_loader PRIVATE -O1)
 ascsim_layer(cli cli LINKS ascsim_loader ascsim::systemc Boost::json)

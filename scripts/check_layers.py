@@ -5,7 +5,20 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-MODELS = ["spec", "numerics", "isa", "execute", "check", "memory", "core", "chip", "trace", "capi", "cosim"]
+MODELS = [
+    "spec",
+    "numerics",
+    "isa",
+    "execute",
+    "check",
+    "memory",
+    "core",
+    "chip",
+    "analysis",
+    "output",
+    "capi",
+    "cosim",
+]
 # What each layer may include directly. The relation is transitive.
 USES = {
     "models/spec": [],
@@ -16,18 +29,23 @@ USES = {
     "models/memory": ["models/isa"],
     "models/core": ["models/execute", "models/memory"],
     "models/chip": ["models/core"],
-    "models/trace": ["models/isa"],
+    "models/analysis": ["models/isa"],
+    "models/output": ["models/analysis"],
     "models/capi": ["models/execute"],
     "models/cosim": ["models/core", "models/capi"],
     # The command drives the compiler, which in turn reads platform files.
     "platforms/cli": ["platforms", "kernels/compiler"],
     "platforms": [f"models/{name}" for name in MODELS],
-    "kernels/ascendc": ["models/isa"],
-    "kernels/acl": ["platforms"],
+    "kernels/abi": ["models/isa"],
+    "kernels/ascendc": ["kernels/abi"],
+    "kernels/runtime": ["kernels/abi", "platforms"],
+    "kernels/acl": ["kernels/runtime"],
     "kernels/compiler": ["platforms"],
 }
-WITHOUT_SYSTEMC = [f"models/{name}" for name in ("spec", "numerics", "isa", "execute", "check", "trace", "capi")]
-WITHOUT_SYSTEMC += ["kernels/ascendc", "kernels/compiler"]
+WITHOUT_SYSTEMC = [
+    f"models/{name}" for name in ("spec", "numerics", "isa", "execute", "check", "analysis", "output", "capi")
+]
+WITHOUT_SYSTEMC += ["kernels/abi", "kernels/ascendc", "kernels/compiler"]
 
 
 def layer_of(path: str) -> str | None:

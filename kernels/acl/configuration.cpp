@@ -4,18 +4,16 @@
 #include <boost/json/serialize.hpp>
 #include <cstdio>
 
+#include "kernels/runtime/print_buffer.h"
 #include "models/spec/files.h"
 #include "models/spec/text.h"
 
 namespace ascsim::acl {
 namespace {
 
-constexpr std::uint64_t kDefaultPrintBytes = 30U << 10U;
 constexpr std::int64_t kLeastPrintBytes = 1U << 10U;
 constexpr std::int64_t kMostPrintBytes = 64U << 20U;
 constexpr std::uintmax_t kMaxFileBytes = 1U << 20U;
-
-std::uint64_t print_bytes = kDefaultPrintBytes;
 
 boost::json::object read_settings(const char* path) {
     std::error_code unreadable;
@@ -35,7 +33,7 @@ boost::json::object read_settings(const char* path) {
 std::uint64_t print_bytes_in(const boost::json::object& settings) {
     const boost::json::value* size = settings.if_contains("simd_printf_fifo_size_per_core");
     if (size == nullptr) {
-        return kDefaultPrintBytes;
+        return runtime::kDefaultPrintBytes;
     }
     if (!size->is_int64() || size->get_int64() < kLeastPrintBytes || size->get_int64() > kMostPrintBytes) {
         throw UsageError("simd_printf_fifo_size_per_core is " + boost::json::serialize(*size) + "; give " +
@@ -47,17 +45,15 @@ std::uint64_t print_bytes_in(const boost::json::object& settings) {
 }  // namespace
 
 void configure(const char* path) {
-    print_bytes = kDefaultPrintBytes;
+    runtime::print_buffer_bytes = runtime::kDefaultPrintBytes;
     if (path == nullptr || *path == 0) {
         return;
     }
     try {
-        print_bytes = print_bytes_in(read_settings(path));
+        runtime::print_buffer_bytes = print_bytes_in(read_settings(path));
     } catch (const UsageError& error) {
         std::fprintf(stderr, "ascsim: warning: aclInit ignores %s: %s\n", path, error.what());
     }
 }
-
-std::uint64_t print_buffer_bytes() { return print_bytes; }
 
 }  // namespace ascsim::acl

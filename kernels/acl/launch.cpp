@@ -1,9 +1,9 @@
 #include <optional>
 
+#include "kernels/abi/launch_port.h"
 #include "kernels/acl/capture.h"
 #include "kernels/acl/errors.h"
-#include "models/isa/launch_port.h"
-#include "platforms/simulation/process.h"
+#include "platforms/device/process.h"
 
 namespace ascsim::port {
 namespace {

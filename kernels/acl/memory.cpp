@@ -4,9 +4,9 @@
 
 #include "kernels/acl/capture.h"
 #include "kernels/acl/errors.h"
-#include "kernels/acl/windows.h"
+#include "kernels/runtime/windows.h"
 #include "models/core/data_policy.h"
-#include "platforms/simulation/process.h"
+#include "platforms/device/process.h"
 
 namespace ascsim::acl {
 namespace {
@@ -22,7 +22,7 @@ aclError check_range(const std::string& call, const char* role, const void* poin
     if (pointer == nullptr) {
         return fail(ACL_ERROR_INVALID_PARAM, call + ": the " + role + " is null");
     }
-    const isa::Operand place = locate(pointer);
+    const isa::Operand place = runtime::locate(pointer);
     if (place.space != Space::GM) {
         return side != Side::Device
                    ? ACL_SUCCESS
@@ -51,7 +51,7 @@ aclError check_destination(const std::string& call, const void* to, std::size_t 
 }
 
 void note_write(const void* pointer, std::size_t bytes) {
-    const isa::Operand place = locate(pointer);
+    const isa::Operand place = runtime::locate(pointer);
     if (place.space == Space::GM && process::simulation().environment().data) {
         process::simulation().environment().data->host_wrote({place.address, place.address + bytes});
     }
@@ -69,7 +69,7 @@ aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy /*policy
         return fail(ACL_ERROR_INVALID_PARAM, "aclrtMalloc: it needs a result pointer and a size above 0");
     }
     Simulation& simulation = process::simulation();
-    open_gm_window(simulation.gm().data(), simulation.gm().size());
+    runtime::open_gm_window(simulation.gm().data(), simulation.gm().size());
     const std::optional<isa::Interval> block = simulation.allocate(bytes);
     *pointer = block ? simulation.gm().data() + block->begin : nullptr;
     return block ? ACL_SUCCESS
@@ -86,7 +86,7 @@ aclError aclrtFree(void* pointer) {
     if (pointer == nullptr) {
         return fail(ACL_ERROR_INVALID_PARAM, "aclrtFree: the pointer is null");
     }
-    const isa::Operand place = locate(pointer);
+    const isa::Operand place = runtime::locate(pointer);
     return place.space == Space::GM && process::simulation().free(place.address)
                ? ACL_SUCCESS
                : fail(ACL_ERROR_RT_PARAM_INVALID,

@@ -7,7 +7,7 @@
 #include "kernels/acl/configuration.h"
 #include "kernels/acl/errors.h"
 #include "models/numerics/formats.h"
-#include "platforms/simulation/process.h"
+#include "platforms/device/process.h"
 
 namespace ascsim::acl {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <sys/mman.h>
 
-#include "kernels/acl/windows.h"
+#include "kernels/runtime/windows.h"
 #include "models/check/checker.h"
+#include "models/output/report.h"
 #include "models/spec/text.h"
-#include "models/trace/report.h"
-#include "platforms/simulation/process.h"
+#include "platforms/device/process.h"
 
 namespace ascsim {
 namespace {
@@ -31,7 +31,7 @@ SystemcHost::SystemcHost(core::Environment& environment, core::Core& core, bool 
 SystemcHost::SystemcHost(core::Environment& environment, chip::Chip* chip, core::Core* core, bool check)
     : environment_(environment), chip_(chip), core_(core), window_(reserve_window(environment.spec.hbm.size_bytes)) {
     process::adopt({environment.spec, [this](chip::Kernel kernel) { run(std::move(kernel)); }});
-    acl::open_gm_window(window_, environment.spec.hbm.size_bytes);
+    runtime::open_gm_window(window_, environment.spec.hbm.size_bytes);
     environment.faults.on_stop = [this] { ended_.notify(sc_core::SC_ZERO_TIME); };
     if (check) {
         checker_ = std::make_unique<check::Checker>(environment.spec, environment.faults);
@@ -40,7 +40,7 @@ SystemcHost::SystemcHost(core::Environment& environment, chip::Chip* chip, core:
 }
 
 SystemcHost::~SystemcHost() {
-    acl::open_gm_window(nullptr, 0);
+    runtime::open_gm_window(nullptr, 0);
     munmap(window_, environment_.spec.hbm.size_bytes);
 }
 
@@ -56,7 +56,7 @@ std::uint8_t* SystemcHost::buffer(std::uint64_t address, std::uint64_t bytes) {
 
 void SystemcHost::run_on_core(const chip::Kernel& kernel) {
     const ChipSpec& spec = environment_.spec;
-    const std::uint32_t index = core_->scalar().party().core;
+    const std::uint32_t index = core_->scalar().issuer().core;
     const CoreKind kind = spec.is_split() ? spec.kind_of(index) : CoreKind::Coupled;
     port::KernelShape shape = kernel.shape;
     if (kind == CoreKind::Coupled) {
@@ -103,11 +103,11 @@ int SystemcHost::finish() {
             chip::explain_deadlock(*chip_, environment_.spec, chip_->scheduler().launch().blocks));
     } else if (running_) {
         environment_.faults.report({sc_core::sc_pending_activity() ? isa::Rule::Limit : isa::Rule::Deadlock,
-                                    core_ != nullptr ? core_->scalar().party() : isa::Party{},
+                                    core_ != nullptr ? core_->scalar().issuer() : isa::Issuer{},
                                     "the simulation has ended before the kernel",
                                     "simulate for longer, or check that every wait has its set"});
     }
-    trace::print_faults(environment_.faults, environment_.spec);
+    output::print_faults(environment_.faults, environment_.spec);
     return failed() ? kFaultStatus : 0;
 }
 

@@ -16,10 +16,10 @@
 #include <thread>
 
 #include "acl/acl.h"
+#include "models/output/report.h"
 #include "models/spec/text.h"
-#include "models/trace/report.h"
-#include "platforms/simulation/process.h"
-#include "platforms/simulation/summary.h"
+#include "platforms/device/process.h"
+#include "platforms/device/summary.h"
 
 namespace {
 
@@ -85,9 +85,9 @@ json::object launch(const json::object& request, int memory_file) {
     entry(static_cast<std::uint32_t>(number(request.at("blocks"))), arguments.data());
     std::fflush(stdout);
 
-    json::object report = trace::start_report(process::platform().name);
+    json::object report = output::start_report(process::platform().name);
     report["launches"].as_array().push_back(last_launch_report());
-    trace::add_faults(report, process::simulation().environment().faults, process::platform());
+    output::add_faults(report, process::simulation().environment().faults, process::platform());
     return report;
 }
 

@@ -29,7 +29,7 @@ CacheLines::Mask CacheLines::mask_of(std::uint64_t line, const isa::Region& regi
 void CacheLines::report(const isa::Ticket& ticket, std::uint64_t line, const char* problem, isa::Fault::Note other,
                         const char* fix) {
     faults_.report({isa::Rule::Cache,
-                    ticket.party,
+                    ticket.issuer,
                     describe_actor(ticket.definition->name, ticket.pipe()) + " uses the cache line " +
                         describe_bytes(Space::GM, {line, line + line_bytes_}) + ", " + problem,
                     fix,
@@ -37,7 +37,7 @@ void CacheLines::report(const isa::Ticket& ticket, std::uint64_t line, const cha
 }
 
 void CacheLines::cached_access(const isa::Ticket& ticket, const isa::Access& access, std::uint64_t address) {
-    const std::uint32_t core = ticket.party.core;
+    const std::uint32_t core = ticket.issuer.core;
     const Mask bytes = mask_of(address, access.region);
     Line& line = lines_[address];
     Copy* own = nullptr;
@@ -71,7 +71,7 @@ void CacheLines::cached_access(const isa::Ticket& ticket, const isa::Access& acc
         }
         own->dirty |= bytes;
         own->stale &= ~bytes;
-        own->store = ticket.party.source;
+        own->store = ticket.issuer.source;
     }
 }
 
@@ -89,7 +89,7 @@ void CacheLines::direct_access(const isa::Ticket& ticket, const isa::Access& acc
             }
             if (bytes.any() && access.writes()) {
                 copy.stale |= bytes;
-                copy.overwrite = ticket.party.source;
+                copy.overwrite = ticket.issuer.source;
             }
         }
     }
@@ -125,10 +125,10 @@ void CacheLines::finished(const isa::Ticket& ticket) {
     const isa::Opcode opcode = ticket.instruction.opcode;
     const isa::Operand& place = ticket.instruction.operands[0];
     if (opcode == isa::kCacheFlushAll) {
-        flush_all(ticket.party.core, ticket.party.serial);
+        flush_all(ticket.issuer.core, ticket.issuer.serial);
     } else if (opcode == isa::kCacheFlushLine && place.space == Space::GM &&
-               held_[ticket.party.core].erase(place.address / line_bytes_ * line_bytes_) != 0) {
-        flush(ticket.party.core, place.address / line_bytes_ * line_bytes_, ticket.party.serial);
+               held_[ticket.issuer.core].erase(place.address / line_bytes_ * line_bytes_) != 0) {
+        flush(ticket.issuer.core, place.address / line_bytes_ * line_bytes_, ticket.issuer.serial);
     }
     for (const isa::Access& access : ticket.description.accesses) {
         if (access.space != Space::GM || opcode == isa::kInspect) {

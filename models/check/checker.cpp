@@ -27,7 +27,7 @@ void Checker::launch_ended(const isa::Launch& /*launch*/) {
     nd_cache_.launch_ended();
 }
 
-void Checker::block_began(std::uint32_t core, const port::Block& block, Cycle /*now*/) {
+void Checker::block_began(std::uint32_t core, const isa::Block& block, Cycle /*now*/) {
     order_.block_began(core);
     operands_.block_began(core, block);
     races_.block_began(core);

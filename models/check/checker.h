@@ -17,11 +17,11 @@ public:
     void gm_allocated(isa::Interval bytes) override;
     void gm_freed(isa::Interval bytes) override;
     void launch_ended(const isa::Launch& launch) override;
-    void block_began(std::uint32_t core, const port::Block& block, Cycle now) override;
+    void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
     void block_ended(std::uint32_t core, Cycle now) override;
     void issued(const isa::Ticket& ticket) override;
-    void buffer_event(const isa::Party& party, const port::BufferEvent& event) override {
-        operands_.buffer_event(party, event);
+    void buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) override {
+        operands_.buffer_event(issuer, event);
     }
     void started(const isa::Ticket& ticket) override { order_.started(ticket); }
     void finished(const isa::Ticket& ticket) override;

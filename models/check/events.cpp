@@ -19,7 +19,7 @@ Events::Events(const ChipSpec& spec, isa::FaultLog& faults) : spec_(spec), fault
 
 void Events::flag(const isa::Ticket& ticket) {
     const auto p = ticket.instruction.params<isa::SyncParams>();
-    std::vector<Use>& flags = cores_[ticket.party.core].flags;
+    std::vector<Use>& flags = cores_[ticket.issuer.core].flags;
     const std::size_t index = (static_cast<std::size_t>(p.id) * kPipes + index_of(p.pipe)) * kPipes + index_of(p.to);
     flags.resize(std::max(flags.size(), index + 1));
     Use& use = flags[index];
@@ -28,30 +28,30 @@ void Events::flag(const isa::Ticket& ticket) {
         return;
     }
     if (!has_flags(p.pipe, p.to)) {
-        faults_.report({isa::Rule::Event, ticket.party,
-                        "a " + std::string(name_of(spec_.kind_of(ticket.party.core))) + " has no flags " +
+        faults_.report({isa::Rule::Event, ticket.issuer,
+                        "a " + std::string(name_of(spec_.kind_of(ticket.issuer.core))) + " has no flags " +
                             event_name(p.pipe, p.to),
                         "go through a pipe that both can signal, or use PipeBarrier<PIPE_ALL>()"});
     }
     if (use.balance++ > 0) {
         faults_.report({isa::Rule::Event,
-                        ticket.party,
+                        ticket.issuer,
                         "flag " + event_name(p.pipe, p.to) + " " + std::to_string(p.id) +
                             " is set a second time with no wait between, and a flag is one bit",
                         "wait for the first set before this one, or use another ID",
                         {{use.last.source, "the first set"}}});
     }
-    use.last = ticket.party;
+    use.last = ticket.issuer;
 }
 
 void Events::mutex(const isa::Ticket& ticket) {
     const auto p = ticket.instruction.params<isa::SyncParams>();
-    std::vector<Use>& mutexes = cores_[ticket.party.core].mutexes;
+    std::vector<Use>& mutexes = cores_[ticket.issuer.core].mutexes;
     mutexes.resize(spec_.sync.mutexes);
     Use& use = mutexes[p.id];
     const bool locks = ticket.instruction.opcode == isa::kLock;
     if (locks ? use.balance != 0 : use.balance == 0 || use.pipe != p.pipe) {
-        isa::Fault fault{isa::Rule::Event, ticket.party,
+        isa::Fault fault{isa::Rule::Event, ticket.issuer,
                          "mutex " + std::to_string(p.id) + (locks ? " is locked on " : " is unlocked on ") +
                              name_of(p.pipe) +
                              (use.balance == 0 ? ", but it is not locked"
@@ -62,7 +62,7 @@ void Events::mutex(const isa::Ticket& ticket) {
         }
         faults_.report(std::move(fault));
     }
-    use = {locks ? 1 : 0, p.pipe, ticket.party};
+    use = {locks ? 1 : 0, p.pipe, ticket.issuer};
 }
 
 void Events::issued(const isa::Ticket& ticket) {

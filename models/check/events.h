@@ -19,7 +19,7 @@ private:
     struct Use {
         std::int32_t balance = 0;  // sets less waits; a wait may be issued before its set
         Pipe pipe = Pipe::None;
-        isa::Party last;
+        isa::Issuer last;
     };
     struct CoreState {
         std::vector<Use> flags;

@@ -96,7 +96,7 @@ public:
         : faults_(faults), pages_(ceil_div(ub_bytes, isa::kRegisterBytes)) {}
 
     void observe(const isa::Ticket& function, const isa::MicroEvent& event) {
-        if (function.party.serial != party_.serial || chain_of_.empty()) {
+        if (function.issuer.serial != issuer_.serial || chain_of_.empty()) {
             begin(function);
         }
         const isa::MicroOp& operation = *event.operation;
@@ -149,7 +149,7 @@ private:
     };
 
     void begin(const isa::Ticket& function) {
-        party_ = function.party;
+        issuer_ = function.issuer;
         ++functions_;
         ticks_ = 0;
         registers_ = 0;
@@ -246,8 +246,8 @@ private:
     }
 
     void report(isa::Fault fault, isa::SourceId source) {
-        fault.party = party_;
-        fault.party.source = source;
+        fault.issuer = issuer_;
+        fault.issuer.source = source;
         faults_.report(std::move(fault));
     }
 
@@ -312,7 +312,7 @@ private:
     }
 
     isa::FaultLog& faults_;
-    isa::Party party_;
+    isa::Issuer issuer_;
     Clocks clocks_;
     std::vector<std::uint32_t> chain_of_;  // per register, for its loads and its stores
     std::vector<Page> pages_;
@@ -330,7 +330,7 @@ LocalMemBarChecker::LocalMemBarChecker(const ChipSpec& spec, isa::FaultLog& faul
 LocalMemBarChecker::~LocalMemBarChecker() = default;
 
 void LocalMemBarChecker::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
-    std::unique_ptr<Function>& state = functions_[function.party.core];
+    std::unique_ptr<Function>& state = functions_[function.issuer.core];
     if (!state) {
         state = std::make_unique<Function>(spec_.size_of(Space::UB), faults_);
     }

@@ -17,8 +17,8 @@ void NdCache::dropped(std::uint32_t core) { cores_[core].dropped = true; }
 
 void NdCache::issued(const isa::Ticket& ticket) {
     if (ticket.instruction.opcode == isa::kNdDma) {
-        if (Cache& cache = cores_[ticket.party.core]; std::exchange(cache.dropped, false)) {
-            cache.first_after_drop.push_back(ticket.party.serial);
+        if (Cache& cache = cores_[ticket.issuer.core]; std::exchange(cache.dropped, false)) {
+            cache.first_after_drop.push_back(ticket.issuer.serial);
         }
     }
 }
@@ -32,9 +32,9 @@ void NdCache::read(const isa::Ticket& ticket, const isa::Region& bytes, Cache& c
                 continue;
             }
             // The vendor names only other cores' writes as the danger.
-            const bool own = overwrite.writer.core == ticket.party.core;
+            const bool own = overwrite.writer.core == ticket.issuer.core;
             faults_.report({isa::Rule::Cache,
-                            ticket.party,
+                            ticket.issuer,
                             describe_actor(ticket.definition->name, ticket.pipe()) + " reads " +
                                 describe_bytes(Space::GM, *used) + ", of which the NDDMA cache may hold an old copy",
                             "call NdDmaDci before this copy",
@@ -53,7 +53,7 @@ void NdCache::write(const isa::Ticket& ticket, const isa::Region& bytes) {
         for (Held& held : entry.second.held) {
             if (const auto stale = isa::find_overlap(held.bytes, bytes);
                 stale && held.overwrites.size() < kRemembered) {
-                held.overwrites.push_back({*stale, ticket.party});
+                held.overwrites.push_back({*stale, ticket.issuer});
             }
         }
     }
@@ -63,9 +63,9 @@ void NdCache::finished(const isa::Ticket& ticket) {
     if (cores_.empty()) {
         return;
     }
-    Cache* cache = ticket.instruction.opcode == isa::kNdDma ? &cores_[ticket.party.core] : nullptr;
+    Cache* cache = ticket.instruction.opcode == isa::kNdDma ? &cores_[ticket.issuer.core] : nullptr;
     if (cache != nullptr && !cache->first_after_drop.empty() &&
-        cache->first_after_drop.front() == ticket.party.serial) {
+        cache->first_after_drop.front() == ticket.issuer.serial) {
         cache->first_after_drop.pop_front();
         cache->held.clear();
     }

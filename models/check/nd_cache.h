@@ -20,7 +20,7 @@ public:
 private:
     struct Overwrite {
         isa::Interval bytes;  // the first run that the write shares with the read
-        isa::Party writer;
+        isa::Issuer writer;
     };
     struct Held {
         isa::Region bytes;

@@ -16,17 +16,17 @@ std::string deed_of(const isa::Access& access) {
 
 void Operands::report(const isa::Ticket& ticket, isa::Rule rule, const std::string& message, std::string fix,
                       std::vector<isa::Fault::Note> related) {
-    faults_.report({rule, ticket.party, describe_actor(ticket.definition->name, ticket.pipe()) + " " + message,
+    faults_.report({rule, ticket.issuer, describe_actor(ticket.definition->name, ticket.pipe()) + " " + message,
                     std::move(fix), std::move(related)});
 }
 
-void Operands::buffer_event(const isa::Party& party, const port::BufferEvent& event) {
-    using Kind = port::BufferEvent::Kind;
-    CoreState& core = cores_[party.core];
+void Operands::buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) {
+    using Kind = isa::BufferEvent::Kind;
+    CoreState& core = cores_[issuer.core];
     if (event.kind == Kind::Take || event.kind == Kind::Free) {
         core.freed.resize(std::max<std::size_t>(core.freed.size(), event.buffer + 1));
         core.freed[event.buffer] =
-            event.kind == Kind::Free ? Freed{party.source, {event.address, event.address + event.bytes}} : Freed{};
+            event.kind == Kind::Free ? Freed{issuer.source, {event.address, event.address + event.bytes}} : Freed{};
         return;
     }
     if (event.space == Space::GM || event.space == Space::None) {
@@ -39,7 +39,7 @@ void Operands::buffer_event(const isa::Party& party, const port::BufferEvent& ev
     if (event.address + event.bytes > usable) {
         faults_.report(
             {isa::Rule::Capacity,
-             party,
+             issuer,
              "this allocation of " + std::to_string(event.bytes) + " bytes takes " + name_of(event.space) + " to " +
                  std::to_string(event.address + event.bytes) + ", but " + spec_.name + " has " +
                  std::to_string(usable) + (reserved == 0 ? "" : " besides its reserve of " + std::to_string(reserved)),
@@ -68,14 +68,14 @@ void Operands::check_operand(const isa::Ticket& ticket, unsigned index) {
     if (operand.space == Space::SSBuffer && operand.address % kMailboxAlignment != 0) {
         // A warning: no scalar is that wide, so the reference's figure would leave most of the memory out of reach.
         faults_.report({isa::Rule::Alignment,
-                        ticket.party,
+                        ticket.issuer,
                         std::string(ticket.definition->name) + " of SSBuffer starts " +
                             std::to_string(operand.address % kMailboxAlignment) + " bytes past a multiple of 32",
                         "give each value a 32-byte slot of its own",
                         {},
                         isa::Severity::Warning});
     }
-    const std::vector<Freed>& freed = cores_[ticket.party.core].freed;
+    const std::vector<Freed>& freed = cores_[ticket.issuer.core].freed;
     if (operand.buffer != 0 && operand.buffer < freed.size() &&
         freed[operand.buffer].bytes.overlaps({operand.address, operand.address + 1})) {
         report(ticket, isa::Rule::Queue,

@@ -14,8 +14,8 @@ public:
 
     void allocated(isa::Interval bytes) { allocations_[bytes.begin] = bytes.end; }
     void freed(isa::Interval bytes) { allocations_.erase(bytes.begin); }
-    void block_began(std::uint32_t core, const port::Block& block) { cores_[core] = {block.shape, {}}; }
-    void buffer_event(const isa::Party& party, const port::BufferEvent& event);
+    void block_began(std::uint32_t core, const isa::Block& block) { cores_[core] = {block.shape, {}}; }
+    void buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event);
     void issued(const isa::Ticket& ticket);
     // For the accesses that execution has added.
     void finished(const isa::Ticket& ticket);
@@ -26,7 +26,7 @@ private:
         isa::Interval bytes;
     };
     struct CoreState {
-        port::KernelShape shape;
+        isa::KernelShape shape;
         std::vector<Freed> freed;  // by Operand::buffer; empty bytes while it is in use
     };
 

@@ -86,53 +86,54 @@ void Order::block_began(std::uint32_t core) {
 }
 
 void Order::issued(const isa::Ticket& ticket) {
-    CoreState& core = cores_[ticket.party.core];
+    CoreState& core = cores_[ticket.issuer.core];
     PipeState& pipe = core.pipes[index_of(ticket.pipe())];
     if (pipe.inherited_version != core.scalar_version && ticket.pipe() != Pipe::S) {
         pipe.inherited_version = core.scalar_version;
-        pipe.inherited.push_back({ticket.party.serial, core.pipes[index_of(Pipe::S)].clock});
+        pipe.inherited.push_back({ticket.issuer.serial, core.pipes[index_of(Pipe::S)].clock});
     }
 }
 
 Clock& Order::catch_up(const isa::Ticket& ticket) {
-    PipeState& pipe = cores_[ticket.party.core].pipes[index_of(ticket.pipe())];
-    for (; !pipe.inherited.empty() && pipe.inherited.front().first <= ticket.party.serial; pipe.inherited.pop_front()) {
+    PipeState& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
+    for (; !pipe.inherited.empty() && pipe.inherited.front().first <= ticket.issuer.serial;
+         pipe.inherited.pop_front()) {
         pipe.clock.join(pipe.inherited.front().second);
     }
-    pipe.clock.own[kIssueLane] = std::max(pipe.clock.own[kIssueLane], ticket.party.serial);
+    pipe.clock.own[kIssueLane] = std::max(pipe.clock.own[kIssueLane], ticket.issuer.serial);
     return pipe.clock;
 }
 
 void Order::started(const isa::Ticket& ticket) {
-    CoreState& core = cores_[ticket.party.core];
+    CoreState& core = cores_[ticket.issuer.core];
     Clock& clock = catch_up(ticket);
     if (stays_unfinished(ticket)) {
         core.pipes[index_of(ticket.pipe())].unfinished.push_back(clock);
     } else if (ticket.instruction.opcode == isa::kPipeBarrier) {
-        clock.own[index_of(ticket.pipe())] = ticket.party.serial;
+        clock.own[index_of(ticket.pipe())] = ticket.issuer.serial;
     } else if (ticket.instruction.opcode == isa::kBarrierAll) {
         for (const PipeState& pipe : core.pipes) {
             clock.join(pipe.clock);
         }
-        clock.own.fill(ticket.party.serial);
-        core.last_scalar_release = ticket.party.serial;
+        clock.own.fill(ticket.issuer.serial);
+        core.last_scalar_release = ticket.issuer.serial;
         ++core.scalar_version;
     }
 }
 
 void Order::finished(const isa::Ticket& ticket) {
     if (stays_unfinished(ticket)) {
-        cores_[ticket.party.core].pipes[index_of(ticket.pipe())].unfinished.pop_front();
+        cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].unfinished.pop_front();
     }
 }
 
 void Order::released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) {
-    CoreState& core = cores_[ticket.party.core];
+    CoreState& core = cores_[ticket.issuer.core];
     points_.resize(std::max<std::size_t>(points_.size(), point + 1));
     Point& target = points_[point];
     Clock clock = clock_of(ticket);
-    clock.own[index_of(ticket.pipe())] = ticket.party.serial;
-    core.last_scalar_release = ticket.pipe() == Pipe::S ? ticket.party.serial : core.last_scalar_release;
+    clock.own[index_of(ticket.pipe())] = ticket.issuer.serial;
+    core.last_scalar_release = ticket.pipe() == Pipe::S ? ticket.issuer.serial : core.last_scalar_release;
     if (ticket.instruction.opcode != isa::kCrossCoreSet) {
         target = {std::move(clock), core.run, ticket.pipe()};
         return;
@@ -144,7 +145,7 @@ void Order::released(const isa::Ticket& ticket, isa::SyncPoint point, bool first
 }
 
 void Order::acquired(const isa::Ticket& ticket, isa::SyncPoint point) {
-    CoreState& core = cores_[ticket.party.core];
+    CoreState& core = cores_[ticket.issuer.core];
     Clock& clock = catch_up(ticket);
     const Point& source = points_[point];
     const std::size_t lane = index_of(ticket.pipe());
@@ -163,13 +164,13 @@ std::shared_ptr<const Clock> Order::publish(const isa::Ticket& ticket) {
     auto clock = std::make_shared<Clock>(clock_of(ticket));
     // A pipe's earlier writes may still be on their way, so a flag written by DMA vouches only for what it waited for.
     if (ticket.pipe() == Pipe::S) {
-        clock->own[index_of(Pipe::S)] = cores_[ticket.party.core].last_scalar_release = ticket.party.serial;
+        clock->own[index_of(Pipe::S)] = cores_[ticket.issuer.core].last_scalar_release = ticket.issuer.serial;
     }
     return clock;
 }
 
 void Order::observe(const isa::Ticket& ticket, const Clock& published, RunId writer) {
-    CoreState& core = cores_[ticket.party.core];
+    CoreState& core = cores_[ticket.issuer.core];
     PipeState& pipe = core.pipes[index_of(ticket.pipe())];
     pipe.clock.join_foreign(core.run, published, writer);
     pipe.unfinished.for_each([&](Clock& clock) { clock.join_foreign(core.run, published, writer); });

@@ -59,7 +59,7 @@ public:
     RunId run_of(std::uint32_t core) const { return cores_[core].run; }
     // What was known when this instruction, the oldest unfinished one of its pipe, started.
     const Clock& clock_of(const isa::Ticket& ticket) const {
-        const PipeState& pipe = cores_[ticket.party.core].pipes[index_of(ticket.pipe())];
+        const PipeState& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
         return pipe.unfinished.empty() ? pipe.clock : pipe.unfinished.front();
     }
     // The serial of the scalar unit's last set: no other pipe can tell its later accesses apart.

@@ -56,7 +56,7 @@ Touch Races::touch_of(const isa::Ticket& ticket, const Access& access) const {
     return {
         access.region.hull(),
         access.region,
-        {ticket.party, ticket.definition->name, order_.run_of(ticket.party.core), ticket.pipe(),
+        {ticket.issuer, ticket.definition->name, order_.run_of(ticket.issuer.core), ticket.pipe(),
          static_cast<std::uint8_t>(lane), access.kind, static_cast<std::uint8_t>(access.flags & ~Access::kPadding)}};
 }
 
@@ -67,7 +67,7 @@ Races::LocalMemory* Races::local_memory(const isa::Ticket& ticket, const Access&
         (ticket.instruction.operands[access.operand].flags & isa::Operand::kRawRegister) == 0) {
         return nullptr;
     }
-    const int owner = owners_[ticket.party.core][index_of(space)];
+    const int owner = owners_[ticket.issuer.core][index_of(space)];
     return owner < 0 || is_shared(space) ? nullptr : &local_[owner][index_of(memory_of(space))];
 }
 
@@ -87,7 +87,7 @@ bool Races::is_exempt(const Stamp& earlier, const Stamp& later) const {
         return (earlier.flags & Access::kUnitFlag) != 0 && (later.flags & Access::kUnitFlag) != 0;
     }
     const bool both_gated = (earlier.flags & Access::kUnitFlagFlip) != 0 && (later.flags & Access::kUnitFlag) != 0;
-    return earlier.party.serial == later.party.serial || later.pipe == Pipe::S || later.pipe == Pipe::MTE1 ||
+    return earlier.issuer.serial == later.issuer.serial || later.pipe == Pipe::S || later.pipe == Pipe::MTE1 ||
            (later.pipe == Pipe::V && spec_.vector.ordered) || (earlier.flags & Access::kOrderedInPipe) != 0 ||
            both_gated;
 }
@@ -95,14 +95,14 @@ bool Races::is_exempt(const Stamp& earlier, const Stamp& later) const {
 void Races::check_local(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& touch, Space space) {
     const Clock& clock = order_.clock_of(ticket);
     const Stamp& stamp = touch.stamp;
-    for (auto known = contests_.begin(); known != contests_.end() && !stamp.writes();) {
+    for (auto known = write_conflicts_.begin(); known != write_conflicts_.end() && !stamp.writes();) {
         const bool read = known->memory == &memory &&
                           isa::find_overlap(touch.region, {known->conflict.bytes.begin,
                                                            known->conflict.bytes.end - known->conflict.bytes.begin});
         if (read) {
             report(known->conflict);
         }
-        known = read ? contests_.erase(known) : known + 1;
+        known = read ? write_conflicts_.erase(known) : known + 1;
     }
     const bool keeps_order = stamp.pipe == Pipe::S || (stamp.pipe == Pipe::V && spec_.vector.ordered);
     for (const Lane& lane : memory) {
@@ -118,7 +118,7 @@ void Races::check_local(const isa::Ticket& ticket, const LocalMemory& memory, co
             const Touch* oldest = nullptr;
             isa::Interval bytes;
             for (auto other = log.touches().rbegin();
-                 other != log.touches().rend() && other->stamp.party.serial > known; ++other) {
+                 other != log.touches().rend() && other->stamp.issuer.serial > known; ++other) {
                 if (!other->hull.overlaps(touch.hull) || is_exempt(other->stamp, stamp)) {
                     continue;
                 }
@@ -134,19 +134,19 @@ void Races::check_local(const isa::Ticket& ticket, const LocalMemory& memory, co
                 const Conflict conflict{oldest->stamp, stamp, space, bytes, refills};
                 const bool copies = lane.run == stamp.run && lane.lane == stamp.lane && writes == 1 && stamp.writes() &&
                                     ticket.definition->engine == isa::Engine::Transfer;
-                copies ? contest(conflict, memory) : report(conflict);
+                copies ? defer(conflict, memory) : report(conflict);
             }
         }
     }
 }
 
-void Races::contest(const Conflict& conflict, const LocalMemory& memory) {
-    const auto known = std::find_if(contests_.begin(), contests_.end(), [&](const Contest& other) {
-        return other.memory == &memory && other.conflict.earlier.party.source == conflict.earlier.party.source &&
-               other.conflict.later.party.source == conflict.later.party.source;
+void Races::defer(const Conflict& conflict, const LocalMemory& memory) {
+    const auto known = std::find_if(write_conflicts_.begin(), write_conflicts_.end(), [&](const WriteConflict& other) {
+        return other.memory == &memory && other.conflict.earlier.issuer.source == conflict.earlier.issuer.source &&
+               other.conflict.later.issuer.source == conflict.later.issuer.source;
     });
-    if (known == contests_.end()) {
-        contests_.push_back({conflict, &memory, 1});
+    if (known == write_conflicts_.end()) {
+        write_conflicts_.push_back({conflict, &memory, 1});
     } else {
         known->conflict.bytes.include(conflict.bytes);
         ++known->count;
@@ -159,27 +159,27 @@ void Races::record_local(LocalMemory& memory, const Touch& touch) {
                              [&](const Lane& known) { return known.run == stamp.run && known.lane == stamp.lane; });
     TouchLog& log = (lane != memory.end() ? *lane : memory.emplace_back(Lane{stamp.run, stamp.lane, {}}))
                         .logs[stamp.writes() ? 1 : 0];
-    if (stamp.pipe != Pipe::S || !log.extend(touch, order_.last_scalar_release(stamp.party.core))) {
+    if (stamp.pipe != Pipe::S || !log.extend(touch, order_.last_scalar_release(stamp.issuer.core))) {
         log.add(touch);
     }
 }
 
 void Races::visit_shared(const isa::Ticket& ticket, GmHistory& history, const Touch& touch, Space space) {
     Stamp stamp = touch.stamp;
-    const std::uint32_t core = stamp.party.core;
+    const std::uint32_t core = stamp.issuer.core;
     const bool small = touch.region.bytes() <= GmHistory::kFlagBytes;
     if (small && !stamp.writes()) {
-        const std::uint64_t place = touch.hull.begin ^ std::uint64_t{stamp.party.source} << 40U;
+        const std::uint64_t place = touch.hull.begin ^ std::uint64_t{stamp.issuer.source} << 40U;
         if (std::exchange(last_small_read_[core], place) == place) {
-            polling_lines_.insert(stamp.party.source);
+            polling_lines_.insert(stamp.issuer.source);
         }
         if (just_invalidated_[core] && stamp.pipe == Pipe::S) {
-            refreshing_lines_.insert(stamp.party.source);
+            refreshing_lines_.insert(stamp.issuer.source);
         }
     }
     const auto visit = [&](const GmHistory::Entry& other, isa::Interval bytes, bool refills) {
         const Stamp& earlier = other.stamp;
-        if (order_.clock_of(ticket).known(stamp.run, earlier.run, earlier.lane) >= earlier.party.serial ||
+        if (order_.clock_of(ticket).known(stamp.run, earlier.run, earlier.lane) >= earlier.issuer.serial ||
             is_exempt(earlier, stamp)) {
             return;
         }
@@ -193,7 +193,7 @@ void Races::visit_shared(const isa::Ticket& ticket, GmHistory& history, const To
             return;
         }
         if (between_cores && small && other.small && earlier.writes() != stamp.writes()) {
-            ++suspects_.try_emplace({earlier.party.source, stamp.party.source}, conflict, 0).first->second.second;
+            ++suspects_.try_emplace({earlier.issuer.source, stamp.issuer.source}, conflict, 0).first->second.second;
         } else {
             report(conflict);
         }
@@ -209,7 +209,7 @@ void Races::visit_shared(const isa::Ticket& ticket, GmHistory& history, const To
 }
 
 void Races::finished(const isa::Ticket& ticket) {
-    const std::uint32_t core = ticket.party.core;
+    const std::uint32_t core = ticket.issuer.core;
     const std::vector<Access>& accesses = ticket.description.accesses;
     if (ticket.instruction.opcode == isa::kInspect) {
         return;
@@ -236,22 +236,22 @@ isa::Fault Races::explain(const Conflict& conflict) const {
     const Stamp* second = &conflict.later;
     const bool same_core = first->run == second->run;
     // Within a core program order says which is the later. Between cores it is the consumer, or else the refill.
-    if (same_core ? first->party.serial > second->party.serial : !first->writes() && !conflict.refills) {
+    if (same_core ? first->issuer.serial > second->issuer.serial : !first->writes() && !conflict.refills) {
         std::swap(first, second);
     }
-    isa::Fault fault{isa::Rule::Race, second->party};
+    isa::Fault fault{isa::Rule::Race, second->issuer};
     fault.message = describe_actor(second->name, second->pipe) + (second->writes() ? " writes " : " reads ") +
                     describe_bytes(conflict.space, conflict.bytes) + " while " +
                     describe_actor(first->name, first->pipe) +
-                    (same_core ? "" : " of " + spec_.core_name(first->party.core)) + " may still be " +
+                    (same_core ? "" : " of " + spec_.core_name(first->issuer.core)) + " may still be " +
                     (first->writes() ? "writing" : "reading") + " it";
-    fault.related.push_back({first->party.source, std::string("the ") + (first->writes() ? "write" : "read") +
-                                                      ", on block " + std::to_string(first->party.block) +
-                                                      ", instruction " + std::to_string(first->party.serial)});
+    fault.related.push_back({first->issuer.source, std::string("the ") + (first->writes() ? "write" : "read") +
+                                                       ", on block " + std::to_string(first->issuer.block) +
+                                                       ", instruction " + std::to_string(first->issuer.serial)});
     if (same_core) {
         fault.fix = fix_within_core(*first, *second);
-    } else if (first->party.block == second->party.block) {
-        const bool both_vector = spec_.kind_of(first->party.core) == spec_.kind_of(second->party.core);
+    } else if (first->issuer.block == second->issuer.block) {
+        const bool both_vector = spec_.kind_of(first->issuer.core) == spec_.kind_of(second->issuer.core);
         fault.fix = std::string("add CrossCoreSetFlag<") + (both_vector ? "1" : "2") + ", PIPE_" +
                     name_of(first->pipe) + ">(id) after the first and CrossCoreWaitFlag(id) before the second" +
                     (both_vector ? ", on both vector cores; or give each its own bytes" : "");
@@ -283,7 +283,7 @@ bool Races::launch_ended() {
         }
     }
     suspects_.clear();
-    for (const Contest& unread : std::exchange(contests_, {})) {
+    for (const WriteConflict& unread : std::exchange(write_conflicts_, {})) {
         isa::Fault fault = explain(unread.conflict);
         fault.message += "; nothing reads the result";
         fault.severity = isa::Severity::Warning;

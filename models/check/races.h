@@ -36,7 +36,7 @@ private:
     };
 
     // Two copies of one pipe into the same local bytes do harm only if those bytes are then read.
-    struct Contest {
+    struct WriteConflict {
         Conflict conflict;
         const LocalMemory* memory;
         std::uint64_t count;
@@ -47,7 +47,7 @@ private:
     GmHistory* shared_memory(std::uint32_t core, const isa::Access& access);
     bool is_exempt(const Stamp& earlier, const Stamp& later) const;
     void check_local(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& touch, Space space);
-    void contest(const Conflict& conflict, const LocalMemory& memory);
+    void defer(const Conflict& conflict, const LocalMemory& memory);
     void record_local(LocalMemory& memory, const Touch& touch);
     void visit_shared(const isa::Ticket& ticket, GmHistory& history, const Touch& touch, Space space);
     isa::Fault explain(const Conflict& conflict) const;
@@ -62,7 +62,7 @@ private:
     std::map<int, GmHistory> mailboxes_;                       // the SSBuffers, by owner
     // Races on a few bytes between cores wait for the end of the launch: the reader may turn out to be polling.
     std::map<std::pair<isa::SourceId, isa::SourceId>, std::pair<Conflict, std::uint64_t>> suspects_;
-    std::vector<Contest> contests_;
+    std::vector<WriteConflict> write_conflicts_;
     std::set<isa::SourceId> polling_lines_;
     std::set<isa::SourceId> refreshing_lines_;  // scalar loads that follow a cache invalidation
     std::vector<std::uint64_t> last_small_read_;

@@ -11,8 +11,8 @@ bool TouchLog::extend(const Touch& touch, std::uint64_t since) {
         return false;
     }
     Touch& last = touches_.back();
-    if (last.stamp.party.serial <= since || last.hull.end != touch.hull.begin ||
-        last.region.rank() + touch.region.rank() != 0 || last.stamp.party.source != touch.stamp.party.source ||
+    if (last.stamp.issuer.serial <= since || last.hull.end != touch.hull.begin ||
+        last.region.rank() + touch.region.rank() != 0 || last.stamp.issuer.source != touch.stamp.issuer.source ||
         !last.stamp.same_actor(touch.stamp)) {
         return false;
     }

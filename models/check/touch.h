@@ -7,7 +7,7 @@ namespace ascsim::check {
 
 // Who touched some bytes, and how.
 struct Stamp {
-    isa::Party party;
+    isa::Issuer issuer;
     const char* name = "";
     RunId run = 0;
     Pipe pipe = Pipe::None;

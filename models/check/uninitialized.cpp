@@ -20,7 +20,7 @@ void Uninitialized::block_began(std::uint32_t core) {
 }
 
 Uninitialized::Memory* Uninitialized::memory_of_space(Space space) {
-    const int owner = space == Space::GM || space == Space::SPR ? -1 : spec_.owner_of(ticket_->party.core, space);
+    const int owner = space == Space::GM || space == Space::SPR ? -1 : spec_.owner_of(ticket_->issuer.core, space);
     if (owner < 0) {
         return nullptr;
     }
@@ -43,9 +43,9 @@ Uninitialized::OriginId Uninitialized::origin_of(const Memory& memory, Space spa
 
 Uninitialized::OriginId Uninitialized::add_origin(Space space, isa::Interval bytes, bool overwrote) {
     const auto [entry, added] =
-        origin_ids_.try_emplace({ticket_->party.source, overwrote}, static_cast<OriginId>(origins_.size()));
+        origin_ids_.try_emplace({ticket_->issuer.source, overwrote}, static_cast<OriginId>(origins_.size()));
     if (added) {
-        origins_.push_back({ticket_->party,
+        origins_.push_back({ticket_->issuer,
                             describe_actor(ticket_->definition->name, ticket_->pipe()) +
                                 (overwrote ? " overwrites " : " reads ") + describe_bytes(space, bytes),
                             overwrote});
@@ -164,16 +164,16 @@ void Uninitialized::follow_whole_operands() {
 }
 
 void Uninitialized::escape(OriginId origin, const std::string& how) {
-    const isa::Party& party = origin != 0 ? origins_[origin].party : ticket_->party;
+    const isa::Issuer& issuer = origin != 0 ? origins_[origin].issuer : ticket_->issuer;
     for (isa::Fault& known : pending_) {
-        if (known.party.source == party.source) {
+        if (known.issuer.source == issuer.source) {
             ++known.count;
             return;
         }
     }
     const std::string actor = describe_actor(ticket_->definition->name, ticket_->pipe());
     isa::Fault fault{isa::Rule::Uninitialized,
-                     party,
+                     issuer,
                      {},
                      "write those bytes first, for example with Duplicate, or leave them out of the result"};
     if (origins_[origin].overwrote) {
@@ -181,10 +181,10 @@ void Uninitialized::escape(OriginId origin, const std::string& how) {
         fault.message = origins_[origin].deed + " in the reserve, where the kernel has data that it still needs";
         fault.fix = "keep the kernel's tensors within the first " +
                     std::to_string(isa::usable_bytes(spec_, Space::UB, {})) + " bytes of UB";
-        fault.related.push_back({ticket_->party.source, actor + " " + how});
+        fault.related.push_back({ticket_->issuer.source, actor + " " + how});
     } else if (origin != 0) {
         fault.message = origins_[origin].deed + ", which nothing has written, and its result is used";
-        fault.related.push_back({ticket_->party.source, actor + " " + how});
+        fault.related.push_back({ticket_->issuer.source, actor + " " + how});
     } else {
         fault.message = actor + " " + how + ", but nothing has written its source";
     }

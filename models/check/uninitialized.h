@@ -24,7 +24,7 @@ private:
     // been moved.
     using OriginId = std::uint32_t;
     struct Origin {
-        isa::Party party;
+        isa::Issuer issuer;
         std::string deed;
         bool overwrote = false;
     };

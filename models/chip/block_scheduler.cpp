@@ -17,7 +17,7 @@ void BlockScheduler::make_tasks() {
 
 void BlockScheduler::make_slots() {
     const ChipSpec& spec = environment_.spec;
-    const port::KernelShape shape = kernel_.shape;
+    const isa::KernelShape shape = kernel_.shape;
     slots_.clear();
     std::array<Task, 2> unplaced = tasks_;
     for (std::uint32_t core = 0; core < spec.core_count(); ++core) {
@@ -35,7 +35,7 @@ void BlockScheduler::make_slots() {
 std::vector<std::uint32_t> BlockScheduler::start(Kernel kernel) {
     const ChipSpec& spec = environment_.spec;
     kernel_ = std::move(kernel);
-    port::KernelShape& shape = kernel_.shape;
+    isa::KernelShape& shape = kernel_.shape;
     if (!spec.is_split()) {
         shape.cubes = 0;
         shape.vectors = 1;
@@ -67,15 +67,15 @@ void BlockScheduler::dispatch(std::size_t slot, Cycle earliest) {
     const std::uint32_t index = tasks_[slots_[slot].task].next++;
     for (const std::uint32_t core : cores) {
         const bool in_group = kernel_.shape.mixed() && core != cores.front();
-        const port::Block block{index,
-                                kernel_.blocks,
-                                in_group ? core - cores.front() - 1 : 0,
-                                in_group ? kernel_.shape.vectors : 1U,
-                                core,
-                                kernel_.dynamic_ub_bytes,
-                                spec.is_split() ? spec.kind_of(core) : CoreKind::Coupled,
-                                kernel_.shape,
-                                kernel_.blocks - tasks_[0].end};
+        const isa::Block block{index,
+                               kernel_.blocks,
+                               in_group ? core - cores.front() - 1 : 0,
+                               in_group ? kernel_.shape.vectors : 1U,
+                               core,
+                               kernel_.dynamic_ub_bytes,
+                               spec.is_split() ? spec.kind_of(core) : CoreKind::Coupled,
+                               kernel_.shape,
+                               kernel_.blocks - tasks_[0].end};
         cores_[core]->start_block(block, start, kernel_.body, [this, slot] { core_done(slot); });
     }
 }

@@ -7,7 +7,7 @@ namespace ascsim::chip {
 
 struct Kernel {
     std::string name;
-    port::KernelShape shape;
+    isa::KernelShape shape;
     std::uint32_t blocks = 1;
     std::uint32_t dynamic_ub_bytes = 0;
     std::function<void()> body;  // every core runs its own copy

@@ -24,7 +24,7 @@ void CrossCoreSync::begin_launch(const isa::Launch& launch, std::vector<std::uin
 CrossCoreSync::Route CrossCoreSync::route_of(const isa::Ticket& set) const {
     const ChipSpec& spec = environment_.spec;
     const auto p = set.instruction.params<isa::SyncParams>();
-    const std::uint32_t sender = set.party.core;
+    const std::uint32_t sender = set.issuer.core;
     const CoreKind kind = spec.kind_of(sender);
     const std::uint32_t first = sender - sender % spec.cores_per_group();
     const auto id = static_cast<unsigned>(p.id);
@@ -60,7 +60,7 @@ void CrossCoreSync::report(const isa::Ticket& set, Cycle now) {
         return;
     }
     Rendezvous& meeting = rendezvous_[{set.instruction.params<isa::SyncParams>().mode, route.key, route.counter}];
-    const std::uint64_t index = meeting.reports_by_core[set.party.core]++ - meeting.completed;
+    const std::uint64_t index = meeting.reports_by_core[set.issuer.core]++ - meeting.completed;
     const bool first = index == meeting.rounds.size();
     if (first) {
         meeting.rounds.push_back(
@@ -74,10 +74,10 @@ void CrossCoreSync::report(const isa::Ticket& set, Cycle now) {
 
     const ChipSpec::Sync& sync = environment_.spec.sync;
     for (const std::uint32_t core : route.receivers) {
-        if (flags_[core]->deliver(route.counter, {now + sync.cross_core_cycles, round.point, set.party.serial}) >
+        if (flags_[core]->deliver(route.counter, {now + sync.cross_core_cycles, round.point, set.issuer.serial}) >
             sync.cross_core_limit) {
             environment_.faults.report(
-                {isa::Rule::Event, set.party,
+                {isa::Rule::Event, set.issuer,
                  "CrossCoreSetFlag raises counter " + std::to_string(route.counter % 16) + " of " +
                      environment_.spec.core_name(core) + " beyond " + std::to_string(sync.cross_core_limit),
                  "let the receiver answer with a flag of its own, so that the sender cannot run so far ahead"});

@@ -7,10 +7,10 @@ namespace ascsim::chip {
 namespace {
 
 struct Stuck {
-    isa::Party party;
+    isa::Issuer issuer;
     std::string what;
     std::string fix;
-    int distance;  // how likely it only waits for another stuck party; the lowest is the cause
+    int distance;  // how likely it only waits for another stuck issuer; the lowest is the cause
 };
 
 Stuck describe_wait(const isa::Ticket& ticket, std::uint32_t blocks, std::uint32_t started) {
@@ -20,22 +20,22 @@ Stuck describe_wait(const isa::Ticket& ticket, std::uint32_t blocks, std::uint32
     switch (ticket.instruction.opcode) {
         case isa::kWaitFlag: {
             const std::string event = std::string(name_of(p.pipe)) + "_" + name_of(p.to);
-            return {ticket.party, pipe + " waits for flag " + event + " " + id,
+            return {ticket.issuer, pipe + " waits for flag " + event + " " + id,
                     "issue SetFlag<HardEvent::" + event + ">(" + id +
                         ") before this wait; a flag that means \"free\" is set once before the loop",
                     0};
         }
         case isa::kLock:
-            return {ticket.party, pipe + " waits for mutex " + id,
+            return {ticket.issuer, pipe + " waits for mutex " + id,
                     "unlock mutex " + id + " after each lock, on the same pipe", 0};
         case isa::kCrossCoreWait:
-            return {ticket.party, pipe + " waits for cross-core flag " + id,
+            return {ticket.issuer, pipe + " waits for cross-core flag " + id,
                     blocks > started
                         ? "a barrier needs all blocks at once: launch at most " + std::to_string(started)
                         : "have every sender call CrossCoreSetFlag with ID " + id + " as often as this core waits",
                     1};
         default:
-            return {ticket.party, std::string(ticket.definition->name) + " (" + pipe + ") waits for L0C's unit flags",
+            return {ticket.issuer, std::string(ticket.definition->name) + " (" + pipe + ") waits for L0C's unit flags",
                     "give the last Mmad of a result and its Fixpipe unitFlag 3, over the same bytes", 0};
     }
 }
@@ -58,9 +58,9 @@ isa::Fault explain_deadlock(const Chip& chip, const ChipSpec& spec, std::uint32_
             }
         }
         std::sort(all.begin() + static_cast<std::ptrdiff_t>(first), all.end(),
-                  [](const Stuck& a, const Stuck& b) { return a.party.serial < b.party.serial; });
+                  [](const Stuck& a, const Stuck& b) { return a.issuer.serial < b.issuer.serial; });
         if (core->scalar().polling()) {
-            all.push_back({core->scalar().party(), "S repeats a loop that nothing can end",
+            all.push_back({core->scalar().issuer(), "S repeats a loop that nothing can end",
                            blocks > started
                                ? "polling needs all blocks at once: launch at most " + std::to_string(started)
                                : "have another core write the value, and invalidate the data cache before each read",
@@ -75,17 +75,17 @@ isa::Fault explain_deadlock(const Chip& chip, const ChipSpec& spec, std::uint32_
         all.push_back({{}, "a unit never finished its instruction", "check the unit that replaces the model", 0});
     }
 
-    isa::Fault fault{isa::Rule::Deadlock, all.front().party, "nothing can advance: " + all.front().what,
+    isa::Fault fault{isa::Rule::Deadlock, all.front().issuer, "nothing can advance: " + all.front().what,
                      all.front().fix};
     fault.fatal = true;
     std::map<std::pair<isa::SourceId, std::string>, std::vector<const Stuck*>> groups;
     for (std::size_t i = 1; i < all.size(); ++i) {
-        groups[{all[i].party.source, all[i].what}].push_back(&all[i]);
+        groups[{all[i].issuer.source, all[i].what}].push_back(&all[i]);
     }
     for (const auto& [key, members] : groups) {
-        const isa::Party& party = members.front()->party;
+        const isa::Issuer& issuer = members.front()->issuer;
         fault.related.push_back(
-            {key.first, key.second + ", on block " + std::to_string(party.block) + " (" + spec.core_name(party.core) +
+            {key.first, key.second + ", on block " + std::to_string(issuer.block) + " (" + spec.core_name(issuer.core) +
                             ")" + (members.size() > 1 ? " and " + std::to_string(members.size() - 1) + " more" : "")});
     }
     return fault;

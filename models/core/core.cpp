@@ -52,8 +52,7 @@ void Core::connect(Core& neighbour) {
     }
 }
 
-void Core::start_block(const port::Block& block, Cycle start, std::function<void()> kernel,
-                       std::function<void()> done) {
+void Core::start_block(const isa::Block& block, Cycle start, std::function<void()> kernel, std::function<void()> done) {
     flags_.reset_for_block();
     if (memory::BankedMemory* results = local_memory(Space::L0C)) {
         results->reset_unit_flags();

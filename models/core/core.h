@@ -20,7 +20,7 @@ public:
     // Gives this core the memories of a neighbour that it can reach.
     void connect(Core& neighbour);
 
-    void start_block(const port::Block& block, Cycle start, std::function<void()> kernel, std::function<void()> done);
+    void start_block(const isa::Block& block, Cycle start, std::function<void()> kernel, std::function<void()> done);
 
     ScalarUnit& scalar() { return scalar_; }
     Flags& flags() { return flags_; }

@@ -13,7 +13,7 @@ const isa::Ticket* announced = nullptr;
 // The next producer may also finish before the reader does, and its bytes are not.
 bool disturbs(const isa::Ticket& reader, const isa::Access& access) {
     return !access.writes() && ((access.flags & isa::Access::kUnitFlag) == 0 ||
-                                (announced != nullptr && announced->party.serial > reader.party.serial));
+                                (announced != nullptr && announced->issuer.serial > reader.issuer.serial));
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ void Flags::admit(Command& command) {
 }
 
 Token Flags::release(const isa::Ticket& ticket, Cycle now) {
-    const Token token{now + environment_.spec.sync.flag_cycles, environment_.sync_points.open(1), ticket.party.serial};
+    const Token token{now + environment_.spec.sync.flag_cycles, environment_.sync_points.open(1), ticket.issuer.serial};
     environment_.observers.publish(&isa::Observer::sync_released, ticket, token.point, true);
     return token;
 }

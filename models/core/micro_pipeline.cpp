@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "models/isa/device_abi.h"
+#include "models/isa/device_state.h"
 
 namespace ascsim::core {
 namespace {
@@ -182,7 +182,7 @@ inline void MicroPipeline::execute(Demand& demand, Cycle ready, MicroTiming& tim
     const std::uint32_t special = demand.special_cycles;
     const std::uint32_t delay = demand.write_delay;
     const std::uint64_t most_writes = spec_.register_write_ports - demand.writes;
-    Cycle start = demand.crowded.skip(within_reach(ready));
+    Cycle start = demand.busy.skip(within_reach(ready));
     unsigned free = 0;
     for (;; ++start) {
         unsigned taken = slot(start).execute;
@@ -199,7 +199,7 @@ inline void MicroPipeline::execute(Demand& demand, Cycle ready, MicroTiming& tim
             break;
         }
     }
-    demand.crowded.end = start;
+    demand.busy.end = start;
     // The last port goes first, which leaves the first to what can run nowhere else.
     const auto port = static_cast<std::uint8_t>(31 - __builtin_clz(free));
     const auto bit = static_cast<std::uint8_t>(1U << port);
@@ -264,7 +264,7 @@ inline void MicroPipeline::vector_access(const isa::MicroRecord& record, isa::Mi
     if (search.form != demand.form || search.use.banks != use.banks || search.use.cycles != use.cycles) {
         search = {demand.form, use};
     }
-    Cycle start = search.crowded.skip(within_reach(ready));
+    Cycle start = search.busy.skip(within_reach(ready));
     unsigned free = 0;
     bool conflicts = false;
     for (;; ++start) {
@@ -279,7 +279,7 @@ inline void MicroPipeline::vector_access(const isa::MicroRecord& record, isa::Mi
         }
         conflicts = conflicts || free != 0;
     }
-    search.crowded.end = start;
+    search.busy.end = start;
     const auto port = static_cast<std::uint8_t>(__builtin_ctz(free));
 #pragma nounroll
     for (std::uint32_t i = 0; i < cycles; ++i) {

@@ -53,7 +53,7 @@ private:
         std::uint16_t leaving = 0;   // entries of the window that are free after this cycle
     };
     // Cycles in which a search has found no room. Nothing is ever given back, so the same search skips them.
-    struct Crowded {
+    struct BusyInterval {
         Cycle begin = 0;
         Cycle end = 0;
 
@@ -74,7 +74,7 @@ private:
         std::uint8_t ports = 0;  // a bit each
         std::uint8_t writes = 0;
         bool unusual = false;  // a sequence, or longer than kLongestHold
-        Crowded crowded;
+        BusyInterval busy;
     };
     struct BankUse {
         std::uint64_t banks = 0;
@@ -83,7 +83,7 @@ private:
     struct AccessSearch {
         std::uint64_t form = UINT64_MAX;
         BankUse use;
-        Crowded crowded;
+        BusyInterval busy;
     };
     struct RegisterTimes {
         Cycle ready = 0;

@@ -96,7 +96,7 @@ void ModelUnit::retire() {
         data_path_.end(ticket);
         for (const isa::Finding& finding : ticket.description.findings) {
             if (finding.refuses) {
-                environment_.faults.report({finding.rule, ticket.party,
+                environment_.faults.report({finding.rule, ticket.issuer,
                                             std::string(ticket.definition->name) + " " + finding.message, finding.fix});
             }
         }
@@ -129,7 +129,7 @@ Cycle ModelUnit::transport(const isa::Ticket& ticket, Cycle when) {
     memory->b_transport(transaction_.payload, delay);
     if (!transaction_.payload.is_response_ok()) {
         const memory::Burst::Request& request = transaction_.burst.request;
-        isa::Fault fault{isa::Rule::Bounds, ticket.party,
+        isa::Fault fault{isa::Rule::Bounds, ticket.issuer,
                          std::string(ticket.definition->name) + " reaches " + name_of(request.space) + " " +
                              hex(request.region.base()) + ", and that memory answers " +
                              transaction_.payload.get_response_string(),

@@ -39,7 +39,7 @@ bool NoData::is_unknown(std::uint32_t core, const isa::Access& access) {
 
 const isa::Access* NoData::unknown_source(const isa::Ticket& ticket) {
     for (const isa::Access& access : ticket.description.accesses) {
-        if (access.kind != isa::AccessKind::Write && is_unknown(ticket.party.core, access)) {
+        if (access.kind != isa::AccessKind::Write && is_unknown(ticket.issuer.core, access)) {
             return &access;
         }
     }
@@ -64,7 +64,7 @@ void NoData::mark_gm(isa::Interval bytes, bool unknown) {
 }
 
 void NoData::stop(const isa::Ticket& ticket, const isa::Access& access, const char* use) {
-    isa::Fault fault{isa::Rule::Limit, ticket.party,
+    isa::Fault fault{isa::Rule::Limit, ticket.issuer,
                      std::string(ticket.definition->name) + " uses " + name_of(access.space) + " " +
                          hex(access.region.base()) + " as " + use + ", but --no-data has not computed it",
                      "run without --no-data: this kernel's course depends on its data"};
@@ -89,7 +89,7 @@ void NoData::micro_operation(const isa::Ticket& function, const isa::MicroEvent&
     const isa::MicroRecord& record = *event.operation->record;
     const isa::MicroCode code = record.form.code;
     const isa::AccessClass kind = class_of(code);
-    std::vector<bool>& registers = registers_[function.party.serial];
+    std::vector<bool>& registers = registers_[function.issuer.serial];
     registers.resize(record.registers + 1U);
     const bool merges = (record.form.flags & isa::MicroForm::kMerge) != 0;
     bool unknown = registers[record.sources[0]] || registers[record.sources[1]] || registers[record.sources[2]] ||
@@ -100,7 +100,7 @@ void NoData::micro_operation(const isa::Ticket& function, const isa::MicroEvent&
         ((kind != isa::AccessClass::None || (code == isa::MicroCode::Squeeze && record.form.variant != 0)) &&
          registers[record.mask]);
     for (const isa::MicroRun& run : event.operation->runs) {
-        isa::ByteSet& bytes = local(function.party.core, Space::UB);
+        isa::ByteSet& bytes = local(function.issuer.core, Space::UB);
         if (is_store(kind)) {
             bytes.assign(isa::Region(run.address, run.bytes), unknown);
         } else {
@@ -108,10 +108,10 @@ void NoData::micro_operation(const isa::Ticket& function, const isa::MicroEvent&
         }
     }
     if (steers || (kind == isa::AccessClass::ScalarLoad && unknown)) {
-        isa::Fault fault{isa::Rule::Limit, function.party,
+        isa::Fault fault{isa::Rule::Limit, function.issuer,
                          std::string(event.name) + " depends on a value that --no-data has not computed",
                          "run without --no-data: this kernel's course depends on its data"};
-        fault.party.source = event.source;
+        fault.issuer.source = event.source;
         fault.fatal = true;
         faults_.report(std::move(fault));
     }
@@ -120,7 +120,7 @@ void NoData::micro_operation(const isa::Ticket& function, const isa::MicroEvent&
 }
 
 void NoData::finished(const isa::Ticket& ticket) {
-    registers_.erase(ticket.party.serial);
+    registers_.erase(ticket.issuer.serial);
     if (ticket.definition->engine == isa::Engine::Sync) {
         return;
     }
@@ -134,7 +134,7 @@ void NoData::finished(const isa::Ticket& ticket) {
         if (access.writes() && access.space == Space::GM) {
             access.region.for_each_run([&](isa::Interval run) { mark_gm(run, unknown); });
         } else if (access.writes()) {
-            local(ticket.party.core, access.space).assign(access.region, unknown);
+            local(ticket.issuer.core, access.space).assign(access.region, unknown);
         }
     }
 }

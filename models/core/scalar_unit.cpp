@@ -59,7 +59,7 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, Environment& environ
     set_stack_size(kStackBytes);
 }
 
-void ScalarUnit::start_block(const port::Block& block, Cycle start, std::function<void()> kernel,
+void ScalarUnit::start_block(const isa::Block& block, Cycle start, std::function<void()> kernel,
                              std::function<void()> done) {
     block_ = block;
     kernel_ = std::move(kernel);
@@ -73,7 +73,7 @@ void ScalarUnit::run() {
         entry_ = environment_.clock.now();
         time_ = static_cast<double>(entry_);
         auto_sync_.reset();
-        storage_[index_of(port::Lifetime::Block)].clear();
+        storage_[index_of(isa::Lifetime::Block)].clear();
         environment_.observers.publish(&isa::Observer::block_began, core_, block_, local_cycle());
         time_ += static_cast<double>(spec_.scalar.start_cycles);
         current_ = this;
@@ -148,9 +148,9 @@ Cycle ScalarUnit::cycle() {
     return local_cycle();
 }
 
-void ScalarUnit::mark(const port::Mark& mark) {
+void ScalarUnit::mark(const isa::Mark& mark) {
     account();
-    environment_.observers.publish(&isa::Observer::marked, party(), mark, local_cycle());
+    environment_.observers.publish(&isa::Observer::marked, issuer(), mark, local_cycle());
 }
 
 void ScalarUnit::poll() {
@@ -168,11 +168,11 @@ void ScalarUnit::poll() {
     }
 }
 
-isa::Party ScalarUnit::party() const {
+isa::Issuer ScalarUnit::issuer() const {
     return {source_of(current_ == this ? ascsim_device.site : site_), 0, core_, block_.index};
 }
 
-void* ScalarUnit::storage(const void* key, std::size_t bytes, port::Lifetime lifetime) {
+void* ScalarUnit::storage(const void* key, std::size_t bytes, isa::Lifetime lifetime) {
     std::vector<std::max_align_t>& cells = storage_[index_of(lifetime)][key];
     if (cells.empty()) {
         cells.resize(ceil_div(bytes, sizeof(std::max_align_t)));
@@ -187,7 +187,7 @@ void ScalarUnit::stop_if_faulted() {
 }
 
 void ScalarUnit::report(isa::Rule rule, std::string message, std::string fix, bool fatal) {
-    isa::Fault fault{rule, party(), std::move(message), std::move(fix)};
+    isa::Fault fault{rule, issuer(), std::move(message), std::move(fix)};
     fault.fatal = fatal;
     environment_.faults.report(std::move(fault));
     stop_if_faulted();
@@ -208,9 +208,9 @@ Command& ScalarUnit::take_command() {
 }
 
 void ScalarUnit::number(isa::Ticket& ticket) {
-    ticket.party = party();
-    ticket.party.serial = ++environment_.serials;
-    if (ticket.party.serial == environment_.break_at) {
+    ticket.issuer = issuer();
+    ticket.issuer.serial = ++environment_.serials;
+    if (ticket.issuer.serial == environment_.break_at) {
         std::raise(SIGTRAP);
     }
 }
@@ -238,7 +238,7 @@ void ScalarUnit::refuse(const isa::Ticket& ticket) {
             continue;
         }
         environment_.faults.report(
-            {finding.rule, ticket.party, std::string(ticket.definition->name) + " " + finding.message, finding.fix});
+            {finding.rule, ticket.issuer, std::string(ticket.definition->name) + " " + finding.message, finding.fix});
         break;
     }
     stop_if_faulted();

@@ -8,7 +8,7 @@
 #include "models/core/auto_sync.h"
 #include "models/core/command.h"
 #include "models/core/environment.h"
-#include "models/isa/device_abi.h"
+#include "models/isa/device_state.h"
 #include "models/memory/protocol.h"
 
 namespace ascsim::core {
@@ -25,7 +25,7 @@ public:
     CommandInitiatorSocket* queue(Pipe pipe) { return queues_[index_of(pipe)].get(); }
 
     // Runs `kernel` from cycle `start`, and calls `done` when it has returned and the pipes are empty.
-    void start_block(const port::Block& block, Cycle start, std::function<void()> kernel, std::function<void()> done);
+    void start_block(const isa::Block& block, Cycle start, std::function<void()> kernel, std::function<void()> done);
     bool busy() const { return busy_; }
     bool polling() const { return polling_; }
 
@@ -37,7 +37,7 @@ public:
     void access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes);
     void spend(double cycles) { time_ += cycles; }
     Cycle cycle();
-    void mark(const port::Mark& mark);
+    void mark(const isa::Mark& mark);
     // Lets simulated time catch up with the kernel's own.
     void yield();
     void enter_poll() { poll_ = {}; }
@@ -46,12 +46,12 @@ public:
     void report(isa::Rule rule, std::string message, std::string fix, bool fatal = false);
     void stop_if_faulted();
 
-    const port::Block& block() const { return block_; }
+    const isa::Block& block() const { return block_; }
     Cycle entry_cycle() const { return entry_; }
-    isa::Party party() const;
+    isa::Issuer issuer() const;
     isa::Mode& mode() { return mode_; }
     Environment& environment() { return environment_; }
-    void* storage(const void* key, std::size_t bytes, port::Lifetime lifetime);
+    void* storage(const void* key, std::size_t bytes, isa::Lifetime lifetime);
 
 private:
     struct Poll {
@@ -96,7 +96,7 @@ private:
     const CoreKind kind_;
     std::array<std::unique_ptr<CommandInitiatorSocket>, kPipes> queues_;
 
-    port::Block block_;
+    isa::Block block_;
     Cycle entry_ = 0;
     std::function<void()> kernel_;
     std::function<void()> done_;

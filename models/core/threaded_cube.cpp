@@ -32,10 +32,10 @@ void ThreadedCube::wait_for(std::uint32_t core, std::uint64_t number) {
 }
 
 void ThreadedCube::prepare(const isa::Ticket& ticket) {
-    const std::deque<Job>& jobs = pending_[ticket.party.core];
+    const std::deque<Job>& jobs = pending_[ticket.issuer.core];
     for (auto job = jobs.rbegin(); job != jobs.rend(); ++job) {
         if (conflict(job->description, ticket.description)) {
-            wait_for(ticket.party.core, job->number);
+            wait_for(ticket.issuer.core, job->number);
             return;
         }
     }
@@ -46,7 +46,7 @@ bool ThreadedCube::take_over(const isa::Ticket& ticket, const execute::Bases& ba
         prepare(ticket);
         return false;
     }
-    const std::uint32_t core = ticket.party.core;
+    const std::uint32_t core = ticket.issuer.core;
     if (pending_[core].size() == kMaxPending) {
         wait_for(core, pending_[core].front().number);
     }

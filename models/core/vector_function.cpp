@@ -65,8 +65,8 @@ void FunctionEngine::catch_up() {
 void FunctionEngine::report(isa::Rule rule, std::string message, std::string fix, bool fatal) {
     // What went wrong earlier in the body is reported first.
     publish();
-    isa::Fault fault{rule, ticket_->party, std::move(message), std::move(fix)};
-    fault.party.source = current == this ? current_source() : fault.party.source;
+    isa::Fault fault{rule, ticket_->issuer, std::move(message), std::move(fix)};
+    fault.issuer.source = current == this ? current_source() : fault.issuer.source;
     fault.fatal = fatal;
     environment_.faults.report(std::move(fault));
     publish();

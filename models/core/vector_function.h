@@ -6,7 +6,7 @@
 #include "models/core/micro_log.h"
 #include "models/core/micro_memory.h"
 #include "models/execute/micro_machine.h"
-#include "models/isa/micro_op_port.h"
+#include "models/isa/function_run.h"
 
 namespace ascsim::core {
 

@@ -22,7 +22,7 @@ std::vector<capi::Segment> segments_of(capi::Model& model, const std::vector<cap
 }  // namespace
 
 // A function's stores reach memory when it ends, so memory still holds what it began with.
-void MicroRecorder::begin(Core& core, const isa::Party& function) const {
+void MicroRecorder::begin(Core& core, const isa::Issuer& function) const {
     if (!core.copy) {
         core.copy = std::make_unique<capi::Model>(spec_);
     }
@@ -39,15 +39,15 @@ void MicroRecorder::begin(Core& core, const isa::Party& function) const {
 }
 
 void MicroRecorder::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
-    Core& core = cores_[function.party.core];
-    if (core.function != function.party.serial) {
-        begin(core, function.party);
+    Core& core = cores_[function.issuer.core];
+    if (core.function != function.issuer.serial) {
+        begin(core, function.issuer);
     }
     core.registers = event.operation->record->registers;
     const isa::Instruction command = capi::micro_command(function.instruction, *event.operation->record);
-    isa::Party party = function.party;
-    party.source = event.source;
-    capi::Record record{capi::encode(command), origin_of(event.name, party, event.started, spec_)};
+    isa::Issuer issuer = function.issuer;
+    issuer.source = event.source;
+    capi::Record record{capi::encode(command), origin_of(event.name, issuer, event.started, spec_)};
     try {
         const isa::Description footprint = core.copy->execute_micro(command, [&](const isa::Description& description) {
             record.inputs = segments_of(*core.copy, capi::extents_of(description, [](const auto&) { return true; }));

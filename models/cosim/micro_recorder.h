@@ -27,7 +27,7 @@ private:
         isa::RegisterId registers = 0;          // that it has named
     };
 
-    void begin(Core& core, const isa::Party& function) const;
+    void begin(Core& core, const isa::Issuer& function) const;
 
     const ChipSpec& spec_;
     capi::RecordingWriter& writer_;

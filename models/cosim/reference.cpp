@@ -24,10 +24,10 @@ bool is_input(const isa::Access& access) {
 
 }  // namespace
 
-std::string origin_of(const char* call, const isa::Party& party, Cycle cycle, const ChipSpec& spec) {
-    const isa::SourceLine& line = isa::source_line(party.source);
+std::string origin_of(const char* call, const isa::Issuer& issuer, Cycle cycle, const ChipSpec& spec) {
+    const isa::SourceLine& line = isa::source_line(issuer.source);
     return std::string(call) + " at " + line.file + ":" + std::to_string(line.line) + ", serial " +
-           std::to_string(party.serial) + ", " + spec.core_name(party.core) + ", cycle " + std::to_string(cycle);
+           std::to_string(issuer.serial) + ", " + spec.core_name(issuer.core) + ", cycle " + std::to_string(cycle);
 }
 
 bool Reference::covers(const isa::Ticket& ticket) {
@@ -57,7 +57,7 @@ Reference::Reference(const core::Environment& environment, const isa::Ticket& ti
     : spec_(environment.spec),
       instruction_(ticket.instruction),
       description_(ticket.description),
-      core_(ticket.party.core),
+      core_(ticket.issuer.core),
       before_(description_, spec_) {
     await_bytes(environment, ticket);
     for_each_region([&](Space space, const isa::Region& region) { read(memory, space, region); });
@@ -98,7 +98,7 @@ Reference::Result Reference::unit_result() const {
 
 capi::Record Reference::record(const isa::Ticket& ticket) const {
     Result result = run(instruction_);
-    return {capi::encode(instruction_), origin_of(ticket.definition->name, ticket.party, ticket.times.started, spec_),
+    return {capi::encode(instruction_), origin_of(ticket.definition->name, ticket.issuer, ticket.times.started, spec_),
             segments_of(before_, capi::extents_of(result.description, is_input)), std::move(result.outputs)};
 }
 

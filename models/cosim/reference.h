@@ -9,7 +9,7 @@
 namespace ascsim::cosim {
 
 // The origin line of a record.
-std::string origin_of(const char* call, const isa::Party& party, Cycle cycle, const ChipSpec& spec);
+std::string origin_of(const char* call, const isa::Issuer& issuer, Cycle cycle, const ChipSpec& spec);
 
 class Reference {
 public:

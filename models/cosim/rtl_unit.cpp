@@ -275,7 +275,7 @@ void RtlUnit::report(const Violation& violation) {
     const Job* job = jobs_.empty() ? nullptr : &jobs_[violation.command];
     const isa::Ticket& ticket = job != nullptr ? job->command->ticket : next_->ticket;
     const Cycle cycle = std::max(cycle_, ticket.times.started);
-    Replacement::Failure failure{violation.kind_name(), cycle, ticket.party, ticket.definition->name};
+    Replacement::Failure failure{violation.kind_name(), cycle, ticket.issuer, ticket.definition->name};
     std::string fix = "add --lockstep to save a reproducer, and --vcd to see the pins";
     if (job != nullptr && job->reference) {
         try {
@@ -292,9 +292,9 @@ void RtlUnit::report(const Violation& violation) {
     if (violation.kind == Violation::Kind::Hang) {
         fix = "if the unit is only slow, raise --rtl-timeout; otherwise " + fix;
     }
-    isa::Fault fault{isa::Rule::Trap, ticket.party,
+    isa::Fault fault{isa::Rule::Trap, ticket.issuer,
                      "in cycle " + std::to_string(cycle) + ", during " + failure.command + " (serial " +
-                         std::to_string(ticket.party.serial) + "), the " + replacement_.unit + " RTL " +
+                         std::to_string(ticket.issuer.serial) + "), the " + replacement_.unit + " RTL " +
                          violation.what(),
                      fix};
     fault.fatal = true;

@@ -18,7 +18,7 @@ struct Replacement {
     struct Failure {
         std::string kind;
         Cycle cycle = 0;
-        isa::Party party;
+        isa::Issuer issuer;
         std::string command;
         std::filesystem::path reproducer;  // empty if there is none
     };

@@ -12,7 +12,7 @@ const char* name_of(Rule rule) {
 }
 
 bool FaultLog::silenced(const Fault& fault) const {
-    const SourceLine& place = source_line(fault.party.source);
+    const SourceLine& place = source_line(fault.issuer.source);
     const std::string path = "/" + place.file;
     return std::any_of(silences.begin(), silences.end(), [&](const Silence& silence) {
         const std::string tail = "/" + silence.file;
@@ -30,7 +30,7 @@ void FaultLog::report(Fault fault) {
     const bool stops = fault.severity == Severity::Error && (fault.fatal || !keep_going);
     const SourceId other = fault.related.empty() ? 0 : fault.related.front().source;
     const auto [entry, added] =
-        seen_.try_emplace({fault.rule, fault.severity, fault.party.source, other}, faults_.size());
+        seen_.try_emplace({fault.rule, fault.severity, fault.issuer.source, other}, faults_.size());
     if (added) {
         errors_ += fault.severity == Severity::Error ? 1 : 0;
         faults_.push_back(std::move(fault));

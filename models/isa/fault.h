@@ -15,7 +15,7 @@ namespace ascsim::isa {
 enum class Severity : std::uint8_t { Warning, Error };
 
 // Where and by whom something was done.
-struct Party {
+struct Issuer {
     SourceId source = 0;
     std::uint64_t serial = 0;  // 0: not an instruction
     std::uint32_t core = 0;
@@ -29,7 +29,7 @@ struct Fault {
     };
 
     Rule rule = Rule::Trap;
-    Party party;
+    Issuer issuer;
     std::string message;
     std::string fix;
     std::vector<Note> related;

@@ -18,7 +18,7 @@ constexpr InstructionSets instruction_set(std::uint64_t arch) {
 }
 
 // What a call gets on the other products.
-enum class Elsewhere : std::uint8_t {
+enum class Enforcement : std::uint8_t {
     Stops,    // it asks port::require_call itself, so it stops inside a library too
     Error,    // where the user's own code makes the call
     Warning,  // the same, for a harmless call that portable kernels make
@@ -28,7 +28,7 @@ struct ListedCalls {
     // With commas between them. "Name/3" is the overload with three parameters, and a class stands for its members.
     std::string_view names;
     InstructionSets sets;
-    Elsewhere elsewhere;
+    Enforcement elsewhere;
 };
 
 constexpr InstructionSets kSplitSets = k2201 | k3510;
@@ -40,51 +40,52 @@ constexpr InstructionSets kSplitOr2002 = kSplitSets | k2002;
 // Few pages list the Vector Core, not even Add's, so it counts as the AI Core of its instruction set.
 // A call that the vendor's own example for a product makes counts as listed there.
 inline constexpr ListedCalls kListedCalls[] = {
-    {"Gemm,Conv2D", k1001 | k2002 | kWithCube, Elsewhere::Stops},
-    {"LoadUnzipIndex", k2002 | kWithCube, Elsewhere::Stops},
-    {"SetFmatrix,SetAippFunctions", kSince2002 | kWithCube, Elsewhere::Stops},
-    {"SetLoadDataBoundary", k2002 | k2201 | kWithCube, Elsewhere::Stops},
-    {"GetReduceRepeatMaxMinSpr", k2002 | k2201, Elsewhere::Stops},
-    {"CheckLocalMemoryIA", k2002 | k3002 | k2201, Elsewhere::Stops},
-    {"SetFixPipeAddr,SetFixPipeClipRelu", k3002, Elsewhere::Stops},
+    {"Gemm,Conv2D", k1001 | k2002 | kWithCube, Enforcement::Stops},
+    {"LoadUnzipIndex", k2002 | kWithCube, Enforcement::Stops},
+    {"SetFmatrix,SetAippFunctions", kSince2002 | kWithCube, Enforcement::Stops},
+    {"SetLoadDataBoundary", k2002 | k2201 | kWithCube, Enforcement::Stops},
+    {"GetReduceRepeatMaxMinSpr", k2002 | k2201, Enforcement::Stops},
+    {"CheckLocalMemoryIA", k2002 | k3002 | k2201, Enforcement::Stops},
+    {"SetFixPipeAddr,SetFixPipeClipRelu", k3002, Enforcement::Stops},
     {"SetLoadDataRepeat,SetHF32Mode,SetHF32TransMode,SetMMLayoutTransform,SetFixPipeConfig,SetFixpipeNz2ndFlag,"
      "SetFixpipePreQuantFlag",
-     kSince3002, Elsewhere::Stops},
-    {"SetSaturationFlag,GetSaturationFlag", k2201, Elsewhere::Stops},
-    {"GetCtrlSpr,SetCtrlSpr,SetOverflow,GetReduceRepeatSumSpr,CastDequant from int32_t", kSplitSets, Elsewhere::Stops},
+     kSince3002, Enforcement::Stops},
+    {"SetSaturationFlag,GetSaturationFlag", k2201, Enforcement::Stops},
+    {"GetCtrlSpr,SetCtrlSpr,SetOverflow,GetReduceRepeatSumSpr,CastDequant from int32_t", kSplitSets,
+     Enforcement::Stops},
     {"ResetCtrlSpr,GetSpr,ClearSpr,SetLoadDataRepeatWithStride,Copy with a count,SyncAll with a SyncAllConfig,"
      "Fixpipe with FixpipeParamsArch3510",
-     k3510, Elsewhere::Stops},
+     k3510, Enforcement::Stops},
 
-    {"BroadCastVecToMM", k2002 | kWithCube, Elsewhere::Error},
-    {"GetReduceRepeatMaxMinSpr/1", k2002, Elsewhere::Error},
-    {"GetReduceRepeatMaxMinSpr/2", k2201, Elsewhere::Error},
-    {"TPipe::InitSpmBuffer/1", k1001 | k2002, Elsewhere::Error},
+    {"BroadCastVecToMM", k2002 | kWithCube, Enforcement::Error},
+    {"GetReduceRepeatMaxMinSpr/1", k2002, Enforcement::Error},
+    {"GetReduceRepeatMaxMinSpr/2", k2201, Enforcement::Error},
+    {"TPipe::InitSpmBuffer/1", k1001 | k2002, Enforcement::Error},
     {"SyncAll/3,IBSet,IBWait,operator<,operator>,operator<=,operator>=,operator==,operator!=", kBut3002,
-     Elsewhere::Error},
-    {"SetMaskCount,GetMrgSortResult,Transpose/4", kSince2002, Elsewhere::Error},
+     Enforcement::Error},
+    {"SetMaskCount,GetMrgSortResult,Transpose/4", kSince2002, Enforcement::Error},
     {"InitDetermineComputeWorkspace,WaitPreBlock,NotifyNextBlock,SetDeqScale/3,SetDeqScale/2", kSplitOr2002,
-     Elsewhere::Error},
-    {"Mmad/5,SetMMRowMajor,SetMMColumnMajor,SetStoreAtomicConfig,GetStoreAtomicConfig", kSince3002, Elsewhere::Error},
-    {"ReadGmByPassDCache,WriteGmByPassDCache,GroupBarrier", kSplitSets, Elsewhere::Error},
-    {"ReleaseMutexID,Load3DBitModeParam,SetFMatrixBitModeParams,MmadBitModeParams", k3510, Elsewhere::Error},
+     Enforcement::Error},
+    {"Mmad/5,SetMMRowMajor,SetMMColumnMajor,SetStoreAtomicConfig,GetStoreAtomicConfig", kSince3002, Enforcement::Error},
+    {"ReadGmByPassDCache,WriteGmByPassDCache,GroupBarrier", kSplitSets, Enforcement::Error},
+    {"ReleaseMutexID,Load3DBitModeParam,SetFMatrixBitModeParams,MmadBitModeParams", k3510, Enforcement::Error},
 
     {"GetDataBlockSizeInBytes,GetSysWorkSpacePtr,GetUserWorkspace,SetSysWorkspace,TBufPool,TPipe::InitBufPool,"
      "TPipe::GetBaseAddr,TPipe::InitSpmBuffer,TPipe::ReadSpmBuffer,TPipe::WriteSpmBuffer",
-     kBut3002, Elsewhere::Warning},
+     kBut3002, Enforcement::Warning},
     {"SetMaskNorm,ResetMask,SetAtomicType,SetLoadDataPaddingValue,DataCacheCleanAndInvalid,DataCachePreload,DumpTensor",
-     kSince2002, Elsewhere::Warning},
+     kSince2002, Enforcement::Warning},
     {"InitSocState,GetArchVersion,GetProgramCounter,GetTaskRatio,ICachePreLoad,SetDeqScale,DumpAccChkPoint,Trap,"
      "GetBitCount,GetSFFValue,CountLeadingZero,CountBitsCntSameAsSignBit,Cast/1,LocalMemAllocator,"
      "LocalTensor::LocalTensor/3,ListTensorDesc,TensorDesc",
-     kSplitOr2002, Elsewhere::Warning},
-    {"DataSyncBarrier,PrintTimeStamp", kSince3002, Elsewhere::Warning},
+     kSplitOr2002, Enforcement::Warning},
+    {"DataSyncBarrier,PrintTimeStamp", kSince3002, Enforcement::Warning},
     {"GetSubBlockIdx,GetSubBlockNum,GetSystemCycle,GetICachePreloadStatus,MetricsProfStart,MetricsProfStop,GetVecLen,"
      "ToBfloat16,ToFloat,GlobalTensor::SetL2CacheHint,GlobalTensor::operator(),Layout,MakeLayout,MakeShape,MakeStride,"
      "MakeCoord,Crd2Idx,TensorTrait,MakeTensorTrait",
-     kSplitSets, Elsewhere::Warning},
+     kSplitSets, Enforcement::Warning},
     {"NumericLimits,Nop,GetUBSizeInBytes,GetRuntimeUBSize,MarkStamp,GlobalTensor::ReinterpretCast", k3510,
-     Elsewhere::Warning},
+     Enforcement::Warning},
 };
 
 // Whether a name of the tables stands for `call`, which is spelt as AscsimSite::call is.

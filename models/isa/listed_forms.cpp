@@ -21,9 +21,9 @@ namespace {
 
 using namespace types;
 
-constexpr Elsewhere kError = Elsewhere::Error;
+constexpr Enforcement kError = Enforcement::Error;
 // For a form that only moves bits, or that a field which the product ignores selects.
-constexpr Elsewhere kWarning = Elsewhere::Warning;
+constexpr Enforcement kWarning = Enforcement::Warning;
 
 constexpr TypeSet kTinyFloats = kFloat8 | kFloat4 | type_set(DataType::Fp8E8M0);
 constexpr TypeSet kBefore3510 = kAny & ~(kTinyFloats | kComplex);

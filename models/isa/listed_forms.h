@@ -14,7 +14,7 @@ struct ListedForm {
     std::string_view call;  // a name, as in ListedCalls
     const char* form;       // follows the call's name in messages; T stands for the type that `support` judges
     Support support;
-    Elsewhere elsewhere;
+    Enforcement elsewhere;
     bool (*applies)(const Instruction&);
     const char* fix;
 

@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "models/isa/mark_port.h"
-#include "models/isa/port.h"
+#include "models/isa/block.h"
+#include "models/isa/mark.h"
 #include "models/isa/ticket.h"
 
 namespace ascsim::isa {
 
 struct Launch {
     std::string kernel;
-    port::KernelShape shape;
+    KernelShape shape;
     std::uint32_t blocks = 0;
     Cycle begin = 0;
     Cycle end = 0;  // known at launch_ended
@@ -71,12 +71,12 @@ public:
     virtual void gm_freed(Interval /*bytes*/) {}
     virtual void launch_began(const Launch& /*launch*/) {}
     virtual void launch_ended(const Launch& /*launch*/) {}  // also after a fault
-    virtual void block_began(std::uint32_t /*core*/, const port::Block& /*block*/, Cycle /*now*/) {}
+    virtual void block_began(std::uint32_t /*core*/, const Block& /*block*/, Cycle /*now*/) {}
     virtual void block_ended(std::uint32_t /*core*/, Cycle /*now*/) {}
 
     // Program order, on the kernel's own stack.
     virtual void issued(const Ticket& /*ticket*/) {}
-    virtual void buffer_event(const Party& /*party*/, const port::BufferEvent& /*event*/) {}
+    virtual void buffer_event(const Issuer& /*issuer*/, const BufferEvent& /*event*/) {}
     // Program order within each pipe. At `finished` the bytes have moved and the footprint is complete.
     virtual void blocked(const Ticket& /*ticket*/) {}  // a wait or a barrier reached the head and cannot pass yet
     virtual void started(const Ticket& /*ticket*/) {}
@@ -93,7 +93,7 @@ public:
     virtual void bank_activity(const BankActivity& /*activity*/) {}
 
     // Program order, on the kernel's own stack.
-    virtual void marked(const Party& /*party*/, const port::Mark& /*mark*/, Cycle /*now*/) {}
+    virtual void marked(const Issuer& /*issuer*/, const Mark& /*mark*/, Cycle /*now*/) {}
     virtual void nd_cache_dropped(std::uint32_t /*core*/) {}  // NdDmaDci
 };
 

@@ -18,7 +18,7 @@ std::uint64_t spill_bytes(const ChipSpec& spec) {
 
 }  // namespace
 
-std::uint64_t usable_bytes(const ChipSpec& spec, Space space, port::KernelShape shape) {
+std::uint64_t usable_bytes(const ChipSpec& spec, Space space, KernelShape shape) {
     if (space == Space::None) {
         return 0;
     }

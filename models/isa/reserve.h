@@ -2,13 +2,13 @@
 // functions, and a mixed kernel's messages.
 #pragma once
 
+#include "models/isa/block.h"
 #include "models/isa/description.h"
-#include "models/isa/port.h"
 
 namespace ascsim::isa {
 
 // What a kernel may allocate: the memory less its reserve, plus the parts of that which its build has freed.
-std::uint64_t usable_bytes(const ChipSpec& spec, Space space, port::KernelShape shape);
+std::uint64_t usable_bytes(const ChipSpec& spec, Space space, KernelShape shape);
 
 // The call overwrites the scratch space, or its first `bytes`.
 void use_scratch(const ChipSpec& spec, Description& description, std::uint64_t bytes = UINT64_MAX);

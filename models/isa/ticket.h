@@ -27,7 +27,7 @@ struct Ticket {
     Instruction instruction;
     const Definition* definition = nullptr;
     Description description;
-    Party party;
+    Issuer issuer;
     bool automatic = false;  // inserted by the compiler's automatic synchronisation
     Times times;
     Stalls stalls;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "platforms/simulation/options.h"
+#include "platforms/device/options.h"
 
 namespace ascsim::cli {
 

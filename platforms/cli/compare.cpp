@@ -1,10 +1,10 @@
 // ascsim compare
 #include <iostream>
 
+#include "models/output/comparison.h"
 #include "models/spec/text.h"
-#include "models/trace/comparison.h"
 #include "platforms/cli/command.h"
-#include "platforms/simulation/options.h"
+#include "platforms/device/options.h"
 
 namespace ascsim::cli {
 namespace {
@@ -27,8 +27,8 @@ int compare(const Arguments& arguments) {
         throw UsageError("compare takes two output folders, but is given " +
                          std::to_string(options.positional().size()) + "; see --help");
     }
-    std::cout << trace::compare_runs(options.positional()[0], options.positional()[1],
-                                     options.number("lines", kDefaultLines));
+    std::cout << output::compare_runs(options.positional()[0], options.positional()[1],
+                                      options.number("lines", kDefaultLines));
     return 0;
 }
 

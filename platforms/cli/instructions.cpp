@@ -36,20 +36,20 @@ std::string names_in(isa::TypeSet set) {
 
 void list_unlisted(const std::string& platform) {
     const ChipSpec spec = load_platform(platform).spec;
-    const auto print = [&](const std::string& name, isa::Elsewhere elsewhere, const std::string& types) {
-        std::cout << name << '\t' << platform << '\t' << (elsewhere == isa::Elsewhere::Warning ? "warning" : "error")
-                  << '\t' << types << '\n';
+    const auto print = [&](const std::string& name, isa::Enforcement enforcement, const std::string& types) {
+        std::cout << name << '\t' << platform << '\t'
+                  << (enforcement == isa::Enforcement::Warning ? "warning" : "error") << '\t' << types << '\n';
     };
     for (const isa::ListedCalls& row : isa::kListedCalls) {
         isa::for_each_name(row.names, [&](std::string_view name) {
             if (const isa::ListedCalls* denial = isa::find_unlisted_call(name, spec).row) {
-                print(isa::spelt(name), denial->elsewhere, "");
+                print(isa::spelt(name), denial->enforcement, "");
             }
         });
     }
     for (const isa::ListedForm& form : isa::listed_forms()) {
         if (const isa::TypeSet lacking = ~form.support.on(spec); lacking != 0) {
-            print(form.text(), form.elsewhere, names_in(lacking));
+            print(form.text(), form.enforcement, names_in(lacking));
         }
     }
 }

@@ -5,7 +5,7 @@
 
 #include "models/spec/text.h"
 #include "platforms/cli/command.h"
-#include "platforms/simulation/rtl_options.h"
+#include "platforms/device/rtl_options.h"
 
 namespace ascsim::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include <iostream>
 
 #include "kernels/compiler/driver/build_cache.h"
+#include "models/output/report.h"
 #include "models/spec/text.h"
-#include "models/trace/report.h"
 #include "platforms/cli/command.h"
+#include "platforms/device/simulation.h"
 #include "platforms/loader/installation.h"
 #include "platforms/loader/platform.h"
-#include "platforms/simulation/simulation.h"
 
 namespace ascsim::cli {
 namespace {
@@ -59,18 +59,18 @@ fs::path build(const Options& options) {
 }
 
 int report_build_error(const Options& options, const compiler::BuildError& error) {
-    boost::json::object report = trace::start_report(platform_of(options, "atlas-a2").name);
+    boost::json::object report = output::start_report(platform_of(options, "atlas-a2").name);
     report["compile_error"] = true;
     for (const auto& broken : error.broken_rules) {
         report["faults"].as_array().push_back({{"rule", broken.rule},
                                                {"severity", "error"},
-                                               {"file", trace::valid_utf8(broken.file)},
+                                               {"file", analysis::valid_utf8(broken.file)},
                                                {"line", broken.line},
                                                {"message", broken.message},
                                                {"fix", broken.fix},
                                                {"related", boost::json::array()}});
     }
-    trace::write_report(report, output_folder_of(options));
+    output::write_report(report, output_folder_of(options));
     return error.exit_status();
 }
 

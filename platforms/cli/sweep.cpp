@@ -9,8 +9,8 @@
 
 #include "models/spec/text.h"
 #include "platforms/cli/command.h"
+#include "platforms/device/simulation.h"
 #include "platforms/loader/installation.h"
-#include "platforms/simulation/simulation.h"
 
 namespace ascsim::cli {
 namespace {

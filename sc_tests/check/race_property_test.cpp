@@ -172,7 +172,7 @@ TEST(RaceProperty, TheCheckerAgreesWithReachabilityBothWays) {
         bool reported = false;
         for (const isa::Fault& fault : log.faults()) {
             if (fault.rule == isa::Rule::Race) {
-                const std::size_t a = isa::source_line(fault.party.source).line;
+                const std::size_t a = isa::source_line(fault.issuer.source).line;
                 const std::size_t b = isa::source_line(fault.related.front().source).line;
                 ASSERT_EQ(races.count(std::minmax(a, b)), 1U) << "seed " << seed << ": " << fault.message;
                 reported = true;

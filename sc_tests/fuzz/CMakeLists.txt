@@ -5,8 +5,8 @@ set_source_files_properties(seeds_test.cpp TARGET_DIRECTORY ascsim_tests
 
 if(ASCSIM_SANITIZE)
     # Without SystemC, so that it builds and starts quickly.
-    set(parts models/trace/comparison.cpp models/trace/selection.cpp models/trace/source_text.cpp
-        platforms/simulation/options.cpp)
+    set(parts models/output/comparison.cpp models/output/selection.cpp models/output/source_text.cpp
+        platforms/device/options.cpp)
     list(TRANSFORM parts PREPEND ${PROJECT_SOURCE_DIR}/)
     add_executable(ascsim-fuzzer fuzzer.cpp parsers.cpp ${parts})
     set(layers ascsim_spec ascsim_isa ascsim_execute ascsim_capi ascsim_loader ascsim_driver)

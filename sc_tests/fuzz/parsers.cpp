@@ -8,11 +8,11 @@
 #include "kernels/compiler/driver/translator.h"
 #include "models/capi/model.h"
 #include "models/capi/recording.h"
+#include "models/output/comparison.h"
+#include "models/output/selection.h"
 #include "models/spec/text.h"
-#include "models/trace/comparison.h"
-#include "models/trace/selection.h"
+#include "platforms/device/options.h"
 #include "platforms/loader/describe.h"
-#include "platforms/simulation/options.h"
 
 namespace ascsim::fuzz {
 namespace {
@@ -77,8 +77,8 @@ void options(const std::string& input) {
     }
     given.number("max-cycles", 1, 1);
     const bool edits = given.has("platform") || given.has("set");
-    trace::Selection(edits ? load_platform(given.text("platform", "atlas-a2"), given.all("set")).spec : usual,
-                     given.text("trace-cores"), given.text("trace-window"));
+    output::Selection(edits ? load_platform(given.text("platform", "atlas-a2"), given.all("set")).spec : usual,
+                      given.text("trace-cores"), given.text("trace-window"));
 }
 
 void execute(capi::Model& model, const capi::CommandBytes& bytes) {
@@ -114,8 +114,8 @@ void command(const std::string& input) {
 // Two reports, a line each; or one, compared with itself.
 void report(const std::string& input) {
     const std::size_t split = input.find("\n{");
-    trace::compare_runs(as_file("before.json", input.substr(0, split)), as_file("after.json", input.substr(split + 1)),
-                        8);
+    output::compare_runs(as_file("before.json", input.substr(0, split)), as_file("after.json", input.substr(split + 1)),
+                         8);
 }
 
 template <void (*kParse)(const std::string&)>

@@ -43,7 +43,7 @@ public:
     }
 
     // Returns whether every block ended.
-    bool run(std::uint32_t blocks, std::function<void()> body, port::KernelShape shape = {0, 1, false}) {
+    bool run(std::uint32_t blocks, std::function<void()> body, isa::KernelShape shape = {0, 1, false}) {
         if (!sc_core::sc_start_of_simulation_invoked()) {
             sc_core::sc_start(sc_core::SC_ZERO_TIME);
         }
@@ -59,8 +59,8 @@ public:
         port::issue(instruction);
     }
 
-    void finished(const isa::Ticket& ticket) override { tickets[ticket.party.serial] = ticket; }
-    void block_began(std::uint32_t core, const port::Block& block, Cycle now) override {
+    void finished(const isa::Ticket& ticket) override { tickets[ticket.issuer.serial] = ticket; }
+    void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override {
         starts.push_back({core, block.index, now});
     }
     void block_ended(std::uint32_t /*core*/, Cycle now) override { ends.push_back(now); }

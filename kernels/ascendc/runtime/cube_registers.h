@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "kernel_prelude.h"
-#include "models/isa/listing_port.h"
+#include "kernels/abi/listing_port.h"
 
 namespace ascsim::api {
 

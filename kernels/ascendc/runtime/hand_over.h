@@ -1,7 +1,7 @@
 // For calls that are made of instructions on several pipes.
 #pragma once
 
-#include "models/isa/port.h"
+#include "kernels/abi/port.h"
 
 namespace ascsim::api {
 

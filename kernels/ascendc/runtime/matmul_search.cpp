@@ -6,8 +6,8 @@
 #include <numeric>
 #include <vector>
 
+#include "kernels/abi/port.h"
 #include "lib/common/counts.h"
-#include "models/isa/port.h"
 
 namespace ascsim::api {
 namespace {

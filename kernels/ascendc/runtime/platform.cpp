@@ -1,7 +1,7 @@
 // The host's platform queries.
 #include <algorithm>
 
-#include "models/isa/port.h"
+#include "kernels/abi/port.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace platform_ascendc {

@@ -9,7 +9,7 @@
 #include "kernel_operator_block_sync_intf.h"
 #include "kernel_operator_dump_tensor_intf.h"
 #include "kernel_operator_sys_var_intf.h"
-#include "models/isa/micro_op_port.h"
+#include "kernels/abi/function_port.h"
 
 namespace ascsim::api {
 namespace {

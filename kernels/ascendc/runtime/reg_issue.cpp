@@ -6,7 +6,7 @@
 #include "kernel_reg_issue.h"
 #include "kernel_vector_control.h"
 #include "kernel_vector_issue.h"
-#include "models/isa/micro_op_port.h"
+#include "kernels/abi/function_port.h"
 #include "models/isa/micro_op_traits.h"
 
 namespace ascsim::api {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernel_reg_issue.h"
-#include "models/isa/micro_op_port.h"
+#include "kernels/abi/function_port.h"
 #include "models/numerics/lanewise.h"
 
 namespace ascsim::api {

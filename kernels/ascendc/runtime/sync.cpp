@@ -3,7 +3,7 @@
 
 #include "kernel_operator_block_sync_intf.h"
 #include "kernel_operator_sync_all_intf.h"
-#include "models/isa/listing_port.h"
+#include "kernels/abi/listing_port.h"
 
 namespace ascsim::api {
 namespace {

@@ -12,9 +12,9 @@
 #include "kernel_trace_marks.h"
 #include "kernel_vector_control.h"
 #include "kernel_vector_issue.h"
+#include "kernels/abi/device_hooks.h"
 #include "kernels/ascendc/runtime/cube_registers.h"
 #include "models/isa/definition.h"
-#include "models/isa/device_abi.h"
 
 using namespace ascsim;
 

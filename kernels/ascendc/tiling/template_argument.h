@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "models/isa/port.h"
+#include "kernels/abi/port.h"
 #include "tiling/type_codes.h"
 
 #define ASCENDC_TPL_1_BW 1

@@ -63,7 +63,7 @@ const ApiCalls::Call& ApiCalls::of(const llvm::Function* callee) {
         const std::string name = spelling_of(*callee);
         // Whether the chip has a cube is left to the run.
         const isa::ListedCalls* row = isa::find_unlisted_call(name, isa::instruction_set(arch_)).row;
-        entry->second = {name, row != nullptr && row->elsewhere != isa::Elsewhere::Stops};
+        entry->second = {name, row != nullptr && row->enforcement != isa::Enforcement::Stops};
     }
     return entry->second;
 }

@@ -3,7 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
-#include "models/isa/device_abi.h"
+#include "models/isa/device_state.h"
 
 namespace ascsim::pass {
 namespace {

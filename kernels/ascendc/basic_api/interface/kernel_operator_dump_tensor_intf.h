@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "kernel_tensor.h"
-#include "models/isa/device_abi.h"
+#include "kernels/abi/device_hooks.h"
 
 #if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0
 #define ASCSIM_PRINTS (!::ascsim::port::on_device())

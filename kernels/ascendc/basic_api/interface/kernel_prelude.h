@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "kernel_types.h"
-#include "models/isa/launch_port.h"
+#include "kernels/abi/launch_port.h"
 
 #ifdef ASCSIM_PRODUCT
 // The translator handles the qualifiers. They are macros so that `#ifndef __aicore__` leaves them alone.

@@ -1,7 +1,7 @@
 // The non-template part of vector functions and the Reg API.
 #pragma once
 
-#include "models/isa/device_abi.h"
+#include "kernels/abi/device_hooks.h"
 #include "models/isa/families/vector_function.h"
 #include "models/isa/micro_op.h"
 

@@ -1,7 +1,7 @@
 // For calls that are no single instruction, and whose vendor's code may need the scratch space in UB's reserve.
 #pragma once
 
-#include "models/isa/listing_port.h"
+#include "kernels/abi/listing_port.h"
 
 #if defined(ASCSIM_FREES_SCRATCH) && ASCSIM_FREES_SCRATCH
 #define ASCSIM_MAY_NEED_SCRATCH(call) ::ascsim::port::refuse_if_needs_scratch(call)

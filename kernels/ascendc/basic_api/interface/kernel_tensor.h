@@ -4,7 +4,7 @@
 #include "kernel_position.h"
 #include "kernel_prelude.h"
 #include "kernel_shape_info.h"
-#include "models/isa/element_port.h"
+#include "kernels/abi/element_port.h"
 #include "models/isa/families/scalar.h"
 
 namespace AscendC {

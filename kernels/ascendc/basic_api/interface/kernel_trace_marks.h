@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel_operator_block_sync_intf.h"
-#include "models/isa/mark_port.h"
+#include "kernels/abi/port.h"
 
 #ifdef ASCENDC_TRACE_ON
 #define TRACE_START(...) ::ascsim::api::trace_mark(true, __VA_ARGS__)

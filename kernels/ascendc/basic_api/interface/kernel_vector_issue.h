@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernel_tensor.h"
+#include "kernels/abi/listing_port.h"
 #include "models/isa/families/vector_params.h"
-#include "models/isa/listing_port.h"
 
 namespace AscendC {
 

@@ -1,8 +1,8 @@
 // One product as plain data, so that it can travel in a message, and the order of its tiles.
 #pragma once
 
+#include "kernels/abi/caller_port.h"
 #include "lib/matmul/config.h"
-#include "models/isa/caller_port.h"
 #pragma ascsim on_demand MatmulType* MatmulImpl
 
 namespace ascsim::matmul {

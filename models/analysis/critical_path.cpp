@@ -1,0 +1,245 @@
+#include "models/analysis/critical_path.h"
+
+#include <algorithm>
+#include <map>
+
+#include "models/isa/families/sync.h"
+
+namespace ascsim::analysis {
+namespace {
+
+using Kind = PathStep::Kind;
+
+constexpr std::size_t kBatch = 8192;
+
+constexpr std::uint32_t key_for(isa::SourceId source, Pipe pipe, Kind kind) {
+    return static_cast<std::uint32_t>(source << 5U | index_of(pipe) << 2U | index_of(kind));
+}
+constexpr std::uint32_t kLaunchKey = key_for(0, Pipe::S, Kind::Launch);
+
+std::uint32_t key_for(const isa::Ticket& ticket) {
+    return key_for(ticket.issuer.source, ticket.pipe(),
+                   ticket.definition->engine == isa::Engine::Sync ? Kind::Sync : Kind::Instruction);
+}
+
+bool stays_in_pipe(const isa::Ticket& ticket) {
+    return ticket.definition->engine != isa::Engine::Sync || isa::is_signal(ticket.instruction.opcode);
+}
+
+template <typename Tip>
+const Tip& later(const Tip& a, const Tip& b) {
+    return b.time > a.time ? b : a;
+}
+
+}  // namespace
+
+inline CriticalPath::Tip CriticalPath::extend(const Tip& from, Cycle to, Key key, Cycle held) {
+    if (to <= from.time && held == 0) {
+        return from;
+    }
+    to = std::max(to, from.time);
+    if (size_ == nodes_.size()) {
+        nodes_.resize(std::size_t{2} * size_);
+    }
+    nodes_[size_] = {from.node, key, to - from.time, held};
+    return {size_++, to};
+}
+
+template <typename Visit>
+void CriticalPath::for_each_tip(Visit visit) {
+    for (CoreTips& core : cores_) {
+        visit(core.scalar);
+        visit(core.finish);
+        for (PipeTips& pipe : core.pipes) {
+            visit(pipe.start);
+            visit(pipe.finish);
+            visit(pipe.handover);
+            pipe.queued.for_each(visit);
+            pipe.running.for_each(visit);
+        }
+    }
+    std::for_each(sets_.begin(), sets_.end(), visit);
+}
+
+void CriticalPath::launch_began(const isa::Launch& launch) {
+    mixed_ = launch.shape.mixed();
+    nodes_.resize(std::max<std::size_t>(nodes_.size(), 1));
+    size_ = 1;
+    compact_at_ = kBatch;
+    sets_.clear();
+    for_each_tip([&](Tip& tip) { tip = {0, launch.begin}; });
+}
+
+void CriticalPath::block_began(std::uint32_t core, Cycle now) {
+    // The cores of a mixed block are given their next one together.
+    const std::uint32_t members = mixed_ ? spec_.cores_per_group() : 1;
+    const std::uint32_t first = core - core % members;
+    Tip free = cores_[core].finish;
+    for (std::uint32_t other = first; other < first + members; ++other) {
+        free = cores_[other].finish.time <= now ? later(free, cores_[other].finish) : free;
+    }
+    cores_[core].scalar = extend(free, now + spec_.scalar.start_cycles, kLaunchKey);
+}
+
+void CriticalPath::block_ended(std::uint32_t core, Cycle now) {
+    CoreTips& tips = cores_[core];
+    tips.finish = extend(later(tips.scalar, tips.finish), now, key_for(0, Pipe::S, Kind::Scalar));
+    if (size_ >= compact_at_) {
+        compact();
+    }
+}
+
+void CriticalPath::issued(const isa::Ticket& ticket) {
+    if (size_ >= compact_at_) {
+        compact();
+    }
+    CoreTips& core = cores_[ticket.issuer.core];
+    core.scalar = extend(core.scalar, ticket.times.requested, key_for(ticket.issuer.source, Pipe::S, Kind::Scalar));
+    Fifo<Tip>& queued = core.pipes[index_of(ticket.pipe())].queued;
+    queued.push_back(core.scalar);
+    if (queued.size() > spec_.queue_depth[index_of(ticket.pipe())]) {
+        core.full = ticket.pipe();
+    }
+}
+
+// Where the instruction's own work began. Under unit flags it follows the instruction that hands L0C over.
+inline CriticalPath::Tip CriticalPath::pass_unit_flags(const isa::Ticket& ticket, const Tip& start) {
+    if (ticket.stalls.unit_flag == 0) {
+        return start;
+    }
+    const Cycle passed = ticket.times.started + ticket.stalls.unit_flag;
+    const PipeTips& other = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe() == Pipe::M ? Pipe::FIX : Pipe::M)];
+    return other.handover.node != 0 && other.handover.time <= passed
+               ? extend(other.handover, passed, other.handover_key)
+               : extend(start, passed, key_for(ticket.issuer.source, ticket.pipe(), Kind::Sync));
+}
+
+void CriticalPath::started(const isa::Ticket& ticket) {
+    CoreTips& core = cores_[ticket.issuer.core];
+    PipeTips& pipe = core.pipes[index_of(ticket.pipe())];
+    const isa::Times& times = ticket.times;
+    const isa::Opcode opcode = ticket.instruction.opcode;
+    const Key key = key_for(ticket);
+    Tip tip = pipe.queued.pop_front();
+    if (times.started > times.reached && ticket.definition->engine == isa::Engine::Sync) {
+        const bool signalled = opcode != isa::kPipeBarrier && acquired_ < sets_.size();
+        const Tip& cause = opcode == isa::kBarrierAll ? core.finish : signalled ? sets_[acquired_] : pipe.finish;
+        tip = extend(cause, times.started, key, times.started - times.reached);
+    } else if (times.started > tip.time) {
+        // The instruction before it kept the unit.
+        tip = extend(pipe.in_unit != nullptr ? pass_unit_flags(*pipe.in_unit, pipe.start) : pipe.start, times.started,
+                     pipe.start_key);
+    }
+    pipe.start = tip;
+    pipe.start_key = key;
+    pipe.in_unit = ticket.definition->engine != isa::Engine::Sync ? &ticket : nullptr;
+    if (stays_in_pipe(ticket)) {
+        pipe.running.push_back(tip);
+    }
+    if (core.full == ticket.pipe()) {
+        core.full = Pipe::None;
+        core.scalar = later(core.scalar, tip);
+    }
+}
+
+void CriticalPath::sync_released(const isa::Ticket& ticket, isa::SyncPoint point) {
+    const PipeTips& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
+    if (point >= sets_.size()) {
+        sets_.resize(point + 1, pipe.start);
+    }
+    sets_[point] = later(pipe.running.size() != 0 ? pipe.running.front() : pipe.start, pipe.finish);
+}
+
+void CriticalPath::finished(const isa::Ticket& ticket) {
+    CoreTips& core = cores_[ticket.issuer.core];
+    PipeTips& pipe = core.pipes[index_of(ticket.pipe())];
+    Tip tip = stays_in_pipe(ticket) ? pipe.running.pop_front() : pipe.start;
+    if (ticket.definition->engine != isa::Engine::Sync) {
+        tip = pass_unit_flags(ticket, tip);
+        if (pipe.in_unit == &ticket) {
+            pipe.in_unit = nullptr;
+            pipe.start = tip;
+        }
+        const std::vector<isa::Access>& accesses = ticket.description.accesses;
+        if ((ticket.pipe() == Pipe::M || ticket.pipe() == Pipe::FIX) &&
+            std::any_of(accesses.begin(), accesses.end(),
+                        [](const isa::Access& access) { return (access.flags & isa::Access::kUnitFlagFlip) != 0; })) {
+            pipe.handover = tip;
+            pipe.handover_key = key_for(ticket);
+        }
+        // Transfers queue for their link: one that ends right behind the one before could not have gained by starting
+        // sooner.
+        if (pipe.finish.time > tip.time && reaches_gm(ticket.description.work) &&
+            ticket.times.finished - pipe.finish.time <= own_cycles(ticket, spec_) + 1) {
+            tip = pipe.finish;
+        }
+        pipe.finish = tip = extend(tip, ticket.times.finished, key_for(ticket));
+    }
+    core.finish = later(core.finish, tip);
+    if (ticket.pipe() == Pipe::S) {
+        core.scalar = tip;
+    }
+}
+
+void CriticalPath::compact() {
+    // A node with two users is a tip or a fork, and stays. One with a single user is summed into its chain.
+    users_.assign(size_, 0);
+    for_each_tip([&](const Tip& tip) { users_[tip.node] = 2; });
+    for (std::size_t node = size_ - 1; node != 0; --node) {
+        std::uint8_t& users = users_[nodes_[node].parent];
+        users += users_[node] != 0 && users < 2 ? 1 : 0;
+    }
+    users_[0] = 2;
+    moved_.resize(size_);
+    kept_.assign(1, {});
+    for (std::uint32_t end = 1; end < size_; ++end) {
+        if (users_[end] != 2) {
+            continue;
+        }
+        const auto first = static_cast<std::uint32_t>(kept_.size());
+        std::uint32_t at = end;
+        do {
+            const Node& node = nodes_[at];
+            node_of_key_.resize(std::max<std::size_t>(node_of_key_.size(), node.key + 1));
+            std::uint32_t& sum = node_of_key_[node.key];
+            if (sum < first || sum >= kept_.size() || kept_[sum].key != node.key) {
+                sum = static_cast<std::uint32_t>(kept_.size());
+                kept_.push_back({sum - 1, node.key, 0, 0});
+            }
+            kept_[sum].cycles += node.cycles;
+            kept_[sum].held += node.held;
+            at = node.parent;
+        } while (users_[at] != 2);
+        kept_[first].parent = moved_[at];
+        moved_[end] = static_cast<std::uint32_t>(kept_.size() - 1);
+    }
+    for_each_tip([&](Tip& tip) { tip.node = moved_[tip.node]; });
+    std::copy(kept_.begin(), kept_.end(), nodes_.begin());
+    size_ = static_cast<std::uint32_t>(kept_.size());
+    compact_at_ = 6 * kept_.size() + kBatch;
+}
+
+std::vector<PathStep> CriticalPath::launch_ended(Cycle end) {
+    Tip last = cores_[0].finish;
+    for (const CoreTips& core : cores_) {
+        last = later(last, later(core.finish, core.scalar));
+    }
+    std::map<Key, PathStep> sums;
+    for (std::uint32_t at = extend(last, end, kLaunchKey).node; at != 0; at = nodes_[at].parent) {
+        const Node& node = nodes_[at];
+        const PathStep none{node.key >> 5U, static_cast<Pipe>((node.key >> 2U) & 7U), static_cast<Kind>(node.key & 3U)};
+        PathStep& step = sums.try_emplace(node.key, none).first->second;
+        step.cycles += node.cycles;
+        step.held += node.held;
+    }
+    std::vector<PathStep> path;
+    path.reserve(sums.size());
+    for (const auto& entry : sums) {
+        path.push_back(entry.second);
+    }
+    std::stable_sort(path.begin(), path.end(),
+                     [](const PathStep& a, const PathStep& b) { return a.cycles > b.cycles; });
+    return path;
+}
+
+}  // namespace ascsim::analysis

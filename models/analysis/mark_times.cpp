@@ -1,0 +1,72 @@
+#include "models/analysis/mark_times.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace ascsim::analysis {
+
+using Kind = isa::Mark::Kind;
+
+MarkTimes::MarkTimes(const ChipSpec& spec, std::function<void(const TimedMark&)> reached)
+    : reached_(std::move(reached)), cores_(spec.core_count()) {}
+
+void MarkTimes::block_began(std::uint32_t core) { cores_[core] = {}; }
+
+void MarkTimes::marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) {
+    CoreMarks& core = cores_[issuer.core];
+    Pending pending{{issuer, mark, now}, 0, core.last_serial};
+    pending.unfinished = mark.pipe == Pipe::None ? std::accumulate(core.unfinished.begin(), core.unfinished.end(), 0ULL)
+                                                 : core.unfinished[index_of(mark.pipe)];
+    // A range without a pipe covers what is issued within it, whatever earlier work still runs.
+    if (mark.kind == Kind::TraceStart) {
+        pending.timed.range = ++ranges_;
+        pending.unfinished = mark.pipe == Pipe::None ? 0 : pending.unfinished;
+        core.ranges[mark.id] = {ranges_, core.last_serial};
+    } else if (mark.kind == Kind::TraceStop) {
+        const OpenRange range = std::exchange(core.ranges[mark.id], {});
+        pending.timed.range = range.number;
+        if (mark.pipe == Pipe::None) {
+            pending.after = range.after;
+            pending.unfinished = range.unfinished;
+        }
+    } else if (mark.kind != Kind::Stamp) {
+        return;
+    }
+    if (pending.unfinished == 0) {
+        reached_(pending.timed);
+    } else {
+        core.pending.push_back(pending);
+    }
+}
+
+void MarkTimes::issued(const isa::Ticket& ticket) {
+    CoreMarks& core = cores_[ticket.issuer.core];
+    ++core.unfinished[index_of(ticket.pipe())];
+    core.last_serial = ticket.issuer.serial;
+    for (std::size_t id = 0; ranges_ != 0 && id < core.ranges.size(); ++id) {
+        ++core.ranges[id].unfinished;
+    }
+}
+
+void MarkTimes::finished(const isa::Ticket& ticket) {
+    CoreMarks& core = cores_[ticket.issuer.core];
+    const std::uint64_t serial = ticket.issuer.serial;
+    --core.unfinished[index_of(ticket.pipe())];
+    for (std::size_t id = 0; ranges_ != 0 && id < core.ranges.size(); ++id) {
+        core.ranges[id].unfinished -= serial > core.ranges[id].after ? 1 : 0;
+    }
+    for (Pending& pending : core.pending) {
+        const Pipe pipe = pending.timed.mark.pipe;
+        if (serial > pending.after && serial <= pending.last && (pipe == Pipe::None || pipe == ticket.pipe())) {
+            pending.timed.cycle = std::max(pending.timed.cycle, ticket.times.finished);
+            if (--pending.unfinished == 0) {
+                reached_(pending.timed);
+            }
+        }
+    }
+    const auto is_reached = [](const Pending& pending) { return pending.unfinished == 0; };
+    core.pending.erase(std::remove_if(core.pending.begin(), core.pending.end(), is_reached), core.pending.end());
+}
+
+}  // namespace ascsim::analysis

@@ -1,0 +1,78 @@
+#include "models/analysis/source_text.h"
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+
+#include "models/spec/files.h"
+
+namespace ascsim::analysis {
+namespace {
+
+constexpr std::size_t kMaxExcerpt = 200;
+
+}  // namespace
+
+std::string valid_utf8(const std::string& text) {
+    std::string result;
+    const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
+    for (std::size_t at = 0; at < text.size();) {
+        const unsigned lead = byte(at);
+        const std::size_t length = lead < 0x80   ? 1
+                                   : lead < 0xc2 ? 0
+                                   : lead < 0xe0 ? 2
+                                   : lead < 0xf0 ? 3
+                                   : lead < 0xf5 ? 4
+                                                 : 0;
+        const unsigned second = byte(at + 1);
+        bool valid = length != 0 && (lead != 0xe0 || second >= 0xa0) && (lead != 0xed || second < 0xa0) &&
+                     (lead != 0xf0 || second >= 0x90) && (lead != 0xf4 || second < 0x90);
+        for (std::size_t i = 1; i < length; ++i) {
+            valid = valid && (byte(at + i) & 0xc0U) == 0x80;
+        }
+        result += valid ? text.substr(at, length) : "\xef\xbf\xbd";
+        at += valid ? length : 1;
+    }
+    return result;
+}
+
+std::string printable(std::string text) {
+    for (char& letter : text) {
+        letter = static_cast<unsigned char>(letter) < ' ' || letter == '\x7f' ? ' ' : letter;
+    }
+    return valid_utf8(text);
+}
+
+const std::vector<std::string>& lines_of(const std::string& file) {
+    // Never destroyed: reports are written while the process exits.
+    static auto* files = new std::map<std::string, std::vector<std::string>>;
+    const auto [entry, added] = files->try_emplace(file);
+    std::vector<std::string>& lines = entry->second;
+    std::error_code ignored;
+    if (added && std::filesystem::is_regular_file(file, ignored)) {
+        std::ifstream in(file);
+        for (std::string text; std::getline(in, text);) {
+            text.erase(0, lines.empty() ? bom_bytes(text) : 0);
+            text.erase(text.find_last_not_of(" \t\r") + 1);
+            lines.push_back(text);
+        }
+    }
+    return lines;
+}
+
+std::string excerpt_of(isa::SourceId source) {
+    const isa::SourceLine& place = isa::source_line(source);
+    if (place.line == 0 || place.line > lines_of(place.file).size()) {
+        return {};
+    }
+    std::string text = lines_of(place.file)[place.line - 1];
+    text.erase(0, text.find_first_not_of(" \t"));
+    return printable(text.substr(0, kMaxExcerpt));
+}
+
+std::string place_of(isa::SourceId source) {
+    const isa::SourceLine& line = isa::source_line(source);
+    return source == 0 ? "ascsim" : line.file + ":" + std::to_string(line.line);
+}
+
+}  // namespace ascsim::analysis

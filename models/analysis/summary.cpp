@@ -1,0 +1,187 @@
+#include "models/analysis/summary.h"
+
+#include <algorithm>
+
+namespace ascsim::analysis {
+
+Summary::Summary(const ChipSpec& spec, std::function<void(const LaunchFigures&)> measured)
+    : PipeStates(spec), measured_(std::move(measured)), path_(spec), sync_audit_(spec), fence_audit_(spec) {}
+
+inline LineFigures& Summary::line(isa::SourceId source, Pipe pipe) {
+    const std::size_t key = source * kPipes + index_of(pipe);
+    if (key >= line_numbers_.size() || line_numbers_[key] == 0) {
+        figures_.lines.push_back({source, pipe});
+        line_numbers_.resize(std::max(line_numbers_.size(), key + 1));
+        line_numbers_[key] = static_cast<std::uint32_t>(figures_.lines.size());
+    }
+    return figures_.lines[line_numbers_[key] - 1];
+}
+
+void Summary::span(const Span& span) {
+    auto& states = figures_.cores[span.core].pipes[index_of(span.pipe)].states;
+    states[index_of(span.state)] += span.cycles() - span.bank - span.memory;
+    if (span.state == State::Work) {
+        LineFigures& figures = line(span.source, span.pipe);
+        figures.busy += span.cycles();
+        if (span.bank + span.memory != 0) {
+            states[index_of(State::BankConflict)] += span.bank;
+            states[index_of(State::Memory)] += span.memory;
+            figures.bank += span.bank;
+            figures.memory += span.memory;
+        }
+    } else if (is_stall(span.state) && span.source != 0) {
+        line(span.source, span.pipe).stalled += span.cycles();
+    }
+}
+
+void Summary::launch_began(const isa::Launch& launch) {
+    PipeStates::launch_began(launch);
+    path_.launch_began(launch);
+    sync_audit_.launch_began();
+    fence_audit_.launch_began();
+    figures_ = {launch};
+    figures_.cores.resize(spec_.core_count());
+    activity_.assign(spec_.core_count(), {});
+    line_numbers_.clear();
+}
+
+void Summary::launch_ended(const isa::Launch& launch) {
+    PipeStates::launch_ended(launch);
+    figures_.launch.end = launch_end();
+    figures_.complete = false;
+    for (CoreFigures& core : figures_.cores) {
+        core.cycles = figures_.cycles() - core.pipes[index_of(Pipe::S)].in(State::Idle);
+        figures_.complete = figures_.complete || core.blocks != 0;
+    }
+    for (std::uint32_t core = 0; core < figures_.cores.size(); ++core) {
+        figures_.complete = figures_.complete && !in_block(core);
+    }
+    figures_.path = path_.launch_ended(launch_end());
+    figures_.suspects = sync_audit_.suspects();
+    figures_.fences = fence_audit_.suspects();
+    measured_(figures_);
+}
+
+void Summary::block_began(std::uint32_t core, const isa::Block& block, Cycle now) {
+    PipeStates::block_began(core, block, now);
+    path_.block_began(core, now);
+    sync_audit_.block_began(core);
+    ++figures_.cores[core].blocks;
+}
+
+void Summary::block_ended(std::uint32_t core, Cycle now) {
+    PipeStates::block_ended(core, now);
+    path_.block_ended(core, now);
+}
+
+void Summary::issued(const isa::Ticket& ticket) {
+    PipeStates::issued(ticket);
+    path_.issued(ticket);
+    sync_audit_.issued(ticket);
+}
+
+void Summary::started(const isa::Ticket& ticket) {
+    PipeStates::started(ticket);
+    path_.started(ticket);
+    Activity& activity = activity_[ticket.issuer.core];
+    const std::size_t pipe = index_of(ticket.pipe());
+    if (ticket.definition->engine != isa::Engine::Sync && ticket.pipe() != Pipe::S && activity.running[pipe]++ == 0) {
+        activity.since[pipe] = ticket.times.started;
+    }
+}
+
+// Splits what the transfer costs on the core's link into what its bytes need and what their layout wastes.
+void Summary::weigh_transfer(const isa::Description& description, LineFigures& line) const {
+    const PathSpec& path = spec_.path(description.work.from, description.work.to);
+    const auto shift = static_cast<unsigned>(__builtin_ctzll(spec_.dma.segment_bytes));
+    const std::uint64_t mask = spec_.dma.segment_bytes - 1;
+    line.short_cycles += path.startup_cycles;
+    for (const isa::Access& access : description.accesses) {
+        if (access.space != Space::GM) {
+            continue;
+        }
+        const isa::Region& region = access.region;
+        const std::uint64_t fewest = (region.run() + mask) >> shift;
+        // Runs start at every multiple of the strides' common power of two, past the first one's offset.
+        const std::uint64_t strides =
+            region.axis(0).stride | region.axis(1).stride | region.axis(2).stride | (mask + 1);
+        const std::uint64_t step = strides & (~strides + 1);
+        const std::uint64_t slack = (fewest << shift) - region.run();
+        const std::uint64_t offset = region.base() & (step - 1);
+        const std::uint64_t fitting = offset > slack ? 0 : (slack - offset) / step + 1;
+        const auto runs = static_cast<double>(region.runs());
+        const double split = runs * (1 - static_cast<double>(fitting * step) / static_cast<double>(mask + 1));
+
+        const double link = static_cast<double>(region.bytes()) / path.bytes_per_cycle;
+        const double requests = runs * static_cast<double>(fewest);
+        // A request also holds a place among those in flight, for at least the round trip of an L2 hit.
+        const double request_cycles =
+            std::max(path.segment_cycles, static_cast<double>(spec_.l2.latency_cycles + path.latency_cycles) /
+                                              static_cast<double>(spec_.dma.requests_in_flight));
+        const double aligned = std::max(link, requests * request_cycles);
+        const std::uint64_t piece = std::min(spec_.dma.unaligned_segment_bytes, mask + 1);
+        const double pieces = ((region.base() | strides) & (piece - 1)) == 0
+                                  ? requests
+                                  : runs * static_cast<double>(ceil_div(region.run(), piece));
+        line.gm_bytes += region.bytes();
+        line.gm_runs += region.runs();
+        line.link_cycles += link;
+        line.short_cycles += aligned - link;
+        line.misaligned_cycles += std::max(link, (pieces + split) * request_cycles) - aligned;
+    }
+}
+
+void Summary::finished(const isa::Ticket& ticket) {
+    PipeStates::finished(ticket);
+    path_.finished(ticket);
+    const std::size_t pipe = index_of(ticket.pipe());
+    CoreFigures& core = figures_.cores[ticket.issuer.core];
+    LineFigures& figures = line(ticket.issuer.source, ticket.pipe());
+    ++core.pipes[pipe].instructions;
+    ++figures.instructions;
+    if (ticket.definition->engine == isa::Engine::Sync) {
+        figures.definition = figures.definition != nullptr ? figures.definition : ticket.definition;
+        if (ticket.times.started > ticket.times.reached) {
+            sync_audit_.waited(ticket.issuer.source);
+        }
+        return;
+    }
+    const isa::Work& work = ticket.description.work;
+    figures.definition = ticket.definition;
+    figures.bytes += work.bytes;
+    figures.shares_l1 = work.from == Space::L1 || (work.from == Space::GM && work.to == Space::L1);
+    core.pipes[pipe].bytes += work.bytes;
+    core.pipes[pipe].operations += work.operations;
+    if (reaches_gm(work)) {
+        weigh_transfer(ticket.description, figures);
+    }
+    Activity& activity = activity_[ticket.issuer.core];
+    if (ticket.pipe() != Pipe::S && --activity.running[pipe] == 0) {
+        for (std::size_t other = 0; other < kPipes; ++other) {
+            if (activity.running[other] != 0) {
+                core.together[other][pipe] = core.together[pipe][other] +=
+                    ticket.times.finished - std::max(activity.since[pipe], activity.since[other]);
+            }
+        }
+    }
+}
+
+void Summary::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+    fence_audit_.micro_operation(function, event);
+}
+
+void Summary::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool /*first*/) {
+    path_.sync_released(ticket, point);
+}
+
+void Summary::sync_acquired(const isa::Ticket& /*ticket*/, isa::SyncPoint point) { path_.sync_acquired(point); }
+
+void Summary::gm_traffic(const isa::GmTraffic& traffic) {
+    figures_.l2_hits += traffic.hits;
+    figures_.l2_misses += traffic.misses;
+    figures_.l2_bytes += traffic.bytes;
+    figures_.hbm_read_bytes += traffic.hbm_read_bytes;
+    figures_.hbm_write_bytes += traffic.hbm_write_bytes;
+}
+
+}  // namespace ascsim::analysis

@@ -1,0 +1,42 @@
+// --html: one self-contained page. This class records its timeline; page/ holds its markup, style and script.
+#pragma once
+
+#include <boost/json/object.hpp>
+
+#include "models/output/output_file.h"
+#include "models/output/selection.h"
+
+namespace ascsim::output {
+
+class Page final : public PipeStates {
+public:
+    Page(const ChipSpec& spec, const std::filesystem::path& file, Selection selection);  // throws UsageError
+    void finish(const boost::json::object& report);                                      // throws UsageError
+
+private:
+    struct Lane {
+        std::string bytes;  // per span, as LEB128: the gap before it, its cycles, label, bank and memory cycles
+        std::uint64_t spans = 0;
+        Cycle until = 0;
+    };
+    struct Label {
+        isa::SourceId source;
+        State state;
+        const char* name;
+    };
+
+    void span(const Span& span) override;
+    std::uint32_t label_of(const Span& span);
+    boost::json::object describe_chip() const;
+    boost::json::object describe_timeline() const;
+
+    const Selection selection_;
+    OutputFile file_;
+    std::vector<Lane> lanes_;  // by core and pipe
+    std::vector<Label> labels_;
+    std::vector<std::vector<std::uint32_t>> labels_by_source_;
+    std::uint64_t spans_ = 0;
+    Cycle cut_at_ = UINT64_MAX;  // the first span that did not fit
+};
+
+}  // namespace ascsim::output

@@ -1,0 +1,104 @@
+#include "models/output/report.h"
+
+#include <unistd.h>
+
+#include <boost/json/array.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "models/spec/text.h"
+
+namespace ascsim::output {
+namespace {
+
+namespace json = boost::json;
+
+constexpr int kReportFormat = 1;
+
+const char* name_of(isa::Severity severity) { return severity == isa::Severity::Error ? "error" : "warning"; }
+
+void print_line(std::ostream& out, isa::SourceId source, const std::string& text) {
+    out << analysis::place_of(source) << ": " << text << '\n';
+    if (const std::string excerpt = analysis::excerpt_of(source); !excerpt.empty()) {
+        out << "    | " << excerpt << '\n';
+    }
+}
+
+std::string format_fault(const isa::Fault& fault, const ChipSpec& spec) {
+    std::ostringstream out;
+    print_line(out, fault.issuer.source,
+               std::string(name_of(fault.severity)) + ": " + fault.message + " [" + name_of(fault.rule) + "]");
+    for (const isa::Fault::Note& note : fault.related) {
+        print_line(out, note.source, "note: " + note.message);
+    }
+    const std::string prefix = analysis::place_of(fault.issuer.source) + ": note: ";
+    out << prefix << "on block " << fault.issuer.block << " (" << spec.core_name(fault.issuer.core) << ")";
+    out << (fault.issuer.serial != 0 ? ", instruction " + std::to_string(fault.issuer.serial) : "");
+    out << (fault.count > 1 ? "; " + std::to_string(fault.count) + " times in all" : "") << '\n';
+    out << prefix << fault.fix << '\n';
+    return out.str();
+}
+
+}  // namespace
+
+json::object start_report(const std::string& platform) {
+    return {{"format", kReportFormat},
+            {"platform", analysis::valid_utf8(platform)},
+            {"launches", json::array()},
+            {"faults", json::array()}};
+}
+
+void add_faults(json::object& report, const isa::FaultLog& log, const ChipSpec& spec) {
+    const auto located = [](isa::SourceId source, const std::string& message) {
+        const isa::SourceLine& line = isa::source_line(source);
+        return json::object{{"file", analysis::valid_utf8(line.file)},
+                            {"line", line.line},
+                            {"message", analysis::valid_utf8(message)},
+                            {"excerpt", analysis::excerpt_of(source)}};
+    };
+    for (const isa::Fault& fault : log.faults()) {
+        json::object entry = located(fault.issuer.source, fault.message);
+        entry.insert({{"rule", name_of(fault.rule)},
+                      {"severity", name_of(fault.severity)},
+                      {"fix", analysis::valid_utf8(fault.fix)},
+                      {"block", fault.issuer.block},
+                      {"core", spec.core_name(fault.issuer.core)},
+                      {"serial", fault.issuer.serial},
+                      {"count", fault.count},
+                      {"text", analysis::valid_utf8(format_fault(fault, spec))}});
+        json::array& related = entry["related"].emplace_array();
+        for (const isa::Fault::Note& note : fault.related) {
+            related.push_back(located(note.source, note.message));
+        }
+        report["faults"].as_array().push_back(std::move(entry));
+    }
+}
+
+void write_report(const json::object& report, const std::filesystem::path& folder) {
+    const std::filesystem::path file = folder / "report.json";
+    const std::filesystem::path partial = folder / ("report.json." + std::to_string(getpid()) + ".partial");
+    std::ofstream out(partial);
+    out << json::serialize(report) << '\n';
+    out.close();
+    std::error_code error(out ? 0 : errno, std::generic_category());
+    if (out) {
+        std::filesystem::rename(partial, file, error);
+    }
+    if (!out || error) {
+        std::error_code ignored;
+        std::filesystem::remove(partial, ignored);
+        throw UsageError("cannot write " + file.string() + ": " + error.message() +
+                         "; free some space, or choose another folder with -o");
+    }
+}
+
+void print_faults(const isa::FaultLog& log, const ChipSpec& spec) {
+    for (const isa::Fault& fault : log.faults()) {
+        std::fputs(format_fault(fault, spec).c_str(), stderr);
+    }
+}
+
+}  // namespace ascsim::output

@@ -1,0 +1,207 @@
+#include "models/output/timeline.h"
+
+#include <boost/json/serialize.hpp>
+#include <cmath>
+
+#include "models/analysis/source_text.h"
+
+namespace ascsim::output {
+namespace {
+
+std::string json_text(const std::string& text) {
+    return boost::json::serialize(boost::json::string_view(analysis::valid_utf8(text)));
+}
+
+}  // namespace
+
+Timeline::Timeline(const ChipSpec& spec, const std::filesystem::path& file, Selection selection)
+    : PipeStates(spec),
+      selection_(std::move(selection)),
+      file_(file),
+      labelled_(spec.core_count()),
+      marks_(spec, [this](const analysis::TimedMark& timed) { write_mark(timed); }) {
+    file_ << R"({"displayTimeUnit":"ns","otherData":{"format":1,"platform":)" << json_text(spec.name)
+          << R"(,"clock_mhz":)" << std::to_string(spec.chip.clock_mhz) << "},\"traceEvents\":[\n"
+          << R"({"ph":"M","name":"process_name","pid":1,"tid":0,"args":{"name":"launches"}})"
+          << "\n";
+}
+
+void Timeline::finish() {
+    file_ << "]}\n";
+    file_.close();
+}
+
+// Perfetto counts whole nanoseconds. Rounding both ends here keeps neighbouring slices from overlapping there.
+std::uint64_t Timeline::nanoseconds(Cycle cycle) const {
+    return static_cast<std::uint64_t>(std::llround(spec_.microseconds(cycle) * 1000));
+}
+
+void Timeline::write_time(std::uint64_t nanoseconds) {
+    const std::uint64_t rest = nanoseconds % 1000;
+    file_ << nanoseconds / 1000 << (rest < 10 ? ".00" : rest < 100 ? ".0" : ".") << rest;
+}
+
+void Timeline::open_event(const char* phase, std::string_view name, const char* category, const Moment& moment) {
+    // Thread numbers are unique across processes, as an operating system's are.
+    file_ << R"(,{"ph":")" << phase << R"(","name":")" << name << R"(","cat":")" << category << R"(","pid":)"
+          << (moment.core + 1) * 10ULL << R"(,"tid":)" << (moment.core + 1) * 10ULL + 1 + index_of(moment.pipe)
+          << R"(,"ts":)";
+    write_time(nanoseconds(moment.cycle));
+}
+
+void Timeline::write_label(const char* what, std::uint64_t process, std::uint64_t thread, const std::string& name) {
+    file_ << R"(,{"ph":"M","name":")" << what << R"(_name","pid":)" << process << R"(,"tid":)" << thread
+          << R"(,"args":{"name":)" << json_text(name) << "}}\n";
+    file_ << R"(,{"ph":"M","name":")" << what << R"(_sort_index","pid":)" << process << R"(,"tid":)" << thread
+          << R"(,"args":{"sort_index":)" << thread << "}}\n";
+}
+
+// Opens the event's arguments.
+void Timeline::write_place(isa::SourceId source) {
+    while (places_.size() <= source) {
+        places_.push_back(json_text(analysis::place_of(static_cast<isa::SourceId>(places_.size()))));
+    }
+    file_ << R"(,"args":{"code":)" << places_[source];
+}
+
+void Timeline::write_slice(const analysis::Span& span, std::string_view name, const char* category) {
+    open_event("X", name, category, {span.core, span.pipe, span.begin});
+    file_ << R"(,"dur":)";
+    write_time(nanoseconds(span.end) - nanoseconds(span.begin));
+    write_place(span.source);
+    file_ << R"(,"cycles":)" << span.cycles();
+    if (span.ticket != nullptr) {
+        const std::pair<const char*, std::uint64_t> details[] = {{"serial", span.ticket->issuer.serial},
+                                                                 {"bytes", span.ticket->description.work.bytes},
+                                                                 {"bank_conflict_cycles", span.bank},
+                                                                 {"memory_cycles", span.memory}};
+        for (const auto& [key, value] : details) {
+            if (value != 0) {
+                file_ << ",\"" << key << "\":" << value;
+            }
+        }
+    }
+    file_ << "}}\n";
+}
+
+void Timeline::write_mark(const analysis::TimedMark& timed) {
+    const std::uint32_t core = timed.issuer.core;
+    const std::string id = std::to_string(timed.mark.id);
+    if (timed.mark.kind == isa::Mark::Kind::Stamp) {
+        if (selection_.holds(core, timed.cycle)) {
+            const bool own_thread = timed.mark.pipe != Pipe::None && has_pipe(core, timed.mark.pipe);
+            open_event("i", "stamp " + id, "mark", {core, own_thread ? timed.mark.pipe : Pipe::S, timed.cycle});
+            write_place(timed.issuer.source);
+            file_ << R"(,"cycle":)" << timed.cycle << "}}\n";
+        }
+        return;
+    }
+    const auto [other, is_first] = range_ends_.try_emplace(timed.range, timed);
+    if (is_first) {
+        return;
+    }
+    const bool stops = timed.mark.kind == isa::Mark::Kind::TraceStop;
+    const analysis::TimedMark start = stops ? other->second : timed;
+    analysis::Span range{core, Pipe::S, analysis::State::Work, start.cycle, stops ? timed.cycle : other->second.cycle};
+    range_ends_.erase(other);
+    if (!selection_.clip(range)) {
+        return;
+    }
+    // Ranges overlap each other and the pipes' slices, so they are asynchronous events of the core.
+    for (const auto& [phase, cycle] : {std::pair{"b", range.begin}, {"e", range.end}}) {
+        open_event(phase, "USER_DEFINE_" + id, "mark", {core, Pipe::S, cycle});
+        file_ << R"(,"id2":{"local":")" << timed.range << "\"}";
+        write_place(start.issuer.source);
+        file_ << R"(,"cycle":)" << cycle << "}}\n";
+    }
+}
+
+void Timeline::marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) { marks_.marked(issuer, mark, now); }
+
+void Timeline::issued(const isa::Ticket& ticket) {
+    analysis::PipeStates::issued(ticket);
+    marks_.issued(ticket);
+}
+
+void Timeline::span(const analysis::Span& span) {
+    analysis::Span part = span;
+    if (span.state == analysis::State::Idle || span.state == analysis::State::Starved || !selection_.clip(part)) {
+        return;
+    }
+    if (span.state == analysis::State::Work) {
+        const char* nameless = span.pipe == Pipe::S ? "scalar code" : "unfinished";
+        write_slice(part, span.ticket != nullptr ? span.ticket->definition->name : nameless, "busy");
+    } else {
+        write_slice(part, key_of(span.state), "stall");
+    }
+}
+
+void Timeline::launch_ended(const isa::Launch& launch) {
+    analysis::PipeStates::launch_ended(launch);
+    range_ends_.clear();
+    const Cycle begin = std::max(launch.begin, selection_.begin);
+    const Cycle end = std::min(launch_end(), selection_.end);
+    if (begin < end) {
+        file_ << R"(,{"ph":"X","cat":"launch","pid":1,"tid":1,"name":)" << json_text(launch.kernel) << R"(,"ts":)";
+        write_time(nanoseconds(begin));
+        file_ << R"(,"dur":)";
+        write_time(nanoseconds(end) - nanoseconds(begin));
+        file_ << R"(,"args":{"blocks":)" << launch.blocks << R"(,"cycles":)" << end - begin << "}}\n";
+    }
+}
+
+void Timeline::block_began(std::uint32_t core, const isa::Block& block, Cycle now) {
+    analysis::PipeStates::block_began(core, block, now);
+    marks_.block_began(core);
+    if (!selection_.cores[core] || labelled_[core]) {
+        return;
+    }
+    labelled_[core] = true;
+    const std::uint64_t process = (core + 1) * 10ULL;
+    write_label("process", process, process, spec_.core_name(core));
+    for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+        if (has_pipe(core, static_cast<Pipe>(pipe))) {
+            write_label("thread", process, process + 1 + pipe, name_of(static_cast<Pipe>(pipe)));
+        }
+    }
+}
+
+void Timeline::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) {
+    sets_.resize(std::max<std::size_t>(sets_.size(), point + 1));
+    if (first) {
+        sets_[point].clear();
+    }
+    sets_[point].push_back({ticket.issuer.core, ticket.pipe(), ticket.times.finished});
+}
+
+void Timeline::sync_acquired(const isa::Ticket& /*ticket*/, isa::SyncPoint point) {
+    // Where all cores meet, the last to come stands for the rest.
+    const std::vector<Moment>& sets = sets_[point];
+    awaited_.assign(sets.size() > spec_.cores_per_group() ? sets.end() - 1 : sets.begin(), sets.end());
+}
+
+void Timeline::finished(const isa::Ticket& ticket) {
+    analysis::PipeStates::finished(ticket);
+    marks_.finished(ticket);
+    if (ticket.definition->engine != isa::Engine::Sync) {
+        return;
+    }
+    const Moment here{ticket.issuer.core, ticket.pipe(), ticket.times.finished};
+    if (selection_.holds(here.core, here.cycle)) {
+        // Arrows attach to slices, so each flag has one of no length.
+        write_slice(
+            {here.core, here.pipe, analysis::State::Work, here.cycle, here.cycle, ticket.issuer.source, &ticket},
+            ticket.definition->name, ticket.automatic ? "sync,automatic" : "sync");
+        for (const Moment& set : awaited_) {
+            if (selection_.holds(set.core, set.cycle)) {
+                open_event("s", "flag", "flow", set);
+                file_ << R"(,"id":)" << ++arrows_ << "}\n";
+                open_event("f", "flag", "flow", here);
+                file_ << R"(,"bp":"e","id":)" << arrows_ << "}\n";
+            }
+        }
+    }
+    awaited_.clear();
+}
+
+}  // namespace ascsim::output

@@ -1,0 +1,52 @@
+// --timeline: Chrome's trace JSON, for Perfetto. A process is a core, and a thread is a pipe.
+#pragma once
+
+#include <unordered_map>
+
+#include "models/analysis/mark_times.h"
+#include "models/output/output_file.h"
+#include "models/output/selection.h"
+
+namespace ascsim::output {
+
+class Timeline final : public analysis::PipeStates {
+public:
+    Timeline(const ChipSpec& spec, const std::filesystem::path& file, Selection selection);  // throws UsageError
+    void finish();                                                                           // throws UsageError
+
+    void launch_ended(const isa::Launch& launch) override;
+    void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
+    void issued(const isa::Ticket& ticket) override;
+    void finished(const isa::Ticket& ticket) override;
+    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
+    void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
+    void marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) override;
+
+private:
+    struct Moment {
+        std::uint32_t core = 0;
+        Pipe pipe = Pipe::S;
+        Cycle cycle = 0;
+    };
+
+    void span(const analysis::Span& span) override;
+    void open_event(const char* phase, std::string_view name, const char* category, const Moment& moment);
+    void write_slice(const analysis::Span& span, std::string_view name, const char* category);
+    void write_mark(const analysis::TimedMark& timed);
+    void write_place(isa::SourceId source);
+    void write_label(const char* what, std::uint64_t process, std::uint64_t thread, const std::string& name);
+    void write_time(std::uint64_t nanoseconds);
+    std::uint64_t nanoseconds(Cycle cycle) const;
+
+    const Selection selection_;
+    OutputFile file_;
+    std::vector<bool> labelled_;
+    std::vector<std::string> places_{"\"\""};  // by source, as JSON
+    std::vector<std::vector<Moment>> sets_;    // by sync point
+    std::vector<Moment> awaited_;              // by the wait that finishes next
+    std::uint64_t arrows_ = 0;
+    analysis::MarkTimes marks_;
+    std::unordered_map<std::uint64_t, analysis::TimedMark> range_ends_;  // of ranges whose other end is still to come
+};
+
+}  // namespace ascsim::output

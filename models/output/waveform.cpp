@@ -1,0 +1,418 @@
+#include "models/output/waveform.h"
+
+#include <utility>
+
+#include "models/isa/families/sync.h"
+#include "models/spec/text.h"
+
+namespace ascsim::output {
+namespace {
+
+constexpr unsigned kCountersPerSender = 16;
+
+bool selects(const std::string& list, const std::string& group) {
+    const std::vector<std::string> items = items_of(list);
+    return items.empty() || std::find(items.begin(), items.end(), group) != items.end();
+}
+
+std::string module_name(const ChipSpec& spec, std::uint32_t core) {
+    std::string name = spec.core_name(core);
+    std::replace(name.begin(), name.end(), '.', '_');
+    return name;
+}
+
+const char* colour_of(analysis::State state) {
+    return state == analysis::State::Work                                               ? "dark green"
+           : state == analysis::State::BankConflict || state == analysis::State::Memory ? "dark goldenrod"
+           : analysis::is_stall(state)                                                  ? "dark red"
+                                                                                        : "";
+}
+
+}  // namespace
+
+Waveform::Groups::Groups(const std::string& list)
+    : pipes(selects(list, "pipes")),
+      flags(selects(list, "flags")),
+      banks(selects(list, "banks")),
+      functions(selects(list, "functions")),
+      memory(selects(list, "memory")),
+      marks(selects(list, "marks")) {
+    const std::vector<std::string> known{"pipes", "flags", "banks", "functions", "memory", "marks"};
+    for (const std::string& item : items_of(list)) {
+        if (std::find(known.begin(), known.end(), item) == known.end()) {
+            throw UsageError("--vcd-signals: \"" + item + "\" is not a group; choose among " + join(known, ", "));
+        }
+    }
+}
+
+Waveform::Waveform(const ChipSpec& spec, Config config)
+    : PipeStates(spec),
+      config_(std::move(config)),
+      groups_(config_.groups),
+      vcd_(config_.file, spec.chip.clock_mhz, config_.selection.begin, config_.selection.end),
+      cores_(spec.core_count()),
+      marks_(spec, [this](const analysis::TimedMark& timed) { show_mark(timed); }) {
+    declare_chip();
+    for (std::uint32_t core = 0; core < cores_.size(); ++core) {
+        if (config_.selection.cores[core]) {
+            const std::string scope = "chip." + module_name(spec, core) + ".";
+            cores_[core].running = declare(spec.core_name(core), scope + "running", 1);
+            cores_[core].block = declare(spec.core_name(core), scope + "block", 32);
+            declare_pipes(core, scope);
+            declare_flags(core, scope);
+            declare_banks(core, scope);
+            declare_marks(core, scope);
+        }
+    }
+    if (groups_.memory) {
+        hbm_read_ = declare("memory", "hbm.read_bytes", 48);
+        hbm_written_ = declare("memory", "hbm.write_bytes", 48);
+        hbm_requests_ = declare("memory", "hbm.requests", 16, Style::Graph);
+    }
+    vcd_.end_declarations();
+
+    for (std::size_t index = 0; index < analysis::kStates; ++index) {
+        const auto state = static_cast<analysis::State>(index);
+        layout_.name_value("states", index, key_of(state), colour_of(state));
+    }
+    for (const isa::Definition* definition : isa::all_definitions()) {
+        layout_.name_value("opcodes", definition->opcode + 1U, definition->name);
+    }
+    for (const char* table : {"opcodes", "files", "kernels", "micro_operations"}) {
+        layout_.name_value(table, 0, "-");
+    }
+}
+
+Waveform::Signal Waveform::declare(const std::string& group, const std::string& path, unsigned bits, Style style,
+                                   const std::string& table, std::uint64_t limit) {
+    // Most kernels lie in one file, so that signal would only take room.
+    if (table != "files") {
+        layout_.add(group, path, bits, style, table);
+    }
+    return vcd_.declare(path, bits, limit);
+}
+
+void Waveform::declare_chip() {
+    kernel_ = declare("chip", "chip.scheduler.kernel", 16, Style::Number, "kernels");
+    if (groups_.memory) {
+        hits_ = declare("memory", "chip.l2.hits", 40);
+        misses_ = declare("memory", "chip.l2.misses", 40);
+        requests_ = declare("memory", "chip.l2.requests", 16, Style::Graph);
+    }
+    layout_.unfold("chip");
+    layout_.unfold("memory");
+}
+
+void Waveform::declare_pipes(std::uint32_t core, const std::string& scope) {
+    const std::string group = spec_.core_name(core);
+    for (std::size_t index = 0; index < kPipes; ++index) {
+        const auto pipe = static_cast<Pipe>(index);
+        if (!has_pipe(core, pipe)) {
+            continue;
+        }
+        const std::string unit = scope + config_.unit_name(pipe);
+        PipeSignals& signals = cores_[core].pipes[index];
+        if (groups_.pipes) {
+            signals.state = declare(group, unit + ".state", 5, Style::Number, "states");
+            signals.opcode = declare(group, unit + ".opcode", 16, Style::Number, "opcodes");
+            signals.line = declare(group, unit + ".line", 24);
+            signals.file = declare(group, unit + ".file", 16, Style::Number, "files");
+        }
+        if (pipe == Pipe::V && groups_.functions && spec_.has(Feature::Reg)) {
+            declare_function_ports(core, unit + ".");
+        }
+        if (groups_.pipes && pipe != Pipe::S) {
+            signals.depth = declare(group, unit + "_queue.depth", 16, Style::Number, {}, spec_.queue_depth[index]);
+        }
+    }
+}
+
+void Waveform::declare_function_ports(std::uint32_t core, const std::string& scope) {
+    const ChipSpec::VectorFunction& engine = spec_.vector_function;
+    const std::pair<const char*, std::uint64_t> lanes[] = {
+        {"load", engine.load_ports}, {"store", engine.store_ports}, {"execute", engine.execute_ports}, {"scalar", 1}};
+    for (std::size_t lane = 0; lane < std::size(lanes); ++lane) {
+        for (std::uint64_t port = 0; port < lanes[lane].second; ++port) {
+            cores_[core].ports[lane].push_back(declare(spec_.core_name(core) + " vector function",
+                                                       scope + lanes[lane].first + std::to_string(port), 16,
+                                                       Style::Number, "micro_operations"));
+        }
+    }
+}
+
+void Waveform::declare_flags(std::uint32_t core, const std::string& scope) {
+    if (!groups_.flags) {
+        return;
+    }
+    CoreSignals& signals = cores_[core];
+    const std::string group = spec_.core_name(core) + " flags";
+    // A bit per event ID, and one above them for the compiler's automatic synchronisation.
+    const auto ids = static_cast<unsigned>(spec_.sync.event_ids + 1);
+    for (std::size_t pair = 0; pair < kPipes * kPipes; ++pair) {
+        const auto from = static_cast<Pipe>(pair / kPipes);
+        const auto to = static_cast<Pipe>(pair % kPipes);
+        if (from != to && has_pipe(core, from) && has_pipe(core, to)) {
+            signals.flags[index_of(from)][index_of(to)] = {
+                declare(group, scope + "flags." + name_of(from) + "_" + name_of(to), ids, Style::Bits),
+                std::vector<std::uint32_t>(ids)};
+        }
+    }
+    if (spec_.has(Feature::Mutex)) {
+        signals.mutexes =
+            declare(group, scope + "flags.mutexes",
+                    static_cast<unsigned>(std::clamp<std::uint64_t>(spec_.sync.mutexes, 1, 64)), Style::Bits);
+    }
+    const std::uint64_t partners = spec_.kind_of(core) == CoreKind::Cube ? spec_.chip.vector_cores_per_core : 1;
+    const std::uint64_t banks = !spec_.has(Feature::CrossCoreFlags)  ? 0
+                                : spec_.has(Feature::CrossCorePairs) ? 1 + partners
+                                                                     : 1;
+    for (unsigned counter = 0; counter < banks * kCountersPerSender; ++counter) {
+        const std::string name = counter < kCountersPerSender
+                                     ? "flags.cross_core" + std::to_string(counter)
+                                     : "flags.pair" + std::to_string(counter - kCountersPerSender);
+        signals.counters.push_back(declare(group, scope + name, 8));
+    }
+}
+
+void Waveform::declare_banks(std::uint32_t core, const std::string& scope) {
+    const std::string group = spec_.core_name(core) + " banks";
+    for (const Space space : {Space::UB, Space::L1, Space::L0A, Space::L0B, Space::L0C}) {
+        if (groups_.banks && spec_.owner_of(core, space) == static_cast<int>(core)) {
+            const std::string memory = scope + key_of(space);
+            cores_[core].banks[index_of(space)] = {declare(group, memory + ".reads", 8),
+                                                   declare(group, memory + ".writes", 8),
+                                                   declare(group, memory + ".conflict", 1)};
+        }
+    }
+}
+
+void Waveform::declare_marks(std::uint32_t core, const std::string& scope) {
+    if (groups_.marks) {
+        const std::string group = spec_.core_name(core) + " marks";
+        cores_[core].stamp = declare(group, scope + "marks.stamp", 12);
+        cores_[core].stamps = declare(group, scope + "marks.stamps", 32);
+        for (std::uint32_t id = 0; id < isa::Mark::kTraces; ++id) {
+            cores_[core].traces.push_back(declare(group, scope + "marks.trace" + std::to_string(id), 16));
+        }
+    }
+}
+
+std::uint64_t Waveform::number_of(const std::string& table, const std::string& name) {
+    auto& numbers = numbers_[table];
+    const auto [entry, added] = numbers.try_emplace(name, numbers.size() + 1);
+    if (added) {
+        layout_.name_value(table, entry->second, name);
+    }
+    return entry->second;
+}
+
+Waveform::Place Waveform::place_of(isa::SourceId source) {
+    while (places_.size() <= source) {
+        const isa::SourceLine& line = isa::source_line(static_cast<isa::SourceId>(places_.size()));
+        places_.push_back({line.line, static_cast<std::uint32_t>(number_of("files", line.file))});
+    }
+    return places_[source];
+}
+
+void Waveform::span(const analysis::Span& span) {
+    PipeSignals& signals = cores_[span.core].pipes[index_of(span.pipe)];
+    if (signals.state == kUnused) {
+        return;
+    }
+    vcd_.set(signals.state, span.begin, index_of(span.state));
+    // The model knows how long an instruction stalls, but not when: its stalls show at its end.
+    if (span.bank != 0) {
+        vcd_.set(signals.state, span.end - span.memory - span.bank, index_of(analysis::State::BankConflict));
+    }
+    if (span.memory != 0) {
+        vcd_.set(signals.state, span.end - span.memory, index_of(analysis::State::Memory));
+    }
+    const Place place = analysis::place_of(span.source);
+    const std::array<std::uint64_t, 3> values{span.ticket != nullptr ? span.ticket->instruction.opcode + 1U : 0,
+                                              place.line, place.file};
+    const Signal targets[] = {signals.opcode, signals.line, signals.file};
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (values[i] != signals.shown[i]) {
+            vcd_.set(targets[i], span.begin, values[i]);
+        }
+    }
+    signals.shown = values;
+}
+
+void Waveform::launch_began(const isa::Launch& launch) {
+    analysis::PipeStates::launch_began(launch);
+    vcd_.set(kernel_, launch.begin, number_of("kernels", launch.kernel));
+    for (CoreSignals& core : cores_) {
+        core.announced.assign(core.counters.size(), 0);
+        for (std::size_t i = 0; core.used && i < core.counters.size(); ++i) {
+            vcd_.set(core.counters[i], launch.begin, 0);
+        }
+    }
+}
+
+void Waveform::launch_ended(const isa::Launch& launch) {
+    analysis::PipeStates::launch_ended(launch);
+    vcd_.set(kernel_, launch_end(), 0);
+    for (std::uint32_t core = 0; core < cores_.size(); ++core) {
+        // After a fault the pipes keep their last state, which shows what each was stuck on.
+        for (std::size_t pipe = 0; pipe < kPipes && !in_block(core); ++pipe) {
+            span({core, static_cast<Pipe>(pipe), analysis::State::Idle, launch_end(), launch_end()});
+        }
+    }
+    flush_if_due();
+}
+
+void Waveform::block_began(std::uint32_t core, const isa::Block& block, Cycle now) {
+    analysis::PipeStates::block_began(core, block, now);
+    CoreSignals& signals = cores_[core];
+    signals.used = true;
+    vcd_.set(signals.running, now, 1);
+    vcd_.set(signals.block, now, block.index);
+    marks_.block_began(core);
+    for (std::size_t id = 0; signals.marked && id < signals.traces.size(); ++id) {
+        vcd_.set(signals.traces[id], now, 0);
+    }
+    signals.locked = 0;
+    vcd_.set(signals.mutexes, now, 0);
+    for (auto& from : signals.flags) {
+        for (FlagSignal& flag : from) {
+            std::fill(flag.counts.begin(), flag.counts.end(), 0);
+            vcd_.set(flag.signal, now, 0);
+        }
+    }
+}
+
+void Waveform::block_ended(std::uint32_t core, Cycle now) {
+    analysis::PipeStates::block_ended(core, now);
+    vcd_.set(cores_[core].running, now, 0);
+    flush_if_due();
+}
+
+void Waveform::issued(const isa::Ticket& ticket) {
+    analysis::PipeStates::issued(ticket);
+    marks_.issued(ticket);
+    vcd_.add(cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].depth, ticket.times.requested, 1);
+}
+
+void Waveform::started(const isa::Ticket& ticket) {
+    analysis::PipeStates::started(ticket);
+    vcd_.add(cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].depth, ticket.times.started, -1);
+}
+
+void Waveform::show_sync(const isa::Ticket& ticket) {
+    CoreSignals& core = cores_[ticket.issuer.core];
+    const isa::Opcode opcode = ticket.instruction.opcode;
+    const auto p = ticket.instruction.params<isa::SyncParams>();
+    if (opcode == isa::kLock || opcode == isa::kUnlock) {
+        const std::uint64_t bit = std::uint64_t{1} << (static_cast<unsigned>(p.id) % 64);
+        core.locked = opcode == isa::kLock ? core.locked | bit : core.locked & ~bit;
+        vcd_.set(core.mutexes, ticket.times.finished, core.locked);
+    } else if (opcode == isa::kSetFlag || opcode == isa::kWaitFlag) {
+        FlagSignal& flag = core.flags[index_of(p.pipe)][index_of(p.to)];
+        if (flag.signal == kUnused) {
+            return;
+        }
+        const std::size_t id = std::min(static_cast<std::size_t>(p.id), flag.counts.size() - 1);
+        const std::int64_t bit = std::int64_t{1} << id;
+        if (opcode == isa::kSetFlag ? flag.counts[id]++ == 0 : --flag.counts[id] == 0) {
+            vcd_.add(flag.signal, ticket.times.finished, opcode == isa::kSetFlag ? bit : -bit);
+        }
+    }
+}
+
+void Waveform::finished(const isa::Ticket& ticket) {
+    analysis::PipeStates::finished(ticket);
+    marks_.finished(ticket);
+    if (ticket.definition->engine == isa::Engine::Sync) {
+        show_sync(ticket);
+    }
+    flush_if_due();
+}
+
+void Waveform::marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) { marks_.marked(issuer, mark, now); }
+
+void Waveform::show_mark(const analysis::TimedMark& timed) {
+    CoreSignals& core = cores_[timed.issuer.core];
+    core.marked = true;
+    if (timed.mark.kind == isa::Mark::Kind::Stamp) {
+        vcd_.set(core.stamp, timed.cycle, timed.mark.id);
+        vcd_.add(core.stamps, timed.cycle, 1);
+    } else if (!core.traces.empty()) {
+        vcd_.add(core.traces[timed.mark.id], timed.cycle, timed.mark.kind == isa::Mark::Kind::TraceStart ? 1 : -1);
+    }
+}
+
+void Waveform::flush_if_due() {
+    if (vcd_.wants_flush()) {
+        vcd_.flush(settle(config_.now()));
+    }
+}
+
+void Waveform::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+    const std::vector<Signal>& ports = cores_[function.issuer.core].ports[index_of(event.lane)];
+    if (ports.empty()) {
+        return;
+    }
+    std::uint64_t& number = micro_numbers_[event.name];
+    number = number != 0 ? number : number_of("micro_operations", event.name);
+    // Operations come in program order, not in order of time, so each adds and removes its own number.
+    const Signal port = ports[event.port % ports.size()];
+    vcd_.add(port, event.started, static_cast<std::int64_t>(number));
+    vcd_.add(port, event.released, -static_cast<std::int64_t>(number));
+}
+
+void Waveform::cross_core_counter(std::uint32_t core, unsigned counter, unsigned value, Cycle now) {
+    if (counter < cores_[core].counters.size()) {
+        // A set is announced before it arrives, so waits may come between: only the step is certain.
+        std::uint32_t& known = cores_[core].announced[counter];
+        vcd_.add(cores_[core].counters[counter], now, std::int64_t{value} - std::exchange(known, value));
+    }
+}
+
+void Waveform::gm_traffic(const isa::GmTraffic& traffic) {
+    vcd_.add(hits_, traffic.begin, traffic.hits);
+    vcd_.add(misses_, traffic.begin, traffic.misses);
+    vcd_.add(requests_, traffic.begin, 1);
+    vcd_.add(requests_, traffic.end, -1);
+    if (traffic.hbm_read_bytes + traffic.hbm_write_bytes != 0) {
+        vcd_.add(hbm_read_, traffic.begin, static_cast<std::int64_t>(traffic.hbm_read_bytes));
+        vcd_.add(hbm_written_, traffic.begin, static_cast<std::int64_t>(traffic.hbm_write_bytes));
+        vcd_.add(hbm_requests_, traffic.begin, 1);
+        vcd_.add(hbm_requests_, traffic.end, -1);
+    }
+}
+
+void Waveform::bank_activity(const isa::BankActivity& activity) {
+    const BankSignals& signals = cores_[activity.core].banks[index_of(activity.space)];
+    vcd_.add(activity.writes ? signals.writes : signals.reads, activity.begin, 1);
+    vcd_.add(activity.writes ? signals.writes : signals.reads, activity.end, -1);
+    if (activity.conflict_cycles != 0) {
+        vcd_.add(signals.conflicts, activity.begin, 1);
+        vcd_.add(signals.conflicts, std::min(activity.end, activity.begin + activity.conflict_cycles), -1);
+    }
+}
+
+void Waveform::finish() {
+    vcd_.close(launch_end());
+    std::uint32_t first_group = UINT32_MAX;
+    for (std::uint32_t core = 0; core < cores_.size(); ++core) {
+        const std::string name = spec_.core_name(core);
+        if (!cores_[core].marked) {
+            layout_.hide(name + " marks");
+        }
+        if (!cores_[core].used) {
+            for (const char* part : {"", " flags", " banks", " vector function"}) {
+                layout_.hide(name + part);
+            }
+        } else if (config_.selection.cores[core]) {
+            first_group = std::min(first_group, core / spec_.cores_per_group());
+            if (core / spec_.cores_per_group() == first_group) {
+                layout_.unfold(name);
+            }
+        }
+    }
+    const Cycle end = std::min(launch_end(), config_.selection.end);
+    layout_.write(config_.file, spec_.microseconds(end - std::min(end, config_.selection.begin)) * 1e6);
+}
+
+}  // namespace ascsim::output

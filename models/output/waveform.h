@@ -1,0 +1,108 @@
+// --vcd: the signals of a timing study, in scopes that follow the module hierarchy.
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "models/analysis/mark_times.h"
+#include "models/output/gtkwave.h"
+#include "models/output/selection.h"
+#include "models/output/vcd_writer.h"
+
+namespace ascsim::output {
+
+class Waveform final : public analysis::PipeStates {
+public:
+    struct Config {
+        std::filesystem::path file;
+        Selection selection;
+        std::string groups;                          // as --vcd-signals gives them; empty for all
+        std::function<const char*(Pipe)> unit_name;  // of the pipe's module
+        std::function<Cycle()> now;
+    };
+
+    Waveform(const ChipSpec& spec, Config config);  // throws UsageError
+    void finish();                                  // throws UsageError
+
+    void launch_began(const isa::Launch& launch) override;
+    void launch_ended(const isa::Launch& launch) override;
+    void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
+    void block_ended(std::uint32_t core, Cycle now) override;
+    void issued(const isa::Ticket& ticket) override;
+    void started(const isa::Ticket& ticket) override;
+    void finished(const isa::Ticket& ticket) override;
+    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
+    void cross_core_counter(std::uint32_t core, unsigned counter, unsigned value, Cycle now) override;
+    void gm_traffic(const isa::GmTraffic& traffic) override;
+    void bank_activity(const isa::BankActivity& activity) override;
+    void marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) override;
+
+private:
+    using Signal = VcdWriter::Signal;
+    using Style = GtkwaveLayout::Style;
+    static constexpr Signal kUnused = VcdWriter::kUnused;
+
+    struct Groups {
+        explicit Groups(const std::string& list);
+        bool pipes, flags, banks, functions, memory, marks;
+    };
+    struct PipeSignals {
+        Signal state = kUnused, opcode = kUnused, line = kUnused, file = kUnused, depth = kUnused;
+        std::array<std::uint64_t, 3> shown{};  // opcode, line and file
+    };
+    struct FlagSignal {
+        Signal signal = kUnused;
+        std::vector<std::uint32_t> counts;  // per ID
+    };
+    struct BankSignals {
+        Signal reads = kUnused, writes = kUnused, conflicts = kUnused;
+    };
+    struct CoreSignals {
+        Signal running = kUnused, block = kUnused, mutexes = kUnused;
+        Signal stamp = kUnused, stamps = kUnused;
+        std::vector<Signal> traces;  // by ID
+        std::array<PipeSignals, kPipes> pipes;
+        std::array<std::array<FlagSignal, kPipes>, kPipes> flags;
+        std::vector<Signal> counters;
+        std::vector<std::uint32_t> announced;  // the last value given for each counter
+        std::array<BankSignals, kSpaces> banks;
+        std::array<std::vector<Signal>, 4> ports;  // per lane of a vector function
+        std::uint64_t locked = 0;
+        bool used = false;
+        bool marked = false;
+    };
+    struct Place {
+        std::uint32_t line = 0;
+        std::uint32_t file = 0;
+    };
+
+    Signal declare(const std::string& group, const std::string& path, unsigned bits, Style style = Style::Number,
+                   const std::string& table = {}, std::uint64_t limit = UINT64_MAX);
+    void declare_pipes(std::uint32_t core, const std::string& scope);
+    void declare_function_ports(std::uint32_t core, const std::string& scope);
+    void declare_flags(std::uint32_t core, const std::string& scope);
+    void declare_banks(std::uint32_t core, const std::string& scope);
+    void declare_marks(std::uint32_t core, const std::string& scope);
+    void declare_chip();
+
+    void span(const analysis::Span& span) override;
+    void show_sync(const isa::Ticket& ticket);
+    void show_mark(const analysis::TimedMark& timed);
+    void flush_if_due();
+    Place analysis::place_of(isa::SourceId source);
+    std::uint64_t number_of(const std::string& table, const std::string& name);
+
+    const Config config_;
+    const Groups groups_;
+    VcdWriter vcd_;
+    GtkwaveLayout layout_;
+    std::vector<CoreSignals> cores_;
+    analysis::MarkTimes marks_;
+    Signal kernel_ = kUnused, hits_ = kUnused, misses_ = kUnused, requests_ = kUnused;
+    Signal hbm_read_ = kUnused, hbm_written_ = kUnused, hbm_requests_ = kUnused;
+    std::vector<Place> places_{Place{}};
+    std::map<std::string, std::map<std::string, std::uint64_t>> numbers_;
+    std::unordered_map<const char*, std::uint64_t> micro_numbers_;
+};
+
+}  // namespace ascsim::output

@@ -1,0 +1,103 @@
+// The options that write traces, and the observers behind them.
+#include "models/output/page.h"
+#include "models/output/profile.h"
+#include "models/output/timeline.h"
+#include "models/output/waveform.h"
+#include "models/spec/text.h"
+#include "platforms/device/extension.h"
+
+namespace ascsim {
+namespace {
+
+const OptionRegistration kOptions{{
+    {"vcd", nullptr, "write trace.vcd, and trace.gtkw for GTKWave"},
+    {"vcd-signals", "GROUP,...", "only these of pipes, flags, banks, functions, memory and marks"},
+    {"timeline", nullptr, "write trace.json, for Perfetto"},
+    {"profile", nullptr, "write profile/*.csv, with the vendor profiler's columns"},
+    {"html", nullptr, "write report.html"},
+    {"trace-cores", "CORE,...", "trace only these cores, as in 0,2-3,core5.cube"},
+    {"trace-window", "FROM:TO", "trace only this time, in cycles or as in 2us:5us"},
+}};
+
+output::Selection selection_of(const RunContext& context) {
+    return {context.environment.spec, join(context.options.all("trace-cores"), ","),
+            context.options.text("trace-window")};
+}
+
+template <typename Output>
+class Trace : public Extension {
+public:
+    template <typename... Arguments>
+    explicit Trace(const RunContext& context, Arguments&&... arguments)
+        : output_(context.environment.spec, std::forward<Arguments>(arguments)...) {
+        context.environment.observers.attach(output_);
+    }
+
+    void finish([[maybe_unused]] boost::json::object& report) override {
+        if constexpr (std::is_same_v<Output, output::Page>) {
+            output_.finish(report);
+        } else {
+            output_.finish();
+        }
+    }
+
+private:
+    Output output_;
+};
+
+std::unique_ptr<Extension> start_vcd(const RunContext& context) {
+    if (!context.options.has("vcd")) {
+        return nullptr;
+    }
+    const memory::Clock& clock = context.environment.clock;
+    return std::make_unique<Trace<output::Waveform>>(
+        context, output::Waveform::Config{context.output_folder / "trace.vcd", selection_of(context),
+                                          join(context.options.all("vcd-signals"), ","), core::unit_name,
+                                          [&clock] { return clock.now(); }});
+}
+
+std::unique_ptr<Extension> start_timeline(const RunContext& context) {
+    if (!context.options.has("timeline")) {
+        return nullptr;
+    }
+    return std::make_unique<Trace<output::Timeline>>(context, context.output_folder / "trace.json",
+                                                     selection_of(context));
+}
+
+std::unique_ptr<Extension> start_profile(const RunContext& context) {
+    if (!context.options.has("profile")) {
+        return nullptr;
+    }
+    return std::make_unique<Trace<output::Profile>>(context, context.output_folder / "profile");
+}
+
+std::unique_ptr<Extension> start_page(const RunContext& context) {
+    if (!context.options.has("html")) {
+        return nullptr;
+    }
+    return std::make_unique<Trace<output::Page>>(context, context.output_folder / "report.html", selection_of(context));
+}
+
+// An option that would do nothing is a mistake.
+std::unique_ptr<Extension> check_options(const RunContext& context) {
+    const Options& options = context.options;
+    if (options.has("vcd-signals") && !options.has("vcd")) {
+        throw UsageError("--vcd-signals does nothing by itself; add --vcd");
+    }
+    for (const std::string name : {"trace-cores", "trace-window"}) {
+        if (options.has(name) && !options.has("vcd") && !options.has("timeline") && !options.has("html")) {
+            throw UsageError("--" + name + " does nothing by itself; add --vcd, --timeline or --html");
+        }
+    }
+    return nullptr;
+}
+
+const ExtensionRegistration kCheck{29, check_options};
+const ExtensionRegistration kVcd{30, start_vcd};
+const ExtensionRegistration kTimeline{31, start_timeline};
+const ExtensionRegistration kProfile{32, start_profile};
+// The page shows the report, so it comes after all that add to it.
+const ExtensionRegistration kPage{90, start_page};
+
+}  // namespace
+}  // namespace ascsim

@@ -8,7 +8,7 @@
 
 namespace ascsim::output {
 
-class Page final : public PipeStates {
+class Page final : public analysis::PipeStates {
 public:
     Page(const ChipSpec& spec, const std::filesystem::path& file, Selection selection);  // throws UsageError
     void finish(const boost::json::object& report);                                      // throws UsageError
@@ -21,12 +21,12 @@ private:
     };
     struct Label {
         isa::SourceId source;
-        State state;
+        analysis::State state;
         const char* name;
     };
 
-    void span(const Span& span) override;
-    std::uint32_t label_of(const Span& span);
+    void span(const analysis::Span& span) override;
+    std::uint32_t label_of(const analysis::Span& span);
     boost::json::object describe_chip() const;
     boost::json::object describe_timeline() const;
 

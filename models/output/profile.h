@@ -7,7 +7,7 @@
 
 namespace ascsim::output {
 
-class Profile final : public PipeStates {
+class Profile final : public analysis::PipeStates {
 public:
     Profile(const ChipSpec& spec, std::filesystem::path folder);  // throws UsageError
     void finish() const;                                          // throws UsageError
@@ -50,8 +50,8 @@ private:
         bool counts(Cycle moment) const { return counted({std::max<Cycle>(moment, 1) - 1, moment}) != 0; }
     };
 
-    void span(const Span& span) override;
-    void add_call(const Span& span, const char* name, bool counts);
+    void span(const analysis::Span& span) override;
+    void add_call(const analysis::Span& span, const char* name, bool counts);
     void close_block(std::uint32_t core, Cycle now);
     std::string line_table(const Lines& lines) const;
     void add_core_tables(std::uint32_t core, Tables& tables) const;

@@ -227,7 +227,7 @@ void Waveform::span(const analysis::Span& span) {
     if (span.memory != 0) {
         vcd_.set(signals.state, span.end - span.memory, index_of(analysis::State::Memory));
     }
-    const Place place = analysis::place_of(span.source);
+    const Place place = place_of(span.source);
     const std::array<std::uint64_t, 3> values{span.ticket != nullptr ? span.ticket->instruction.opcode + 1U : 0,
                                               place.line, place.file};
     const Signal targets[] = {signals.opcode, signals.line, signals.file};

@@ -89,7 +89,7 @@ private:
     void show_sync(const isa::Ticket& ticket);
     void show_mark(const analysis::TimedMark& timed);
     void flush_if_due();
-    Place analysis::place_of(isa::SourceId source);
+    Place place_of(isa::SourceId source);
     std::uint64_t number_of(const std::string& table, const std::string& name);
 
     const Config config_;

@@ -22,4 +22,4 @@ ascsim_expose(kernels/acl/include/acl include/acl)
 include(ascendc/compat/forwarding.cmake)
 
 add_subdirectory(compiler)
-add_subdirectory(asctile)
+add_subdirectory(python)

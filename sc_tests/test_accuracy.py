@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from ascsim_tools.correlate.score import error, ordered_pairs
-from ascsim_tools.correlate.times import Row, read_report, read_table
+from correlation.score import error, ordered_pairs
+from correlation.times import Row, read_report, read_table
 from harness import EXAMPLES, ROOT
 
 MEASURED = {row.name: row for row in read_table(ROOT / "docs/data/silicon.csv")}
@@ -35,9 +35,9 @@ PATTERNS = {
 
 
 def correlate(*arguments):
-    command = [sys.executable, "-m", "ascsim_tools.correlate", *map(str, arguments)]
+    command = [sys.executable, "-m", "correlation", *map(str, arguments)]
     return subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
+        command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": f"{ROOT}:{ROOT}/scripts"}
     )
 
 

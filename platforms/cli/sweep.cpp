@@ -1,4 +1,4 @@
-// ascsim sweep: checks the options, and hands them to the Python package in share/ascsim/tools.
+// ascsim sweep: checks the options, and hands them to the Python package in platforms/sweep.
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -116,7 +116,7 @@ int run(const Arguments& arguments) {
     // Loaded by its path, so that neither the current folder nor PYTHONPATH has a say, and the points inherit nothing.
     Arguments command{"-c",
                       "import runpy, sys; sys.path[0] = sys.argv.pop(1); "
-                      "runpy.run_module('ascsim_tools.sweep', run_name='__main__')",
+                      "runpy.run_module('ascsim_sweep', run_name='__main__')",
                       (installation_root() / "share" / "ascsim" / "tools").string()};
     const Arguments request = request_of(options);
     command.insert(command.end(), request.begin(), request.end());

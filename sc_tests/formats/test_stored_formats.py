@@ -11,11 +11,12 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from ascsim_tools.sweep.journal import Journal
 from capi import library
 from capi.commands import names, names_in
 from harness import CASES, ROOT
 from sweep.sweeping import sweep, table
+
+from platforms.sweep.journal import Journal
 
 HERE = Path(__file__).parent
 

@@ -4,11 +4,12 @@ import csv
 import random
 
 import pytest
-from ascsim_tools.sweep.platforms import Platforms
-from ascsim_tools.sweep.request import UsageError
-from ascsim_tools.sweep.results import mark_best, write_csv
-from ascsim_tools.sweep.space import read_points
 from harness import ASCSIM
+
+from platforms.sweep.platforms import Platforms
+from platforms.sweep.request import UsageError
+from platforms.sweep.results import mark_best, write_csv
+from platforms.sweep.space import read_points
 
 PLAIN = "ub.size_bytes,chip.clock_mhz,-DTile\n128KiB,1500.5,64\n262144,,128\n"
 

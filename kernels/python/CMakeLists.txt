@@ -4,4 +4,4 @@ target_include_directories(ascsim-worker PRIVATE ../acl/include)
 target_compile_options(ascsim-worker PRIVATE -O1)
 add_dependencies(ascsim-cc ascsim-worker)
 
-ascsim_expose(kernels/asctile/asc share/ascsim/python/asc)
+ascsim_expose(kernels/python/asc share/ascsim/python/asc)

@@ -23,7 +23,7 @@ def root() -> Path:
     if chosen := os.environ.get("ASCSIM_ROOT"):
         candidates = [Path(chosen).absolute()]
     else:
-        # The package lies in share/ascsim/python of an installation, or in kernels/asctile of a checkout.
+        # The package lies in share/ascsim/python of an installation, or in kernels/python of a checkout.
         candidates = [package / "../../..", package / "../../build"]
         candidates += [Path(on_path).resolve().parents[1]] if on_path else []
     for folder in (Path(os.path.normpath(candidate)) for candidate in candidates):

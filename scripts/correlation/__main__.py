@@ -4,10 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from ascsim_tools.correlate.score import error, scored_column, summary
-from ascsim_tools.correlate.times import PIPES, BadInputError, Row, read_msprof, read_report, read_table
+from .score import error, scored_column, summary
+from .times import PIPES, BadInputError, Row, read_msprof, read_report, read_table
 
-SHIPPED_TABLE = Path(__file__).resolve().parents[3] / "docs" / "data" / "silicon.csv"
+SHIPPED_TABLE = Path(__file__).resolve().parents[2] / "docs" / "data" / "silicon.csv"
 
 
 def print_table(lines: list[list[str]]) -> None:

@@ -4,7 +4,7 @@ import math
 from itertools import combinations
 from statistics import fmean, median
 
-from ascsim_tools.correlate.times import PIPES, TOTALS, Row
+from .times import PIPES, TOTALS, Row
 
 
 def scored_column(row: Row) -> str:

@@ -1,1 +1,0 @@
-"""The parts of the `ascsim` command that are written in Python."""

@@ -58,7 +58,7 @@ void SystemcHost::run_on_core(const chip::Kernel& kernel) {
     const ChipSpec& spec = environment_.spec;
     const std::uint32_t index = core_->scalar().issuer().core;
     const CoreKind kind = spec.is_split() ? spec.kind_of(index) : CoreKind::Coupled;
-    port::KernelShape shape = kernel.shape;
+    isa::KernelShape shape = kernel.shape;
     if (kind == CoreKind::Coupled) {
         shape.cubes = 0;
         shape.vectors = 1;

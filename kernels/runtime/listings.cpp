@@ -8,6 +8,7 @@
 #include "kernels/abi/device_hooks.h"
 #include "kernels/abi/function_port.h"
 #include "kernels/abi/listing_port.h"
+#include "kernels/abi/port.h"
 #include "kernels/runtime/vector_function.h"
 #include "models/core/scalar_unit.h"
 #include "models/isa/listed_forms.h"

@@ -28,7 +28,7 @@ struct ListedCalls {
     // With commas between them. "Name/3" is the overload with three parameters, and a class stands for its members.
     std::string_view names;
     InstructionSets sets;
-    Enforcement elsewhere;
+    Enforcement enforcement;
 };
 
 constexpr InstructionSets kSplitSets = k2201 | k3510;

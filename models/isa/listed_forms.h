@@ -14,7 +14,7 @@ struct ListedForm {
     std::string_view call;  // a name, as in ListedCalls
     const char* form;       // follows the call's name in messages; T stands for the type that `support` judges
     Support support;
-    Enforcement elsewhere;
+    Enforcement enforcement;
     bool (*applies)(const Instruction&);
     const char* fix;
 

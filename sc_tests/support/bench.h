@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "kernels/abi/port.h"
 #include "models/chip/chip.h"
 #include "models/isa/families/copy.h"
 #include "models/isa/families/elementwise.h"

@@ -50,6 +50,25 @@ aclError check_destination(const std::string& call, const void* to, std::size_t 
     return check_range(call, "destination", to, bytes, side);
 }
 
+std::optional<isa::Interval> gm_bytes(const void* pointer, std::size_t bytes) {
+    const isa::Operand place = runtime::locate(pointer);
+    return place.space == Space::GM ? std::optional(isa::Interval{place.address, place.address + bytes}) : std::nullopt;
+}
+
+// `from` is null for a fill.
+void publish_copy(const void* to, const void* from, std::size_t bytes) {
+    const isa::Observers& observers = process::simulation().environment().observers;
+    const std::optional<isa::Interval> written = gm_bytes(to, bytes);
+    const std::optional<isa::Interval> read = gm_bytes(from, bytes);
+    if (written && read) {
+        observers.publish(&isa::Observer::host_copied, *read, *written);
+    } else if (written) {
+        observers.publish(&isa::Observer::host_wrote, *written);
+    } else if (read) {
+        observers.publish(&isa::Observer::host_read, *read, isa::Issuer{0, 0, isa::kHost});
+    }
+}
+
 void note_write(const void* pointer, std::size_t bytes) {
     const isa::Operand place = runtime::locate(pointer);
     if (place.space == Space::GM && process::simulation().environment().data) {
@@ -142,6 +161,7 @@ aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclr
         return status;
     }
     std::memmove(to, from, bytes);
+    publish_copy(to, from, bytes);
     note_write(to, bytes);
     return ACL_SUCCESS;
 }
@@ -176,6 +196,7 @@ aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
     const aclError status = check_destination(__func__, to, room, bytes, Side::Either);
     if (status == ACL_SUCCESS) {
         std::memset(to, value, bytes);
+        publish_copy(to, nullptr, bytes);
         note_write(to, bytes);
     }
     return status;

@@ -30,6 +30,7 @@ struct Block {
     KernelShape shape;
     // The last so many blocks run on standalone vector cores, as a task that numbers its blocks anew.
     std::uint32_t standalone_count = 0;
+    std::uint64_t launch = 0;  // Launch::number
 
     constexpr bool is_standalone() const { return index >= count - standalone_count; }
     // block_idx and block_num.

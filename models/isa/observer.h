@@ -10,12 +10,48 @@
 
 namespace ascsim::isa {
 
+// Streams and tasks are numbered in the order in which the host makes them. Task 0 is none.
+using StreamId = std::uint32_t;
+using TaskId = std::uint64_t;
+
+// Work that the host has put on a stream. A stream runs its tasks one after another.
+struct Task {
+    enum class Kind : std::uint8_t { Launch, Copy, Record, Wait };  // a fill is a copy
+
+    Kind kind = Kind::Launch;
+    std::string name;     // the kernel, or the host's call
+    SourceId source = 0;  // the host's line
+    StreamId stream = 0;
+    TaskId id = 0;
+    TaskId awaited = 0;  // for a Wait: the Record that it waited for, known at task_ended
+    std::uint64_t bytes = 0;
+    Cycle begin = 0;
+    Cycle end = 0;
+};
+
+// As Issuer::core: the host's call did it. Issuer::serial is then its task, or 0 if the call blocks.
+constexpr std::uint32_t kHost = UINT32_MAX;
+
+// Bytes that a copy, a fill or a free uses.
+struct HostAccess {
+    Issuer issuer;
+    const char* name = "";  // of the call
+    bool in_gm = true;      // else the region holds addresses of the host
+    bool writes = false;
+    bool frees = false;
+    Region region;
+};
+
+// Launches of different streams may overlap in time, each on cores of its own.
 struct Launch {
     std::string kernel;
     KernelShape shape;
     std::uint32_t blocks = 0;
     Cycle begin = 0;
     Cycle end = 0;  // known at launch_ended
+    std::uint64_t number = 0;
+    TaskId task = 0;  // 0 if it came from no stream
+    StreamId stream = 0;
 };
 
 // Carries order from the instructions that release into it to those that acquire from it.
@@ -69,6 +105,19 @@ public:
 
     virtual void gm_allocated(Interval /*bytes*/) {}
     virtual void gm_freed(Interval /*bytes*/) {}
+    // The host's copies and fills, when their bytes move. A copy within GM is only host_copied.
+    virtual void host_wrote(Interval /*bytes*/) {}
+    virtual void host_read(Interval /*bytes*/, const Issuer& /*issuer*/) {}
+    virtual void host_copied(Interval /*from*/, Interval /*to*/) {}
+    // Before those, and for the host's own memory and for frees too.
+    virtual void host_accessed(const HostAccess& /*access*/) {}
+
+    virtual void task_queued(const Task& /*task*/) {}  // in the host's order
+    virtual void task_began(const Task& /*task*/) {}
+    virtual void task_ended(const Task& /*task*/) {}
+    // Whatever the host does next comes after the end of this task, which may still have to run.
+    virtual void host_awaited(StreamId /*stream*/, TaskId /*task*/) {}
+
     virtual void launch_began(const Launch& /*launch*/) {}
     virtual void launch_ended(const Launch& /*launch*/) {}  // also after a fault
     virtual void block_began(std::uint32_t /*core*/, const Block& /*block*/, Cycle /*now*/) {}

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "models/isa/observer.h"
 #include "models/spec/text.h"
 
 namespace ascsim::output {
@@ -35,8 +36,12 @@ std::string format_fault(const isa::Fault& fault, const ChipSpec& spec) {
         print_line(out, note.source, "note: " + note.message);
     }
     const std::string prefix = analysis::place_of(fault.issuer.source) + ": note: ";
-    out << prefix << "on block " << fault.issuer.block << " (" << spec.core_name(fault.issuer.core) << ")";
-    out << (fault.issuer.serial != 0 ? ", instruction " + std::to_string(fault.issuer.serial) : "");
+    if (fault.issuer.core == isa::kHost) {
+        out << prefix << "on the host";
+    } else {
+        out << prefix << "on block " << fault.issuer.block << " (" << spec.core_name(fault.issuer.core) << ")";
+        out << (fault.issuer.serial != 0 ? ", instruction " + std::to_string(fault.issuer.serial) : "");
+    }
     out << (fault.count > 1 ? "; " + std::to_string(fault.count) + " times in all" : "") << '\n';
     out << prefix << fault.fix << '\n';
     return out.str();
@@ -65,7 +70,7 @@ void add_faults(json::object& report, const isa::FaultLog& log, const ChipSpec& 
                       {"severity", name_of(fault.severity)},
                       {"fix", analysis::valid_utf8(fault.fix)},
                       {"block", fault.issuer.block},
-                      {"core", spec.core_name(fault.issuer.core)},
+                      {"core", fault.issuer.core == isa::kHost ? "host" : spec.core_name(fault.issuer.core)},
                       {"serial", fault.issuer.serial},
                       {"count", fault.count},
                       {"text", analysis::valid_utf8(format_fault(fault, spec))}});

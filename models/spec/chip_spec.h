@@ -94,6 +94,10 @@ struct ChipSpec {
         std::uint64_t wave_cycles = 1500;
     } launch;
 
+    struct Host {
+        double bandwidth_gb_per_s = 25;
+    } host;
+
     struct Scalar {
         std::uint64_t start_cycles = 0;
         double cycles_per_operation = 1;

@@ -112,7 +112,7 @@ void TPipe::close(bool drain) {
     current = current == this ? nullptr : current;
 }
 
-api::LocalView TPipe::reserve(TPosition position, std::uint32_t bytes, bool shared) {
+api::LocalView TPipe::reserve(TPosition position, std::uint32_t bytes, bool per_vector_core) {
     const Space space = port::space_of(static_cast<Position>(position));
     if (space == Space::GM) {
         port::fail(Rule::Unsupported, "use a GlobalTensor, or another position",
@@ -123,11 +123,12 @@ api::LocalView TPipe::reserve(TPosition position, std::uint32_t bytes, bool shar
                      "InitBuffer allocates from a second TPipe, which hands out the same bytes as the first");
     }
     port::spend(port::Cost::QueueCall);
-    if (const port::Block& block = port::block(); space == Space::L1 && block.kind == CoreKind::Vector && !shared) {
-        // The vector cores share their cube core's L1, so each takes its own part of a larger range.
+    if (const port::Block& block = port::block();
+        per_vector_core && block.shape.mixed() && block.kind != CoreKind::Coupled) {
+        // Every core of the block skips the parts of all its vector cores, so that later buffers agree.
         std::uint32_t& cursor = cursors_[index_of(space)];
         std::uint32_t own = cursor + block.sub_index * round_up(bytes, 32);
-        cursor += block.sub_count * round_up(bytes, 32);
+        cursor += block.shape.vectors * round_up(bytes, 32);
         return api::allocate_tensor(position, space, own, round_up(bytes, 32));
     }
     return api::allocate_tensor(position, space, cursors_[index_of(space)], round_up(bytes, 32));
@@ -189,7 +190,7 @@ bool TPipe::InitBuffer(api::Queue& queue, std::uint8_t count, std::uint32_t byte
     attach(queue, count, nullptr);
     for (std::uint32_t i = 0; i < count; ++i) {
         count_buffer();
-        queue.place(i, reserve(queue.home(), bytes, queue.shares_l1_));
+        queue.place(i, reserve(queue.home(), bytes, queue.per_vector_core_));
     }
     return true;
 }

@@ -56,7 +56,7 @@ public:
           to_(to),
           depth_(depth),
           nd_to_nz_(config.nd2nz),
-          shares_l1_(to == AscendC::TPosition::TSCM && config.scmBlockGroup),
+          per_vector_core_(to == AscendC::TPosition::TSCM && !config.scmBlockGroup),
           configured_count_(config.bufferNumber),
           configured_bytes_(config.bufferLen) {}
 
@@ -92,7 +92,7 @@ private:
     AscendC::TPosition to_;
     int depth_;
     bool nd_to_nz_;
-    bool shares_l1_;                  // both vector cores of a block get the same bytes
+    bool per_vector_core_;            // each vector core of a block gets its own bytes of L1
     std::uint32_t configured_count_;  // 0 leaves it to InitBuffer
     std::uint32_t configured_bytes_;
     AscendC::TPipe* pipe_ = nullptr;
@@ -315,7 +315,7 @@ private:
         return {ascsim::api::source_of(event), ascsim::api::destination_of(event)};
     }
 
-    ascsim::api::LocalView reserve(TPosition position, std::uint32_t bytes, bool shared = false);
+    ascsim::api::LocalView reserve(TPosition position, std::uint32_t bytes, bool per_vector_core = false);
     void count_buffer();
     // Gives the queue its entries of the buffer table.
     void attach(ascsim::api::Queue& queue, int count, const ascsim::api::Pool* pool);

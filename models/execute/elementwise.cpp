@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "models/execute/repeat.h"
+#include "models/numerics/estimate.h"
 
 namespace ascsim::execute {
 namespace {
@@ -18,6 +19,7 @@ struct Job {
     bool flush;  // subnormals count as zero
     bool round;  // a right shift adds the last bit that it drops
     bool fast_inverse;
+    bool estimate;  // products with vector functions divide instead
 };
 
 bool flushes_subnormals(LaneOp op, DataType type, const ChipSpec& spec) {
@@ -46,6 +48,8 @@ void root_by_inverse(LaneOp op, float* result, const float* source, std::uint64_
 void compute(const Job& job, void* result, const void** sources, std::uint64_t count) {
     if (is_signed_integer(job.type) && job.round) {
         shift_rounded(job.type, result, sources, count);
+    } else if (job.estimate) {
+        numerics::estimate(job.op, job.type, result, sources[0], count, job.saturate);
     } else if (job.fast_inverse) {
         root_by_inverse(job.op, static_cast<float*>(result), static_cast<const float*>(sources[0]), count);
     } else if (job.flush) {
@@ -73,7 +77,8 @@ void run_elementwise(Context& context) {
                   (flags & isa::kKeepSubnormals) == 0 && flushes_subnormals(formula.op, type, context.spec),
                   in.opcode == isa::kShiftRight && (flags & isa::kRoundShift) != 0,
                   (in.opcode == isa::kSqrt || in.opcode == isa::kRsqrt) && type == DataType::Float &&
-                      (flags & isa::kFastInverse) != 0};
+                      (flags & isa::kFastInverse) != 0,
+                  (in.opcode == isa::kRsqrt || in.opcode == isa::kReciprocal) && !context.spec.has(Feature::Reg)};
     const unsigned arity = numerics::arity_of(formula.op);
 
     // A scalar is a source of equal lanes. Buffers limit how many lanes go at once.

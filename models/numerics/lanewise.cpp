@@ -165,14 +165,9 @@ Wide integer_lane(LaneOp op, Wide a, Wide b, Wide c, unsigned width) {
     }
 }
 
-// A signed value keeps its sign: the bits below it drop out.
-std::uint64_t shift_left(Wide value, Wide distance, unsigned width, bool is_signed) {
-    if (distance < 0 || distance > width) {
-        return 0;
-    }
-    const auto bits = static_cast<std::uint64_t>(value);
-    const std::uint64_t sign = is_signed ? std::uint64_t{1} << (width - 1) : 0;
-    return (bits & sign) | (distance == width ? 0 : (bits << distance) & ~sign);
+// Bits move into the sign too, and nothing saturates.
+std::uint64_t shift_left(Wide value, Wide distance, unsigned width) {
+    return distance < 0 || distance >= width ? 0 : static_cast<std::uint64_t>(value) << static_cast<unsigned>(distance);
 }
 
 // The operations that index arithmetic is made of, wrapping, in loops that the compiler vectorises.
@@ -218,7 +213,7 @@ void integer_lanes(LaneOp op, DataType type, void* result, const void* const* so
             values[s] = integer_at(sources[s], type, i);
         }
         if (op == LaneOp::ShiftLeft) {
-            store_element(result, type, i, shift_left(values[0], values[1], width, is_signed));
+            store_element(result, type, i, shift_left(values[0], values[1], width));
             continue;
         }
         Wide value = integer_lane(op, values[0], values[1], values[2], width);

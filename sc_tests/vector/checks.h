@@ -9,6 +9,9 @@ using namespace AscendC;
 // What a tensor holds before a call writes it. No check expects a call to compute this.
 constexpr int kUntouched = 99;
 
+// The relative error of Rsqrt and Reciprocal.
+constexpr double kEstimateError = __NPU_ARCH__ == 3510 ? 2e-7 : 0x1p-8;
+
 // Repeatable whole numbers in [-15, 16].
 __aicore__ inline int Noise(uint32_t index, uint32_t seed = 1) {
     uint32_t bits = (index + 977 * seed) * 2654435761U;

@@ -4,6 +4,7 @@
 #include "kernels/acl/capture.h"
 #include "kernels/acl/errors.h"
 #include "platforms/device/process.h"
+#include "platforms/device/refused_launches.h"
 
 namespace ascsim::port {
 namespace {
@@ -32,15 +33,20 @@ int launch(std::uint64_t blocks, std::uint64_t dynamic_ub_bytes, void* stream) {
     chip::Kernel kernel = std::move(*staged);
     staged.reset();
     if (blocks == 0 || blocks > kMaxBlocks) {
+        note_refused_launch(kernel.name);
         return acl::fail(ACL_ERROR_RT_PARAM_INVALID, kernel.name + " was not launched: it asks for " +
                                                          std::to_string(blocks) + " blocks, outside 1..65535");
     }
     kernel.blocks = static_cast<std::uint32_t>(blocks);
     kernel.dynamic_ub_bytes = static_cast<std::uint32_t>(dynamic_ub_bytes);
-    return acl::submit(stream, kernel.name, [kernel] {
+    const aclError status = acl::submit(stream, kernel.name, [kernel] {
         process::run(kernel);
         return ACL_SUCCESS;
     });
+    if (status != ACL_SUCCESS) {
+        note_refused_launch(kernel.name);
+    }
+    return status;
 }
 
 void reshape_staged(std::uint8_t cubes, std::uint8_t vectors) {

@@ -8,6 +8,7 @@ Checker::Checker(const ChipSpec& spec, isa::FaultLog& faults)
       events_(spec, faults),
       races_(spec, order_, faults),
       uninitialized_(spec, faults),
+      discards_(spec.core_count()),
       cache_lines_(spec, order_, faults),
       nd_cache_(faults) {}
 
@@ -32,6 +33,7 @@ void Checker::block_began(std::uint32_t core, const isa::Block& block, Cycle /*n
     operands_.block_began(core, block);
     races_.block_began(core);
     uninitialized_.block_began(core);
+    discards_.block_began(core);
 }
 
 void Checker::block_ended(std::uint32_t core, Cycle /*now*/) {
@@ -41,6 +43,7 @@ void Checker::block_ended(std::uint32_t core, Cycle /*now*/) {
 
 void Checker::issued(const isa::Ticket& ticket) {
     order_.issued(ticket);
+    discards_.issued(ticket);
     if (ticket.definition->engine == isa::Engine::Sync) {
         events_.issued(ticket);
     } else {
@@ -49,7 +52,16 @@ void Checker::issued(const isa::Ticket& ticket) {
     }
 }
 
+void Checker::buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) {
+    if (event.kind == isa::BufferEvent::Kind::Discard) {
+        discards_.declared(issuer.core, {event.address, event.address + event.bytes});
+    } else {
+        operands_.buffer_event(issuer, event);
+    }
+}
+
 void Checker::finished(const isa::Ticket& ticket) {
+    discards_.finished(ticket, [&](isa::Interval bytes) { uninitialized_.forget(ticket, bytes); });
     if (ticket.definition->engine != isa::Engine::Sync) {
         operands_.finished(ticket);
         races_.finished(ticket);

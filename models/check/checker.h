@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/check/cache_lines.h"
+#include "models/check/discards.h"
 #include "models/check/events.h"
 #include "models/check/nd_cache.h"
 #include "models/check/operands.h"
@@ -20,9 +21,7 @@ public:
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
     void block_ended(std::uint32_t core, Cycle now) override;
     void issued(const isa::Ticket& ticket) override;
-    void buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) override {
-        operands_.buffer_event(issuer, event);
-    }
+    void buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) override;
     void started(const isa::Ticket& ticket) override { order_.started(ticket); }
     void finished(const isa::Ticket& ticket) override;
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override {
@@ -37,6 +36,7 @@ private:
     Events events_;
     Races races_;
     Uninitialized uninitialized_;
+    Discards discards_;
     CacheLines cache_lines_;
     NdCache nd_cache_;
 };

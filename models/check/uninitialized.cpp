@@ -86,6 +86,11 @@ void Uninitialized::spoil(Memory& memory, const Taint& taint) {
     }
 }
 
+void Uninitialized::forget(const isa::Ticket& ticket, isa::Interval bytes) {
+    ticket_ = &ticket;
+    spoil(*memory_of_space(Space::UB), {Space::UB, bytes, 0});
+}
+
 void Uninitialized::overwrite_scratch() {
     const isa::Interval scratch = ticket_->description.scratch;
     Memory* memory = scratch.empty() ? nullptr : memory_of_space(Space::UB);

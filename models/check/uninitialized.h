@@ -16,6 +16,8 @@ public:
 
     void block_began(std::uint32_t core);
     void finished(const isa::Ticket& ticket);
+    // These bytes of the ticket's UB count as never written again.
+    void forget(const isa::Ticket& ticket, isa::Interval bytes);
     // Reports wait for the end of the launch: a read that only ran too early is a race, and not this.
     void launch_ended(bool raced);
 

@@ -1,44 +1,87 @@
 # Public headers that only name a part of what another header has. They come last on the include path.
 function(ascsim_forward target)
+    ascsim_forward_under("" ${target} ${ARGN})
+endfunction()
+
+# The vendor's include path holds several folders of one tree, so a header is spelled from each of these roots.
+function(ascsim_forward_under roots target)
     foreach(header ${ARGN})
-        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/forward/${header}.h CONTENT "#include \"${target}\"\n")
+        foreach(root "" ${roots})
+            file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/forward/${root}${header}.h
+                CONTENT "#include <${target}>\n")
+        endforeach()
     endforeach()
 endfunction()
 
+function(ascsim_refuse_folder folder api)
+    foreach(header ${ARGN})
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/forward/${folder}/${header}.h
+            CONTENT "#error \"[unsupported] ${header}.h belongs to ${api}, which ascsim does not model\"\n")
+    endforeach()
+endfunction()
+
+set(basic ascendc/basic_api/interface/kernel_basic_intf.h)
+set(everything ascendc/kernel_operator.h)
+set(basic_roots basic_api/ basic_api/interface/ interface/ include/basic_api/ ascendc/basic_api/interface/)
+
 set(parts atomic block_sync cache common data_copy determine_compute_sync dump_tensor fixpipe gemm conv2d limits
-    list_tensor mm proposal scalar set_atomic sys_var utils vec_bilinearinterpolation vec_binary vec_binary_scalar
-    vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask vec_mulcast vec_reduce vec_scatter
-    vec_ternary_scalar vec_transpose vec_unary vec_vconv vec_vpadding)
-list(TRANSFORM parts REPLACE "(.+)" "operator_\\1_intf")
+    list_tensor mm mm_bitmode proposal scalar set_atomic swap_mem sys_var utils vec_bilinearinterpolation vec_binary
+    vec_binary_scalar vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask vec_mulcast
+    vec_reduce vec_scatter vec_ternary_scalar vec_transpose vec_unary vec_vconv vec_vpadding)
+list(TRANSFORM parts REPLACE "(.+)" "kernel_operator_\\1" OUTPUT_VARIABLE stems)
+list(TRANSFORM stems APPEND _intf OUTPUT_VARIABLE parts)
 set(structs aipp binary brcb conv2d data_copy fixpipe gather mm proposal transpose unary vdeq)
-list(TRANSFORM structs PREPEND struct_)
-foreach(name ${parts} ${structs} api basic_intf common cube_intf event macros operator_intf operator_layout
-        operator_tensor_trait prof_trace_intf tensor tpipe type utils vec_intf)
-    ascsim_forward(ascendc/basic_api/interface/kernel_basic_intf.h
-        kernel_${name} basic_api/kernel_${name} basic_api/interface/kernel_${name})
-endforeach()
-foreach(name addrreg_intf datacopy_intf gather_mask_intf histograms_intf intf maskreg_intf membar_intf pack_intf utils
-        vec_arange_intf vec_binary_intf vec_binary_scalar_intf vec_cmpsel_intf vec_duplicate_intf vec_fused_intf
-        vec_interleave_intf vec_reduce_intf vec_ternary_scalar_intf vec_unary_intf vec_vconv_intf)
-    ascsim_forward(kernel_basic_intf.h basic_api/reg_compute/kernel_reg_compute_${name})
-endforeach()
-ascsim_forward(kernel_operator.h kernel_api adv_api/kernel_api)
-ascsim_forward(lib/matmul_intf.h adv_api/matmul/matmul_intf adv_api/matmul/matmul lib/matmul/matmul_intf
-    lib/matmul/matmul)
-ascsim_forward(tikicpulib.h cpu_debug_launch stub_def kern_fwk)
+list(TRANSFORM structs PREPEND kernel_struct_)
+ascsim_forward_under("${basic_roots}" ${basic} ${parts} ${structs} kernel_base_types kernel_basic_intf kernel_common
+    kernel_cube_intf kernel_operator_layout kernel_operator_tensor_trait kernel_prof_trace_intf kernel_tensor kernel_tpipe
+    kernel_type kernel_vec_intf core_mng/roc/kernel_operator_cube_group_intf
+    core_mng/roc/kernel_operator_group_barrier_intf)
+ascsim_forward_under("${basic_roots}" ${everything} kernel_operator_intf)
+ascsim_forward_under("basic_api/;include/;ascendc/basic_api/" ${everything} kernel_operator)
+ascsim_forward_under("basic_api/;include/basic_api/" ascendc/compat/elementwise_frame.h op_frame/elemwise_frame)
+
+set(registers addrreg_intf common_intf copy_intf datacopy_intf gather_mask_intf histograms_intf intf maskreg_intf
+    membar_intf pack_intf struct_intf utils vec_arange_intf vec_binary_intf vec_binary_scalar_intf vec_cmpsel_intf
+    vec_duplicate_intf vec_fused_intf vec_interleave_intf vec_reduce_intf vec_ternary_scalar_intf vec_unary_intf
+    vec_vconv_intf)
+list(TRANSFORM registers PREPEND kernel_micro_ OUTPUT_VARIABLE micro)
+list(TRANSFORM registers PREPEND kernel_reg_compute_)
+ascsim_forward_under("reg_compute/;basic_api/reg_compute/;include/basic_api/reg_compute/" ${basic} ${registers})
+ascsim_forward_under("micro_api/;include/micro_api/" ${basic} ${micro})
+
+# The vendor keeps its internal headers on the include path too, and kernels use them for the public names in them.
+list(TRANSFORM stems APPEND _impl OUTPUT_VARIABLE bodies)
+list(TRANSFORM parts APPEND _impl)
+ascsim_forward_under("dav_c100/;dav_m200/;dav_c220/;dav_m300/;dav_c310/;dav_3510/" ${basic} ${bodies})
+ascsim_forward_under("impl/;impl/basic_api/;basic_api/" ${basic} ${parts} kernel_event kernel_log kernel_macros kernel_reg
+    kernel_tensor_base kernel_tensor_impl kernel_tpipe_base kernel_tpipe_impl kernel_utils)
+
+ascsim_forward_under("utils/;include/utils/" ${basic} base/sys_constants base/sys_macros common_types debug/asc_assert
+    debug/asc_dump debug/asc_printf std/algorithm std/cmath std/tuple std/type_traits std/utility)
+ascsim_forward_under("include/utils/" ascendc/compat/utils/debug/asc_time.h debug/asc_time)
+ascsim_forward_under("utils/;include/utils/" ascendc/compat/utils/log/asc_cpu_log.h log/asc_cpu_log
+    tiling/platform/platform_ascendc_log)
+ascsim_forward(ascendc/compat/tikicpulib.h cpu_debug_launch stub_def stub_fun stub_reg kern_fwk)
+
+set(tiling_roots tiling/ utils/tiling/ include/utils/tiling/ host_api/tiling/ ascendc/host_api/tiling/)
+ascsim_forward_under("${tiling_roots}" tiling/platform/platform_ascendc.h platform/platform_ascendc platform/soc_spec)
+ascsim_forward_under("${tiling_roots}" tiling/template_argument.h template_argument)
+ascsim_forward_under("adv_api/;lib/;include/adv_api/;ascendc/host_api/tiling/" tiling/tiling_api.h tiling_api)
+ascsim_forward_under("adv_api/;lib/;include/adv_api/" ${everything} kernel_api matmul_intf)
+ascsim_forward_under("highlevel_api/;ascendc/highlevel_api/" ascendc/compat/kernel_tiling/kernel_tiling.h
+    kernel_tiling/kernel_tiling)
+ascsim_forward(ascendc/compat/graph/tensor.h graph/types)
+ascsim_forward(tiling/type_codes.h graph/c_types)
+include(${CMAKE_CURRENT_LIST_DIR}/library_headers.cmake)
+
 # APIs that are not modelled. The translator refuses their first use by name.
-ascsim_forward(kernel_operator.h c_api/asc_simd tensor_api/tensor simt_api/asc_simt simt_api/asc_fp16 simt_api/asc_bf16
-    simt_api/asc_fp8 simt_api/common_functions simt_api/cooperative_groups simt_api/device_atomic_functions
-    simt_api/device_functions simt_api/device_sync_functions simt_api/device_warp_functions simt_api/math_functions
-    simt_api/vector_functions lib/conv/conv3d/conv3d_api lib/conv/conv3d/conv3d_tiling
-    lib/conv_backprop/conv3d_bp_filter_api lib/conv_backprop/conv3d_bp_filter_tiling
-    lib/conv_backprop/conv3d_bp_input_api lib/conv_backprop/conv3d_bp_input_tiling
-    tiling/conv_backprop/conv3d_bp_filter_tiling tiling/conv_backprop/conv3d_bp_input_tiling lib/hccl/hccl
-    adv_api/hccl/hccl register/op_def_registry tiling/context/context_builder acl/acl_rt_compile aclnn/acl_meta
-    aclnn/aclnn_base)
-ascsim_forward(kernel_system_api.h utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf utils/std/algorithm
-    utils/std/cmath utils/std/tuple utils/std/type_traits utils/std/utility)
-ascsim_forward(tiling/tiling_api.h tiling_api lib/matmul/matmul_tiling lib/matmul/bmm_tiling lib/math/axpy_tiling)
-ascsim_forward(tiling/platform/platform_ascendc.h platform/platform_ascendc platform/soc_spec)
-ascsim_forward(tiling/template_argument.h ascendc/host_api/tiling/template_argument host_api/tiling/template_argument)
-ascsim_forward(graph/tensor.h graph/types)
+ascsim_forward_under("c_api/;include/c_api/" ${everything} asc_simd)
+ascsim_forward_under("aicpu_api/;include/aicpu_api/" ${everything} aicpu_api)
+ascsim_forward_under("include/" ${everything} tensor_api/tensor)
+ascsim_forward_under("simt_api/;include/simt_api/" ${everything} asc_simt asc_fp16 asc_bf16 asc_fp8 common_functions
+    cooperative_groups device_atomic_functions device_functions device_sync_functions device_types device_warp_functions
+    math_constants math_functions vector_functions cpp/kernel_simt_intf)
+ascsim_forward_under("utils/;include/utils/;tiling/" ${everything} context/context_builder context/context_builder_impl
+    context/context_ascendc_log)
+ascsim_forward(${everything} register/op_def_registry acl/acl_rt_compile aclnn/acl_meta aclnn/aclnn_base)
+ascsim_refuse_folder(utils/stub/common/debug "the graph engine" stub_log stub_util)

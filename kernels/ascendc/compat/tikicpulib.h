@@ -1,6 +1,11 @@
 // The vendor's CPU debugging calls. Here they launch on the simulated chip, like <<<>>>.
 #pragma once
 
+// Tests use the C library with no header of their own, as the vendor's brings it along.
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
 #include "kernel_prelude.h"
 
 enum class KernelMode : std::uint8_t { MIX_MODE, AIC_MODE, AIV_MODE };

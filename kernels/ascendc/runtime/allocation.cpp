@@ -77,6 +77,15 @@ LocalView place_tensor(AscendC::TPosition position, std::uint32_t address, std::
     return view_of(position, space, address, bytes);
 }
 
+LocalView moved_tensor(AscendC::TPosition position, std::uint32_t address, std::uint32_t bytes) {
+    if (position == AscendC::TPosition::MAX) {
+        LocalView view{{}, bytes, position};
+        view.place.address = address;
+        return view;
+    }
+    return place_tensor(position, address, bytes);
+}
+
 LocalView allocate_tensor(AscendC::TPosition position, Space space, std::uint32_t& cursor, std::uint64_t bytes) {
     const auto address =
         static_cast<std::uint32_t>(round_up(std::max(cursor, static_end(space)), kUnit[index_of(space)]));

@@ -1,6 +1,7 @@
 // The loads, Fill and Mmad.
 #include "kernel_operator_load3d_intf.h"
 #include "kernel_operator_mm_intf.h"
+#include "kernel_utilities.h"
 #include "kernel_vector_control.h"
 #include "kernels/ascendc/runtime/cube_registers.h"
 #include "models/isa/families/fill.h"

@@ -88,6 +88,31 @@ void Queue::FreeAllEvent() {
     }
 }
 
+// A handle is the buffer's number in its pipe.
+AscendC::TBuffAddr Queue::GetBufferAddr(AscendC::TBufHandle handle) const {
+    LocalView named;
+    named.place.buffer = static_cast<std::uint8_t>(reinterpret_cast<std::uintptr_t>(handle));
+    return AscendC::TBuffAddr(buffer_of(named, "GetBufferAddr").view);
+}
+
+bool Queue::EnQue(AscendC::TBufHandle handle) {
+    enqueue(GetBufferAddr(handle).view(), handover_);
+    return true;
+}
+
+AscendC::TBufHandle Queue::DeQue() { return AscendC::TBuffAddr(dequeue(handover_)).bufferHandle; }
+
+void Queue::FreeBuffer(AscendC::TBufHandle handle) { free(GetBufferAddr(handle).view()); }
+
+AscendC::TBufState Queue::state_of(const LocalView& tensor) const {
+    using AscendC::TBufState;
+    const Buffer& buffer = buffer_of(tensor, "GetState");
+    if (buffer.state == Buffer::State::Taken) {
+        return buffer.dequeued ? TBufState::DEQUE : TBufState::OCCUPIED;
+    }
+    return buffer.state == Buffer::State::Free ? TBufState::FREE : TBufState::ENQUE;
+}
+
 LocalView Queue::take() {
     AscendC::TPipe& owner = pipe("AllocTensor");
     for (int tried = 0; tried < count_; ++tried) {
@@ -95,6 +120,7 @@ LocalView Queue::take() {
         next_ = next_ + 1 == count_ ? 0 : next_ + 1;
         if (buffer.state == Buffer::State::Free) {
             buffer.state = Buffer::State::Taken;
+            buffer.dequeued = false;
             owner.acquire(buffer, handover_.producer);
             port::buffer_event({port::BufferEvent::Kind::Take, buffer.view.place.space, buffer.view.place.buffer,
                                 buffer.view.place.address, buffer.view.bytes});
@@ -132,6 +158,7 @@ LocalView Queue::dequeue(Handover handover, const LocalView* tensor) {
     std::copy(entry + 1, end, entry);
     --queued_;
     buffer.state = Buffer::State::Taken;
+    buffer.dequeued = true;
     owner.acquire(buffer, handover.consumer);
     return buffer.view;
 }

@@ -74,7 +74,7 @@ void Counter::write(std::int32_t value) const {
     port::scalar_access(isa::kUncachedStore, place_, &value, sizeof value);
 }
 
-bool enter_software_barrier(const char* call, const LocalView* workspace, std::int64_t slots) {
+bool enter_software_barrier(const char* call, const AscendC::TBuffAddr* workspace, std::int64_t slots) {
     if (port::block().kind == CoreKind::Cube) {
         return false;
     }
@@ -82,10 +82,11 @@ bool enter_software_barrier(const char* call, const LocalView* workspace, std::i
         port::report(isa::Rule::Unsupported, "use KERNEL_TYPE_AICORE, and no more blocks than AI Cores",
                      "%s cannot join AI Cores and Vector Cores, which are scheduled as separate tasks", call);
     }
-    if (workspace != nullptr && workspace->place.space != Space::UB) {
+    if (workspace != nullptr && workspace->view().place.space != Space::UB) {
         port::report(isa::Rule::Bounds, "allocate it at VECIN, VECOUT or VECCALC", "%s needs a workspace in UB", call);
     } else if (const std::uint64_t needed = slots * Counter::kSlotBytes;
-               workspace != nullptr && slots > 0 && workspace->place.address + needed > workspace->place.tensor_end) {
+               workspace != nullptr && slots > 0 &&
+               workspace->view().place.address + needed > workspace->view().place.tensor_end) {
         port::report(isa::Rule::Bounds, "allocate a larger workspace", "%s needs a workspace of %llu bytes in UB", call,
                      static_cast<unsigned long long>(needed));
     }

@@ -55,11 +55,33 @@ void TPipe::Init() {
         return;
     }
     open_ = true;
+    copied_ = false;
     api::state<Current>().pipe = this;
     InitSocState();
     for (int i = 0; i < kPresetEvents && presets_events(); ++i) {
         SetFlag<HardEvent::M_MTE1>(AllocEventID<HardEvent::M_MTE1>());
     }
+}
+
+TPipe& TPipe::operator=(const TPipe& other) {
+    if (this == &other) {
+        return *this;
+    }
+    // A member that is assigned to was a pipe of its own until now.
+    if (Current& current = api::state<Current>(); current.pipe == this) {
+        close(false);
+        current.pipe = const_cast<TPipe*>(&other);
+    }
+    if (TPipe*& allocator = api::state<Current>().allocator; allocator == &other) {
+        allocator = nullptr;
+    }
+    buffer_count_ = other.buffer_count_;
+    own_buffers_ = other.own_buffers_;
+    std::copy(std::begin(other.cursors_), std::end(other.cursors_), cursors_);
+    spill_ = other.spill_;
+    open_ = other.open_;
+    copied_ = true;
+    return *this;
 }
 
 void TPipe::drop(Buffer& buffer) {
@@ -81,11 +103,11 @@ void TPipe::drop_buffers() {
     TPipe*& allocator = api::state<Current>().allocator;
     allocator = allocator == this ? nullptr : allocator;
     std::fill(std::begin(cursors_), std::end(cursors_), 0);
-    api::forget_allocations();
 }
 
 void TPipe::Reset() {
     drop_buffers();
+    api::forget_allocations();
     for (auto& row : events_) {
         std::fill(std::begin(row), std::end(row), 0);
     }
@@ -101,6 +123,10 @@ void TPipe::close(bool drain) {
     }
     open_ = false;
     drop_buffers();
+    if (copied_) {
+        return;
+    }
+    api::forget_allocations();
     for (TEventID id = 0; id < kPresetEvents && presets_events(); ++id) {
         WaitFlag<HardEvent::M_MTE1>(id);
         ReleaseEventID<HardEvent::M_MTE1>(id);
@@ -199,9 +225,14 @@ std::uint8_t* TPipe::GetBaseAddr(std::int8_t position) const {
     return reinterpret_cast<std::uint8_t*>(port::window_of(port::space_of(static_cast<Position>(position))));
 }
 
+std::uint32_t& TPipe::events_in_use(Handover pipes) const {
+    const TPipe* original = copied_ ? api::state<Current>().pipe : nullptr;
+    return (original != nullptr ? original : this)->events_[index_of(pipes.producer)][index_of(pipes.consumer)];
+}
+
 TEventID TPipe::free_event(Handover pipes) const {
     static const int count = static_cast<int>(port::platform_number("sync.event_ids"));
-    const int id = __builtin_ctzll(~std::uint64_t{events_[index_of(pipes.producer)][index_of(pipes.consumer)]});
+    const int id = __builtin_ctzll(~std::uint64_t{events_in_use(pipes)});
     if (id >= count) {
         port::fail(Rule::Queue, "keep fewer buffers in one position, or call FreeAllEvent on a queue that is done",
                    "all %d event IDs from %s to %s are in use", count, name_of(pipes.producer),
@@ -212,13 +243,11 @@ TEventID TPipe::free_event(Handover pipes) const {
 
 TEventID TPipe::take_event(Handover pipes) {
     const TEventID id = free_event(pipes);
-    events_[index_of(pipes.producer)][index_of(pipes.consumer)] |= 1U << id;
+    events_in_use(pipes) |= 1U << id;
     return id;
 }
 
-void TPipe::return_event(Handover pipes, TEventID id) {
-    events_[index_of(pipes.producer)][index_of(pipes.consumer)] &= ~(1U << (id & 31));
-}
+void TPipe::return_event(Handover pipes, TEventID id) { events_in_use(pipes) &= ~(1U << (id & 31)); }
 
 void TPipe::release(Buffer& buffer, Handover pipes) {
     if (buffer.mutex >= 0) {

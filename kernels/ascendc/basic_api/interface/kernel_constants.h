@@ -4,7 +4,7 @@
 #include "kernel_memory_sizes.h"
 #include "kernel_operator_sys_var_intf.h"
 
-#pragma ascsim on_demand VECTOR_REG_WIDTH DEFAULT_BLK_NUM
+#pragma ascsim on_demand VECTOR_REG_WIDTH* DEFAULT_BLK_NUM ONE_BLOCK_SIZE
 #pragma ascsim on_demand DEFAULT_BLOCK_SIZE MAX_REPEAT_TIMES ONE_BLK_FLOAT_NUM ONE_BLK_HALF_NUM ONE_BYTE_BIT_SIZE
 #pragma ascsim on_demand ONE_REPEAT_FLOAT_SIZE ONE_REPEAT_HALF_SIZE B8_* B16_* B32_* B64_* CUBE_MAX_SIZE BYTE_PER_FRACTAL
 #pragma ascsim on_demand Ceil CeilDivision CeilDiv CeilAlign DivCeil ConstCeil AlignUp IsSameType Conditional SupportType
@@ -12,6 +12,8 @@
 namespace AscendC {
 
 constexpr std::uint32_t VECTOR_REG_WIDTH = 256;
+constexpr std::uint32_t VECTOR_REG_WIDTH_2XVL = 512;
+constexpr std::uint32_t ONE_BLOCK_SIZE = 32;
 constexpr std::int32_t DEFAULT_BLK_NUM = 8;
 constexpr std::int32_t DEFAULT_BLOCK_SIZE = 256;
 constexpr std::uint8_t MAX_REPEAT_TIMES = 255;

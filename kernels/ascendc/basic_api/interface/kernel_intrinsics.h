@@ -9,6 +9,8 @@
 #include "kernel_intrinsics_load.h"
 #include "kernel_intrinsics_rearrange.h"
 #include "kernel_intrinsics_reduce.h"
+#include "kernel_intrinsics_reg.h"
+#include "kernel_intrinsics_scalar.h"
 #include "kernel_intrinsics_vector.h"
 #include "kernel_operator_atomic_intf.h"
 #include "kernel_operator_cache_intf.h"

@@ -4,7 +4,7 @@
 #include "kernel_operator_data_copy_intf.h"
 #include "kernel_tpipe.h"
 
-#pragma ascsim on_demand SliceInfo Nz2NdParamsFull Dn2NzParams NdDma* kDefaultNdDmaConfig MultiCopy* DataCopyL1ToUB
+#pragma ascsim on_demand SliceInfo Nz2NdParamsFull Dn2NzParams NdDma* kDefault* MultiCopy* DataCopyL1ToUB
 #pragma ascsim on_demand SetPadValue LoopModeParams ResetLoopModePara DataCopyMVType InitOutput
 
 namespace AscendC {
@@ -95,6 +95,7 @@ struct NdDmaParams {
 
 // The names before CANN 9.
 using MultiCopyConfig = NdDmaConfig;
+inline constexpr const NdDmaConfig& kDefaultMultiCopyConfig = kDefaultNdDmaConfig;
 template <std::uint8_t kRank>
 using MultiCopyLoopInfo = NdDmaLoopInfo<kRank>;
 template <typename T, std::uint8_t kRank>

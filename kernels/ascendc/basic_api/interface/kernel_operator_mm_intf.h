@@ -168,11 +168,6 @@ void SetHF32TransMode(bool nearest_zero);
 inline void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
 inline void SetHF32TransMode(HF32TransMode mode) { SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO); }
 
-struct AscendCUtils {
-    // Writes CTRL[48]: with 0, float results saturate.
-    static void SetOverflow(std::uint64_t keeps_infinities);
-};
-
 // The order in which the cube produces fractals. It changes no result; the model always goes down the columns.
 void SetMMLayoutTransform(bool row_major);
 inline void SetMMRowMajor() { SetMMLayoutTransform(true); }

@@ -36,7 +36,7 @@ private:
 };
 
 // Software barriers are for vector cores. On one, this drains the pipes and checks the UB workspace.
-bool enter_software_barrier(const char* call, const LocalView* workspace = nullptr, std::int64_t slots = 1);
+bool enter_software_barrier(const char* call, const AscendC::TBuffAddr* workspace = nullptr, std::int64_t slots = 1);
 // The slot of IBSet's flag, in a launch of `cores` cores.
 std::int64_t pair_slot(const char* call, std::int64_t cores, std::int32_t block, std::int32_t event);
 // The vector cores of the launch.
@@ -79,7 +79,7 @@ template <bool kVectorsOnly = true>
 void SyncAll(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int32_t>& workspace,
              std::int32_t used_cores = 0) {
     const std::int64_t cores = used_cores != 0 ? used_cores : ascsim::api::vector_cores();
-    if (ascsim::api::enter_software_barrier("SyncAll", &workspace.view(),
+    if (ascsim::api::enter_software_barrier("SyncAll", &workspace.address_,
                                             used_cores != 0 ? used_cores : GetBlockNum())) {
         if (cores < 0 || cores > ascsim::api::vector_cores()) {
             ascsim::port::fail(ascsim::isa::Rule::Parameter, "pass at most the launch's number of vector cores, or 0",
@@ -98,7 +98,7 @@ void SyncAll(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int
 template <bool kVectorsOnly = true>
 void IBSet(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int32_t>& workspace, std::int32_t block,
            std::int32_t event) {
-    if (ascsim::api::enter_software_barrier("IBSet", &workspace.view())) {
+    if (ascsim::api::enter_software_barrier("IBSet", &workspace.address_)) {
         const ascsim::api::Counter flag(
             slots.GetPhyAddr(), ascsim::api::pair_slot("IBSet", GetBlockNum() * (kVectorsOnly ? 1 : 2), block, event));
         flag.await(0);
@@ -109,7 +109,7 @@ void IBSet(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int32
 template <bool kVectorsOnly = true>
 void IBWait(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int32_t>& workspace, std::int32_t block,
             std::int32_t event) {
-    if (ascsim::api::enter_software_barrier("IBWait", &workspace.view())) {
+    if (ascsim::api::enter_software_barrier("IBWait", &workspace.address_)) {
         const ascsim::api::Counter flag(
             slots.GetPhyAddr(), ascsim::api::pair_slot("IBWait", GetBlockNum() * (kVectorsOnly ? 1 : 2), block, event));
         flag.await(1);
@@ -120,14 +120,14 @@ void IBWait(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int3
 // A slot's first word counts its block's notices. The second says that the count belongs to this launch.
 inline void InitDetermineComputeWorkspace(const GlobalTensor<std::int32_t>& slots,
                                           const LocalTensor<std::int32_t>& workspace) {
-    if (ascsim::api::enter_software_barrier("InitDetermineComputeWorkspace", &workspace.view(), GetBlockNum() + 1)) {
+    if (ascsim::api::enter_software_barrier("InitDetermineComputeWorkspace", &workspace.address_, GetBlockNum() + 1)) {
         ascsim::api::Counter(slots.GetPhyAddr(), GetBlockIdx()).write(0);
         ascsim::api::Counter(slots.GetPhyAddr(), GetBlockIdx(), 1).write(ascsim::api::start_block_chain());
     }
 }
 
 inline void WaitPreBlock(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int32_t>& workspace) {
-    if (!ascsim::api::enter_software_barrier("WaitPreBlock", &workspace.view())) {
+    if (!ascsim::api::enter_software_barrier("WaitPreBlock", &workspace.address_)) {
         return;
     }
     // The first block follows the last one's previous round.
@@ -141,7 +141,7 @@ inline void WaitPreBlock(const GlobalTensor<std::int32_t>& slots, const LocalTen
 }
 
 inline void NotifyNextBlock(const GlobalTensor<std::int32_t>& slots, const LocalTensor<std::int32_t>& workspace) {
-    if (ascsim::api::enter_software_barrier("NotifyNextBlock", &workspace.view())) {
+    if (ascsim::api::enter_software_barrier("NotifyNextBlock", &workspace.address_)) {
         ascsim::api::Counter(slots.GetPhyAddr(), GetBlockIdx())
             .write(++ascsim::api::block_chain("NotifyNextBlock").notices);
     }

@@ -27,6 +27,20 @@ template <typename T>
 using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
 template <typename T, typename... Choices>
 inline constexpr bool is_one_of_v = (is_same_v<T, Choices> || ...);
+template <typename T, typename... Choices>
+using is_one_of = bool_constant<is_one_of_v<T, Choices...>>;
+template <typename T, T kValue, T... kChoices>
+using is_one_of_value = bool_constant<((kValue == kChoices) || ...)>;
+template <auto kValue, typename T>
+struct is_constant : false_type {};
+template <auto kValue, typename T, T kOwn>
+struct is_constant<kValue, integral_constant<T, kOwn>> : bool_constant<kValue == kOwn> {};
+template <typename T, typename U>
+using IsSame = is_same<T, U>;
+template <typename T, T... kValues>
+using IntegerSequence = integer_sequence<T, kValues...>;
+template <typename T, T kCount>
+using MakeIntegerSequence = make_integer_sequence<T, kCount>;
 template <typename T>
 inline constexpr bool is_floating_point_v = std::is_floating_point_v<T> || is_same_v<remove_cv_t<T>, half>;
 template <typename T>
@@ -64,7 +78,8 @@ struct tuple {};
 template <typename First, typename... Rest>
 struct tuple<First, Rest...> {
     constexpr tuple() : first(), rest() {}
-    constexpr tuple(const First& value, const Rest&... values) : first(value), rest(values...) {}
+    constexpr tuple(const First& value, const Rest&... values)
+        : first(static_cast<conditional_t<is_reference_v<First>, First, const First&>>(value)), rest(values...) {}
     template <typename Head, typename... Tail,
               typename = enable_if_t<sizeof...(Tail) == sizeof...(Rest) && is_convertible_v<const Head&, First>>>
     constexpr tuple(const tuple<Head, Tail...>& other) : first(other.first), rest(other.rest) {}
@@ -124,5 +139,18 @@ template <typename... Types>
 constexpr tuple<Types&...> tie(Types&... values) {
     return {values...};
 }
+template <typename... Types>
+constexpr tuple<Types&&...> forward_as_tuple(Types&&... values) {
+    return {values...};
+}
+
+// Takes the place of a value that tie() is to drop.
+struct ignore_t {
+    template <typename T>
+    constexpr const ignore_t& operator=(const T& /*value*/) const {
+        return *this;
+    }
+};
+inline constexpr ignore_t ignore{};
 
 }  // namespace AscendC::Std

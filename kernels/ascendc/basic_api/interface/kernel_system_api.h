@@ -22,6 +22,7 @@
 #include "kernel_tiling_access.h"
 #include "kernel_tpipe.h"
 #include "kernel_trace_marks.h"
+#include "kernel_type_codes.h"
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)

@@ -19,14 +19,7 @@ enum class CacheMode : std::uint8_t {
 };
 enum class CacheRwMode : std::uint8_t { READ = 1, WRITE = 2, RW = 3 };
 using TTagType = std::int32_t;
-
-// A place for SetAddr, the older way to give a tensor its address.
-struct TBuffAddr {
-    std::uint32_t dataLen = 0;  // bytes
-    std::uint32_t bufferAddr = 0;
-    std::uint8_t* bufferHandle = nullptr;
-    std::uint8_t logicPos = 0;
-};
+using TBufHandle = std::uint8_t*;
 
 }  // namespace AscendC
 
@@ -40,6 +33,8 @@ struct LocalView {
 };
 
 LocalView place_tensor(AscendC::TPosition position, std::uint32_t address, std::uint64_t bytes);
+// For fields that a kernel has set one by one. It may leave out the length, or give the position last.
+LocalView moved_tensor(AscendC::TPosition position, std::uint32_t address, std::uint32_t bytes);
 // Takes the next bytes after `cursor`, which it advances.
 LocalView allocate_tensor(AscendC::TPosition position, Space space, std::uint32_t& cursor, std::uint64_t bytes);
 void require_position_in(AscendC::TPosition position, Space space);
@@ -81,6 +76,38 @@ T& element_at(const isa::Operand& place) {
 
 namespace AscendC {
 
+// Where a local tensor lies. Kernels read and write the first four fields.
+struct TBuffAddr {
+    TBuffAddr() = default;
+    constexpr TBuffAddr(std::uint32_t bytes, std::uint32_t address = 0, TBufHandle handle = nullptr,
+                        std::uint8_t position = 0)
+        : dataLen(bytes), bufferAddr(address), bufferHandle(handle), logicPos(position) {}
+    explicit TBuffAddr(const ascsim::api::LocalView& view)
+        : dataLen(view.bytes),
+          bufferAddr(static_cast<std::uint32_t>(view.place.address)),
+          bufferHandle(reinterpret_cast<TBufHandle>(std::uintptr_t{view.place.buffer})),
+          logicPos(static_cast<std::uint8_t>(view.position)),
+          position(view.position),
+          place(view.place) {}
+
+    // A tensor that the kernel has moved by hand no longer lies in the buffer that it came from.
+    ascsim::api::LocalView view() const {
+        if (static_cast<TPosition>(logicPos) != position || bufferAddr != static_cast<std::uint32_t>(place.address)) {
+            return ascsim::api::moved_tensor(static_cast<TPosition>(logicPos), bufferAddr, dataLen);
+        }
+        return {place, dataLen, position};
+    }
+
+    std::uint32_t dataLen = 0;  // bytes
+    std::uint32_t bufferAddr = 0;
+    TBufHandle bufferHandle = nullptr;
+    std::uint8_t logicPos = static_cast<std::uint8_t>(TPosition::MAX);
+
+    // For ascsim's own headers: what the fields above stood for when the library last set them.
+    TPosition position = TPosition::MAX;
+    ascsim::isa::Operand place;
+};
+
 template <typename T>
 class LocalTensor {
 public:
@@ -88,17 +115,18 @@ public:
 
     LocalTensor() = default;
     LocalTensor(TPosition position, std::uint32_t address, std::uint32_t count)
-        : view_(ascsim::api::place_tensor(position, address, ascsim::api::byte_count<T>(count))) {
+        : address_(ascsim::api::place_tensor(position, address, ascsim::api::byte_count<T>(count))) {
         // Programs count fp4x2 both in values and in pairs, so only bytes beyond both readings are out of bounds.
         if constexpr (ascsim::api::kBits<T> == 4 && ascsim::api::type_of<T>() != ascsim::DataType::Int4) {
-            view_.place.tensor_end += view_.bytes;
+            address_.place.tensor_end += address_.dataLen;
         }
     }
     // A TensorTrait has the position and the size.
     template <typename Trait = T, typename Sizes = typename Trait::LiteLayoutType>
     explicit LocalTensor(std::uint32_t address, const Sizes& sizes = {})
         : LocalTensor(Trait::tPos, address, sizes.GetSize()) {}
-    explicit LocalTensor(const ascsim::api::LocalView& view) : view_(view) {}
+    explicit LocalTensor(const ascsim::api::LocalView& view) : address_(view) {}
+    explicit LocalTensor(const TBuffAddr& address) : address_(address) {}
 
     // dst = a + b and the like.
     template <typename Expression, typename = typename Expression::IsTensorExpression>
@@ -109,8 +137,9 @@ public:
     LocalTensor operator[](std::uint32_t offset) const {
         LocalTensor part = *this;
         const auto bytes = static_cast<std::uint32_t>(ascsim::api::byte_count<T>(offset));
-        part.view_.place.address = static_cast<std::uint32_t>(view_.place.address + bytes);
-        part.view_.bytes = bytes < view_.bytes ? view_.bytes - bytes : 0;
+        part.address_.bufferAddr += bytes;
+        part.address_.place.address = static_cast<std::uint32_t>(address_.place.address + bytes);
+        part.address_.dataLen = bytes < address_.dataLen ? address_.dataLen - bytes : 0;
         return part;
     }
     PrimType& operator()(std::uint32_t index) const {
@@ -125,50 +154,53 @@ public:
     }
 
     std::uint64_t GetPhyAddr(std::uint32_t offset = 0) const {
-        return ascsim::port::window_of(view_.place.space) + (*this)[offset].view_.place.address;
+        return ascsim::port::window_of(view().place.space) + (*this)[offset].address_.bufferAddr;
     }
     std::uint32_t GetSize() const {
-        return static_cast<std::uint32_t>(std::int64_t{view_.bytes} * 8 / ascsim::api::kBits<T>);
+        return static_cast<std::uint32_t>(std::int64_t{address_.dataLen} * 8 / ascsim::api::kBits<T>);
     }
-    std::uint32_t GetLength() const { return view_.bytes; }
-    std::int32_t GetPosition() const { return static_cast<std::int32_t>(view_.position); }
+    std::uint32_t GetLength() const { return address_.dataLen; }
+    std::int32_t GetPosition() const { return address_.logicPos; }
     void SetSize(std::uint32_t count) { SetBufferLen(static_cast<std::uint32_t>(ascsim::api::byte_count<T>(count))); }
-    void SetBufferLen(std::uint32_t bytes) { view_.bytes = bytes; }
+    void SetBufferLen(std::uint32_t bytes) { address_.dataLen = bytes; }
     template <typename U>
     LocalTensor<U> ReinterpretCast() const {
-        return LocalTensor<U>(view_);
+        return LocalTensor<U>(address_);
     }
     template <typename U>
     void SetAddrWithOffset(const LocalTensor<U>& base, std::uint32_t offset) {
-        view_ = base[offset].view();
+        address_ = base[offset].address_;
     }
-    void SetAddr(const TBuffAddr& place) {
-        view_ = ascsim::api::place_tensor(static_cast<TPosition>(place.logicPos), place.bufferAddr, place.dataLen);
+    void SetAddr(const TBuffAddr& address) { address_ = TBuffAddr(address.view()); }
+    // Keeps the position.
+    void InitBuffer(std::uint32_t address, std::uint32_t count) {
+        address_ = TBuffAddr(ascsim::api::moved_tensor(static_cast<TPosition>(address_.logicPos), address,
+                                                       ascsim::api::byte_count<T>(count)));
     }
-    // Keeps the position that SetAddr gave.
-    void InitBuffer(std::uint32_t address, std::uint32_t count) { *this = {view_.position, address, count}; }
-    void SetUserTag(TTagType tag) const { ascsim::api::user_tag(view_) = tag; }
-    TTagType GetUserTag() const { return ascsim::api::user_tag(view_); }
+    TBufHandle GetBufferHandle() const { return address_.bufferHandle; }
+    void SetUserTag(TTagType tag) const { ascsim::api::user_tag(view()) = tag; }
+    TTagType GetUserTag() const { return ascsim::api::user_tag(view()); }
     void SetShapeInfo(const ShapeInfo& shape) { shape_ = ascsim::api::keep_shape(shape); }
     ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
     void Print() const { Print(GetSize()); }
     void Print(std::uint32_t count) const { ascsim::api::print_tensor(operand(), count); }
-    std::int32_t ToFile(const char* path) const { return ascsim::api::write_tensor(operand(), view_.bytes, path); }
+    std::int32_t ToFile(const char* path) const { return ascsim::api::write_tensor(operand(), address_.dataLen, path); }
     template <typename String>
     std::int32_t ToFile(const String& path) const {
         return ToFile(path.c_str());
     }
 
     // For ascsim's own headers.
-    const ascsim::api::LocalView& view() const { return view_; }
+    ascsim::api::LocalView view() const { return address_.view(); }
     ascsim::isa::Operand operand() const {
-        ascsim::isa::Operand place = view_.place;
+        ascsim::isa::Operand place = view().place;
         place.type = ascsim::api::type_of<T>();
         return place;
     }
 
+    TBuffAddr address_;
+
 private:
-    ascsim::api::LocalView view_;
     const ShapeInfo* shape_ = nullptr;
 };
 
@@ -179,12 +211,12 @@ public:
 
     void SetGlobalBuffer(PrimType* pointer, std::uint64_t count = 0) {
         address_ = pointer;
-        count_ = count;
+        bufferSize_ = count;
     }
     GlobalTensor operator[](std::uint64_t offset) const {
         GlobalTensor part = *this;
         part.address_ = GetPhyAddr(offset);
-        part.count_ = offset < count_ ? count_ - offset : 0;
+        part.bufferSize_ = offset < bufferSize_ ? bufferSize_ - offset : 0;
         return part;
     }
     PrimType& operator()(std::uint64_t index) const {
@@ -205,13 +237,13 @@ public:
         return reinterpret_cast<PrimType*>(reinterpret_cast<std::uintptr_t>(address_) +
                                            ascsim::api::byte_count<T>(static_cast<std::int64_t>(offset)));
     }
-    std::uint64_t GetSize() const { return count_; }
+    std::uint64_t GetSize() const { return bufferSize_; }
     void SetShapeInfo(const ShapeInfo& shape) { shape_ = ascsim::api::keep_shape(shape); }
     ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
     template <typename U>
     GlobalTensor<U> ReinterpretCast() const {
         GlobalTensor<U> cast;
-        cast.SetGlobalBuffer((PrimT<U>*)address_, count_ * ascsim::api::kBits<T> / ascsim::api::kBits<U>);
+        cast.SetGlobalBuffer((PrimT<U>*)address_, bufferSize_ * ascsim::api::kBits<T> / ascsim::api::kBits<U>);
         cast.SetL2CacheHint(bypass_l2_ ? CacheMode::CACHE_MODE_DISABLE : CacheMode::CACHE_MODE_NORMAL);
         return cast;
     }
@@ -227,10 +259,10 @@ public:
         return place;
     }
 
-    PrimType* address_ = nullptr;  // public, as kernels read it
+    PrimType* address_ = nullptr;
+    std::uint64_t bufferSize_ = 0;  // elements
 
 private:
-    std::uint64_t count_ = 0;
     const ShapeInfo* shape_ = nullptr;
     bool bypass_l2_ = false;
 };

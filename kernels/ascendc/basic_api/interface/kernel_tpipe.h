@@ -7,7 +7,8 @@
 namespace AscendC {
 class TPipe;
 struct DataCopyParams;
-using TBufHandle = std::uint8_t*;
+enum class TBufState : std::uint8_t { FREE, OCCUPIED, ENQUE, DEQUE };
+constexpr TEventID INVALID_TEVENTID = -1;
 
 struct TQueConfig {
     bool nd2nz = false;
@@ -41,6 +42,7 @@ struct Buffer {
 
     LocalView view;
     State state = State::Free;
+    bool dequeued = false;   // taken by DeQue, not by AllocTensor
     std::int8_t event = -1;  // a set that nothing has waited for yet
     Handover event_pipes;
     std::int8_t mutex = -1;  // takes the place of events where the chip has mutexes
@@ -65,6 +67,15 @@ public:
     bool VacantInQue() const { return queued_ < depth_; }
     bool HasIdleBuffer() const;
     void FreeAllEvent();
+    // The same calls by a buffer's handle.
+    bool EnQue(AscendC::TBufHandle handle);
+    AscendC::TBufHandle DeQue();
+    void FreeBuffer(AscendC::TBufHandle handle);
+    AscendC::TBuffAddr GetBufferAddr(AscendC::TBufHandle handle) const;
+    template <typename T>
+    AscendC::TBufState GetState(const AscendC::LocalTensor<T>& tensor) const {
+        return state_of(tensor.view());
+    }
     void InitStartBufHandle(AscendC::TBufHandle pool, std::uint8_t count, std::uint32_t bytes);
     void InitBufHandle(const void* owner, std::uint32_t index, AscendC::TBufHandle pool, std::uint32_t address,
                        std::uint32_t bytes);
@@ -83,6 +94,7 @@ private:
     friend class Pool;
 
     AscendC::TPosition home() const;
+    AscendC::TBufState state_of(const LocalView& tensor) const;
     void require_configured(std::uint8_t count, std::uint32_t bytes) const;
     void place(std::uint32_t index, const LocalView& view);
     AscendC::TPipe& pipe(const char* call) const;
@@ -143,6 +155,8 @@ class TQueBind : public ascsim::api::Queue {
 public:
     constexpr TQueBind() : Queue(kFrom, kTo, kDepth, configuration()) {}
 
+    using Queue::EnQue, Queue::DeQue;
+
     template <typename T>
     LocalTensor<T> AllocTensor() {
         require_form<false>("AllocTensor");
@@ -173,7 +187,8 @@ public:
     template <typename T>
     void DeQue(LocalTensor<T>& tensor) {
         require_form<true>("DeQue");
-        tensor = LocalTensor<T>(dequeue(handover_, &tensor.view()));
+        const ascsim::api::LocalView view = tensor.view();
+        tensor = LocalTensor<T>(dequeue(handover_, &view));
     }
     template <TPosition kUserFrom, TPosition kUserTo, typename T>
     LocalTensor<T> DeQue() {
@@ -234,6 +249,12 @@ public:
         return Get<T>();
     }
     template <typename T>
+    void EnQue(const LocalTensor<T>& /*tensor*/) const {}
+    template <typename T>
+    LocalTensor<T> DeQue() const {
+        return Get<T>();
+    }
+    template <typename T>
     void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
 };
 
@@ -241,8 +262,9 @@ class TPipe {
 public:
     TPipe() { Init(); }
     ~TPipe() { Destroy(); }
-    TPipe(const TPipe&) = delete;
-    TPipe& operator=(const TPipe&) = delete;
+    // A copy allocates on from where the original stands. The original keeps its buffers and the event IDs.
+    TPipe(const TPipe& other) { *this = other; }
+    TPipe& operator=(const TPipe& other);
 
     void Init();
     void Reset();
@@ -268,6 +290,16 @@ public:
     bool InitBufPool(ascsim::api::Pool& pool, std::uint32_t bytes);
     bool InitBufPool(ascsim::api::Pool& pool, std::uint32_t bytes, ascsim::api::Pool& shared);
     std::uint8_t* GetBaseAddr(std::int8_t position) const;
+    template <TPosition kPosition, typename T>
+    LocalTensor<T> GetAbsAddr(std::int32_t offset, std::int32_t count) const {
+        return LocalTensor<T>(GetAbsAddr<kPosition>(offset, ascsim::api::byte_count<T>(count)));
+    }
+    template <TPosition kPosition>
+    TBuffAddr GetAbsAddr(std::int32_t offset, std::int32_t bytes) const {
+        return TBuffAddr(ascsim::api::place_tensor(kPosition, offset, bytes));
+    }
+    static MutexID AllocMutexID() { return AscendC::AllocMutexID(); }
+    static void ReleaseMutexID(MutexID id) { AscendC::ReleaseMutexID(id); }
 
     // Room for what does not fit in UB: a range of GM, or of L1 on the products that keep it there.
     template <typename T>
@@ -322,6 +354,7 @@ private:
     void retire(const ascsim::api::Pool* pool);
     void spill(bool out, const ascsim::isa::Operand& tensor, const DataCopyParams& params, std::int32_t offset);
     void spill(bool out, const ascsim::isa::Operand& tensor, std::int64_t bytes, std::int32_t offset);
+    std::uint32_t& events_in_use(Handover pipes) const;
     TEventID free_event(Handover pipes) const;
     TEventID take_event(Handover pipes);
     void return_event(Handover pipes, TEventID id);
@@ -337,9 +370,10 @@ private:
     int buffer_count_ = 0;
     int own_buffers_ = 0;  // of queues and TBufs, outside pools
     std::uint32_t cursors_[ascsim::kSpaces] = {};
-    std::uint32_t events_[8][8] = {};  // a bit per ID in use
+    mutable std::uint32_t events_[8][8] = {};  // a bit per ID in use
     ascsim::api::LocalView spill_;
     bool open_ = false;
+    bool copied_ = false;
 };
 
 TPipe* GetTPipePtr();

@@ -10,7 +10,7 @@
 namespace ascsim::api {
 
 // A number format that the host has no type for.
-template <DataType kType, typename Bits>
+template <DataType kType, typename Bits, bool kScaled = false>
 struct Packed {
     static constexpr DataType kDataType = kType;
 
@@ -48,8 +48,20 @@ using int4b_t = ascsim::api::Packed<ascsim::DataType::Int4, std::uint8_t>;
 using int4x2_t = int4b_t;
 using complex32 = ascsim::api::Complex<ascsim::DataType::Complex32, half>;
 using complex64 = ascsim::api::Complex<ascsim::DataType::Complex64, float>;
+// The compiler's own names.
+using float16_t = half;
+using float32_t = float;
+using float8_e4m3_t = fp8_e4m3fn_t;
+using float8_e5m2_t = fp8_e5m2_t;
+using float8_e8m0_t = fp8_e8m0_t;
+using float4_e2m1x2_t = fp4x2_e2m1_t;
+using float4_e1m2x2_t = fp4x2_e1m2_t;
 
 namespace AscendC {
+
+// FP8 in L0A and L0B that comes with MX scales.
+using mx_fp8_e4m3_t = ascsim::api::Packed<ascsim::DataType::Fp8E4M3, std::uint8_t, true>;
+using mx_fp8_e5m2_t = ascsim::api::Packed<ascsim::DataType::Fp8E5M2, std::uint8_t, true>;
 
 using ::bfloat16_t, ::complex32, ::complex64, ::fp4x2_e1m2_t, ::fp4x2_e2m1_t, ::fp8_e4m3fn_t, ::fp8_e5m2_t,
     ::fp8_e8m0_t, ::half, ::hifloat8_t, ::int4b_t, ::int4x2_t;
@@ -115,3 +127,12 @@ template <typename T>
 using ScalarOf = std::common_type_t<AscendC::PrimT<T>>;
 
 }  // namespace ascsim::api
+
+namespace AscendC {
+
+template <typename T>
+struct SizeOfBits {
+    static constexpr std::uint32_t value = ascsim::api::kBits<T>;
+};
+
+}  // namespace AscendC

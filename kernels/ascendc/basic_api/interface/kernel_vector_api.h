@@ -12,3 +12,4 @@
 #include "kernel_operator_vec_sort_intf.h"
 #include "kernel_operator_vec_unary_intf.h"
 #include "kernel_operator_vec_vconv_intf.h"
+#include "kernel_utilities.h"

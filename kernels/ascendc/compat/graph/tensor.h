@@ -5,50 +5,16 @@
 #include <utility>
 #include <vector>
 
+#include "tiling/type_lists.h"
+
 namespace ge {
 
 using graphStatus = std::uint32_t;
 constexpr graphStatus GRAPH_SUCCESS = 0;
 constexpr graphStatus GRAPH_FAILED = 0xffffffff;
 
-enum DataType : std::uint8_t {
-    DT_FLOAT = 0,
-    DT_FLOAT16 = 1,
-    DT_INT8 = 2,
-    DT_INT32 = 3,
-    DT_UINT8 = 4,
-    DT_INT16 = 6,
-    DT_UINT16 = 7,
-    DT_UINT32 = 8,
-    DT_INT64 = 9,
-    DT_UINT64 = 10,
-    DT_DOUBLE = 11,
-    DT_BOOL = 12,
-    DT_COMPLEX64 = 16,
-    DT_BF16 = 27,
-    DT_UNDEFINED = 28,
-    DT_INT4 = 29,
-    DT_COMPLEX32 = 33,
-    DT_HIFLOAT8 = 34,
-    DT_FLOAT8_E5M2 = 35,
-    DT_FLOAT8_E4M3FN = 36,
-    DT_FLOAT8_E8M0 = 37,
-    DT_FLOAT4_E2M1 = 40,
-    DT_FLOAT4_E1M2 = 41,
-    DT_MAX
-};
-
-enum Format : std::uint8_t {
-    FORMAT_NCHW = 0,
-    FORMAT_NHWC = 1,
-    FORMAT_ND = 2,
-    FORMAT_NC1HWC0 = 3,
-    FORMAT_FRACTAL_Z = 4,
-    FORMAT_FRACTAL_NZ = 29,
-    FORMAT_NCDHW = 30,
-    FORMAT_NDC1HWC0 = 32,
-    FORMAT_FRACTAL_Z_3D = 33
-};
+enum DataType : std::uint8_t { ASCSIM_GRAPH_TYPES(ASCSIM_GRAPH_TYPE) };
+enum Format : std::uint8_t { ASCSIM_GRAPH_FORMATS(ASCSIM_GRAPH_FORMAT) };
 
 // In bytes. A type under a byte gives 1000 plus its bits, and an unknown one -1.
 constexpr int GetSizeByDataType(DataType type) {
@@ -72,11 +38,18 @@ constexpr int GetSizeByDataType(DataType type) {
         case DT_DOUBLE:
         case DT_COMPLEX64:
             return 8;
-        case DT_UNDEFINED:
-        case DT_MAX:
-            return -1;
-        default:
+        case DT_COMPLEX128:
+            return 16;
+        case DT_INT8:
+        case DT_UINT8:
+        case DT_BOOL:
+        case DT_HIFLOAT8:
+        case DT_FLOAT8_E5M2:
+        case DT_FLOAT8_E4M3FN:
+        case DT_FLOAT8_E8M0:
             return 1;
+        default:
+            return -1;
     }
 }
 

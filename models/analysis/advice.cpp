@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/analysis/source_text.h"
 #include "models/isa/families/sync.h"
 #include "models/spec/text.h"
 
@@ -11,7 +12,6 @@ namespace {
 
 using Kind = PathStep::Kind;
 
-constexpr double kWorthTelling = 0.05;   // of the launch
 constexpr double kWasteful = 0.3;        // of a transfer's time on its link
 constexpr double kNeverTogether = 0.05;  // of the less busy pipe's time
 constexpr double kUneven = 1.15;         // the busiest core's work, over the mean
@@ -19,6 +19,19 @@ constexpr double kUneven = 1.15;         // the busiest core's work, over the me
 double real(std::uint64_t number) { return static_cast<double>(number); }
 std::string whole(double number) { return std::to_string(std::llround(number)); }
 std::string event_of(Pipe from, Pipe to) { return std::string("HardEvent::") + name_of(from) + "_" + name_of(to); }
+
+// How the scalar unit can do without a wait for this pipe.
+std::string without_scalar_wait(Pipe signaller) {
+    switch (signaller) {
+        case Pipe::V:
+            return "leave the value in UB, where vector calls and copies can take it, or read all the values after the "
+                   "loop";
+        case Pipe::MTE2:
+            return "copy all the values in before the loop";
+        default:
+            return "let the scalar unit work in a buffer of its own, and copy that out once after the loop";
+    }
+}
 
 class Adviser {
 public:
@@ -41,9 +54,18 @@ public:
         for (const FenceVerdict& verdict : figures_.fences) {
             check_fence(verdict);
         }
+        for (const BankVerdict& verdict : figures_.banks) {
+            check_banks(verdict);
+        }
         for (const LineFigures& line : figures_.lines) {
-            check_banks(line);
             check_transfer(line);
+        }
+        for (const WaitFigures& wait : figures_.waits) {
+            const bool judged = std::any_of(figures_.suspects.begin(), figures_.suspects.end(),
+                                            [&](const SyncVerdict& verdict) { return verdict.source == wait.source; });
+            if (wait.pipe == Pipe::S && !judged && (wait.automatic || names_synchronisation(wait.source))) {
+                check_scalar_wait(wait.source, wait.signaller, wait.stalls);
+            }
         }
         check_overlap();
         check_balance();
@@ -103,6 +125,11 @@ private:
             const auto from = static_cast<Pipe>(pair / kPipes);
             const auto to = static_cast<Pipe>(pair % kPipes);
             if (((verdict.pairs >> pair) & 1U) != 0) {
+                if (to == Pipe::S && from != Pipe::S) {
+                    // A flag would stop the scalar unit just as long.
+                    return check_scalar_wait(verdict.source, from,
+                                             figures_.line(verdict.source, Pipe::S)->instructions);
+                }
                 orders.push_back(std::string(name_of(to)) + " after " + name_of(from));
                 calls.push_back(from == to ? std::string("PipeBarrier<PIPE_") + name_of(to) + ">"
                                            : "SetFlag and WaitFlag<" + event_of(from, to) + ">");
@@ -124,23 +151,12 @@ private:
         }
     }
 
-    void check_banks(const LineFigures& line) {
-        if (line.bank == 0 || line.definition == nullptr) {
-            return;
-        }
-        const MemorySpec& ub = spec_.memory(Space::UB);
-        const std::string shift = "start one source " + std::to_string(ub.bank_groups * ub.row_bytes / 2) +
-                                  " bytes later, since UB's bank groups repeat every " +
-                                  std::to_string(ub.bank_groups * ub.row_bytes) + " bytes; ";
-        const std::string strides = "keep strides in local memory at an odd number of 32-byte blocks";
-        const std::string apart =
-            "put the buffer that is being filled and the one that is being read in different banks of L1, which "
-            "alternate every " +
-            std::to_string(spec_.memory(Space::L1).bank_interleave_bytes) + " bytes";
-        add("bank-conflict", line.source, cost_of(line, real(line.bank)),
+    void check_banks(const BankVerdict& verdict) {
+        const LineFigures& line = *figures_.line(verdict.source, verdict.pipe);
+        add("bank-conflict", line.source, cost_of(line, real(verdict.saved)),
             std::string(line.definition->name) + " loses " + whole(100 * real(line.bank) / real(line.busy)) +
                 "% of its time to bank conflicts",
-            line.shares_l1 ? apart : (line.pipe == Pipe::V ? shift : "") + strides);
+            verdict.fix);
     }
 
     void check_transfer(const LineFigures& line) {
@@ -172,28 +188,41 @@ private:
         }
     }
 
-    // The line at which a pipe, or the scalar unit on its behalf, waits longest in a loop.
-    isa::SourceId longest_wait(Pipe first, Pipe second) const {
+    std::uint64_t blocks_using(Pipe pipe) const {
         std::uint64_t blocks = 0;
         for (const CoreFigures& core : figures_.cores) {
-            blocks += core.pipes[index_of(first)].busy() != 0 ? core.blocks : 0;
+            blocks += core.pipes[index_of(pipe)].busy() != 0 ? core.blocks : 0;
         }
-        // The wait of the earlier stage is the one for a free buffer.
-        for (const Pipe pipe : {Pipe::MTE2, Pipe::MTE1, Pipe::M, Pipe::V, Pipe::FIX, Pipe::MTE3, Pipe::S}) {
-            const LineFigures* longest = nullptr;
-            for (const LineFigures& line : figures_.lines) {
-                const bool repeats = line.instructions >= 2 * blocks && line.definition != nullptr &&
-                                     line.definition->engine == isa::Engine::Sync;
-                if (line.pipe == pipe && repeats && line.stalled > (longest != nullptr ? longest->stalled : 0) &&
-                    on_path(line.source, pipe, Kind::Sync).held != 0) {
-                    longest = &line;
-                }
+        return blocks;
+    }
+
+    void check_scalar_wait(isa::SourceId source, Pipe signaller, std::uint64_t count) {
+        if (count >= 2 * blocks_using(signaller)) {
+            add("scalar-wait", source, std::min(real(on_path(source, Pipe::S, Kind::Sync).held), above_all_),
+                std::string("the scalar unit waits here for ") + name_of(signaller) +
+                    " in every turn, and gives no pipe its next work meanwhile",
+                without_scalar_wait(signaller));
+        }
+    }
+
+    // Where the earlier of two pipes waits longest in a loop for a buffer to come free.
+    const WaitFigures* wait_for_buffer(Pipe first, Pipe second) const {
+        const WaitFigures* longest = nullptr;
+        Cycle most = 0;
+        for (const WaitFigures& wait : figures_.waits) {
+            const LineFigures* line = figures_.line(wait.source, wait.pipe);
+            // A line that also holds data instructions is a library call.
+            if ((wait.pipe != first && wait.pipe != second) || !wait.follows_later_stage() || wait.read_backs != 0 ||
+                line == nullptr || line->definition->engine != isa::Engine::Sync ||
+                line->instructions < 2 * blocks_using(wait.pipe)) {
+                continue;
             }
-            if (longest != nullptr && (pipe == first || pipe == second || pipe == Pipe::S)) {
-                return longest->source;
+            if (const Cycle held = on_path(wait.source, wait.pipe, Kind::Sync).held; held > most) {
+                most = held;
+                longest = &wait;
             }
         }
-        return 0;
+        return longest;
     }
 
     void check_overlap() {
@@ -217,12 +246,22 @@ private:
                 }
             }
         }
-        if (best >= kWorthTelling * real(figures_.cycles())) {
-            const isa::SourceId source = longest_wait(pipes.first, pipes.second);
-            const PathStep wait = on_path([&](const PathStep& step) { return step.source == source; });
-            add("no-overlap", source, std::min(std::max(best, real(wait.held)), above_all_),
-                std::string(name_of(pipes.first)) + " and " + name_of(pipes.second) + " never work at the same time",
+        const WaitFigures* wait =
+            best >= kWorthTelling * real(figures_.cycles()) ? wait_for_buffer(pipes.first, pipes.second) : nullptr;
+        if (wait == nullptr) {
+            return;
+        }
+        const double cost =
+            std::min(std::max(best, real(on_path(wait->source, wait->pipe, Kind::Sync).held)), above_all_);
+        const std::string apart =
+            std::string(name_of(pipes.first)) + " and " + name_of(pipes.second) + " never work at the same time";
+        if (wait->refills != 0) {
+            add("no-overlap", wait->source, cost, apart,
                 "use two buffers in turn, so that one pipe can go on to the next tile while the other has this one");
+        } else if (wait->changes != 0 && names_synchronisation(wait->source)) {
+            add("early-wait", wait->source, cost,
+                apart + ": the buffers take turns, but " + name_of(wait->pipe) + " waits here for the one just used",
+                "give each buffer its own event ID, and wait only for the buffer that is filled next");
         }
     }
 

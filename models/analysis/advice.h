@@ -5,6 +5,8 @@
 
 namespace ascsim::analysis {
 
+constexpr double kWorthTelling = 0.05;  // of the launch
+
 struct Advice {
     const char* kind = "";
     isa::SourceId source = 0;

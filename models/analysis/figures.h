@@ -1,6 +1,7 @@
 // What was measured in one launch. Plain data.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -38,7 +39,8 @@ struct LineFigures {
     Cycle memory = 0;
     Cycle stalled = 0;
     std::uint64_t bytes = 0;
-    bool shares_l1 = false;  // it fills L1 from GM, or loads from it
+    bool shares_l1 = false;      // it fills L1 from GM, or loads from it
+    bool several_calls = false;  // its data instructions differ, as a library call's do
     // Transfers to and from GM.
     std::uint64_t gm_bytes = 0;
     std::uint64_t gm_runs = 0;
@@ -66,6 +68,36 @@ struct FenceVerdict {
     std::string needed;          // the call that would do; empty if none is needed
 };
 
+// A line whose bank conflicts a change of layout would lessen.
+struct BankVerdict {
+    isa::SourceId source = 0;
+    Pipe pipe = Pipe::S;
+    Cycle saved = 0;  // summed over the cores
+    std::string fix;
+};
+
+// The pipes in the order in which a tile passes through them.
+inline constexpr std::array kStages{Pipe::MTE2, Pipe::MTE1, Pipe::M, Pipe::FIX, Pipe::V, Pipe::MTE3};
+
+// The flags or mutexes with which one line stalled one pipe, summed over the cores.
+struct WaitFigures {
+    isa::SourceId source = 0;
+    Pipe pipe = Pipe::S;
+    Pipe signaller = Pipe::S;
+    bool automatic = false;
+    std::uint64_t stalls = 0;
+    // What the lines after a wait for a later stage did.
+    std::uint64_t refills = 0;     // used the same buffer as the time before
+    std::uint64_t changes = 0;     // used another
+    std::uint64_t read_backs = 0;  // read what the core had just written to GM
+
+    // Such a wait is for a free buffer. The others are for data.
+    bool follows_later_stage() const {
+        const auto* own = std::find(kStages.begin(), kStages.end(), pipe);
+        return own != kStages.end() && std::find(own + 1, kStages.end(), signaller) != kStages.end();
+    }
+};
+
 struct LaunchFigures {
     isa::Launch launch;
     bool complete = true;  // false after a fault or an interruption
@@ -74,6 +106,8 @@ struct LaunchFigures {
     std::vector<PathStep> path;  // longest first
     std::vector<SyncVerdict> suspects;
     std::vector<FenceVerdict> fences;
+    std::vector<WaitFigures> waits;
+    std::vector<BankVerdict> banks;
     std::uint64_t l2_hits = 0;
     std::uint64_t l2_misses = 0;
     std::uint64_t l2_bytes = 0;

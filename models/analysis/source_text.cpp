@@ -5,6 +5,7 @@
 #include <map>
 
 #include "models/spec/files.h"
+#include "models/spec/text.h"
 
 namespace ascsim::analysis {
 namespace {
@@ -73,6 +74,12 @@ std::string excerpt_of(isa::SourceId source) {
 std::string place_of(isa::SourceId source) {
     const isa::SourceLine& line = isa::source_line(source);
     return source == 0 ? "ascsim" : line.file + ":" + std::to_string(line.line);
+}
+
+bool names_synchronisation(isa::SourceId source) {
+    const std::string text = lower_case(excerpt_of(source));
+    const std::string code = text.substr(0, text.find("//"));
+    return code.find("flag") != std::string::npos || code.find("barrier") != std::string::npos;
 }
 
 }  // namespace ascsim::analysis

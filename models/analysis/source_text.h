@@ -17,5 +17,7 @@ std::string printable(std::string text);
 const std::vector<std::string>& lines_of(const std::string& file);
 std::string excerpt_of(isa::SourceId source);
 std::string place_of(isa::SourceId source);  // "add.asc:12"
+// Whether the line names a flag or a barrier. Queues and libraries synchronise too, but the user cannot change that.
+bool names_synchronisation(isa::SourceId source);
 
 }  // namespace ascsim::analysis

@@ -2,10 +2,18 @@
 
 #include <algorithm>
 
+#include "models/analysis/advice.h"
+
 namespace ascsim::analysis {
 
 Summary::Summary(const ChipSpec& spec, std::function<void(const LaunchFigures&)> measured)
-    : PipeStates(spec), measured_(std::move(measured)), path_(spec), sync_audit_(spec), fence_audit_(spec) {}
+    : PipeStates(spec),
+      measured_(std::move(measured)),
+      path_(spec),
+      sync_audit_(spec),
+      fence_audit_(spec),
+      wait_audit_(spec),
+      bank_audit_(spec) {}
 
 inline LineFigures& Summary::line(isa::SourceId source, Pipe pipe) {
     const std::size_t key = source * kPipes + index_of(pipe);
@@ -39,6 +47,8 @@ void Summary::launch_began(const isa::Launch& launch) {
     path_.launch_began(launch);
     sync_audit_.launch_began();
     fence_audit_.launch_began();
+    wait_audit_.launch_began();
+    bank_audit_.launch_began();
     figures_ = {launch};
     figures_.cores.resize(spec_.core_count());
     activity_.assign(spec_.core_count(), {});
@@ -59,6 +69,9 @@ void Summary::launch_ended(const isa::Launch& launch) {
     figures_.path = path_.launch_ended(launch_end());
     figures_.suspects = sync_audit_.suspects();
     figures_.fences = fence_audit_.suspects();
+    figures_.waits = wait_audit_.waits();
+    figures_.banks = bank_audit_.remedies(figures_.lines,
+                                          static_cast<Cycle>(kWorthTelling * static_cast<double>(figures_.cycles())));
     measured_(figures_);
 }
 
@@ -83,6 +96,7 @@ void Summary::issued(const isa::Ticket& ticket) {
 void Summary::started(const isa::Ticket& ticket) {
     PipeStates::started(ticket);
     path_.started(ticket);
+    wait_audit_.started(ticket);
     Activity& activity = activity_[ticket.issuer.core];
     const std::size_t pipe = index_of(ticket.pipe());
     if (ticket.definition->engine != isa::Engine::Sync && ticket.pipe() != Pipe::S && activity.running[pipe]++ == 0) {
@@ -147,6 +161,10 @@ void Summary::finished(const isa::Ticket& ticket) {
         return;
     }
     const isa::Work& work = ticket.description.work;
+    bank_audit_.finished(ticket);
+    figures.several_calls =
+        figures.several_calls || (figures.definition != ticket.definition && figures.definition != nullptr &&
+                                  figures.definition->engine != isa::Engine::Sync);
     figures.definition = ticket.definition;
     figures.bytes += work.bytes;
     figures.shares_l1 = work.from == Space::L1 || (work.from == Space::GM && work.to == Space::L1);
@@ -168,13 +186,18 @@ void Summary::finished(const isa::Ticket& ticket) {
 
 void Summary::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
     fence_audit_.micro_operation(function, event);
+    bank_audit_.micro_operation(function, event);
 }
 
 void Summary::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool /*first*/) {
     path_.sync_released(ticket, point);
+    wait_audit_.sync_released(ticket, point);
 }
 
-void Summary::sync_acquired(const isa::Ticket& /*ticket*/, isa::SyncPoint point) { path_.sync_acquired(point); }
+void Summary::sync_acquired(const isa::Ticket& /*ticket*/, isa::SyncPoint point) {
+    path_.sync_acquired(point);
+    wait_audit_.sync_acquired(point);
+}
 
 void Summary::gm_traffic(const isa::GmTraffic& traffic) {
     figures_.l2_hits += traffic.hits;

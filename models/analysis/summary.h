@@ -3,8 +3,10 @@
 
 #include <functional>
 
+#include "models/analysis/bank_audit.h"
 #include "models/analysis/critical_path.h"
 #include "models/analysis/fence_audit.h"
+#include "models/analysis/wait_audit.h"
 
 namespace ascsim::analysis {
 
@@ -40,6 +42,8 @@ private:
     CriticalPath path_;
     SyncAudit sync_audit_;
     FenceAudit fence_audit_;
+    WaitAudit wait_audit_;
+    BankAudit bank_audit_;
     std::vector<Activity> activity_;
     std::vector<std::uint32_t> line_numbers_;  // by source and pipe: 1 + the index into figures_.lines, or 0
 };

@@ -6,7 +6,6 @@
 #include "models/analysis/source_text.h"
 #include "models/isa/families/scalar.h"
 #include "models/isa/families/sync.h"
-#include "models/spec/text.h"
 
 namespace ascsim::analysis {
 namespace {
@@ -17,13 +16,6 @@ constexpr std::size_t kUses = 48;
 constexpr std::size_t kTokens = 512;
 constexpr std::uint64_t kFlagBytes = 64;  // an access to GM this small may be a flag between cores
 constexpr std::uint32_t kMutexKey = 1U << 31U;
-
-// Queues and libraries synchronise too, but the user cannot remove those calls.
-bool is_written_out(isa::SourceId source) {
-    const std::string text = lower_case(excerpt_of(source));
-    const std::string code = text.substr(0, text.find("//"));
-    return code.find("flag") != std::string::npos || code.find("barrier") != std::string::npos;
-}
 
 bool may_reach_other_cores(const isa::Ticket& ticket) {
     const std::vector<isa::Access>& accesses = ticket.description.accesses;
@@ -77,7 +69,7 @@ SyncVerdict& SyncAudit::verdict_of(CoreState& core, const isa::Ticket& ticket) {
     SyncVerdict& verdict = verdicts_[source];
     if (verdict.source == 0) {
         verdict = {source, 0, ticket.instruction.opcode, p.pipe, ticket.pipe()};
-        verdict.exempt = !is_written_out(source);
+        verdict.exempt = !names_synchronisation(source);
     }
     verdict.exempt = verdict.exempt || ticket.automatic || verdict.opcode != ticket.instruction.opcode ||
                      verdict.opcode == isa::kLock;

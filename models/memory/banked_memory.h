@@ -2,8 +2,8 @@
 // A bank does one access per cycle, so a read and a transfer that is flowing into the same bank delay each other.
 #pragma once
 
+#include "models/isa/bank_model.h"
 #include "models/isa/observer.h"
-#include "models/memory/bank_model.h"
 #include "models/memory/clock.h"
 #include "models/memory/storage.h"
 
@@ -48,7 +48,7 @@ private:
     const Clock& clock_;
     const isa::Observers& observers_;
     Storage storage_;
-    BankModel banks_;
+    isa::BankModel banks_;
     Cycle free_at_[2] = {};  // reads, writes
     Inflow inflow_;
     std::vector<UnitFlag> unit_flags_;

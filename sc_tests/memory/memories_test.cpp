@@ -70,7 +70,7 @@ TEST_F(UbTest, TheLastByteIsTheLimit) {
 
 TEST(BankModel, FollowsTheDocumentedConflicts) {
     const auto cycles = [](const char* product, std::uint64_t src1, std::uint64_t dst) {
-        memory::BankModel banks(load_platform(product).spec.memory(Space::UB));
+        isa::BankModel banks(load_platform(product).spec.memory(Space::UB));
         return banks.cycles_for({{0, 32, 256, 0xff, false}, {src1, 32, 256, 0xff, false}, {dst, 32, 256, 0xff, true}},
                                 64);
     };

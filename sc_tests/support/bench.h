@@ -55,8 +55,8 @@ public:
     }
 
     // Issues as if from a line of a file.
-    void issue(const isa::Instruction& instruction, std::uint32_t line = 1) {
-        ascsim_device.site = &sites_.emplace_back(AscsimSite{"test.asc", line, 0});
+    void issue(const isa::Instruction& instruction, std::uint32_t line = 1, const char* file = "test.asc") {
+        ascsim_device.site = &sites_.emplace_back(AscsimSite{file, line, 0});
         port::issue(instruction);
     }
 

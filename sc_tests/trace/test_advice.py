@@ -9,6 +9,7 @@ from trace_readers import HERE, Waves, line_marked
 
 FLAWS = HERE / "flaws.asc"
 FENCES = HERE / "fences.asc"
+REMEDIES = HERE / "remedies.asc"
 TUNED = 1
 
 
@@ -21,9 +22,9 @@ def launches(tmp_path_factory):
     return result.report["launches"]
 
 
-def assert_advice_helps(source, flawed, fixed, kind, fix):
+def assert_advice_helps(source, flawed, fixed, kind, fix, mark=None):
     [advice] = [item for item in flawed["advice"] if item["kind"] == kind]
-    assert advice["line"] in line_marked(source, kind)
+    assert advice["line"] in line_marked(source, mark or kind)
     assert fix in advice["fix"]
     assert fixed["advice"] == []
     assert advice["cycles"] / 4 < flawed["cycles"] - fixed["cycles"] < 2 * advice["cycles"]
@@ -46,6 +47,47 @@ def assert_advice_helps(source, flawed, fixed, kind, fix):
 )
 def test_advice_finds_the_flaw_and_helps(launches, flawed, fixed, kind, fix):
     assert_advice_helps(FLAWS, launches[flawed], launches[fixed], kind, fix)
+
+
+@pytest.fixture(scope="module", params=["atlas-a2", "atlas-350"])
+def remedies(request, tmp_path_factory):
+    result = Runner(tmp_path_factory.mktemp("remedies")).run(REMEDIES, "-p", request.param, "--set", "chip.cores=1")
+    assert result.assert_passes().faults == []
+    launches = result.report["launches"]
+    for launch in launches:
+        launch["advice"] = [advice for advice in launch["advice"] if advice["kind"] != "idle-cores"]
+    return request.param, launches
+
+
+@pytest.mark.parametrize(
+    ("flawed", "fixed", "mark", "kind", "fix"),
+    [
+        (2, TUNED, "one-input", "no-overlap", "two buffers"),
+        (3, TUNED, "one-output", "no-overlap", "two buffers"),
+        (4, TUNED, "reads-result", "scalar-wait", "leave the value in UB"),
+        (5, TUNED, "drains-for-result", "scalar-wait", "leave the value in UB"),
+        (6, 13, "reads-input", "scalar-wait", "before the loop"),
+        (7, 14, "writes-output", "scalar-wait", "once after the loop"),
+        (8, 15, "short-runs", "short-transfer", "contiguous runs"),
+        (9, 16, "even-stride", "bank-conflict", "block stride is 17"),
+        (10, 17, "shifted-result", "bank-conflict", "32 bytes later"),
+        (12, 19, "odd-blocks", "uneven-blocks", "a multiple of 2 blocks"),
+    ],
+)
+def test_each_remedy_helps(remedies, flawed, fixed, mark, kind, fix):
+    _, launches = remedies
+    assert_advice_helps(REMEDIES, launches[flawed], launches[fixed], kind, fix, mark)
+    assert kind == "no-overlap" or "no-overlap" not in [advice["kind"] for advice in launches[flawed]["advice"]]
+
+
+def test_a_bank_conflict_gets_advice_only_where_a_layout_avoids_it(remedies):
+    platform, launches = remedies
+    if platform == "atlas-350":
+        assert launches[11]["advice"] == []
+        assert launches[11]["cycles"] == launches[18]["cycles"]
+    else:
+        fix = "UB 0x0 256 bytes later, and move the destination into another bank, to UB 0x1a000"
+        assert_advice_helps(REMEDIES, launches[11], launches[18], "bank-conflict", fix, "three-operands")
 
 
 def test_needed_flags_beside_a_flaw_are_left_alone(launches):

@@ -1,9 +1,9 @@
-#include "models/memory/bank_model.h"
+#include "models/isa/bank_model.h"
 
 #include <algorithm>
 #include <numeric>
 
-namespace ascsim::memory {
+namespace ascsim::isa {
 namespace {
 
 // Patterns repeat with the bank groups, so this many repeats stand for all.
@@ -17,7 +17,7 @@ std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
 
 }  // namespace
 
-Cycle BankModel::cycles_for(const isa::Region& region, bool writes) const {
+Cycle BankModel::cycles_for(const Region& region, bool writes) const {
     const std::uint64_t rows = ceil_div(region.run(), spec_.row_bytes);
     std::uint64_t groups = spec_.bank_groups;
     if (region.rank() != 0 && rows < groups && region.axis(0).stride % spec_.row_bytes == 0) {
@@ -27,14 +27,14 @@ Cycle BankModel::cycles_for(const isa::Region& region, bool writes) const {
     return ceil_div(rows * region.runs(), groups * (writes ? 1 : spec_.read_ports));
 }
 
-Cycle BankModel::repeat_cycles(const std::vector<isa::Stream>& streams, std::uint64_t repeat, std::uint64_t lag) const {
+Cycle BankModel::repeat_cycles(const std::vector<Stream>& streams, std::uint64_t repeat, std::uint64_t lag) const {
     struct Use {
         std::uint64_t row, group, bank;
         bool writes;
     };
     Use uses[kMaxRows];
     std::size_t count = 0;
-    for (const isa::Stream& stream : streams) {
+    for (const Stream& stream : streams) {
         const std::uint64_t base = stream.base + (stream.writes ? repeat : repeat + lag) * stream.repeat_stride;
         for (unsigned block = 0; block < 8; ++block) {
             for (std::uint64_t byte = 0; ((stream.blocks >> block) & 1U) != 0 && byte < 32 && count < kMaxRows;
@@ -65,16 +65,16 @@ Cycle BankModel::repeat_cycles(const std::vector<isa::Stream>& streams, std::uin
     return cycles;
 }
 
-Cycle BankModel::cycles_for(const std::vector<isa::Stream>& streams, std::uint64_t repeats) {
+Cycle BankModel::cycles_for(const std::vector<Stream>& streams, std::uint64_t repeats) {
     const std::uint64_t sampled = std::min(repeats, kSampledRepeats);
     std::uint64_t key = mix(1, repeats << 8U);
-    for (const isa::Stream& stream : streams) {
+    for (const Stream& stream : streams) {
         key = mix(mix(key, stream.base << 9U | std::uint64_t{stream.blocks} << 1U | (stream.writes ? 1 : 0)),
                   std::uint64_t{stream.block_stride} << 32U | stream.repeat_stride);
     }
     Memo& memo = memos_[key % memos_.size()];
     if (memo.key != key) {
-        const auto sample = [&](const std::vector<isa::Stream>& part, std::uint64_t lag) {
+        const auto sample = [&](const std::vector<Stream>& part, std::uint64_t lag) {
             Cycle cycles = 0;
             for (std::uint64_t repeat = 0; repeat < sampled; ++repeat) {
                 cycles += repeat_cycles(part, repeat, lag);
@@ -89,8 +89,8 @@ Cycle BankModel::cycles_for(const std::vector<isa::Stream>& streams, std::uint64
         const std::uint64_t lone = std::min(repeats, spec_.write_lag_repeats);
         Cycle apart = together;
         if (lone != 0 && together > sampled) {
-            std::vector<isa::Stream> reads, writes;
-            for (const isa::Stream& stream : streams) {
+            std::vector<Stream> reads, writes;
+            for (const Stream& stream : streams) {
                 (stream.writes ? writes : reads).push_back(stream);
             }
             apart = std::min(together,
@@ -101,4 +101,4 @@ Cycle BankModel::cycles_for(const std::vector<isa::Stream>& streams, std::uint64
     return memo.cycles;
 }
 
-}  // namespace ascsim::memory
+}  // namespace ascsim::isa

@@ -1,4 +1,4 @@
-// How many cycles the banks of a local memory need for an access pattern. Plain C++.
+// How many cycles the banks of a local memory need for an access pattern.
 #pragma once
 
 #include <array>
@@ -6,19 +6,19 @@
 
 #include "models/isa/description.h"
 
-namespace ascsim::memory {
+namespace ascsim::isa {
 
 class BankModel {
 public:
     explicit BankModel(const MemorySpec& spec) : spec_(spec) {}
 
     // One transfer: the busiest bank group decides.
-    Cycle cycles_for(const isa::Region& region, bool writes) const;
+    Cycle cycles_for(const Region& region, bool writes) const;
     // A vector instruction: a repeat's reads go together with the writes of an earlier repeat.
-    Cycle cycles_for(const std::vector<isa::Stream>& streams, std::uint64_t repeats);
+    Cycle cycles_for(const std::vector<Stream>& streams, std::uint64_t repeats);
 
 private:
-    Cycle repeat_cycles(const std::vector<isa::Stream>& streams, std::uint64_t repeat, std::uint64_t lag) const;
+    Cycle repeat_cycles(const std::vector<Stream>& streams, std::uint64_t repeat, std::uint64_t lag) const;
 
     // Kernels repeat a few patterns many times.
     struct Memo {
@@ -30,4 +30,4 @@ private:
     std::array<Memo, 256> memos_{};
 };
 
-}  // namespace ascsim::memory
+}  // namespace ascsim::isa

@@ -1,0 +1,86 @@
+#include "models/analysis/wait_audit.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "models/isa/families/sync.h"
+
+namespace ascsim::analysis {
+namespace {
+
+constexpr std::uint64_t kSample = 512;  // stalls per line
+constexpr std::uint32_t kWatched = 16;  // instructions per stall
+
+isa::Interval in_gm(const isa::Ticket& ticket) {
+    const std::vector<isa::Access>& accesses = ticket.description.accesses;
+    const auto found = std::find_if(accesses.begin(), accesses.end(),
+                                    [](const isa::Access& access) { return access.space == Space::GM; });
+    return found != accesses.end() ? found->region.hull() : isa::Interval{};
+}
+
+}  // namespace
+
+void WaitAudit::launch_began() {
+    std::fill(cores_.begin(), cores_.end(), CoreState{});
+    waits_.clear();
+    numbers_.clear();
+    visits_.clear();
+}
+
+void WaitAudit::sync_released(const isa::Ticket& ticket, isa::SyncPoint point) {
+    if (point >= signallers_.size()) {
+        signallers_.resize(point + 1);
+    }
+    signallers_[point] = ticket.pipe();
+}
+
+void WaitAudit::started(const isa::Ticket& ticket) {
+    const isa::Opcode opcode = ticket.instruction.opcode;
+    CoreState& core = cores_[ticket.issuer.core];
+    if (ticket.definition->engine != isa::Engine::Sync) {
+        if (Turn& turn = core.turns[index_of(ticket.pipe())]; turn.remaining != 0) {
+            watch(ticket, turn);
+        }
+        if (ticket.description.work.to == Space::GM) {
+            core.written = in_gm(ticket);
+        }
+    } else if ((opcode == isa::kWaitFlag || opcode == isa::kLock) && ticket.times.started > ticket.times.reached &&
+               acquired_ < signallers_.size()) {
+        stalled(ticket, signallers_[acquired_]);
+    }
+}
+
+void WaitAudit::stalled(const isa::Ticket& ticket, Pipe signaller) {
+    const Pipe pipe = ticket.pipe();
+    const std::size_t key = ticket.issuer.source * kPipes + index_of(pipe);
+    numbers_.resize(std::max(numbers_.size(), key + 1));
+    if (numbers_[key] == 0) {
+        waits_.push_back({ticket.issuer.source, pipe, signaller, ticket.automatic});
+        numbers_[key] = waits_.size();
+    }
+    WaitFigures& wait = waits_[numbers_[key] - 1];
+    if (++wait.stalls <= kSample && wait.follows_later_stage()) {
+        // The vector unit reuses its temporaries however many buffers there are, so the copy out is watched instead.
+        const bool copies_out = pipe == Pipe::V;
+        cores_[ticket.issuer.core].turns[index_of(copies_out ? signaller : pipe)] = {
+            ++turns_, numbers_[key] - 1, kWatched, static_cast<std::uint8_t>(copies_out ? 1 : 0)};
+    }
+}
+
+// A line may fill its buffer in pieces, so only its first instruction of a turn counts.
+void WaitAudit::watch(const isa::Ticket& ticket, Turn& turn) {
+    --turn.remaining;
+    WaitFigures& wait = waits_[turn.wait];
+    Visit& last = visits_[{ticket.issuer.core, ticket.issuer.source}];
+    if (last.turn == turn.number) {
+        return;
+    }
+    const Visit before = std::exchange(last, {turn.number, ticket.instruction.operands[turn.operand].address});
+    if (ticket.description.work.from == Space::GM && in_gm(ticket).overlaps(cores_[ticket.issuer.core].written)) {
+        ++wait.read_backs;
+    } else if (before.turn != 0) {
+        ++(before.address == last.address ? wait.refills : wait.changes);
+    }
+}
+
+}  // namespace ascsim::analysis

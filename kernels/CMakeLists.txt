@@ -19,6 +19,8 @@ ascsim_expose(kernels/abi include/ascsim/kernels/abi)
 ascsim_expose(kernels/ascendc include/ascendc)
 ascsim_expose(kernels/ascendc/tiling include/tiling)
 ascsim_expose(kernels/acl/include/acl include/acl)
+ascsim_expose(kernels/acl/include/opdev include/opdev)
+ascsim_expose(kernels/acl/include/runtime include/runtime)
 include(ascendc/compat/forwarding.cmake)
 
 add_subdirectory(compiler)

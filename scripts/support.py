@@ -68,6 +68,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 | `KERNEL_TYPE_MIX_VECTOR_CORE` | The Vector Cores have the clock and the rates of the AI Cores |
 | `DataCopy` from UB to L1 on `a2` and `a3` | Needs a system workspace in a mixed kernel, and is timed as copies to GM |
 | `Sort` with a `SortConfig`, `TopK` | Always merge |
+| `aclprof*` | Check their order and arguments, and collect nothing; `--profile` writes the profile |
 | `PlatformAscendCManager::GetInstance` | Answers for the simulated platform, whatever SoC it is given |
 
 [compiling.md](compiling.md) covers tiling keys, kernel types and the older launch macros, and

@@ -151,8 +151,9 @@ aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclr
     if (bytes == 0) {
         return ACL_SUCCESS;
     }
-    const bool to_device = kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
-    const bool from_device = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+    const bool on_device = kind == ACL_MEMCPY_DEVICE_TO_DEVICE || kind >= ACL_MEMCPY_INNER_DEVICE_TO_DEVICE;
+    const bool to_device = on_device || kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE;
+    const bool from_device = on_device || kind == ACL_MEMCPY_DEVICE_TO_HOST;
     if (const aclError status = check_destination(__func__, to, room, bytes, to_device ? Side::Device : Side::Either)) {
         return status;
     }

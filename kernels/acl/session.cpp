@@ -134,6 +134,10 @@ size_t aclDataTypeSize(aclDataType type) {
         case ACL_INT8:
         case ACL_UINT8:
         case ACL_BOOL:
+        case ACL_HIFLOAT8:
+        case ACL_FLOAT8_E5M2:
+        case ACL_FLOAT8_E4M3FN:
+        case ACL_FLOAT8_E8M0:
             return 1;
         case ACL_FLOAT16:
         case ACL_BF16:
@@ -143,11 +147,15 @@ size_t aclDataTypeSize(aclDataType type) {
         case ACL_FLOAT:
         case ACL_INT32:
         case ACL_UINT32:
+        case ACL_COMPLEX32:
             return 4;
         case ACL_DOUBLE:
         case ACL_INT64:
         case ACL_UINT64:
+        case ACL_COMPLEX64:
             return 8;
+        case ACL_COMPLEX128:
+            return 16;
         default:
             return 0;
     }

@@ -4,3 +4,4 @@
 #include "acl/acl_base.h"
 #include "acl/acl_mdl.h"
 #include "acl/acl_rt.h"
+#include "acl/acl_rt_variants.h"

@@ -281,13 +281,14 @@ bool ScalarUnit::admit(Command& command) {
     if (!refused && belongs_here(ticket)) {
         return true;
     }
-    // Both kinds of core run a mixed kernel's code, and each skips the other's calls. Flags are always skipped.
+    // Both kinds of core run a mixed kernel's code, and each skips the other's calls. Any kernel skips flags
+    // within a core.
     const isa::Opcode opcode = ticket.instruction.opcode;
     const bool cross_core = opcode == isa::kCrossCoreSet || opcode == isa::kCrossCoreWait;
     if (refused) {
         number(ticket);
         refuse(ticket);
-    } else if (cross_core || (!block_.shape.mixed() && ticket.definition->engine != isa::Engine::Sync)) {
+    } else if (!block_.shape.mixed() && (cross_core || ticket.definition->engine != isa::Engine::Sync)) {
         report(isa::Rule::Unsupported,
                std::string(ticket.definition->name) + " (" + name_of(ticket.pipe()) + ") cannot run on a " +
                    name_of(kind_) + " of " + spec_.name,

@@ -258,6 +258,6 @@ void AscendCUtils::SetOverflow(std::uint64_t keeps_infinities) {
     ascsim::port::mode().saturate_floats = keeps_infinities == 0;
 }
 
-void SetMMLayoutTransform(bool /*row_major*/) { write_cube_register("SetMMLayoutTransform"); }
+void SetMMLayoutTransform(bool row_major) { write_cube_register("SetMMLayoutTransform").row_major = row_major; }
 
 }  // namespace AscendC

@@ -124,6 +124,9 @@ void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operan
         port::report(isa::Rule::Parameter, "pass a FixpipeConfig whose isToUB is true",
                      "Fixpipe writes to UB with a configuration for L1");
     }
+    if (v.preReluMode > AscendC::ReluMode::NORMAL_RELU || v.preClipReluMode != AscendC::ClipReluMode::NOCLIP_RELU) {
+        port::not_modelled("Fixpipe with a leaky or clipping preReluMode");
+    }
     const isa::Operand scales = given.present() ? given : state<CubeRegisters>().scales;
     isa::FixpipeParams p = common_fields(v, layout_of(config.format, to), to, from, scales);
     p.destination_stride = bytes_of(to.type, v.dstStride);
@@ -131,7 +134,7 @@ void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operan
     p.destination_matrix_stride = bytes_of(to.type, matrices.dstDnMatrixStride);
     p.matrices = matrices.dnNum;
     p.source_row_stride = matrices.srcNzC0Stride;
-    p.relu = v.reluEn;
+    p.relu = v.reluEn || v.preReluMode == AscendC::ReluMode::NORMAL_RELU;
     p.channel_split = v.isChannelSplit;
     p.scale = v.deqScalar;
     isa::Operand place = to;

@@ -21,6 +21,7 @@ struct CubeRegisters {
     std::uint16_t repeat_stride, destination_stride;
 
     bool hf32_ties_away;
+    bool row_major;
 
     std::uint64_t scale;
     isa::Operand scales, operand;

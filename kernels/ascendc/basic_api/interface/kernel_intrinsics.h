@@ -1,4 +1,4 @@
-// The compiler's own intrinsics that kernels call directly: here those for queries, sync, atomics and the cache.
+// The compiler's own intrinsics that kernels call directly: here those for queries, flags, atomics and the cache.
 #pragma once
 
 #include "kernel_intrinsics_cast.h"
@@ -11,6 +11,8 @@
 #include "kernel_intrinsics_reduce.h"
 #include "kernel_intrinsics_reg.h"
 #include "kernel_intrinsics_scalar.h"
+#include "kernel_intrinsics_setup.h"
+#include "kernel_intrinsics_sync.h"
 #include "kernel_intrinsics_vector.h"
 #include "kernel_operator_atomic_intf.h"
 #include "kernel_operator_cache_intf.h"
@@ -25,7 +27,7 @@ inline void wait_flag(pipe_t from, pipe_t to, std::int32_t id) {
 }
 
 #pragma ascsim on_demand get_block_idx get_block_num get_subblockid get_subblockdim get_coreid get_sys_cnt pipe_barrier
-#pragma ascsim on_demand ffts_cross_core_sync wait_flag_dev set_ffts_base_addr SetSyncBaseAddr set_atomic_* dcci dsb
+#pragma ascsim on_demand set_atomic_* dcci dsb dc_preload ld_dev() st_dev() trap()
 
 inline std::int64_t get_block_idx() { return block_idx; }
 inline std::int64_t get_block_num() { return block_num; }
@@ -38,19 +40,6 @@ inline void pipe_barrier(pipe_t pipe) {
     pipe == PIPE_ALL ? AscendC::PipeBarrier<PIPE_ALL>()
                      : ascsim::api::issue_sync(ascsim::isa::kPipeBarrier, ascsim::api::pipe_of(pipe));
 }
-
-// Bits 4 and 5 of `config` are the mode, and bits 8 to 11 the flag.
-inline void ffts_cross_core_sync(pipe_t pipe, std::uint64_t config) {
-    ascsim::api::issue_sync(ascsim::isa::kCrossCoreSet, ascsim::api::pipe_of(pipe), config >> 8U & 15U,
-                            config >> 4U & 3U);
-}
-inline void wait_flag_dev(std::int64_t flag) { AscendC::CrossCoreWaitFlag(flag); }
-// The model's cross-core flags need no address.
-inline void set_ffts_base_addr(std::uint64_t /*address*/) { ascsim::port::spend(ascsim::port::Cost::RegisterWrite); }
-
-namespace AscendC {
-inline void SetSyncBaseAddr(std::uint64_t address) { set_ffts_base_addr(address); }
-}  // namespace AscendC
 
 inline void set_atomic_none() { ascsim::port::mode().atomic = ascsim::isa::AtomicOp::None; }
 #define ASCSIM_ATOMIC(name, op, type) \
@@ -87,3 +76,20 @@ inline void dcci(const volatile void* address, std::uint64_t entire, std::uint64
     }
 }
 inline void dsb(mem_dsb_t /*memory*/) { AscendC::DataSyncBarrier<AscendC::MemDsbT::ALL>(); }
+inline void dc_preload(const volatile void* address, std::int64_t byte_offset) {
+    ascsim::api::control_cache(
+        ascsim::isa::kCachePreload,
+        ascsim::port::operand_at(static_cast<const volatile char*>(address) + byte_offset, ascsim::DataType::UInt64));
+}
+
+// These go around the data cache.
+template <typename T>
+std::remove_cv_t<T> ld_dev(T* address, std::int16_t byte_offset) {
+    return AscendC::ReadGmByPassDCache(reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(address) + byte_offset));
+}
+template <typename T>
+void st_dev(ascsim::api::ScalarOf<T> value, T* address, std::int16_t byte_offset) {
+    AscendC::WriteGmByPassDCache(reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(address) + byte_offset), value);
+}
+
+[[noreturn]] inline void trap() { AscendC::Trap(); }

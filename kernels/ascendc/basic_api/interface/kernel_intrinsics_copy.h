@@ -4,7 +4,7 @@
 #include "kernel_copy_api.h"
 #include "kernel_intrinsics_operands.h"
 
-#pragma ascsim on_demand copy_gm_to_* copy_ubuf_to_* copy_cbuf_to_gm pad_t PAD_NONE
+#pragma ascsim on_demand copy_gm_to_* copy_ubuf_to_* copy_cbuf_to_gm copy_cbuf_to_ubuf pad_t PAD_NONE
 
 enum pad_t : std::uint8_t { PAD_NONE };
 
@@ -20,6 +20,8 @@ ASCSIM_RAW_COPY(copy_ubuf_to_gm, GM, UB)
 ASCSIM_RAW_COPY(copy_ubuf_to_ubuf, UB, UB)
 ASCSIM_RAW_COPY(copy_gm_to_cbuf, L1, GM)
 ASCSIM_RAW_COPY(copy_cbuf_to_gm, GM, L1)
+ASCSIM_RAW_COPY(copy_ubuf_to_cbuf, L1, UB)
+ASCSIM_RAW_COPY(copy_cbuf_to_ubuf, UB, L1)
 
 #define ASCSIM_RAW_PADDED_COPY(name, To, From, Element)                                                                \
     inline void name(void* dst, const void* src, std::uint8_t /*sid*/, std::uint16_t count, std::uint32_t bytes,       \

@@ -6,16 +6,37 @@
 #include "kernel_intrinsics_operands.h"
 #include "kernel_vector_issue.h"
 
-#pragma ascsim on_demand mad() copy_matrix_cc_to_* set_nd_para copy_cbuf_to_bt() copy_cbuf_to_fbuf()
+#pragma ascsim on_demand mad() mad_s4 mad_mx copy_matrix_cc_to_* copy_cbuf_to_bt() copy_cbuf_to_fbuf()
+
+namespace ascsim::api {
+
+// `option` is disableGemv on architecture 3510, and kDirectionAlign before it.
+template <typename C, typename A, typename B>
+void raw_mmad(isa::Opcode opcode, C* c, const A* a, const B* b, AscendC::MmadParams params, bool option) {
+    (port::arch() == 3510 ? params.disableGemv : params.kDirectionAlign) = option;
+    mmad(opcode, raw_place(c, Space::L0C), raw_place(a, Space::L0A), raw_place(b, Space::L0B), {}, params);
+}
+
+}  // namespace ascsim::api
 
 template <typename C, typename A, typename B>
 void mad(C* c, const A* a, const B* b, std::uint16_t m, std::uint16_t k, std::uint16_t n, std::uint8_t unit_flag,
-         bool aligns_k, bool starts_from_bias, bool starts_from_zero) {
-    using ascsim::api::raw_tensor;
-    AscendC::MmadParams params(m, n, k, unit_flag, starts_from_bias, starts_from_zero);
-    params.kDirectionAlign = aligns_k;
-    AscendC::Mmad(raw_tensor(c, ascsim::Space::L0C), raw_tensor(a, ascsim::Space::L0A),
-                  raw_tensor(b, ascsim::Space::L0B), params);
+         bool option, bool starts_from_bias, bool starts_from_zero) {
+    ascsim::api::raw_mmad(ascsim::isa::kMmad, c, a, b, {m, n, k, unit_flag, starts_from_bias, starts_from_zero},
+                          option);
+}
+
+inline void mad_s4(std::int32_t* c, const void* a, const void* b, std::uint16_t m, std::uint16_t k, std::uint16_t n,
+                   std::uint8_t unit_flag, bool option, bool starts_from_bias, bool starts_from_zero) {
+    mad(c, static_cast<const int4b_t*>(a), static_cast<const int4b_t*>(b), m, k, n, unit_flag, option, starts_from_bias,
+        starts_from_zero);
+}
+
+template <typename A, typename B>
+void mad_mx(float* c, const A* a, const B* b, std::uint16_t m, std::uint16_t k, std::uint16_t n, std::uint8_t unit_flag,
+            bool disables_gemv, bool starts_from_bias, bool starts_from_zero) {
+    ascsim::api::raw_mmad(ascsim::isa::kMmadMx, c, a, b, {m, n, k, unit_flag, starts_from_bias, starts_from_zero},
+                          disables_gemv);
 }
 
 // `bias` is an offset in BiasTable, or a pointer into it that was cast to a number.
@@ -61,20 +82,15 @@ inline void copy_cbuf_to_fbuf(void* dst, const void* src, std::uint16_t count, s
                       AscendC::DataCopyParams(count, length, source_stride, destination_stride));
 }
 
-// Three fields of 16 bits, from the lowest: the number of matrices, and their strides in L0C and in the destination.
-inline void set_nd_para(std::uint64_t config) {
-    AscendC::SetFixpipeNz2ndFlag(config & 0xffffU, config >> 16U & 0xffffU, config >> 32U & 0xffffU);
-}
-
-#define ASCSIM_RAW_RESULT(name, destination)                                                                   \
-    template <typename T, typename U>                                                                          \
-    void name(T* dst, const U* src, std::uint8_t /*sid*/, std::uint16_t n, std::uint16_t m,                    \
-              std::uint32_t destination_stride, std::uint16_t source_stride, std::uint8_t unit_flag,           \
-              QuantMode_t quantisation, std::uint8_t relu, bool splits_channels, bool to_rows) {               \
-        AscendC::DataCopyCO12DstParams params(n, m, destination_stride, source_stride, quantisation, relu,     \
-                                              splits_channels, to_rows);                                       \
-        params.unitFlag = unit_flag;                                                                           \
-        ascsim::api::fixpipe(destination, ascsim::api::raw_tensor(src, ascsim::Space::L0C).operand(), params); \
+#define ASCSIM_RAW_RESULT(name, destination)                                                                           \
+    template <typename T, typename U>                                                                                  \
+    void name(T* dst, const U* src, std::uint8_t /*sid*/, std::uint16_t n, std::uint16_t m,                            \
+              std::uint32_t destination_stride, std::uint16_t source_stride, std::uint8_t unit_flag,                   \
+              std::uint64_t quantisation, std::uint8_t relu, bool splits_channels, bool to_rows) {                     \
+        AscendC::DataCopyCO12DstParams params(n, m, destination_stride, source_stride,                                 \
+                                              static_cast<QuantMode_t>(quantisation), relu, splits_channels, to_rows); \
+        params.unitFlag = unit_flag;                                                                                   \
+        ascsim::api::fixpipe(destination, ascsim::api::raw_tensor(src, ascsim::Space::L0C).operand(), params);         \
     }
 ASCSIM_RAW_RESULT(copy_matrix_cc_to_gm, ascsim::api::raw_global(dst))
 ASCSIM_RAW_RESULT(copy_matrix_cc_to_cbuf, ascsim::api::raw_tensor(dst, ascsim::Space::L1).operand())

@@ -5,7 +5,7 @@
 #include "kernel_tpipe.h"
 
 #pragma ascsim on_demand SliceInfo Nz2NdParamsFull Dn2NzParams NdDma* kDefault* MultiCopy* DataCopyL1ToUB
-#pragma ascsim on_demand SetPadValue LoopModeParams ResetLoopModePara DataCopyMVType InitOutput
+#pragma ascsim on_demand SetPadValue set_pad_value LoopModeParams ResetLoopModePara DataCopyMVType InitOutput
 
 namespace AscendC {
 

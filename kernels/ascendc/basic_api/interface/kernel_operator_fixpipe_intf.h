@@ -3,7 +3,7 @@
 
 #include "kernel_tensor.h"
 #pragma ascsim on_demand Fixpipe* SetFixpipe* SetFixPipe* DataCopyCO12DstParams QuantMode_t CO2Layout
-#pragma ascsim on_demand CFG_NZ CFG_ROW_MAJOR CFG_COLUMN_MAJOR Nz2NdParams Nz2DnParams
+#pragma ascsim on_demand CFG_NZ CFG_ROW_MAJOR CFG_COLUMN_MAJOR Nz2NdParams Nz2DnParams ReluMode ClipReluMode
 
 // After the two casts, each mode with one scale is followed by its form with a scale per column.
 enum QuantMode_t {
@@ -37,6 +37,8 @@ namespace AscendC {
 using ::QuantMode_t;
 
 enum class CO2Layout : std::uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
+enum class ReluMode : std::uint8_t { NO_RELU, NORMAL_RELU, SCALAR_RELU, VECTOR_RELU };
+enum class ClipReluMode : std::uint8_t { NOCLIP_RELU, CLIP_RELU };
 
 struct FixpipeConfig {
     CO2Layout format;
@@ -51,7 +53,7 @@ struct FixpipeParamsV220 {
     constexpr FixpipeParamsV220(std::uint16_t n_size, std::uint16_t m_size, std::uint16_t src_stride,
                                 std::uint32_t dst_stride, bool relu_en, QuantMode_t quant_pre = NoQuant,
                                 std::uint64_t deq_scalar = 0, std::uint16_t nd_num = 1, std::uint16_t src_nd_stride = 0,
-                                std::uint16_t dst_nd_stride = 0, std::uint8_t unit_flag = 0)
+                                std::uint16_t dst_nd_stride = 0, std::uint8_t unit_flag = 0, bool channel_split = false)
         : nSize(n_size),
           mSize(m_size),
           srcStride(src_stride),
@@ -62,7 +64,8 @@ struct FixpipeParamsV220 {
           srcNdStride(src_nd_stride),
           dstNdStride(dst_nd_stride),
           reluEn(relu_en),
-          unitFlag(unit_flag) {}
+          unitFlag(unit_flag),
+          isChannelSplit(channel_split) {}
 
     std::uint16_t nSize = 0;
     std::uint16_t mSize = 0;
@@ -81,6 +84,7 @@ struct FixpipeParamsV220 {
     };
 };
 using FixpipeParamsM300 = FixpipeParamsV220;
+using FixpipeParamsM310 = FixpipeParamsV220;
 
 struct Nz2NdParams {
     Nz2NdParams() = default;
@@ -161,6 +165,10 @@ struct FixpipeFields {
     };
     bool subBlockId = false;
     bool isChannelSplit = false;
+    AscendC::ReluMode preReluMode = AscendC::ReluMode::NO_RELU;
+    AscendC::ClipReluMode preClipReluMode = AscendC::ClipReluMode::NOCLIP_RELU;
+    std::uint64_t reluScalar = 0;
+    std::uint64_t vectorRelu = 0;
 };
 
 void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operand& scales,

@@ -4,6 +4,7 @@
 #include "kernel_tensor.h"
 #include "models/isa/families/load3d.h"
 #pragma ascsim on_demand LoadData* SetLoadData* SetFmatrix FmatrixMode IsResetLoad3dConfig IS_RESER_LOAD3D* PAD_SIZE
+#pragma ascsim on_demand Load3DSet*
 
 namespace AscendC {
 
@@ -206,6 +207,18 @@ namespace AscendC {
 
 template <typename T>
 void SetLoadDataPaddingValue(T value) {
+    ascsim::api::set_load_padding(ascsim::api::bits_in(value));
+}
+
+// The vendor's own library sets the registers through these, and so do kernels that follow it.
+inline void Load3DSetFMatrixCal(std::uint16_t height, std::uint16_t width, const std::uint8_t pad_list[4]) {
+    ascsim::api::set_feature_map(height, width, pad_list, false);
+}
+inline void Load3DSetFMatrixBCal(std::uint16_t height, std::uint16_t width, const std::uint8_t pad_list[4]) {
+    ascsim::api::set_feature_map(height, width, pad_list, true);
+}
+template <typename T>
+void Load3DSetPaddingCal(T value) {
     ascsim::api::set_load_padding(ascsim::api::bits_in(value));
 }
 

@@ -56,8 +56,8 @@ public:
     ASCSIM_BIT_FIELD(DstStride, std::uint16_t, config1BitMode.dstStride)
     void SetIfTranspose(bool value) { ifTranspose = value; }
     bool GetIfTranspose() const { return ifTranspose; }
-    std::uint64_t GetConfig0() const { return config0; }
-    std::uint64_t GetConfig1() const { return config1; }
+    ASCSIM_BIT_FIELD(Config0, std::uint64_t, config0)
+    ASCSIM_BIT_FIELD(Config1, std::uint64_t, config1)
 
     union {
         std::uint64_t config0 = 0;
@@ -102,9 +102,10 @@ public:
     ASCSIM_BIT_FIELD(FilterSizeH, bool, config1BitMode.filterH)
     ASCSIM_BIT_FIELD(Transpose, bool, config1BitMode.transpose)
     ASCSIM_BIT_FIELD(FmatrixCtrl, bool, config1BitMode.fmatrixCtrl)
+    ASCSIM_BIT_FIELD(FMatrixCtrl, bool, config1BitMode.fmatrixCtrl)
     ASCSIM_BIT_FIELD(ChannelSize, std::uint16_t, config1BitMode.sizeChannel)
-    std::uint64_t GetConfig0() const { return config0; }
-    std::uint64_t GetConfig1() const { return config1; }
+    ASCSIM_BIT_FIELD(Config0, std::uint64_t, config0)
+    ASCSIM_BIT_FIELD(Config1, std::uint64_t, config1)
 
     union {
         std::uint64_t config0 = 0;
@@ -131,7 +132,7 @@ public:
     void SetPadList(const std::uint8_t pad_list[4]) {
         __builtin_memcpy(reinterpret_cast<std::uint8_t*>(&config0) + 4, pad_list, 4);
     }
-    std::uint64_t GetConfig0() const { return config0; }
+    ASCSIM_BIT_FIELD(Config0, std::uint64_t, config0)
 
     union {
         std::uint64_t config0 = 0;
@@ -165,7 +166,7 @@ public:
     ASCSIM_BIT_FIELD(DisableGemv, bool, config0BitMode.disableGemv)
     ASCSIM_BIT_FIELD(CmatrixSource, bool, config0BitMode.cmatrixSource)
     ASCSIM_BIT_FIELD(CmatrixInitVal, bool, config0BitMode.cmatrixInitVal)
-    std::uint64_t GetConfig0() const { return config0; }
+    ASCSIM_BIT_FIELD(Config0, std::uint64_t, config0)
 
     union {
         std::uint64_t config0 = 0;

@@ -96,7 +96,7 @@ struct LoadData2dTransposeParamsV2 {
     LoadData2dTransposeParamsV2() = default;
     constexpr LoadData2dTransposeParamsV2(std::uint16_t start_index, std::uint8_t repeat_times,
                                           std::uint16_t src_stride, std::uint16_t dst_gap, std::uint16_t dst_frac_gap,
-                                          std::uint16_t src_frac_gap, std::uint8_t addr_mode)
+                                          std::uint16_t src_frac_gap, std::uint8_t addr_mode = 0)
         : startIndex(start_index),
           repeatTimes(repeat_times),
           srcStride(src_stride),
@@ -192,6 +192,14 @@ void broadcast_to_cube(const isa::Operand& to, const isa::Operand& from, std::in
 void mmad(isa::Opcode opcode, const isa::Operand& c, const isa::Operand& a, const isa::Operand& b,
           const isa::Operand& bias, const AscendC::MmadParams& params);
 
+// Before MmadMx, Mmad itself took the types that only come with scales.
+template <typename T, typename Element = AscendC::PrimT<T>>
+inline constexpr isa::Opcode kMmadOf =
+    std::is_same_v<Element, AscendC::mx_fp8_e4m3_t> || std::is_same_v<Element, AscendC::mx_fp8_e5m2_t> ||
+            (kBits<T> == 4 && is_float(type_of<T>()))
+        ? isa::kMmadMx
+        : isa::kMmad;
+
 }  // namespace ascsim::api
 
 namespace AscendC {
@@ -261,12 +269,12 @@ void BroadCastVecToMM(const LocalTensor<T>& dst, const LocalTensor<U>& src, std:
 
 template <typename T, typename U, typename S>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<S>& b, const MmadParams& params) {
-    ascsim::api::mmad(ascsim::isa::kMmad, dst.operand(), a.operand(), b.operand(), {}, params);
+    ascsim::api::mmad(ascsim::api::kMmadOf<U>, dst.operand(), a.operand(), b.operand(), {}, params);
 }
 template <typename T, typename U, typename S, typename V>
 void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<S>& b, const LocalTensor<V>& bias,
           const MmadParams& params) {
-    ascsim::api::mmad(ascsim::isa::kMmad, dst.operand(), a.operand(), b.operand(), bias.operand(), params);
+    ascsim::api::mmad(ascsim::api::kMmadOf<U>, dst.operand(), a.operand(), b.operand(), bias.operand(), params);
 }
 template <typename T, typename U, typename S>
 void MmadMx(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<S>& b, const MmadParams& params) {

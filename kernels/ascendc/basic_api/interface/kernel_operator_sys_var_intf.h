@@ -43,6 +43,7 @@ enum class EngineType : std::uint8_t { AIC = 1, AIV = 2 };
 }  // namespace AscendC
 
 using AscendC::GetSysWorkSpacePtr;
+inline void SetSysWorkSpacePtr(std::uint8_t* workspace) { AscendC::SetSysWorkspace(workspace); }
 
 // A coupled core is neither, so a portable kernel can start with `if ASCEND_IS_AIC { return; }`.
 #define ASCEND_IS_AIC (::ascsim::port::block().kind == ::ascsim::CoreKind::Cube)

@@ -11,3 +11,5 @@
     ::ascsim::matmul::Link ascsim_link(workspace); \
     if (::ascsim::matmul::ascsim_matmul_server(ascsim_link, pipe, __VA_ARGS__)) return
 #endif
+#define REGIST_MATMUL_OBJ_STATIC REGIST_MATMUL_OBJ
+#define REGIST_CUBE_OBJ REGIST_MATMUL_OBJ

@@ -24,6 +24,9 @@ namespace matmul_tiling {
 
 using AscendC::CubeFormat, AscendC::TPosition;
 
+constexpr std::int32_t UINT8_BYTES = 1, INT8_BYTES = 1, FP16_BYTES = 2, FP32_BYTES = 4;
+constexpr std::int32_t C0_SIZE = 16, C0_BYTE_SIZE = 32, BITS_PER_BYTE = 8;
+
 // Numbered as ge::DataType.
 enum class DataType : std::uint8_t {
     DT_FLOAT = 0,
@@ -36,6 +39,8 @@ enum class DataType : std::uint8_t {
     DT_UINT32 = 8,
     DT_INT64 = 9,
     DT_UINT64 = 10,
+    DT_DOUBLE = 11,
+    DT_BOOL = 12,
     DT_BF16 = 27,
     DT_BFLOAT16 = DT_BF16,
     DT_UNDEFINED = 28,
@@ -46,6 +51,7 @@ enum class DataType : std::uint8_t {
     DT_FLOAT8_E8M0 = 37,
     DT_FLOAT4_E2M1 = 40,
     DT_FLOAT4_E1M2 = 41,
+    DT_MAX,
 };
 enum class MatrixTraverse : std::uint8_t { NOSET, FIRSTM, FIRSTN };
 enum class MatrixMadType : std::uint8_t { NORMAL, HF32, MXMODE };

@@ -27,7 +27,26 @@ enum class SocVersion : std::uint8_t {
     ASCEND310B,
     ASCEND950,
     ASCEND910_95 = ASCEND950,
-    ASCEND910_93,  // never returned: an A3 answers as an A2
+    // Tiling functions name these too, but none is returned: an A3 answers as an A2.
+    ASCEND910_55,
+    AS31XM1,
+    ASCEND031,
+    ASCEND035,
+    ASCEND310,
+    ASCEND610,
+    ASCEND610Lite,
+    ASCEND910_93,
+    BS9SX1A,
+    BS9SX2A,
+    HI3796CV300CS,
+    HI3796CV300ES,
+    MC61AM21A,
+    MC62,
+    SD3403,
+    KIRINX90,
+    KIRIN9030,
+    MC32DM11A,
+    ASCEND350,
     RESERVED_VERSION
 };
 

@@ -6,15 +6,16 @@
 #include "lib/common/counts.h"
 #include "lib/matmul/formats.h"
 #pragma ascsim on_demand MatmulType* MatmulConfig MatmulConfigMode MatmulApiStaticTiling MatmulShapeParams MatmulBatchParams
-#pragma ascsim on_demand CFG_NORM CFG_MDL CFG_IBSHARE_NORM GetMMConfig GetNormalConfig GetMDLConfig GetMmDstType
+#pragma ascsim on_demand CFG_NORM CFG_MDL CFG_IBSHARE_NORM GetMMConfig GetNormalConfig GetMDLConfig ToMatmulConfig
 
 using AscendC::CubeFormat, AscendC::LayoutMode;
 
 enum class BatchMode : std::uint8_t { NONE, BATCH_LESS_THAN_L1, BATCH_LARGE_THAN_L1, SINGLE_LARGE_THAN_L1 };
-enum class BatchOutMode : std::uint8_t { SINGLE_BATCH, MULTI_BATCH, DYNAMIC };
+enum BatchOutMode : std::uint8_t { SINGLE_BATCH, MULTI_BATCH, DYNAMIC };
 enum class IterateOrder : std::uint8_t { ORDER_M, ORDER_N, UNDEF };
 enum class ScheduleType : std::uint8_t { INNER_PRODUCT, OUTER_PRODUCT, N_BUFFER_33 };
 enum class MatmulConfigMode : std::uint8_t { CONFIG_NORM, CONFIG_MDL, CONFIG_SPECIALMDL, CONFIG_IBSHARE };
+enum class DecompressionMode : std::uint8_t { DECOMP_NONE };
 enum IterateMode : std::uint8_t {
     ITERATE_MODE_NORMAL = 1,
     ITERATE_MODE_ALL = 2,
@@ -22,6 +23,8 @@ enum IterateMode : std::uint8_t {
     ITERATE_MODE_N_BATCH = 8,
     ITERATE_MODE_DEFAULT = 0xff
 };
+
+inline constexpr std::uint32_t SHARED_CO1_BUFFER_SIZE = 64 * 1024;
 
 struct MatmulConfig {
     bool doNorm = true;
@@ -65,10 +68,11 @@ struct MatmulConfig {
     bool isEnableChannelSplit = false;
     bool enableKdimReorderLoad = false;
     bool isCO1Shared = false;
-    std::uint32_t sharedCO1BufferSize = 64 * 1024;
+    std::uint32_t sharedCO1BufferSize = SHARED_CO1_BUFFER_SIZE;
     BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH;
     bool enableL1BankConflictOptimise = false;
     bool enableRelu = false;
+    DecompressionMode decompMode = DecompressionMode::DECOMP_NONE;
 };
 
 struct MatmulShapeParams {
@@ -84,12 +88,17 @@ struct MatmulBatchParams {
     BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH;
 };
 struct MatmulFuncParams {
-    bool intrinsicsLimit = false, enVecND2NZ = false, enableDoubleCache = false, enableL1CacheUB = false;
+    bool intrinsicsCheck = false, enVecND2NZ = false, enableDoubleCache = false, enableL1CacheUB = false;
     std::uint32_t doMTE2Preload = 0;
     IterateOrder iterateOrder = IterateOrder::UNDEF;
     ScheduleType scheduleType = ScheduleType::INNER_PRODUCT;
     bool enableReuse = true, enableUBReuse = true, isPartialOutput = false, isA2B2Shared = false;
     bool isEnableChannelSplit = false, enableKdimReorderLoad = false, enableL1BankConflictOptimise = false;
+    bool enableRelu = false;
+    DecompressionMode decompMode = DecompressionMode::DECOMP_NONE;
+};
+struct MatmulBiasParams {
+    bool enableSetBias = true;
 };
 
 // A field that is -1 comes from the tiling at run time.
@@ -121,7 +130,7 @@ constexpr void apply(MatmulConfig& c, const MatmulBatchParams& p) {
     c.bmmOutMode = p.bmmOutMode;
 }
 constexpr void apply(MatmulConfig& c, const MatmulFuncParams& p) {
-    c.intrinsicsCheck = p.intrinsicsLimit;
+    c.intrinsicsCheck = p.intrinsicsCheck;
     c.enVecND2NZ = p.enVecND2NZ;
     c.enableDoubleCache = p.enableDoubleCache;
     c.enableL1CacheUB = p.enableL1CacheUB;
@@ -135,7 +144,9 @@ constexpr void apply(MatmulConfig& c, const MatmulFuncParams& p) {
     c.isEnableChannelSplit = p.isEnableChannelSplit;
     c.enableKdimReorderLoad = p.enableKdimReorderLoad;
     c.enableL1BankConflictOptimise = p.enableL1BankConflictOptimise;
+    c.enableRelu = p.enableRelu;
 }
+constexpr void apply(MatmulConfig& c, const MatmulBiasParams& p) { c.enableSetBias = p.enableSetBias; }
 
 constexpr std::int32_t known(std::uint32_t value) { return value == 0 ? -1 : static_cast<std::int32_t>(value); }
 
@@ -157,6 +168,11 @@ constexpr MatmulApiStaticTiling as_static(const MatmulConfig& config) {
     }
     return tiling;
 }
+
+// An entry of a tuple of constants. Beyond its end, the last one.
+template <class Shape, std::size_t kIndex, std::size_t kLast = AscendC::Std::tuple_size<Shape>::value - 1>
+inline constexpr std::int32_t kExtent =
+    AscendC::Std::tuple_element<(kIndex < kLast ? kIndex : kLast), Shape>::type::value;
 
 enum class Policy : std::uint8_t { Plain, NBuffer33, Upper, Lower, SplitM, SplitN };
 template <Policy kPolicy>
@@ -194,7 +210,8 @@ constexpr MatmulConfig GetNormalConfig(bool intrinsics_limit = false, bool batch
 constexpr MatmulConfig GetMDLConfig(bool intrinsics_limit = false, bool batch_loop = false, std::uint32_t preload = 0,
                                     bool vector_nd2nz = false, bool per_tensor = false, bool has_offset = false,
                                     bool unit_flag = false, bool reuse = true, bool ub_reuse = true,
-                                    bool l1_caches_ub = false, bool dual_master = false, bool reorder_k = false) {
+                                    bool l1_caches_ub = false, bool dual_master = false, bool reorder_k = false,
+                                    bool banked = false) {
     MatmulConfig c = GetMMConfig<MatmulConfigMode::CONFIG_MDL>(
         MatmulBatchParams{batch_loop}, MatmulQuantParams{per_tensor, has_offset},
         MatmulFuncParams{intrinsics_limit, vector_nd2nz, false, l1_caches_ub, preload, IterateOrder::UNDEF,
@@ -202,6 +219,7 @@ constexpr MatmulConfig GetMDLConfig(bool intrinsics_limit = false, bool batch_lo
     c.enUnitFlag = unit_flag;
     c.enableMixDualMaster = dual_master;
     c.enableKdimReorderLoad = reorder_k;
+    c.enableL1BankConflictOptimise = banked;
     return c;
 }
 
@@ -240,9 +258,12 @@ inline constexpr MatmulConfig MM_CFG_BB = GetBasicConfig(128, 128, 128);
 namespace AscendC {
 
 using ::BatchMode, ::BatchOutMode, ::IterateMode, ::IterateOrder, ::ScheduleType, ::MatmulConfig, ::MatmulConfigMode,
-    ::MatmulShapeParams, ::MatmulQuantParams, ::MatmulBatchParams, ::MatmulFuncParams, ::MatmulApiStaticTiling,
-    ::GetMMConfig, ::GetNormalConfig, ::GetMDLConfig, ::GetSpecialMDLConfig, ::GetIBShareNormConfig, ::GetBasicConfig,
-    ::CFG_NORM, ::CFG_MDL, ::CFG_IBSHARE_NORM, ::MM_CFG_BB, ::TCubeTiling;
+    ::MatmulShapeParams, ::MatmulQuantParams, ::MatmulBatchParams, ::MatmulFuncParams, ::MatmulBiasParams,
+    ::MatmulApiStaticTiling, ::GetMMConfig, ::GetNormalConfig, ::GetMDLConfig, ::GetSpecialMDLConfig,
+    ::GetIBShareNormConfig, ::GetBasicConfig, ::CFG_NORM, ::CFG_MDL, ::CFG_IBSHARE_NORM, ::MM_CFG_BB, ::TCubeTiling;
+
+constexpr MatmulConfig ToMatmulConfig(const MatmulConfig& config) { return config; }
+constexpr MatmulConfig ToMatmulConfig(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
 
 template <TPosition kPosition, CubeFormat kFormat, typename Element, bool kTransposed = false,
           LayoutMode kLayout = LayoutMode::NONE, bool kShared = false, TPosition kSource = TPosition::GM>
@@ -278,12 +299,6 @@ template <TPosition kPosition, TPosition kIndexPosition, CubeFormat kFormat, typ
 struct SparseMatmulType : MatmulType<kPosition, kFormat, Element, kTransposed, kLayout, kShared> {
     static constexpr TPosition indexPosition = kIndexPosition;
     static constexpr bool kSparse = true;
-};
-
-// The type that the cube accumulates in.
-template <typename T>
-struct GetMmDstType {
-    using Type = std::conditional_t<ascsim::is_float(ascsim::api::type_of<T>()), float, std::int32_t>;
 };
 
 struct MatrixOffset {
@@ -361,6 +376,23 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, s
     return t;
 }
 
+// Each shape is a Std::tuple of constants: M, N, A's K and, if it differs, B's K. The second is what L1 holds of an
+// input.
+template <class A, class B, class C, class Bias, class Single, class InL1, class Base>
+constexpr MatmulApiStaticTiling GetMatmulApiTiling(MatmulConfig config, std::int32_t l1_bytes = Impl::L1_SIZE) {
+    using ascsim::lib::divide_up, ascsim::matmul::kExtent;
+    ascsim::matmul::apply(config, MatmulShapeParams{kExtent<Single, 0>, kExtent<Single, 1>, kExtent<Single, 2>,
+                                                    kExtent<Base, 0>, kExtent<Base, 1>, kExtent<Base, 2>});
+    MatmulApiStaticTiling t = GetMatmulApiTiling<A, B, C, Bias>(config, l1_bytes);
+    t.stepM = divide_up(kExtent<InL1, 0>, t.baseM);
+    t.stepN = divide_up(kExtent<InL1, 1>, t.baseN);
+    t.stepKa = divide_up(kExtent<InL1, 2>, t.baseK);
+    t.stepKb = divide_up(kExtent<InL1, 3>, t.baseK);
+    t.depthA1 = 2 * t.stepM * t.stepKa;
+    t.depthB1 = 2 * t.stepN * t.stepKb;
+    return t;
+}
+
 }  // namespace AscendC
 
 namespace matmul = AscendC;
@@ -368,3 +400,6 @@ namespace matmul = AscendC;
 #define MATMUL_POLICY_DEFAULT_OF(Default)        \
     template <const auto& = MM_CFG, typename...> \
     class MATMUL_POLICY = AscendC::Impl::Detail::Default
+#define MATMUL_POLICY_TEMPLATE_OF(Name) \
+    template <const auto&, typename...> \
+    class Name

@@ -270,6 +270,7 @@ public:
                        scales.operand().address);
     }
 
+    template <bool kDebugs = true>
     MatrixOffset GetOffsetC() const {
         const int row = tile_.m * job_.blocking.base_m;
         const int column = tile_.n * job_.blocking.base_n;

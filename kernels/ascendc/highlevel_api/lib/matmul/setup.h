@@ -15,6 +15,11 @@ class Setup {
     static constexpr MatmulConfig kConfig = Traits::kConfig;
 
 public:
+    using AType = A;
+    using BType = B;
+    using CType = C;
+    using BiasType = typename Traits::Bias;
+    using CallBack = typename Traits::Calls;
     using SrcAT = typename A::T;
     using SrcBT = typename B::T;
     using SrcT = SrcAT;

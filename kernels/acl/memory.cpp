@@ -5,7 +5,6 @@
 #include "kernels/acl/capture.h"
 #include "kernels/acl/errors.h"
 #include "kernels/runtime/windows.h"
-#include "models/core/data_policy.h"
 #include "platforms/device/process.h"
 
 namespace ascsim::acl {
@@ -66,13 +65,6 @@ void publish_copy(const void* to, const void* from, std::size_t bytes) {
         observers.publish(&isa::Observer::host_wrote, *written);
     } else if (read) {
         observers.publish(&isa::Observer::host_read, *read, isa::Issuer{0, 0, isa::kHost});
-    }
-}
-
-void note_write(const void* pointer, std::size_t bytes) {
-    const isa::Operand place = runtime::locate(pointer);
-    if (place.space == Space::GM && process::simulation().environment().data) {
-        process::simulation().environment().data->host_wrote({place.address, place.address + bytes});
     }
 }
 
@@ -163,7 +155,6 @@ aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclr
     }
     std::memmove(to, from, bytes);
     publish_copy(to, from, bytes);
-    note_write(to, bytes);
     return ACL_SUCCESS;
 }
 
@@ -198,7 +189,6 @@ aclError aclrtMemset(void* to, size_t room, int32_t value, size_t bytes) {
     if (status == ACL_SUCCESS) {
         std::memset(to, value, bytes);
         publish_copy(to, nullptr, bytes);
-        note_write(to, bytes);
     }
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include "kernels/abi/element_port.h"
 #include "kernels/abi/port.h"
-#include "models/core/scalar_unit.h"
+#include "models/core/scalar/scalar.h"
 
 namespace ascsim {
 namespace {
@@ -62,7 +62,7 @@ private:
 }  // namespace
 
 void port::set_access_trap(unsigned index, const AccessTrap& trap) {
-    core::ScalarUnit* unit = core::ScalarUnit::current();
+    core::Scalar* unit = core::Scalar::current();
     if (unit == nullptr) {
         not_modelled("CheckLocalMemoryIA in a vector function");
     }

@@ -9,11 +9,11 @@
 #include "kernels/runtime/elements.h"
 #include "kernels/runtime/vector_function.h"
 #include "kernels/runtime/windows.h"
-#include "models/core/scalar_unit.h"
+#include "models/core/scalar/scalar.h"
 #include "models/isa/families/scalar.h"
 
 using namespace ascsim;
-using core::ScalarUnit;
+using core::Scalar;
 using isa::FunctionRun;
 
 namespace {
@@ -105,7 +105,7 @@ void ascsim_yield(AscsimSite* site) {
     const AtSite at_site(site);
     if (FunctionRun::current != nullptr) {
         runtime::idle_in_function(*FunctionRun::current);
-    } else if (ScalarUnit* unit = ScalarUnit::current()) {
+    } else if (Scalar* unit = Scalar::current()) {
         unit->yield();
     } else {
         ascsim_device.budget = INT32_MAX;
@@ -116,7 +116,7 @@ void ascsim_spin(AscsimSite* site) {
     const AtSite at_site(site);
     if (FunctionRun::current != nullptr) {
         runtime::spin_in_function(*FunctionRun::current);
-    } else if (ScalarUnit* unit = ScalarUnit::current()) {
+    } else if (Scalar* unit = Scalar::current()) {
         unit->poll();
     }
 }
@@ -124,7 +124,7 @@ void ascsim_spin(AscsimSite* site) {
 void ascsim_spin_enter() {
     if (FunctionRun::current != nullptr) {
         FunctionRun::current->spins = 0;
-    } else if (ScalarUnit* unit = ScalarUnit::current()) {
+    } else if (Scalar* unit = Scalar::current()) {
         unit->enter_poll();
     }
 }

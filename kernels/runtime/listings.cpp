@@ -10,36 +10,35 @@
 #include "kernels/abi/listing_port.h"
 #include "kernels/abi/port.h"
 #include "kernels/runtime/vector_function.h"
-#include "models/core/scalar_unit.h"
+#include "models/core/scalar/scalar.h"
 #include "models/isa/listed_forms.h"
+#include "models/isa/products.h"
 #include "models/spec/keys.h"
 #include "platforms/device/process.h"
 
 namespace ascsim {
 namespace {
 
-using core::ScalarUnit;
+using core::Scalar;
 using isa::Enforcement;
 using ChipTest = std::function<bool(const ChipSpec&)>;
 
 constexpr const char* kGuard = "guard the call with __NPU_ARCH__, or choose another platform";
 
 // Null on the host.
-ScalarUnit* running_unit() {
-    return isa::FunctionRun::current != nullptr ? &runtime::issuer_of(*isa::FunctionRun::current)
-                                                : ScalarUnit::current();
+Scalar* running_unit() {
+    return isa::FunctionRun::current != nullptr ? &runtime::issuer_of(*isa::FunctionRun::current) : Scalar::current();
 }
 
 const ChipSpec& this_chip() {
-    ScalarUnit* unit = running_unit();
+    Scalar* unit = running_unit();
     return unit != nullptr ? unit->environment().spec : process::platform();
 }
 
 void deny(const std::string& subject, Enforcement enforcement, const ChipTest& has_it, const char* fix) {
-    ScalarUnit* unit = running_unit();
     const std::string message =
         subject + (enforcement == Enforcement::Warning ? " runs here, but is not listed for " : " does not exist on ") +
-        this_chip().name + (unit != nullptr ? unit->environment().availability(has_it) : "");
+        this_chip().name + isa::availability(has_it);
     if (enforcement == Enforcement::Stops) {
         port::fail(isa::Rule::Unsupported, fix, "%s", message.c_str());
     } else if (enforcement == Enforcement::Error) {

@@ -10,6 +10,7 @@
 #include "kernels/runtime/vector_function.h"
 #include "models/isa/families/scalar.h"
 #include "models/isa/families/sync.h"
+#include "models/isa/products.h"
 #include "models/isa/reserve.h"
 #include "models/spec/keys.h"
 #include "platforms/device/process.h"
@@ -19,11 +20,11 @@ namespace {
 
 using isa::FunctionRun;
 
-core::ScalarUnit& unit() {
+core::Scalar& unit() {
     if (FunctionRun::current != nullptr) {
         return runtime::issuer_of(*FunctionRun::current);
     }
-    core::ScalarUnit* current = core::ScalarUnit::current();
+    core::Scalar* current = core::Scalar::current();
     if (current == nullptr) {
         process::exit_with_usage_error(
             "an Ascend C call ran on the host; call it from a __global__ kernel, launched with <<<>>>");
@@ -32,7 +33,7 @@ core::ScalarUnit& unit() {
 }
 
 // For calls that only the kernel's own scalar unit can make.
-core::ScalarUnit& unit_outside_function(const char* calls) {
+core::Scalar& unit_outside_function(const char* calls) {
     if (FunctionRun::current != nullptr) {
         fail(isa::Rule::Unsupported, "move the call before or after the function", "a vector function cannot use %s",
              calls);
@@ -49,7 +50,7 @@ void deliver(isa::Rule rule, const std::string& message, const char* fix, bool f
 }
 
 const ChipSpec& spec() {
-    core::ScalarUnit* current = core::ScalarUnit::current();
+    core::Scalar* current = core::Scalar::current();
     return current != nullptr ? current->environment().spec : process::platform();
 }
 
@@ -116,7 +117,7 @@ Cycle entry_cycle() { return unit().entry_cycle(); }
 const Block& block() { return unit().block(); }
 isa::Mode& mode() { return unit().mode(); }
 void* storage(const void* key, std::size_t bytes, Lifetime lifetime) { return unit().storage(key, bytes, lifetime); }
-bool on_device() { return core::ScalarUnit::current() != nullptr || FunctionRun::current != nullptr; }
+bool on_device() { return core::Scalar::current() != nullptr || FunctionRun::current != nullptr; }
 
 void buffer_event(const BufferEvent& event) {
     unit_outside_function("allocators or queues")
@@ -160,9 +161,8 @@ Space space_of(Position position) {
     if (space == Space::None && on_device()) {
         unit().report(isa::Rule::Unsupported,
                       std::string("TPosition::") + name_of(std::min(position, Position::None)) + " does not exist on " +
-                          spec().name + unit().environment().availability([&](const ChipSpec& chip) {
-                              return space_on(chip) != Space::None;
-                          }),
+                          spec().name +
+                          isa::availability([&](const ChipSpec& chip) { return space_on(chip) != Space::None; }),
                       "use another position, or guard the code with __NPU_ARCH__", true);
     }
     return space;

@@ -1,10 +1,10 @@
 #include "kernels/runtime/vector_function.h"
 
 #include "kernels/abi/port.h"
-#include "models/core/scalar_unit.h"
-#include "models/core/vector_function.h"
+#include "models/core/scalar/scalar.h"
 #include "models/isa/families/elementwise.h"
 #include "models/isa/families/vector_params.h"
+#include "models/isa/products.h"
 
 namespace ascsim {
 namespace {
@@ -12,13 +12,13 @@ namespace {
 // The body sees no other pipe's writes, so a loop without state that has turned this often never ends.
 constexpr std::uint64_t kHopelessSpins = 1U << 16U;
 
-std::vector<core::ScalarUnit*> issuers;  // per core
+std::vector<core::Scalar*> issuers;  // per core
 
 }  // namespace
 
-core::ScalarUnit& runtime::issuer_of(const isa::FunctionRun& run) {
+core::Scalar& runtime::issuer_of(const isa::FunctionRun& run) {
     // A body that is being recorded runs on its issuer's own thread.
-    return core::ScalarUnit::current() != nullptr ? *core::ScalarUnit::current() : *issuers[run.core];
+    return core::Scalar::current() != nullptr ? *core::Scalar::current() : *issuers[run.core];
 }
 
 void runtime::access_in_function(isa::FunctionRun& run, const isa::Operand& place, void* value, std::uint32_t bytes,
@@ -74,18 +74,10 @@ void runtime::spin_in_function(isa::FunctionRun& run) {
 }
 
 void port::issue_function(const isa::Instruction& function, isa::FunctionBody body) {
-    auto params = function.params<isa::VectorFunctionParams>();
-    const port::Block& block = port::block();
-    core::ScalarUnit& unit = *core::ScalarUnit::current();
-    // Otherwise the instruction is refused or skipped, and no unit would ever ask for the body.
-    if (unit.environment().spec.has(Feature::Reg) && block.kind != CoreKind::Cube) {
-        issuers.resize(std::max<std::size_t>(issuers.size(), block.core + 1));
-        issuers[block.core] = &unit;
-        params.body = core::deposit_body(std::move(body));
-    }
-    const isa::Operand* operands = function.operands;
-    unit.issue(isa::make_instruction(isa::kVectorFunction, params, operands[0], operands[1], operands[2], operands[3],
-                                     operands[4]));
+    const std::uint32_t core = port::block().core;
+    issuers.resize(std::max<std::size_t>(issuers.size(), core + 1));
+    issuers[core] = core::Scalar::current();
+    issuers[core]->issue(function, std::move(body));
 }
 
 void port::refuse_outside_function(const char* call) {
@@ -95,12 +87,8 @@ void port::refuse_outside_function(const char* call) {
         message += " is called outside a vector function";
         fix = "move it into a __simd_vf__ function, and call that with asc_vf_call";
     } else {
-        const core::Environment& environment = core::ScalarUnit::current()->environment();
-        message += " does not exist on " + environment.spec.name;
-        if (environment.products_where) {
-            message += "; it is available on " +
-                       environment.products_where([](const ChipSpec& chip) { return chip.has(Feature::Reg); });
-        }
+        message += std::string(" does not exist on ") + platform_text("name") +
+                   isa::availability([](const ChipSpec& chip) { return chip.has(Feature::Reg); });
     }
     fail(isa::Rule::Unsupported, fix, "%s", message.c_str());
 }

@@ -4,13 +4,13 @@
 #include "kernels/abi/function_port.h"
 
 namespace ascsim::core {
-class ScalarUnit;
+class Scalar;
 }
 
 namespace ascsim::runtime {
 
 // The scalar unit that issued the running function.
-core::ScalarUnit& issuer_of(const isa::FunctionRun& run);
+core::Scalar& issuer_of(const isa::FunctionRun& run);
 
 // A load or store of the function's own scalar unit.
 void access_in_function(isa::FunctionRun& run, const isa::Operand& place, void* value, std::uint32_t bytes,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/analysis/advice.h"
+#include "models/isa/dma_requests.h"
 
 namespace ascsim::analysis {
 
@@ -107,41 +108,25 @@ void Summary::started(const isa::Ticket& ticket) {
 // Splits what the transfer costs on the core's link into what its bytes need and what their layout wastes.
 void Summary::weigh_transfer(const isa::Description& description, LineFigures& line) const {
     const PathSpec& path = spec_.path(description.work.from, description.work.to);
-    const auto shift = static_cast<unsigned>(__builtin_ctzll(spec_.dma.segment_bytes));
-    const std::uint64_t mask = spec_.dma.segment_bytes - 1;
     line.short_cycles += path.startup_cycles;
     for (const isa::Access& access : description.accesses) {
         if (access.space != Space::GM) {
             continue;
         }
         const isa::Region& region = access.region;
-        const std::uint64_t fewest = (region.run() + mask) >> shift;
-        // Runs start at every multiple of the strides' common power of two, past the first one's offset.
-        const std::uint64_t strides =
-            region.axis(0).stride | region.axis(1).stride | region.axis(2).stride | (mask + 1);
-        const std::uint64_t step = strides & (~strides + 1);
-        const std::uint64_t slack = (fewest << shift) - region.run();
-        const std::uint64_t offset = region.base() & (step - 1);
-        const std::uint64_t fitting = offset > slack ? 0 : (slack - offset) / step + 1;
-        const auto runs = static_cast<double>(region.runs());
-        const double split = runs * (1 - static_cast<double>(fitting * step) / static_cast<double>(mask + 1));
-
         const double link = static_cast<double>(region.bytes()) / path.bytes_per_cycle;
-        const double requests = runs * static_cast<double>(fewest);
+        const auto fewest = static_cast<double>(region.runs() * ceil_div(region.run(), spec_.dma.segment_bytes));
+        const auto requests = static_cast<double>(isa::count_requests(region, spec_.dma));
         // A request also holds a place among those in flight, for at least the round trip of an L2 hit.
         const double request_cycles =
             std::max(path.segment_cycles, static_cast<double>(spec_.l2.latency_cycles + path.latency_cycles) /
                                               static_cast<double>(spec_.dma.requests_in_flight));
-        const double aligned = std::max(link, requests * request_cycles);
-        const std::uint64_t piece = std::min(spec_.dma.unaligned_segment_bytes, mask + 1);
-        const double pieces = ((region.base() | strides) & (piece - 1)) == 0
-                                  ? requests
-                                  : runs * static_cast<double>(ceil_div(region.run(), piece));
+        const double aligned = std::max(link, fewest * request_cycles);
         line.gm_bytes += region.bytes();
         line.gm_runs += region.runs();
         line.link_cycles += link;
         line.short_cycles += aligned - link;
-        line.misaligned_cycles += std::max(link, (pieces + split) * request_cycles) - aligned;
+        line.misaligned_cycles += std::max(link, requests * request_cycles) - aligned;
     }
 }
 

@@ -8,13 +8,13 @@ Chip::Chip(const sc_core::sc_module_name& name, core::Environment& environment, 
     : sc_module(name),
       l2_("l2", environment.spec, environment.clock, environment.observers),
       scheduler_("scheduler", environment),
-      cross_core_("cross_core", environment) {
+      cross_core_("cross_core", environment, *numbering_) {
     const ChipSpec& spec = environment.spec;
     for (std::uint32_t index = 0; index < spec.core_count(); ++index) {
         std::string core_name = spec.core_name(index);
         std::replace(core_name.begin(), core_name.end(), '.', '_');
-        core::Core& core =
-            *cores_.emplace_back(std::make_unique<core::Core>(core_name.c_str(), environment, index, make_unit));
+        core::Core& core = *cores_.emplace_back(
+            std::make_unique<core::Core>(core_name.c_str(), environment, index, make_unit, numbering_));
         core::wire(core.gm(), l2_.in);
         scheduler_.add_core(core);
         cross_core_.add_core(core.flags());

@@ -17,10 +17,12 @@ public:
 
     // Call once the simulation has started, from a process or between runs. One launch runs at a time.
     void launch(Kernel kernel);
+    core::Numbering& numbering() { return *numbering_; }
     BlockScheduler& scheduler() { return scheduler_; }
     const std::vector<std::unique_ptr<core::Core>>& cores() const { return cores_; }
 
 private:
+    const std::shared_ptr<core::Numbering> numbering_ = std::make_shared<core::Numbering>();
     memory::L2Cache l2_;
     BlockScheduler scheduler_;
     CrossCoreSync cross_core_;

@@ -4,8 +4,9 @@
 
 namespace ascsim::chip {
 
-CrossCoreSync::CrossCoreSync(const sc_core::sc_module_name& name, core::Environment& environment)
-    : sc_module(name), environment_(environment) {}
+CrossCoreSync::CrossCoreSync(const sc_core::sc_module_name& name, core::Environment& environment,
+                             core::Numbering& numbering)
+    : sc_module(name), environment_(environment), numbering_(numbering) {}
 
 void CrossCoreSync::add_core(core::Flags& flags) {
     flags_.push_back(&flags);
@@ -63,8 +64,7 @@ void CrossCoreSync::report(const isa::Ticket& set, Cycle now) {
     const std::uint64_t index = meeting.reports_by_core[set.issuer.core]++ - meeting.completed;
     const bool first = index == meeting.rounds.size();
     if (first) {
-        meeting.rounds.push_back(
-            {0, environment_.sync_points.open(static_cast<std::uint32_t>(route.receivers.size()))});
+        meeting.rounds.push_back({0, numbering_.open(static_cast<std::uint32_t>(route.receivers.size()))});
     }
     Rendezvous::Round& round = meeting.rounds[index];
     environment_.observers.publish(&isa::Observer::sync_released, set, round.point, first);

@@ -4,13 +4,13 @@
 #include <deque>
 #include <map>
 
-#include "models/core/flags.h"
+#include "models/core/sync/flags.h"
 
 namespace ascsim::chip {
 
 class CrossCoreSync : public sc_core::sc_module, public core::CrossCoreLink {
 public:
-    CrossCoreSync(const sc_core::sc_module_name& name, core::Environment& environment);
+    CrossCoreSync(const sc_core::sc_module_name& name, core::Environment& environment, core::Numbering& numbering);
 
     // In the order of the cores' numbers.
     void add_core(core::Flags& flags);
@@ -40,6 +40,7 @@ private:
     Route route_of(const isa::Ticket& set) const;
 
     core::Environment& environment_;
+    core::Numbering& numbering_;
     std::vector<core::Flags*> flags_;
     std::vector<std::uint32_t> members_;
     isa::Launch launch_;

@@ -8,6 +8,7 @@
 #include <systemc>
 #include <tlm>
 
+#include "models/isa/function_run.h"
 #include "models/isa/ticket.h"
 
 namespace ascsim::core {
@@ -33,11 +34,13 @@ public:
     tlm::tlm_extension_base* clone() const override;
     void copy_from(const tlm::tlm_extension_base& other) override {
         ticket = static_cast<const Command&>(other).ticket;
+        body = static_cast<const Command&>(other).body;
     }
 
     tlm::tlm_generic_payload payload;
     isa::Ticket ticket;
     std::uint64_t turn = 0;  // a Lock's place in program order among the Locks of its mutex
+    isa::FunctionBody body;  // of a vector function; the unit that runs it takes it out
 };
 
 inline tlm::tlm_extension_base* Command::clone() const {

@@ -5,12 +5,13 @@
 namespace ascsim::core {
 
 Core::Core(const sc_core::sc_module_name& name, Environment& environment, std::uint32_t index,
-           const UnitFactory& make_unit)
+           const UnitFactory& make_unit, std::shared_ptr<Numbering> numbering)
     : sc_module(name),
       spec_(environment.spec),
       index_(index),
-      scalar_("scalar", environment, index),
-      flags_("flags", environment, index),
+      numbering_(std::move(numbering)),
+      scalar_("scalar", environment, *numbering_, index, Scalar::Config(spec_)),
+      flags_("flags", environment, *numbering_, index),
       crossbar_("crossbar"),
       cache_(
           "cache", spec_.scalar,
@@ -28,9 +29,7 @@ Core::Core(const sc_core::sc_module_name& name, Environment& environment, std::u
                                                  index, pipe);
         wire(*scalar_.queue(pipe), queues_[i]->in);
         if (pipe != Pipe::S) {
-            units_[i] = make_unit({unit_name(pipe), environment, index, pipe});
-            wire(queues_[i]->out, units_[i]->commands);
-            wire(units_[i]->memory, crossbar_.in);
+            add_unit({unit_name(pipe), environment, index, pipe}, make_unit);
         }
     }
     for (std::size_t i = 0; i < kSpaces; ++i) {
@@ -41,6 +40,24 @@ Core::Core(const sc_core::sc_module_name& name, Environment& environment, std::u
             wire(crossbar_.out(space), memories_[i]->in);
         }
     }
+}
+
+void Core::add_unit(const UnitSlot& slot, const UnitFactory& make_unit) {
+    CommandInitiatorSocket& queue = queues_[index_of(slot.pipe)]->out;
+    Unit& unit = *units_.emplace_back(make_unit(slot));
+    wire(unit.memory, crossbar_.in);
+    if (unit.takes == Unit::Takes::AllInstructions) {
+        wire(queue, unit.commands);
+        return;
+    }
+    const std::string name = slot.name;
+    Unit& model =
+        *units_.emplace_back(make_model_unit({(name + "_model").c_str(), slot.environment, slot.core, slot.pipe}));
+    Dispatcher& dispatcher = *dispatchers_.emplace_back(std::make_unique<Dispatcher>((name + "_dispatcher").c_str()));
+    wire(model.memory, crossbar_.in);
+    wire(queue, dispatcher.in);
+    wire(dispatcher.plain, unit.commands);
+    wire(dispatcher.rest, model.commands);
 }
 
 void Core::connect(Core& neighbour) {

@@ -1,19 +1,14 @@
 #include "models/core/data_path.h"
 
-#include "models/core/data_policy.h"
 #include "models/core/prefetch.h"
 
 namespace ascsim::core {
 namespace {
 
-// The instruction whose write is being announced, if a model unit announces it.
-const isa::Ticket* announced = nullptr;
-
 // Under unit flags the producer runs just ahead of the reader, block by block, so its bytes are the ones to read.
 // The next producer may also finish before the reader does, and its bytes are not.
-bool disturbs(const isa::Ticket& reader, const isa::Access& access) {
-    return !access.writes() && ((access.flags & isa::Access::kUnitFlag) == 0 ||
-                                (announced != nullptr && announced->issuer.serial > reader.issuer.serial));
+bool disturbs(const isa::Ticket& reader, const isa::Access& access, std::uint64_t writer) {
+    return !access.writes() && ((access.flags & isa::Access::kUnitFlag) == 0 || writer > reader.issuer.serial);
 }
 
 }  // namespace
@@ -25,8 +20,7 @@ bool DataPath::reaches(Space space) {
         request.prepare(false, space, {}, nullptr, core_);
         tlm::tlm_dmi dmi;
         const bool whole = socket_->get_direct_mem_ptr(request.payload, dmi) && dmi.is_read_write_allowed() &&
-                           dmi.get_start_address() == 0 &&
-                           dmi.get_end_address() >= environment_.spec.size_of(space) - 1;
+                           dmi.get_start_address() == 0 && dmi.get_end_address() >= spec_.size_of(space) - 1;
         port.state = whole && request.burst.response.leases != nullptr ? Port::State::Granted : Port::State::Refused;
         if (port.state == Port::State::Granted) {
             bases_[index_of(space)] = reinterpret_cast<std::uintptr_t>(dmi.get_dmi_ptr());
@@ -53,23 +47,27 @@ void DataPath::begin(isa::Ticket& ticket) {
     jobs_.push_back({&ticket, nullptr});
 }
 
-void DataPath::bytes_will_change(const memory::ReadLeases& leases, const isa::Region& region) {
+void DataPath::bytes_will_change(const memory::Leases& leases, const isa::Region& region, std::uint64_t serial) {
     jobs_.for_each([&](Job& job) {
         for (const isa::Access& access : job.ticket->description.accesses) {
-            if (!job.snapshot && disturbs(*job.ticket, access) && ports_[index_of(access.space)].leases == &leases &&
-                isa::find_overlap(access.region, region)) {
+            if (!job.snapshot && disturbs(*job.ticket, access, serial) &&
+                ports_[index_of(access.space)].leases == &leases && isa::find_overlap(access.region, region)) {
                 take_snapshot(job);
             }
         }
     });
 }
 
-void DataPath::take_snapshot(Job& job) const {
-    const isa::Description& description = job.ticket->description;
-    if (environment_.data) {
-        environment_.data->prepare(*job.ticket);
+void DataPath::settle() {
+    if (policy_ != nullptr) {
+        policy_->settle(core_);
     }
-    job.snapshot = std::make_unique<Shadow>(description, environment_.spec);
+}
+
+void DataPath::take_snapshot(Job& job) {
+    const isa::Description& description = job.ticket->description;
+    settle();
+    job.snapshot = std::make_unique<Shadow>(description, spec_);
     const auto copy = [&](Space space, const isa::Region& region) {
         memory::copy_region(job.snapshot->bases()[index_of(space)], bases_[index_of(space)], region);
     };
@@ -77,7 +75,7 @@ void DataPath::take_snapshot(Job& job) const {
         copy(access.space, access.region);
     }
     if (const Space space = description.data_dependent; space != Space::None) {
-        copy(space, {0, environment_.spec.size_of(space)});
+        copy(space, {0, spec_.size_of(space)});
     }
 }
 
@@ -95,27 +93,26 @@ void DataPath::prefetch_operands(const isa::Description& description) const {
 void DataPath::execute(Job& job) {
     isa::Ticket& ticket = *job.ticket;
     isa::Description& description = ticket.description;
-    announced = &ticket;
     for (const isa::Access& access : description.accesses) {
         if (access.writes()) {
-            ports_[index_of(access.space)].leases->before_write(access.region, this);
+            ports_[index_of(access.space)].leases->before_write(access.region, this, ticket.issuer.serial);
         }
     }
-    announced = nullptr;
-    DataPolicy* policy = environment_.data.get();
     if (!job.snapshot) {
-        if (policy != nullptr && policy->take_over(ticket, bases_)) {
-            return;
+        const auto choice = policy_ != nullptr ? policy_->choose(ticket, bases_) : DataPolicy::Choice::Execute;
+        if (choice == DataPolicy::Choice::Execute) {
+            prefetch_operands(description);
+            execute::Context context(spec_, bases_, ticket.instruction, description);
+            execute::run(context);
+        } else if (choice == DataPolicy::Choice::PutOff) {
+            for (const isa::Access& access : description.accesses) {
+                ports_[index_of(access.space)].leases->put_off(*this);
+            }
         }
-        prefetch_operands(description);
-        execute::Context context(environment_.spec, bases_, ticket.instruction, description);
-        execute::run(context);
         return;
     }
-    if (policy != nullptr) {
-        policy->prepare(ticket);
-    }
-    job.snapshot->execute(environment_.spec, ticket.instruction, description);
+    settle();
+    job.snapshot->execute(spec_, ticket.instruction, description);
     for (const isa::Access& access : description.accesses) {
         if (access.writes()) {
             const std::size_t space = index_of(access.space);

@@ -1,18 +1,19 @@
 // Moves the bytes of a unit's instructions through DMI, each at its end, as if it had read at its start.
 #pragma once
 
-#include "models/core/environment.h"
+#include "models/core/data_policy.h"
 #include "models/core/shadow.h"
+#include "models/memory/leases.h"
 #include "models/memory/protocol.h"
-#include "models/memory/read_leases.h"
 #include "models/spec/fifo.h"
 
 namespace ascsim::core {
 
-class DataPath : private memory::ReadLeases::Holder {
+class DataPath : private memory::Leases::Holder {
 public:
-    DataPath(Environment& environment, memory::InitiatorSocket& socket, std::uint32_t core)
-        : environment_(environment), socket_(socket), core_(core) {}
+    // `policy` may be null.
+    DataPath(const ChipSpec& spec, memory::InitiatorSocket& socket, std::uint32_t core, DataPolicy* policy)
+        : spec_(spec), socket_(socket), core_(core), policy_(policy) {}
 
     // Whether every memory that the instruction touches grants DMI.
     bool reaches(const isa::Description& description);
@@ -26,7 +27,7 @@ public:
 private:
     struct Port {
         enum class State : std::uint8_t { Unasked, Granted, Refused } state = State::Unasked;
-        memory::ReadLeases* leases = nullptr;
+        memory::Leases* leases = nullptr;
         std::size_t slot = 0;
     };
     struct Job {
@@ -35,14 +36,16 @@ private:
     };
 
     bool reaches(Space space);
-    void bytes_will_change(const memory::ReadLeases& leases, const isa::Region& region) override;
-    void take_snapshot(Job& job) const;
+    void bytes_will_change(const memory::Leases& leases, const isa::Region& region, std::uint64_t serial) override;
+    void settle() override;
+    void take_snapshot(Job& job);
     void prefetch_operands(const isa::Description& description) const;
     void execute(Job& job);
 
-    Environment& environment_;
+    const ChipSpec& spec_;
     memory::InitiatorSocket& socket_;
     const std::uint32_t core_;
+    DataPolicy* const policy_;
     std::array<Port, kSpaces> ports_{};
     execute::Bases bases_{};
     Fifo<Job> jobs_;

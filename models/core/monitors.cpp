@@ -86,7 +86,7 @@ private:
         }
         check_request(payload);
         const auto attributes = attributes_of(payload);
-        const bool untimed = memory::burst_of(payload).request.untimed;
+        const bool untimed = memory::burst_of(payload).request.is<memory::Untimed>();
         // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the target may wait, and the reference moves on
         const sc_time called = sc_core::sc_time_stamp();
         const sc_time annotated = delay;

@@ -15,7 +15,7 @@ bool is_small_copy(const isa::Ticket& ticket) {
 
 }  // namespace
 
-isa::ByteSet& NoData::local(std::uint32_t core, Space space) {
+isa::ByteSet& UnknownBytes::local(std::uint32_t core, Space space) {
     const int owner = spec_.owner_of(core, space);
     isa::ByteSet& unknown = local_[owner < 0 ? core : static_cast<std::uint32_t>(owner)][index_of(memory_of(space))];
     if (!unknown.sized()) {
@@ -24,7 +24,7 @@ isa::ByteSet& NoData::local(std::uint32_t core, Space space) {
     return unknown;
 }
 
-bool NoData::is_unknown(std::uint32_t core, const isa::Access& access) {
+bool UnknownBytes::is_unknown(std::uint32_t core, const isa::Access& access) {
     if (access.space != Space::GM) {
         return local(core, access.space).any(access.region);
     }
@@ -37,7 +37,7 @@ bool NoData::is_unknown(std::uint32_t core, const isa::Access& access) {
     return false;
 }
 
-const isa::Access* NoData::unknown_source(const isa::Ticket& ticket) {
+const isa::Access* UnknownBytes::unknown_source(const isa::Ticket& ticket) {
     for (const isa::Access& access : ticket.description.accesses) {
         if (access.kind != isa::AccessKind::Write && is_unknown(ticket.issuer.core, access)) {
             return &access;
@@ -46,7 +46,7 @@ const isa::Access* NoData::unknown_source(const isa::Ticket& ticket) {
     return nullptr;
 }
 
-void NoData::mark_gm(isa::Interval bytes, bool unknown) {
+void UnknownBytes::mark_gm(isa::Interval bytes, bool unknown) {
     isa::Interval all = bytes;
     auto stretch = gm_.lower_bound(bytes.begin);
     for (; stretch != gm_.end() && stretch->second <= bytes.end; stretch = gm_.erase(stretch)) {
@@ -63,7 +63,11 @@ void NoData::mark_gm(isa::Interval bytes, bool unknown) {
     }
 }
 
-void NoData::stop(const isa::Ticket& ticket, const isa::Access& access, const char* use) {
+void UnknownBytes::host_copied(isa::Interval from, isa::Interval to) {
+    mark_gm(to, is_unknown(0, {{from.begin, from.end - from.begin}, Space::GM}));
+}
+
+void UnknownBytes::stop(const isa::Ticket& ticket, const isa::Access& access, const char* use) {
     isa::Fault fault{isa::Rule::Limit, ticket.issuer,
                      std::string(ticket.definition->name) + " uses " + name_of(access.space) + " " +
                          hex(access.region.base()) + " as " + use + ", but --no-data has not computed it",
@@ -72,11 +76,14 @@ void NoData::stop(const isa::Ticket& ticket, const isa::Access& access, const ch
     faults_.report(std::move(fault));
 }
 
-bool NoData::take_over(const isa::Ticket& ticket, const execute::Bases& /*bases*/) {
-    if (ticket.description.data_dependent == Space::None) {
-        return !is_small_copy(ticket);
-    }
-    // It has to execute, to publish its footprint.
+DataPolicy::Choice NoData::choose(const isa::Ticket& ticket, const execute::Bases& /*bases*/) {
+    // One whose addresses come from data has to execute, to publish its footprint.
+    const bool executes =
+        ticket.description.data_dependent == Space::None ? is_small_copy(ticket) : !unknown_.refuses_indices(ticket);
+    return executes ? Choice::Execute : Choice::Skip;
+}
+
+bool UnknownBytes::refuses_indices(const isa::Ticket& ticket) {
     const isa::Access* unknown = unknown_source(ticket);
     if (unknown != nullptr) {
         stop(ticket, *unknown, "an index");
@@ -85,7 +92,7 @@ bool NoData::take_over(const isa::Ticket& ticket, const execute::Bases& /*bases*
 }
 
 // A vector function does execute, but on unknown bytes. They must not choose its addresses or steer its code.
-void NoData::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+void UnknownBytes::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
     const isa::MicroRecord& record = *event.operation->record;
     const isa::MicroCode code = record.form.code;
     const isa::AccessClass kind = class_of(code);
@@ -119,7 +126,7 @@ void NoData::micro_operation(const isa::Ticket& function, const isa::MicroEvent&
     registers[0] = false;
 }
 
-void NoData::finished(const isa::Ticket& ticket) {
+void UnknownBytes::finished(const isa::Ticket& ticket) {
     registers_.erase(ticket.issuer.serial);
     if (ticket.definition->engine == isa::Engine::Sync) {
         return;

@@ -6,15 +6,21 @@
 
 #include "models/core/data_policy.h"
 #include "models/isa/byte_set.h"
+#include "models/isa/observer.h"
 
 namespace ascsim::core {
 
-class NoData : public DataPolicy {
+// Follows the bytes that were not computed.
+class UnknownBytes : public isa::Observer {
 public:
-    NoData(const ChipSpec& spec, isa::FaultLog& faults) : spec_(spec), faults_(faults), local_(spec.core_count()) {}
+    UnknownBytes(const ChipSpec& spec, isa::FaultLog& faults)
+        : spec_(spec), faults_(faults), local_(spec.core_count()) {}
 
-    bool take_over(const isa::Ticket& ticket, const execute::Bases& bases) override;
+    // Stops the run if the instruction would take its addresses from unknown bytes.
+    bool refuses_indices(const isa::Ticket& ticket);
+
     void host_wrote(isa::Interval bytes) override { mark_gm(bytes, false); }
+    void host_copied(isa::Interval from, isa::Interval to) override;
     void gm_freed(isa::Interval bytes) override { mark_gm(bytes, false); }
     void finished(const isa::Ticket& ticket) override;
     void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
@@ -31,6 +37,16 @@ private:
     std::vector<std::array<isa::ByteSet, kSpaces>> local_;
     std::map<std::uint64_t, std::vector<bool>> registers_;  // the unknown ones of each running vector function
     std::map<std::uint64_t, std::uint64_t> gm_;             // the beginnings of unknown stretches, by their ends
+};
+
+class NoData : public DataPolicy {
+public:
+    explicit NoData(UnknownBytes& unknown) : unknown_(unknown) {}
+
+    Choice choose(const isa::Ticket& ticket, const execute::Bases& bases) override;
+
+private:
+    UnknownBytes& unknown_;
 };
 
 }  // namespace ascsim::core

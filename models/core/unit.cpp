@@ -1,20 +1,46 @@
 #include "models/core/unit.h"
 
-#include "models/core/cube_unit.h"
-#include "models/core/vector_unit.h"
+#include "models/core/cube/cube.h"
+#include "models/core/fixpipe/fixpipe.h"
+#include "models/core/mte/mte.h"
+#include "models/core/vector/vector.h"
+#include "models/isa/families/vector_function.h"
 
 namespace ascsim::core {
+namespace {
 
-std::unique_ptr<Unit> make_model_unit(const UnitSlot& slot) {
+template <typename Model>
+std::unique_ptr<Unit> make(const UnitSlot& slot, DataPolicy* policy) {
+    return std::make_unique<Model>(slot.name, slot, typename Model::Config(slot.environment.spec), policy);
+}
+
+std::unique_ptr<Unit> make_for_pipe(const UnitSlot& slot, DataPolicy* policy) {
     switch (slot.pipe) {
         case Pipe::V:
-            return std::make_unique<VectorUnit>(slot.name, slot);
+            return make<Vector>(slot, policy);
         case Pipe::M:
-            return std::make_unique<CubeUnit>(slot.name, slot);
-        // The MTEs and the FixPipe differ only in the paths that the platform gives them.
+            return make<Cube>(slot, policy);
+        case Pipe::FIX:
+            return make<FixPipe>(slot, policy);
         default:
-            return std::make_unique<ModelUnit>(slot.name, slot);
+            return make<Mte>(slot, policy);
     }
+}
+
+}  // namespace
+
+bool is_plain(const isa::Ticket& ticket) {
+    const isa::Description& description = ticket.description;
+    return ticket.instruction.opcode != isa::kVectorFunction && description.data_dependent == Space::None &&
+           std::none_of(description.accesses.begin(), description.accesses.end(), [](const isa::Access& access) {
+               return access.kind == isa::AccessKind::Atomic || (access.flags & isa::Access::kUnitFlag) != 0;
+           });
+}
+
+std::unique_ptr<Unit> make_model_unit(const UnitSlot& slot) { return make_for_pipe(slot, nullptr); }
+
+UnitFactory model_units(std::shared_ptr<DataPolicy> policy) {
+    return [policy = std::move(policy)](const UnitSlot& slot) { return make_for_pipe(slot, policy.get()); };
 }
 
 const char* unit_name(Pipe pipe) {

@@ -1,4 +1,5 @@
 // Global memory as an AXI4 subordinate, with the rules that a manager must keep. Responses come in order.
+#include <algorithm>
 #include <array>
 #include <deque>
 
@@ -102,6 +103,7 @@ public:
         }
         return done;
     }
+    const std::vector<capi::Extent>& places() const { return places_; }
     const std::uint8_t* data() const { return bytes_.data(); }
     void clear() {
         places_.clear();
@@ -169,6 +171,16 @@ public:
 
     bool quiet() const override { return outstanding_ == 0 && early_.empty() && !aw_.waiting() && !w_.waiting(); }
 
+    bool awaits_response(const isa::Region& bytes) const override {
+        const auto touch = [&](const std::vector<capi::Extent>& places) {
+            return std::any_of(places.begin(), places.end(), [&](const capi::Extent& place) {
+                return isa::find_overlap(bytes, {place.address, place.bytes}).has_value();
+            });
+        };
+        return touch(runs_.places()) || std::any_of(responses_.begin(), responses_.end(),
+                                                    [&](const Response& response) { return touch(response.places); });
+    }
+
 private:
     struct Beat {
         std::array<std::uint8_t, kMaxDataBits / 8> data;
@@ -178,6 +190,7 @@ private:
     struct Response {
         std::uint64_t id;
         Cycle due;
+        std::vector<capi::Extent> places;
     };
 
     void take(const std::uint8_t* data, const std::uint8_t* strobe, bool last, Cycle cycle, Memories& memories) {
@@ -197,7 +210,7 @@ private:
             std::memcpy(runs_.append(place), data + first, count);
         });
         if (last) {
-            responses_.push_back({burst.id, runs_.transfer(true, memories, cycle)});
+            responses_.push_back({burst.id, runs_.transfer(true, memories, cycle), runs_.places()});
             runs_.clear();
             bursts_.pop_front();
             beat_ = 0;

@@ -17,7 +17,7 @@ bool overlap(const capi::Extent& a, const capi::Extent& b) {
 // Sends `transaction_` as prepared.
 Cycle Bus::send(Cycle cycle) {
     const memory::Burst::Request& request = transaction_.burst.request;
-    sc_core::sc_time delay = request.untimed ? sc_core::SC_ZERO_TIME : environment_.clock.delay_to(cycle);
+    sc_core::sc_time delay = request.is<memory::Untimed>() ? sc_core::SC_ZERO_TIME : environment_.clock.delay_to(cycle);
     socket_->b_transport(transaction_.payload, delay);
     if (!transaction_.payload.is_response_ok()) {
         throw Violation(Violation::Kind::Footprint,
@@ -25,18 +25,18 @@ Cycle Bus::send(Cycle cycle) {
                             " " + hex(request.region.base()) + ", and that memory answers " +
                             transaction_.payload.get_response_string());
     }
-    return request.untimed ? cycle : environment_.clock.cycle_of(delay);
+    return request.is<memory::Untimed>() ? cycle : environment_.clock.cycle_of(delay);
 }
 
 void Bus::move(bool writes, const capi::Extent& place, std::uint8_t* data) {
-    transaction_.prepare(writes, place.space, {place.address, place.bytes}, data, core_).untimed = true;
+    transaction_.prepare(writes, place.space, {place.address, place.bytes}, data, core_, memory::Untimed{});
     send(0);
 }
 
 Cycle Bus::transfer_burst(bool writes, const capi::Extent& place, std::uint8_t* data, Cycle cycle,
                           const isa::Instruction& instruction) {
-    auto& request = transaction_.prepare(writes, place.space, {place.address, place.bytes}, data, core_);
-    request.bypass_l2 = (instruction.operands[writes ? 0 : 1].flags & isa::Operand::kBypassL2) != 0;
+    const memory::Transfer transfer{(instruction.operands[writes ? 0 : 1].flags & isa::Operand::kBypassL2) != 0};
+    auto& request = transaction_.prepare(writes, place.space, {place.address, place.bytes}, data, core_, transfer);
     request.mode = writes ? instruction.mode : isa::Mode{};
     return send(cycle);
 }

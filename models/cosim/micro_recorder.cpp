@@ -29,7 +29,7 @@ void MicroRecorder::begin(Core& core, const isa::Issuer& function) const {
     for (const Space space : {Space::UB, Space::SPR}) {
         const std::uint64_t bytes = spec_.size_of(space);
         memory::Transaction transaction;
-        transaction.prepare(false, space, {0, bytes}, core.copy->at(space, 0, bytes), function.core).untimed = true;
+        transaction.prepare(false, space, {0, bytes}, core.copy->at(space, 0, bytes), function.core, memory::Untimed{});
         sc_core::sc_time delay;
         (*core.memory)->b_transport(transaction.payload, delay);
     }

@@ -65,6 +65,8 @@ public:
     virtual Activity sample(Cycle cycle, Memories& memories) = 0;
     // Whether nothing is offered or outstanding.
     virtual bool quiet() const = 0;
+    // Whether some of these bytes have crossed the pins, but have had no response yet.
+    virtual bool awaits_response(const isa::Region& /*bytes*/) const { return false; }
 
     const std::string name;
     const Space space;

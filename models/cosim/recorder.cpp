@@ -35,7 +35,6 @@ tlm::tlm_sync_enum Recorder::nb_transport_bw(tlm::tlm_generic_payload& payload, 
                                              sc_core::sc_time& delay) {
     if (phase == tlm::BEGIN_RESP) {
         if (oldest_ && !running_.front()->description.refused()) {
-            Reference::await_bytes(environment_, *running_.front());
             oldest_->reread_flagged_sources(memory);
             recording_.writer.add(oldest_->record(*running_.front()));
         } else if (running_.front()->instruction.opcode != isa::kVectorFunction) {

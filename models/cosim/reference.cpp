@@ -1,7 +1,6 @@
 #include "models/cosim/reference.h"
 
 #include "models/capi/extents.h"
-#include "models/core/data_policy.h"
 
 namespace ascsim::cosim {
 namespace {
@@ -37,12 +36,6 @@ bool Reference::covers(const isa::Ticket& ticket) {
             std::any_of(description.accesses.begin(), description.accesses.end(), std::mem_fn(&isa::Access::writes)));
 }
 
-void Reference::await_bytes(const core::Environment& environment, const isa::Ticket& ticket) {
-    if (environment.data) {
-        environment.data->prepare(ticket);
-    }
-}
-
 template <typename Visit>
 void Reference::for_each_region(Visit visit) const {
     for (const isa::Access& access : description_.accesses) {
@@ -59,13 +52,12 @@ Reference::Reference(const core::Environment& environment, const isa::Ticket& ti
       description_(ticket.description),
       core_(ticket.issuer.core),
       before_(description_, spec_) {
-    await_bytes(environment, ticket);
     for_each_region([&](Space space, const isa::Region& region) { read(memory, space, region); });
 }
 
 void Reference::read(memory::InitiatorSocket& memory, Space space, const isa::Region& region) const {
     memory::Transaction transaction;
-    transaction.prepare(false, space, region, before_.at(space, region.base()), core_).untimed = true;
+    transaction.prepare(false, space, region, before_.at(space, region.base()), core_, memory::Untimed{});
     sc_core::sc_time delay;
     memory->b_transport(transaction.payload, delay);
 }

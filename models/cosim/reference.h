@@ -16,9 +16,6 @@ public:
     // Whether the command has an effect, and one that a copy of its bytes can reproduce.
     static bool covers(const isa::Ticket& ticket);
 
-    // Waits for the host threads that compute any of the command's bytes.
-    static void await_bytes(const core::Environment& environment, const isa::Ticket& ticket);
-
     // Copies the bytes now, in no simulated time.
     Reference(const core::Environment& environment, const isa::Ticket& ticket, memory::InitiatorSocket& memory);
 

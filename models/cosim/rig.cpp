@@ -77,8 +77,12 @@ bool Rig::supports(const capi::CommandBytes& command, const isa::Description& de
 void Rig::offer(const capi::CommandBytes& command, const isa::Description& description) {
     std::copy(command.begin(), command.end(), command_.data());
     offering_ = true;
+    std::vector<isa::Access>& writes = writes_.emplace_back();
     for (const isa::Access& access : description.accesses) {
         footprint_bytes_ += access.region.bytes();
+        if (access.writes()) {
+            writes.push_back(access);
+        }
     }
     if (description.data_dependent != Space::None) {
         footprint_bytes_ += description.work.repeats * 256;
@@ -148,16 +152,20 @@ void Rig::finish_command() {
     if (in_flight_ == 0) {
         throw Violation(Violation::Kind::Protocol, "raises done with no command in flight");
     }
-    if (--in_flight_ != 0) {
-        return;
-    }
+    --in_flight_;
+    const std::vector<isa::Access> writes = std::move(writes_.front());
+    writes_.pop_front();
     for (const auto& port : ports_) {
-        if (!port->quiet()) {
+        // With other commands in flight, a transfer belongs to the one whose bytes it writes.
+        const auto is_open = [&](const isa::Access& access) {
+            return access.space == port->space && port->awaits_response(access.region);
+        };
+        if (in_flight_ == 0 ? !port->quiet() : std::any_of(writes.begin(), writes.end(), is_open)) {
             throw Violation(Violation::Kind::Protocol,
                             "raises done while a transfer on " + port->name + " is outstanding");
         }
     }
-    if (!offering_) {
+    if (!busy()) {
         transfer_cycles_ = footprint_bytes_ = 0;
     }
 }

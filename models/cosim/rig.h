@@ -1,6 +1,8 @@
 // One instance of an RTL unit with its clock, its command port and its memory ports. It knows nothing of SystemC.
 #pragma once
 
+#include <deque>
+
 #include "models/capi/command_format.h"
 #include "models/cosim/port.h"
 
@@ -52,7 +54,8 @@ private:
     bool offering_ = false;
     bool wanted_command_ = false;
     std::size_t in_flight_ = 0;
-    std::uint64_t time_ = 0;  // half cycles
+    std::deque<std::vector<isa::Access>> writes_;  // of each command in flight or on offer
+    std::uint64_t time_ = 0;                       // half cycles
     std::uint64_t next_dump_ = 0;
     Cycle silent_cycles_ = 0;
     std::uint64_t transfer_cycles_ = 0;  // since the unit was last idle

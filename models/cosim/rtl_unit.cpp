@@ -19,12 +19,6 @@ bool has_unit_flags(const isa::Ticket& ticket) {
                        [](const isa::Access& access) { return (access.flags & isa::Access::kUnitFlag) != 0; });
 }
 
-// Whether the adapter must know which command each transfer belongs to.
-bool runs_alone(const isa::Ticket& ticket) {
-    return ticket.instruction.mode.atomic != isa::AtomicOp::None || ticket.description.data_dependent != Space::None ||
-           has_unit_flags(ticket);
-}
-
 bool depends(const isa::Description& later, const isa::Description& earlier) {
     for (const isa::Access& a : later.accesses) {
         for (const isa::Access& b : earlier.accesses) {
@@ -118,9 +112,11 @@ bool RtlUnit::is_for_rtl(const isa::Ticket& ticket) {
 }
 
 bool RtlUnit::can_overlap(const isa::Ticket& ticket) const {
-    return !runs_alone(ticket) && std::none_of(jobs_.begin(), jobs_.end(), [&](const Job& job) {
-        return runs_alone(job.command->ticket) || depends(ticket.description, job.command->ticket.description);
-    });
+    // For any other, the adapter must know which command each transfer belongs to.
+    return core::is_plain(ticket) && std::none_of(jobs_.begin(), jobs_.end(), [&](const Job& job) {
+               return !core::is_plain(job.command->ticket) ||
+                      depends(ticket.description, job.command->ticket.description);
+           });
 }
 
 void RtlUnit::sleep_until(Cycle cycle) {
@@ -168,9 +164,9 @@ void RtlUnit::pass_unit_flags(const isa::Ticket& ticket, std::uint8_t flags) {
     for (const isa::Access& access : ticket.description.accesses) {
         if ((access.flags & flags) != 0 && access.writes() == produces) {
             memory::Transaction transaction;
-            auto& request = transaction.prepare(produces, access.space, access.region, nullptr, core_);
-            request.unit_flag = flags == isa::Access::kUnitFlagFlip ? flags : std::uint8_t{isa::Access::kUnitFlagKeep};
-            request.produces = produces;
+            using Action = memory::UnitFlags::Action;
+            transaction.prepare(produces, access.space, access.region, nullptr, core_,
+                                memory::UnitFlags{flags == isa::Access::kUnitFlagFlip ? Action::Flip : Action::Keep});
             sc_core::sc_time delay;
             memory->b_transport(transaction.payload, delay);
             sleep_until(environment_.clock.cycle_of(delay));
@@ -186,7 +182,6 @@ bool RtlUnit::offer_next() {
         pass_unit_flags(ticket, isa::Access::kUnitFlag);
         ticket.stalls.unit_flag = environment_.clock.now() - arrival;
     }
-    Reference::await_bytes(environment_, ticket);
     std::unique_ptr<Reference> reference;
     if (replacement_.lockstep || ticket.description.data_dependent != Space::None) {
         reference = std::make_unique<Reference>(environment_, ticket, memory);
@@ -245,9 +240,6 @@ void RtlUnit::finish_oldest() {
     jobs_.pop_front();
     pass_unit_flags(command.ticket, isa::Access::kUnitFlagFlip);
     ++replacement_.rtl_commands[command.ticket.definition->name];
-    if (command.ticket.description.work.to == Space::GM) {
-        environment_.activity.note_write();
-    }
     core::respond(commands, command, tlm::BEGIN_RESP);
 }
 

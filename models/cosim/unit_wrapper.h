@@ -8,7 +8,7 @@ namespace ascsim::cosim {
 class UnitWrapper : public core::Unit, public core::CommandTarget, public core::CommandInitiator {
 protected:
     UnitWrapper(const sc_core::sc_module_name& name, const core::UnitSlot& slot, const core::UnitFactory& make_inner)
-        : Unit(name), inner_(make_inner({"inner", slot.environment, slot.core, slot.pipe})) {
+        : Unit(name, Takes::AllInstructions), inner_(make_inner({"inner", slot.environment, slot.core, slot.pipe})) {
         commands.bind(*this);
         to_inner_.bind(*this);
         to_inner_.bind(inner_->commands);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/spec/bank_map.h"
+
 namespace ascsim::isa {
 namespace {
 
@@ -39,13 +41,11 @@ Cycle BankModel::repeat_cycles(const std::vector<Stream>& streams, std::uint64_t
         for (unsigned block = 0; block < 8; ++block) {
             for (std::uint64_t byte = 0; ((stream.blocks >> block) & 1U) != 0 && byte < 32 && count < kMaxRows;
                  byte += spec_.row_bytes) {
-                const std::uint64_t address = base + std::uint64_t{block} * stream.block_stride + byte;
-                const std::uint64_t row = address / spec_.row_bytes;
+                const BankAddress at = bank_address(spec_, base + std::uint64_t{block} * stream.block_stride + byte);
                 // Accesses to one row merge.
                 if (std::none_of(uses, uses + count,
-                                 [&](const Use& use) { return use.row == row && use.writes == stream.writes; })) {
-                    uses[count++] = {row, row % spec_.bank_groups,
-                                     address / spec_.bank_interleave_bytes % spec_.banks_per_group, stream.writes};
+                                 [&](const Use& use) { return use.row == at.row && use.writes == stream.writes; })) {
+                    uses[count++] = {at.row, at.group, at.bank, stream.writes};
                 }
             }
         }

@@ -68,6 +68,13 @@ void check_route(const ChipSpec& spec, Description& description) {
                            std::string("needs a path from ") + name_of(work.from) + " to " + name_of(work.to) +
                                ", which " + spec.name + " lacks",
                            "move the data through a memory that has both paths, such as GM");
+    } else if (description.pipe != Pipe::FIX && work.from == Space::L0C &&
+               std::any_of(description.accesses.begin(), description.accesses.end(),
+                           [](const Access& access) { return (access.flags & Access::kUnitFlag) != 0; })) {
+        description.refuse(Rule::Unsupported,
+                           std::string("uses unit flags, which only the FixPipe follows, but this path runs on ") +
+                               name_of(description.pipe),
+                           "set the path's pipe to FIX, or order the copy with flags");
     }
 }
 

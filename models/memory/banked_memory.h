@@ -6,6 +6,8 @@
 #include "models/isa/observer.h"
 #include "models/memory/clock.h"
 #include "models/memory/storage.h"
+#include "models/memory/unit_flag_table.h"
+#include "models/spec/bank_map.h"
 
 namespace ascsim::memory {
 
@@ -20,11 +22,7 @@ public:
     void reset_unit_flags() { unit_flags_.clear(); }
 
 private:
-    struct UnitFlag {
-        bool full = false;
-        Cycle since = 0;
-    };
-    struct Inflow {
+    struct Arriving {
         std::uint64_t bank = 0;
         Cycle begin = 0;
         Cycle end = 0;
@@ -36,11 +34,8 @@ private:
     bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
         return storage_.grant(payload, dmi);
     }
-    Cycle pass_unit_flags(const Burst::Request& request, Cycle arrival);
-    std::uint64_t bank_of(const isa::Region& region) const {
-        return region.base() / spec_.bank_interleave_bytes % spec_.banks_per_group;
-    }
-    Cycle take_inflow(const Burst::Request& request, Cycle arrival);
+    std::uint64_t bank_of(const isa::Region& region) const { return bank_address(spec_, region.base()).bank; }
+    Cycle take_inflow(const isa::Region& region, const Inflow& inflow, Cycle arrival);
 
     const MemorySpec spec_;
     const Space space_;
@@ -50,9 +45,8 @@ private:
     Storage storage_;
     isa::BankModel banks_;
     Cycle free_at_[2] = {};  // reads, writes
-    Inflow inflow_;
-    std::vector<UnitFlag> unit_flags_;
-    sc_core::sc_event unit_flag_changed_;
+    Arriving inflow_;
+    UnitFlagTable unit_flags_;
 };
 
 }  // namespace ascsim::memory

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "models/memory/leases.h"
 #include "models/memory/protocol.h"
-#include "models/memory/read_leases.h"
 
 namespace ascsim::memory {
 
@@ -12,6 +13,9 @@ namespace ascsim::memory {
 // Each run of a burst becomes a blocking read or write without extension or byte enables. The runs of a burst
 // arrive together, and the burst is done when the last is. The target may wait, and needs neither DMI nor debug
 // transport.
+//
+// The target's DMI is used here and not passed on. A write-back or an atomic reads old bytes and writes them again,
+// and a write that went round the adapter while the target waited would be lost.
 class BaseProtocolBridge : public sc_core::sc_module, public Target, public tlm::tlm_bw_transport_if<> {
 public:
     struct Config {
@@ -22,6 +26,7 @@ public:
     TargetSocket in{"in"};
 
 protected:
+    SC_HAS_PROCESS(BaseProtocolBridge);
     // GM has the platform's hbm.size_bytes. Throws UsageError.
     BaseProtocolBridge(const sc_core::sc_module_name& name, const ChipSpec& spec, const Config& config);
 
@@ -37,19 +42,25 @@ private:
     virtual tlm::tlm_fw_transport_if<>& target() = 0;
 
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
-    bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override;
+    unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
 
-    tlm::tlm_response_status move(Walk& walk, const Burst::Request& request, bool writes, isa::Interval piece,
-                                  std::uint8_t* data);
+    void fill(tlm::tlm_generic_payload& payload, bool writes, isa::Interval piece, std::uint8_t* data) const;
+    std::uint8_t* direct_bytes();
+    bool move_unseen(tlm::tlm_generic_payload& payload, bool writes, isa::Interval piece, std::uint8_t* data);
     tlm::tlm_response_status send(Walk& walk, bool writes, bool timed, isa::Interval piece, std::uint8_t* data);
+    tlm::tlm_response_status read(Walk& walk, const Burst::Request& request, isa::Interval piece, std::uint8_t* data);
+    tlm::tlm_response_status write(Walk& walk, const Burst::Request& request, isa::Interval piece, std::uint8_t* data);
+    void wake_pollers();
 
     const Config config_;
     const std::uint64_t size_;
-    ReadLeases leases_;
-    sc_core::sc_mutex writing_;  // keeps a read-modify-write whole when the target waits
+    std::optional<std::uint8_t*> direct_;  // GM address 0, or null if the target refuses; empty until it is asked
+    std::vector<isa::Interval> writing_;   // under way; a write that overlaps one waits for it
+    sc_core::sc_event written_;
+    WriteSignal writes_;
     std::vector<std::unique_ptr<Walk>> pool_;
 };
 

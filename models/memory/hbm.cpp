@@ -22,7 +22,7 @@ Channel& Hbm::channel_of(std::uint64_t stripe) {
 
 void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
     const Burst::Request& request = burst_of(payload).request;
-    if (!storage_.serve(payload) || request.untimed) {
+    if (!storage_.serve(payload)) {
         return;
     }
     const Cycle now = clock_.now();
@@ -50,11 +50,7 @@ void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay
             piece.begin = end;
         }
     };
-    if (request.pieces != nullptr) {
-        std::for_each(request.pieces->begin(), request.pieces->end(), add);
-    } else {
-        request.region.for_each_run(add);
-    }
+    request.for_each_run(add);
     end_visit();
     // A write is posted: it is done once the channels have taken it.
     delay = clock_.delay_to(done + (payload.is_read() ? spec_.latency_cycles : 0));

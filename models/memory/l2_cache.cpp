@@ -111,8 +111,8 @@ void L2Cache::look_up(const Piece& piece, bool bypass, Lookup& lookup) {
     }
 }
 
-// The fills, or the write-backs, of one burst go as one transaction of their total size, from the first one's address.
-Cycle L2Cache::reach_memory(bool writes, Lookup& lookup) {
+// The fills, or the write-backs, of one burst go as one transaction. If it fails, so does the burst.
+Cycle L2Cache::reach_memory(bool writes, Lookup& lookup, tlm::tlm_generic_payload& cause) {
     const std::vector<isa::Interval>& pieces = writes ? lookup.writes : lookup.reads;
     if (pieces.empty()) {
         return 0;
@@ -121,11 +121,14 @@ Cycle L2Cache::reach_memory(bool writes, Lookup& lookup) {
     for (const isa::Interval& piece : pieces) {
         total += piece.end - piece.begin;
     }
-    const std::uint64_t bytes = std::min(total, memory_bytes_);
-    const isa::Region region(std::min(pieces.front().begin, memory_bytes_ - bytes), bytes);
-    lookup.access.prepare(writes, Space::GM, region, nullptr, lookup.traffic.core).pieces = &pieces;
+    const isa::Interval first = pieces.front();
+    const isa::Region region(first.begin, std::min(first.end, memory_bytes_) - first.begin);
+    lookup.access.prepare(writes, Space::GM, region, nullptr, lookup.traffic.core, Lines{&pieces});
     sc_core::sc_time delay = clock_.delay_to(lookup.traffic.begin);
     out->b_transport(lookup.access.payload, delay);
+    if (!lookup.access.payload.is_response_ok()) {
+        cause.set_response_status(lookup.access.payload.get_response_status());
+    }
     return clock_.cycle_of(delay);
 }
 
@@ -133,11 +136,16 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     Burst& burst = burst_of(payload);
     Burst::Request& request = burst.request;
     const Cycle arrival = clock_.cycle_of(delay);
-    const bool untimed = std::exchange(request.untimed, true);
+    if (request.is<Untimed>() || request.is<Watch>()) {
+        out->b_transport(payload, delay);
+        return;
+    }
+    // The bytes move at once, and the lines decide the time.
+    const Message message = std::exchange(request.message, Untimed{});
     sc_core::sc_time ignored;
     out->b_transport(payload, ignored);
-    request.untimed = untimed;
-    if (untimed || !payload.is_response_ok()) {
+    request.message = message;
+    if (!payload.is_response_ok()) {
         return;
     }
 
@@ -168,11 +176,12 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     if (!pending.empty()) {
         locate(pending, lookup->pieces.emplace_back());
     }
+    const auto* transfer = request.as<Transfer>();
     for (const Piece& piece : lookup->pieces) {
-        look_up(piece, request.bypass_l2, *lookup);
+        look_up(piece, transfer != nullptr && transfer->bypass_l2, *lookup);
     }
-    const Cycle evicted = reach_memory(true, *lookup);
-    const Cycle filled = reach_memory(false, *lookup);
+    const Cycle evicted = reach_memory(true, *lookup, payload);
+    const Cycle filled = reach_memory(false, *lookup, payload);
     for (Line* line : lookup->filling) {
         line->ready = filled;
     }

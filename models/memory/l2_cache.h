@@ -51,6 +51,7 @@ private:
     bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
         return out->get_direct_mem_ptr(payload, dmi);
     }
+    unsigned transport_dbg(tlm::tlm_generic_payload& payload) override { return out->transport_dbg(payload); }
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
 
     Line& line_at(std::uint64_t set, std::uint64_t way);
@@ -58,7 +59,7 @@ private:
     void locate(isa::Interval bytes, Piece& piece);
     void take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup);
     void look_up(const Piece& piece, bool bypass, Lookup& lookup);
-    Cycle reach_memory(bool writes, Lookup& lookup);
+    Cycle reach_memory(bool writes, Lookup& lookup, tlm::tlm_generic_payload& cause);
 
     const ChipSpec::L2 spec_;
     const std::uint64_t memory_bytes_;

@@ -9,7 +9,7 @@ Transaction::Transaction() { payload.set_extension(&burst); }
 Transaction::~Transaction() { payload.clear_extension(&burst); }
 
 Burst::Request& Transaction::prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data,
-                                     std::uint32_t core) {
+                                     std::uint32_t core, const Message& message) {
     const auto length = static_cast<unsigned>(region.span());
     payload.set_command(writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
     payload.set_address(region.base());
@@ -18,10 +18,9 @@ Burst::Request& Transaction::prepare(bool writes, Space space, const isa::Region
     payload.set_streaming_width(length);
     payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
     // By member, since a copy of a fresh temporary stalls the host's CPU.
-    static const Burst::Request blank;
-    const isa::Region wanted = region;  // it may be the last request's own
-    burst.request = blank;
-    burst.request.region = wanted;
+    burst.request.region = region;
+    burst.request.mode = {};
+    burst.request.message = message;
     burst.request.space = space;
     burst.request.core = core;
     burst.response = {};
@@ -48,11 +47,12 @@ tlm::tlm_sync_enum Target::nb_transport_fw(tlm::tlm_generic_payload& payload, tl
 }
 
 unsigned Target::transport_dbg(tlm::tlm_generic_payload& payload) {
+    if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) {
+        return 0;
+    }
     Transaction access;
-    access
-        .prepare(payload.is_write(), Space::GM, {payload.get_address(), payload.get_data_length()},
-                 payload.get_data_ptr(), 0)
-        .untimed = true;
+    access.prepare(payload.is_write(), Space::GM, {payload.get_address(), payload.get_data_length()},
+                   payload.get_data_ptr(), 0, Untimed{});
     sc_core::sc_time delay;
     b_transport(access.payload, delay);
     return access.payload.is_response_ok() ? payload.get_data_length() : 0;

@@ -1,15 +1,16 @@
 // The protocol between units and memories: blocking transport of a generic payload with a mandatory Burst.
 #pragma once
 
+#include <algorithm>
 #include <systemc>
 #include <tlm>
-#include <vector>
 
-#include "models/isa/description.h"
+#include "models/memory/messages.h"
 
 namespace ascsim::memory {
 
-class ReadLeases;
+class Leases;
+class WriteSignal;
 
 // Its own traits, because a target that ignored the extension would move the wrong bytes.
 struct MemoryProtocol {
@@ -24,28 +25,34 @@ struct Burst : tlm::tlm_extension<Burst> {
         isa::Region region;
         Space space = Space::GM;
         std::uint32_t core = 0;
-        bool untimed = false;  // moves bytes only
-        bool bypass_l2 = false;
         isa::Mode mode;  // a write combines with memory if this is atomic
-        // A vector instruction's operands meet in the banks: its first transaction carries all their streams
-        // and takes the time, and the others are untimed.
-        const std::vector<isa::Stream>* streams = nullptr;
-        std::uint64_t repeats = 0;
-        // With Access's unit-flag bits, L0C holds the transaction until its blocks are ready.
-        std::uint8_t unit_flag = 0;
-        bool produces = false;  // it is the cube's
-        Cycle duration = 0;     // how long the unit takes over the region
-        Cycle latency = 0;
-        // One burst of a transfer from GM, which reaches a local memory over `duration`. It moves no bytes.
-        bool inflow = false;
-        // L2 asks for the lines of one burst together. The region then has their total size, and these are they.
-        const std::vector<isa::Interval>* pieces = nullptr;
+        Message message;
+
+        template <typename Kind>
+        bool is() const {
+            return std::holds_alternative<Kind>(message);
+        }
+        // Null for a message of another kind.
+        template <typename Kind>
+        const Kind* as() const {
+            return std::get_if<Kind>(&message);
+        }
+        // The bytes that it is about: the region's runs, or all of L2's lines.
+        template <typename Visit>
+        void for_each_run(Visit visit) const {
+            if (const auto* lines = as<Lines>()) {
+                std::for_each(lines->bytes->begin(), lines->bytes->end(), visit);
+            } else {
+                region.for_each_run(visit);
+            }
+        }
     } request;
 
     struct Response {
-        Cycle stall = 0;               // the part of the delay that an idle memory, or an L2 hit, would not have
-        ReadLeases* leases = nullptr;  // granted with DMI
-        Cycle collisions = 0;          // a read and an inflow met in a bank, and the unit loses this long
+        Cycle stall = 0;                // the part of the delay that an idle memory, or an L2 hit, would not have
+        Leases* leases = nullptr;       // granted with DMI
+        Cycle collisions = 0;           // a read and an inflow met in a bank, and the unit loses this long
+        WriteSignal* writes = nullptr;  // answers a Watch
     } response;
 
     tlm::tlm_extension_base* clone() const override { return new Burst(*this); }
@@ -66,9 +73,9 @@ public:
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;
 
-    // Starts a new request; the caller then adds to it what it needs.
-    Burst::Request& prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data,
-                            std::uint32_t core);
+    // Starts a new request. The caller may then give it an atomic mode.
+    Burst::Request& prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data, std::uint32_t core,
+                            const Message& message = Transfer{});
 
     tlm::tlm_generic_payload payload;
     Burst burst;

@@ -14,6 +14,9 @@ ScalarCache::ScalarCache(const sc_core::sc_module_name& name, const ChipSpec::Sc
 bool ScalarCache::exchange(Line& line, bool writes, std::uint32_t core, sc_core::sc_time& delay) {
     refill_.prepare(writes, Space::GM, {line.address, line.bytes.size()}, line.bytes.data(), core);
     out->b_transport(refill_.payload, delay);
+    if (!refill_.payload.is_response_ok()) {
+        status_ = refill_.payload.get_response_status();
+    }
     return refill_.payload.is_response_ok();
 }
 
@@ -61,9 +64,10 @@ void ScalarCache::flush(isa::Interval bytes, std::uint32_t core, sc_core::sc_tim
 void ScalarCache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
     const Burst::Request& request = burst_of(payload).request;
     const isa::Interval bytes = request.region.hull();
-    payload.set_response_status(tlm::TLM_OK_RESPONSE);
-    if (payload.get_command() == tlm::TLM_IGNORE_COMMAND) {
+    status_ = tlm::TLM_OK_RESPONSE;
+    if (request.is<Flush>()) {
         flush(bytes, request.core, delay);
+        payload.set_response_status(status_);
         return;
     }
     for (std::uint64_t at = bytes.begin; at < bytes.end;) {
@@ -71,8 +75,7 @@ void ScalarCache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_tim
         const std::uint64_t length = std::min(spec_.cache_line_bytes - offset, bytes.end - at);
         Line* line = fetch(at - offset, request.core, delay);
         if (line == nullptr) {
-            payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
-            return;
+            break;
         }
         std::uint8_t* data = payload.get_data_ptr() + (at - bytes.begin);
         line->dirty = line->dirty || payload.is_write();
@@ -80,6 +83,7 @@ void ScalarCache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_tim
                     length);
         at += length;
     }
+    payload.set_response_status(status_);
     delay += clock_.duration(spec_.cache_hit_cycles);
 }
 

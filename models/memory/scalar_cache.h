@@ -11,7 +11,7 @@ namespace ascsim::memory {
 
 class ScalarCache : public sc_core::sc_module, public Target, public Initiator {
 public:
-    // A read or write goes through the cache. TLM_IGNORE_COMMAND writes back and drops the lines of its region.
+    // A read or write goes through the cache. It fails if a fill or a write-back that it causes does.
     TargetSocket in{"in"};
     InitiatorSocket out{"out"};
 
@@ -37,6 +37,7 @@ private:
     Lines lines_;
     std::unordered_map<std::uint64_t, Lines::iterator> index_;
     Transaction refill_;
+    tlm::tlm_response_status status_ = tlm::TLM_OK_RESPONSE;  // of the access under way
 };
 
 }  // namespace ascsim::memory

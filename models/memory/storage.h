@@ -1,8 +1,8 @@
 // The bytes of one memory. Pages that nothing has touched take no host memory.
 #pragma once
 
+#include "models/memory/leases.h"
 #include "models/memory/protocol.h"
-#include "models/memory/read_leases.h"
 
 namespace ascsim::memory {
 
@@ -16,7 +16,8 @@ public:
     std::uint8_t* data() const { return data_; }
     std::uint64_t size() const { return size_; }
 
-    // Checks the bounds, moves the bytes that the transaction carries and sets its response.
+    // Checks the bounds, moves the bytes that the transaction carries and sets its response. Returns whether it
+    // goes on to take time.
     bool serve(tlm::tlm_generic_payload& payload);
     bool grant(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi);
 
@@ -25,7 +26,8 @@ public:
 private:
     std::uint64_t size_;
     std::uint8_t* data_;
-    ReadLeases leases_;
+    WriteSignal writes_;
+    Leases leases_{writes_};
 };
 
 }  // namespace ascsim::memory

@@ -4,8 +4,8 @@
 #include <boost/json/object.hpp>
 #include <boost/json/value.hpp>
 
+#include "models/core/cube/threaded_cube.h"
 #include "models/core/no_data.h"
-#include "models/core/threaded_cube.h"
 #include "models/spec/text.h"
 #include "platforms/device/extension.h"
 
@@ -20,10 +20,17 @@ const OptionRegistration kOptions{{
 }};
 
 struct Skipping : Extension {
+    explicit Skipping(const RunContext& context) : unknown(context.environment.spec, context.environment.faults) {
+        context.environment.observers.attach(unknown);
+        context.make_unit = core::model_units(std::make_shared<core::NoData>(unknown));
+    }
+
     void finish(boost::json::object& report) override {
         report["no_data"] = true;
         std::fputs("ascsim: --no-data: no results were computed, so the program's own verdict means nothing\n", stderr);
     }
+
+    core::UnknownBytes unknown;
 };
 
 std::uint64_t host_cores() {
@@ -32,23 +39,15 @@ std::uint64_t host_cores() {
 }
 
 std::unique_ptr<Extension> start(const RunContext& context) {
-    core::Environment& environment = context.environment;
     const Options& options = context.options;
     const auto threads = static_cast<unsigned>(options.number("threads", host_cores(), 1, kMaxThreads));
-    // A unit that is not ours reaches the memories without asking for pending results.
-    const bool own_units = !options.has("rtl") && !options.has("record");
     if (options.has("no-data")) {
-        if (!own_units) {
-            throw UsageError("--rtl and --record need the data; leave out --no-data");
-        }
-        environment.data = std::make_shared<core::NoData>(environment.spec, environment.faults);
-    } else if (threads > 1 && own_units) {
-        environment.data = std::make_shared<core::ThreadedCube>(environment.spec, threads);
+        return std::make_unique<Skipping>(context);
     }
-    if (environment.data) {
-        environment.observers.attach(*environment.data);
+    if (threads > 1) {
+        context.make_unit = core::model_units(std::make_shared<core::ThreadedCube>(context.environment.spec, threads));
     }
-    return options.has("no-data") ? std::make_unique<Skipping>() : nullptr;
+    return nullptr;
 }
 
 const ExtensionRegistration kRegistration{15, start};

@@ -72,7 +72,7 @@ void on_stop_request(int signal) {
 }
 
 void on_crash(int signal, siginfo_t* info, void* /*context*/) {
-    const core::ScalarUnit* unit = core::ScalarUnit::current();
+    const core::Scalar* unit = core::Scalar::current();
     const isa::FunctionRun* function = isa::FunctionRun::current;
     if (unit == nullptr && function == nullptr) {
         finish_and_raise(signal);

@@ -31,23 +31,6 @@ const OptionRegistration kOptions{{
     {"break-at", "SERIAL", "raise SIGTRAP where this instruction issues, for a debugger"},
 }};
 
-std::string products_where(const std::function<bool(const ChipSpec&)>& holds) {
-    static const std::vector<ChipSpec> products = [] {
-        std::vector<ChipSpec> all;
-        for (const std::string& name : product_names()) {
-            all.push_back(load_platform(name).spec);
-        }
-        return all;
-    }();
-    std::vector<std::string> names;
-    for (const ChipSpec& product : products) {
-        if (holds(product)) {
-            names.push_back(product.name);
-        }
-    }
-    return join(names, ", ");
-}
-
 class ProgressLine {
 public:
     ~ProgressLine() {
@@ -110,8 +93,7 @@ Simulation::Simulation(Options options, const ChipSpec& spec)
       hbm_("hbm", spec, environment_.clock),
       allocator_(spec.hbm.size_bytes) {
     core::wire(chip_.gm(), hbm_.in);
-    environment_.break_at = options_.number("break-at", 0, 1);
-    environment_.products_where = products_where;
+    chip_.numbering().break_at(options_.number("break-at", 0, 1));
     environment_.faults.keep_going = options_.has("keep-going");
     environment_.faults.on_stop = [] {
         if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {

@@ -108,8 +108,8 @@ TEST_F(Adapter, StridedBurstsMoveExactlyTheirBytes) {
             }
         }
         const bool untimed = random() % 2 == 0;
-        transaction.prepare(writes, Space::GM, {base, run, {{rows, stride}}}, carries_bytes ? image.data() : nullptr, 0)
-            .untimed = untimed;
+        transaction.prepare(writes, Space::GM, {base, run, {{rows, stride}}}, carries_bytes ? image.data() : nullptr, 0,
+                            untimed ? memory::Message(memory::Untimed{}) : memory::Transfer{});
         ASSERT_EQ(send(transaction), sc_time(untimed ? 5 : 15, SC_NS));
         ASSERT_TRUE(transaction.payload.is_response_ok() && image == expected_image && foreign_.bytes == expected);
     }
@@ -235,7 +235,7 @@ TEST_F(Monitor, NamesEachBrokenRuleOfTheMemoryProtocol) {
     EXPECT_TRUE(broke("no response"));
     send(nothing, [](Payload&, sc_time& delay) { delay = sc_core::SC_ZERO_TIME; });
     EXPECT_TRUE(broke("ends before"));
-    send([](Payload& p, sc_time&) { memory::burst_of(p).request.untimed = true; },
+    send([](Payload& p, sc_time&) { memory::burst_of(p).request.message = memory::Untimed{}; },
          [](Payload&, sc_time& delay) { delay *= 2; });
     EXPECT_TRUE(broke("untimed"));
     tlm::tlm_dmi dmi;

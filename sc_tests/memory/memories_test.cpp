@@ -95,9 +95,8 @@ struct L1Test : ::testing::Test {
     }
     // 8 KiB are 32 cycles of a bank, here spread over 128.
     Cycle collisions(bool inflow, std::uint64_t address, Cycle at) {
-        auto& request = driver.transaction.prepare(inflow, Space::L1, {address, 8192}, nullptr, 0);
-        request.inflow = inflow;
-        request.duration = 128;
+        driver.transaction.prepare(inflow, Space::L1, {address, 8192}, nullptr, 0,
+                                   inflow ? memory::Message(memory::Inflow{128}) : memory::Transfer{false, 128});
         driver.send(at);
         return driver.transaction.burst.response.collisions;
     }
@@ -191,7 +190,7 @@ TEST_F(GmTest, RequestsThatWaitForOneFillTakeTurnsAfterIt) {
 
 TEST_F(GmTest, ABypassingRequestKeepsOnlyOtherCoresFromItsLine) {
     const auto read = [&](std::uint32_t core, Cycle at) {
-        driver.transaction.prepare(false, Space::GM, {0, 64}, nullptr, core).bypass_l2 = true;
+        driver.transaction.prepare(false, Space::GM, {0, 64}, nullptr, core, memory::Transfer{true});
         return driver.send(at);
     };
     read(0, 0);
@@ -217,7 +216,7 @@ TEST_F(GmTest, TheLeastRecentlyUsedLineGoesAndIsWrittenBack) {
 }
 
 TEST_F(GmTest, ABypassingReadAllocatesNothing) {
-    driver.transaction.prepare(false, Space::GM, {0, 512}, nullptr, 0).bypass_l2 = true;
+    driver.transaction.prepare(false, Space::GM, {0, 512}, nullptr, 0, memory::Transfer{true});
     driver.send();
     driver.access(false, {0, 512});
     EXPECT_EQ(last.misses, 1U);
@@ -230,8 +229,7 @@ TEST_F(GmTest, TheScalarCacheIsStaleUntilItIsFlushed) {
     hbm.storage().data()[1] = 9;
     EXPECT_EQ(scalar.access(false, {1, 1}, 0, &value), 3U);
     EXPECT_EQ(value, 0);
-    scalar.transaction.prepare(false, Space::GM, {0, 1}, nullptr, 0);
-    scalar.transaction.payload.set_command(tlm::TLM_IGNORE_COMMAND);
+    scalar.transaction.prepare(true, Space::GM, {0, 1}, nullptr, 0, memory::Flush{});
     scalar.send();
     // The whole line is written back, over what arrived meanwhile.
     EXPECT_EQ(hbm.storage().data()[0], 7);

@@ -13,7 +13,7 @@ constexpr Operand kAddressRegister = special_register(kSqueezedBytes, DataType::
 constexpr std::size_t kFunctionOperands = kMaxOperands;
 
 struct VectorFunctionParams {
-    std::uint64_t body = 0;             // names the closure, which stays on the host
+    std::uint64_t body = 0;             // unused: the closure travels beside the record, in its command
     std::uint64_t mask[2] = {};         // the memory API's mask register, for MoveMask
     bool casts_saturate_alone = false;  // CTRL[60] is clear: each Cast follows its own SatMode
     bool casts_keep_nan = false;        // CTRL[50]: a saturating Cast to fp8 leaves NaN alone

@@ -1,0 +1,154 @@
+#include "models/core/operand_port.h"
+
+#include <utility>
+
+#include "models/core/prefetch.h"
+#include "models/spec/text.h"
+
+namespace ascsim::core {
+namespace {
+
+memory::UnitFlags::Action action_of(const isa::Access& access) {
+    using Action = memory::UnitFlags::Action;
+    const unsigned bits = access.flags & isa::Access::kUnitFlag;
+    return bits == isa::Access::kUnitFlag       ? Action::ClearAll
+           : bits == isa::Access::kUnitFlagFlip ? Action::Flip
+                                                : Action::Keep;
+}
+
+}  // namespace
+
+Timing Operation::conclude() const {
+    const Cycle unhindered = start + std::max<Cycle>(1, whole_cycles(cost.startup + cost.work));
+    const Cycle banks = std::max(unhindered, banks_done + whole_cycles(cost.startup)) + collisions;
+    const Cycle released = std::max(banks, whole_cycles(next_burst));
+    ticket.stalls.bank += banks - unhindered;
+    return {released, std::max(released, whole_cycles(gm_done)) + cost.latency};
+}
+
+OperandPort::OperandPort(const UnitSlot& slot, memory::InitiatorSocket& socket, DataPolicy* policy)
+    : environment_(slot.environment),
+      socket_(socket),
+      core_(slot.core),
+      rank_(rank_of(slot.core, slot.pipe)),
+      data_path_(environment_.spec, socket, core_, policy) {
+    socket.bind(*this);
+}
+
+void OperandPort::invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64 /*end*/) {
+    data_path_.end_all();
+    data_path_.forget_grants();
+}
+
+void OperandPort::sleep_until(Cycle cycle) {
+    const sc_core::sc_time time = environment_.clock.sleep_to(cycle, rank_);
+    if (time != sc_core::SC_ZERO_TIME) {
+        sc_core::wait(time);
+        prefetch(this);
+    }
+}
+
+Cycle OperandPort::send(const isa::Ticket& ticket, const isa::Access& access, std::uint8_t* data,
+                        const memory::Message& message, Cycle when) {
+    auto& request = transaction_.prepare(access.writes(), access.space, access.region, data, core_, message);
+    if (access.kind == isa::AccessKind::Atomic) {
+        request.mode = ticket.instruction.mode;
+    }
+    sc_core::sc_time delay = environment_.clock.delay_to(when);
+    socket_->b_transport(transaction_.payload, delay);
+    if (!transaction_.payload.is_response_ok()) {
+        isa::Fault fault{isa::Rule::Bounds, ticket.issuer,
+                         std::string(ticket.definition->name) + " reaches " + name_of(access.space) + " " +
+                             hex(access.region.base()) + ", and that memory answers " +
+                             transaction_.payload.get_response_string(),
+                         "check the address against what the memory holds"};
+        fault.fatal = true;
+        environment_.faults.report(std::move(fault));
+    }
+    return environment_.clock.cycle_of(delay);
+}
+
+Cycle OperandPort::send(const Operation& operation, const isa::Access& access, const memory::Message& message,
+                        Cycle when) {
+    std::uint8_t* data = operation.shadow ? operation.shadow->at(access.space, access.region.base()) : nullptr;
+    return send(operation.ticket, access, data, message, when);
+}
+
+void OperandPort::pass_unit_flags(isa::Ticket& ticket, const Cost& cost, bool produces) {
+    const Cycle arrival = now();
+    for (const isa::Access& access : ticket.description.accesses) {
+        if ((access.flags & isa::Access::kUnitFlag) != 0 && access.writes() == produces) {
+            const memory::UnitFlags flags{action_of(access), whole_cycles(cost.startup + cost.work),
+                                          produces ? cost.latency : 0};
+            sleep_until(send(ticket, access, nullptr, flags));
+        }
+    }
+    ticket.stalls.unit_flag = now() - arrival;
+}
+
+void OperandPort::book_banks(Operation& operation, const isa::Access& access, bool& streams_sent) {
+    const isa::Description& description = operation.ticket.description;
+    memory::Message message = memory::Transfer{false, whole_cycles(operation.cost.work)};
+    if (!description.streams.empty() && access.space == Space::UB) {
+        message = std::exchange(streams_sent, true)
+                      ? memory::Message(memory::Untimed{})
+                      : memory::VectorOperands{&description.streams, description.work.repeats};
+    }
+    // Results follow once they exist.
+    const Cycle done = access.writes() ? send(operation.ticket, access, nullptr, message, operation.start)
+                                       : send(operation, access, message, operation.start);
+    operation.banks_done = std::max(operation.banks_done, done);
+    operation.collisions = std::max(operation.collisions, response().collisions);
+}
+
+Operation OperandPort::begin(isa::Ticket& ticket, const Cost& cost) {
+    const isa::Description& description = ticket.description;
+    Operation operation{ticket, cost, now()};
+    if (data_path_.reaches(description)) {
+        data_path_.begin(ticket);
+    } else {
+        data_path_.end_all();
+        operation.shadow = std::make_unique<Shadow>(description, environment_.spec);
+    }
+    ticket.stalls.bank = 0;
+    bool streams_sent = false;
+    for (const bool writes : {false, true}) {
+        for (const isa::Access& access : description.accesses) {
+            if (access.space != Space::GM && access.writes() == writes) {
+                book_banks(operation, access, streams_sent);
+            }
+        }
+    }
+    return operation;
+}
+
+void OperandPort::compute(const Operation& operation) {
+    if (!operation.shadow) {
+        return;
+    }
+    isa::Description& description = operation.ticket.description;
+    // An instruction may change only some bits of a byte, and may pick its addresses from its data.
+    for (const isa::Access& access : description.accesses) {
+        if (access.writes() && access.space != Space::GM) {
+            send(operation, {access.region, access.space}, memory::Untimed{});
+        }
+    }
+    if (const Space space = description.data_dependent; space != Space::None) {
+        send(operation, {{0, environment_.spec.size_of(space)}, space}, memory::Untimed{});
+    }
+    operation.shadow->execute(environment_.spec, operation.ticket.instruction, description);
+    for (const isa::Access& access : description.accesses) {
+        if (access.writes() && access.space != Space::GM) {
+            send(operation, access, memory::Untimed{});
+        }
+    }
+}
+
+void OperandPort::complete(const isa::Ticket& ticket) {
+    prefetch(&data_path_);
+    prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
+    prefetch(ticket.description.moves.data(), ticket.description.moves.size());
+    data_path_.end(ticket);
+}
+
+}  // namespace ascsim::core

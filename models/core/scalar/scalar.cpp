@@ -1,0 +1,182 @@
+// The scalar unit's thread and its time.
+#include "models/core/scalar/scalar.h"
+
+#include <utility>
+
+AscsimDevice ascsim_device{};
+
+namespace ascsim::core {
+namespace {
+
+constexpr std::size_t kStackBytes = 4U << 20U;
+constexpr std::int64_t kOperationBudget = 1 << 16;
+
+isa::SourceId source_of(AscsimSite* site) {
+    if (site != nullptr && site->id == 0) {
+        site->id = isa::intern_source(site->file, site->line);
+    }
+    return site == nullptr ? 0 : site->id;
+}
+
+}  // namespace
+
+Scalar* Scalar::current_ = nullptr;
+
+Scalar::Scalar(const sc_core::sc_module_name& name, Environment& environment, Numbering& numbering, std::uint32_t core,
+               const Config& config)
+    : sc_module(name),
+      environment_(environment),
+      numbering_(numbering),
+      config_(config),
+      spec_(environment.spec),
+      core_(core),
+      kind_(spec_.kind_of(core)),
+      auto_sync_(config.vector_is_ordered) {
+    memory.bind(*this);
+    cache.bind(*this);
+    for (std::size_t i = 0; i < kPipes; ++i) {
+        if (spec_.has_pipe(kind_, static_cast<Pipe>(i))) {
+            queues_[i] = std::make_unique<CommandInitiatorSocket>(name_of(static_cast<Pipe>(i)));
+            queues_[i]->bind(*this);
+        }
+    }
+    mode_.saturate_floats = spec_.chip.saturating_floats && !spec_.is_standalone(core);
+    SC_THREAD(run);
+    sensitive << started_;
+    dont_initialize();
+    set_stack_size(kStackBytes);
+}
+
+void Scalar::start_block(const isa::Block& block, Cycle start, std::function<void()> kernel,
+                         std::function<void()> done) {
+    block_ = block;
+    kernel_ = std::move(kernel);
+    done_ = std::move(done);
+    busy_ = true;
+    started_.notify(environment_.clock.sleep_to(start, rank_of(core_, Pipe::S)));
+}
+
+void Scalar::run() {
+    for (;;) {
+        entry_ = environment_.clock.now();
+        time_ = static_cast<double>(entry_);
+        auto_sync_.reset();
+        storage_[index_of(isa::Lifetime::Block)].clear();
+        environment_.observers.publish(&isa::Observer::block_began, core_, block_, local_cycle());
+        time_ += static_cast<double>(config_.start_cycles);
+        current_ = this;
+        ascsim_device = {nullptr, kOperationBudget};
+        run_kernel();
+        account();
+        if (in_flight_ != 0) {
+            draining_ = true;
+            suspend(resumed_);
+        }
+        catch_up();
+        flush_cache({0, spec_.hbm.size_bytes});
+        yield();
+        current_ = nullptr;
+        busy_ = false;
+        environment_.observers.publish(&isa::Observer::block_ended, core_, environment_.clock.now());
+        std::function<void()>(std::move(done_))();
+        wait();
+    }
+}
+
+void Scalar::run_kernel() {
+    // Nothing may wait inside a handler: the C++ runtime keeps one exception stack for all SystemC threads.
+    std::string what;
+    try {
+        kernel_();
+        return;
+    } catch (const sc_core::sc_unwind_exception&) {
+        throw;
+    } catch (const std::exception& error) {
+        what = error.what();
+    } catch (...) {
+        what = "not a std::exception";
+    }
+    report(isa::Rule::Trap, "the kernel threw an exception: " + what,
+           "device code cannot throw; handle the case in the kernel", true);
+}
+
+template <typename Trigger>
+void Scalar::suspend(const Trigger& trigger) {
+    account();
+    site_ = ascsim_device.site;
+    current_ = nullptr;
+    wait(trigger);
+    current_ = this;
+    ascsim_device = {site_, kOperationBudget};
+    time_ = std::max(time_, static_cast<double>(environment_.clock.now()));
+}
+
+template void Scalar::suspend(const sc_core::sc_event& trigger);
+
+void Scalar::account() {
+    time_ += static_cast<double>(kOperationBudget - ascsim_device.budget) * config_.cycles_per_operation;
+    ascsim_device.budget = kOperationBudget;
+}
+
+void Scalar::yield() {
+    account();
+    suspend(environment_.clock.sleep_to(local_cycle(), rank_of(core_, Pipe::S)));
+}
+
+void Scalar::catch_up() {
+    // If nothing else is due before the kernel's own time, it may as well stay ahead.
+    const sc_core::sc_time lead = environment_.clock.sleep_to(local_cycle(), rank_of(core_, Pipe::S));
+    if (lead != sc_core::SC_ZERO_TIME &&
+        (lead >= sc_core::sc_time_to_pending_activity() || lead > environment_.clock.duration(kOperationBudget))) {
+        suspend(lead);
+    }
+}
+
+Cycle Scalar::cycle() {
+    account();
+    poller_.restart();  // a loop that watches the clock ends by itself
+    return local_cycle();
+}
+
+void Scalar::mark(const isa::Mark& mark) {
+    account();
+    environment_.observers.publish(&isa::Observer::marked, issuer(), mark, local_cycle());
+}
+
+void Scalar::poll() {
+    if (!std::exchange(watching_, true)) {
+        poller_.watch(watch(Space::GM), watch(Space::SSBuffer));
+    }
+    if (poller_.turn()) {
+        poller_.sleep([this](const sc_core::sc_event_or_list& changes) { suspend(changes); });
+    } else if (ascsim_device.budget < 0) {
+        yield();
+    }
+}
+
+isa::Issuer Scalar::issuer() const {
+    return {source_of(current_ == this ? ascsim_device.site : site_), 0, core_, block_.index};
+}
+
+void* Scalar::storage(const void* key, std::size_t bytes, isa::Lifetime lifetime) {
+    std::vector<std::max_align_t>& cells = storage_[index_of(lifetime)][key];
+    if (cells.empty()) {
+        cells.resize(ceil_div(bytes, sizeof(std::max_align_t)));
+    }
+    return cells.data();
+}
+
+void Scalar::stop_if_faulted() {
+    while (environment_.faults.stopped()) {
+        suspend(started_);
+    }
+}
+
+void Scalar::report(isa::Rule rule, std::string message, std::string fix, bool fatal) {
+    isa::Fault fault{rule, issuer(), std::move(message), std::move(fix)};
+    fault.fatal = fatal;
+    environment_.faults.report(std::move(fault));
+    stop_if_faulted();
+}
+
+}  // namespace ascsim::core

@@ -1,0 +1,134 @@
+// The scalar unit runs the kernel natively in its thread and turns each API call into an instruction.
+// It runs ahead of simulated time until a queue is full, it has to wait, or it touches memory.
+//
+// Sockets  queue(pipe)  instructions, to the queue of each pipe
+//          memory       its loads and stores of local memories, and those of GM that bypass the cache
+//          cache        its other loads and stores of GM
+// Busy     scalar.start_cycles, then operations x cycles_per_operation, issue_cycles or sync_cycles for each
+//          instruction, and load_cycles, store_cycles or the cache's time for each access
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "models/core/command.h"
+#include "models/core/environment.h"
+#include "models/core/scalar/auto_sync.h"
+#include "models/core/scalar/poller.h"
+#include "models/core/sync/numbering.h"
+#include "models/isa/device_state.h"
+#include "models/memory/protocol.h"
+
+namespace ascsim::core {
+
+class Scalar : public sc_core::sc_module, public CommandInitiator, public memory::Initiator {
+public:
+    struct Config : ChipSpec::Scalar {
+        explicit Config(const ChipSpec& spec) : ChipSpec::Scalar(spec.scalar), vector_is_ordered(spec.vector.ordered) {}
+
+        bool vector_is_ordered;  // the hardware needs no barrier between vector instructions
+    };
+
+    memory::InitiatorSocket memory{"memory"};
+    memory::InitiatorSocket cache{"cache"};
+
+    SC_HAS_PROCESS(Scalar);
+    Scalar(const sc_core::sc_module_name& name, Environment& environment, Numbering& numbering, std::uint32_t core,
+           const Config& config);
+
+    // Null for a pipe that this core lacks.
+    CommandInitiatorSocket* queue(Pipe pipe) { return queues_[index_of(pipe)].get(); }
+
+    // Runs `kernel` from cycle `start`, and calls `done` when it has returned and the pipes are empty.
+    void start_block(const isa::Block& block, Cycle start, std::function<void()> kernel, std::function<void()> done);
+    bool busy() const { return busy_; }
+    bool polling() const { return poller_.asleep(); }
+
+    // The unit whose kernel is running, or null on the host. The calls below are for that kernel.
+    static Scalar* current() { return current_; }
+
+    // A vector function comes with its body.
+    void issue(const isa::Instruction& instruction, isa::FunctionBody body = nullptr);
+    void issue_sync(isa::Opcode opcode, Pipe pipe, Pipe to, std::int32_t id);
+    void access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes);
+    void spend(double cycles) { time_ += cycles; }
+    Cycle cycle();
+    void mark(const isa::Mark& mark);
+    // Lets simulated time catch up with the kernel's own.
+    void yield();
+    void enter_poll() { poller_.restart(); }
+    void poll();
+    // Reports at the kernel's current line, and does not return if that ends the run.
+    void report(isa::Rule rule, std::string message, std::string fix, bool fatal = false);
+    void stop_if_faulted();
+
+    const isa::Block& block() const { return block_; }
+    Cycle entry_cycle() const { return entry_; }
+    isa::Issuer issuer() const;
+    isa::Mode& mode() { return mode_; }
+    Environment& environment() { return environment_; }
+    void* storage(const void* key, std::size_t bytes, isa::Lifetime lifetime);
+
+private:
+    tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                       sc_core::sc_time& delay) override;
+    void invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64 /*end*/) override {}
+    void run();
+    void run_kernel();
+
+    Command& take_command();
+    void claim_scratch(isa::Ticket& ticket) const;
+    isa::Operand own_part(isa::Operand place, std::uint32_t bytes);
+    bool admit(Command& command);
+    bool belongs_here(const isa::Ticket& ticket) const;
+    void refuse(const isa::Ticket& ticket);
+    void insert_automatic_sync(const isa::Ticket& ticket);
+    void dispatch(Command& command);
+    void number(isa::Ticket& ticket);
+    void send(Command& command);
+    void drain_pipes(Command& command);
+    void exchange(const isa::Ticket& ticket, void* value, std::uint32_t bytes);
+    void transport(memory::InitiatorSocket& socket);
+    memory::WriteSignal* watch(Space space);
+    void flush_cache(const isa::Region& region);
+
+    void account();
+    void catch_up();
+    template <typename Trigger>
+    void suspend(const Trigger& trigger);
+    Cycle local_cycle() const { return static_cast<Cycle>(time_); }
+
+    static Scalar* current_;
+
+    Environment& environment_;
+    Numbering& numbering_;
+    const Config config_;
+    const ChipSpec& spec_;
+    const std::uint32_t core_;
+    const CoreKind kind_;
+    std::array<std::unique_ptr<CommandInitiatorSocket>, kPipes> queues_;
+
+    isa::Block block_;
+    Cycle entry_ = 0;
+    std::function<void()> kernel_;
+    std::function<void()> done_;
+    bool busy_ = false;
+    bool watching_ = false;
+    double time_ = 0;             // the cycle that the kernel has reached
+    AscsimSite* site_ = nullptr;  // while suspended
+    isa::Mode mode_;
+    AutoSync auto_sync_;
+    Poller poller_;
+    std::map<const void*, std::vector<std::max_align_t>> storage_[2];
+
+    std::vector<std::unique_ptr<Command>> commands_;
+    std::vector<Command*> idle_;
+    std::size_t in_flight_ = 0;
+    const Command* awaited_ = nullptr;
+    bool draining_ = false;
+    memory::Transaction transaction_;
+    sc_core::sc_event started_;
+    sc_core::sc_event resumed_;
+};
+
+}  // namespace ascsim::core

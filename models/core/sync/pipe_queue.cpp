@@ -1,0 +1,169 @@
+#include "models/core/sync/pipe_queue.h"
+
+#include <utility>
+
+#include "models/core/prefetch.h"
+#include "models/isa/families/sync.h"
+
+namespace ascsim::core {
+
+PipeQueue::PipeQueue(const sc_core::sc_module_name& name, Environment& environment, Flags& flags, std::uint32_t core,
+                     Pipe pipe)
+    : sc_module(name),
+      environment_(environment),
+      flags_(flags),
+      rank_(rank_of(core, pipe)),
+      depth_(environment.spec.queue_depth[index_of(pipe)]) {
+    in.bind(*this);
+    out.bind(*this);
+    SC_METHOD(advance);
+    sensitive << wake_;
+    dont_initialize();
+}
+
+const isa::Ticket* PipeQueue::obstacle() const {
+    return !running_.empty() ? &running_.front()->ticket : !waiting_.empty() ? &waiting_.front()->ticket : nullptr;
+}
+
+void PipeQueue::wake_at(Cycle cycle) { wake_.notify(environment_.clock.sleep_to(cycle, rank_)); }
+
+tlm::tlm_sync_enum PipeQueue::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                              sc_core::sc_time& delay) {
+    Command& command = Command::of(payload);
+    isa::Times& times = command.ticket.times;
+    times.requested = times.issued = environment_.clock.cycle_of(delay);
+    flags_.admit(command);
+    if (waiting_.size() == depth_) {
+        refused_ = &command;
+        return tlm::TLM_ACCEPTED;
+    }
+    waiting_.push_back(&command);
+    if (waiting_.size() == 1 && in_unit_ == nullptr) {
+        wake_at(std::max(times.issued, free_at_));
+    }
+    phase = tlm::END_REQ;
+    return tlm::TLM_UPDATED;
+}
+
+tlm::tlm_sync_enum PipeQueue::nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                              sc_core::sc_time& delay) {
+    Command& command = Command::of(payload);
+    const Cycle when = environment_.clock.cycle_of(delay);
+    if (in_unit_ == &command) {
+        in_unit_ = nullptr;
+        command.ticket.times.released = free_at_ = when;
+        if (!waiting_.empty()) {
+            wake_at(when);
+        }
+    }
+    if (phase == tlm::END_REQ) {
+        return tlm::TLM_ACCEPTED;
+    }
+    report_refusals(command);
+    if (running_.size() > 1) {
+        prefetch(running_[1]);
+    }
+    do {
+        Command& oldest = *running_.front();
+        running_.pop_front();
+        finish(oldest, when);
+    } while (!running_.empty() && isa::is_signal(running_.front()->ticket.instruction.opcode));
+    if (running_.empty() && head_blocked_ && waiting_.front()->ticket.instruction.opcode == isa::kPipeBarrier) {
+        wake_at(when);
+    }
+    return tlm::TLM_COMPLETED;
+}
+
+bool PipeQueue::can_start(Command& command, Cycle now) {
+    const isa::Opcode opcode = command.ticket.instruction.opcode;
+    if (command.ticket.definition->engine != isa::Engine::Sync || isa::is_signal(opcode)) {
+        return true;
+    }
+    return opcode == isa::kPipeBarrier ? running_.empty() : flags_.try_pass(command, now, *this);
+}
+
+// Data can make an instruction break a rule while it executes, as an index does that leaves its memory.
+void PipeQueue::report_refusals(Command& command) {
+    const isa::Ticket& ticket = command.ticket;
+    for (const isa::Finding& finding : ticket.description.findings) {
+        if (finding.refuses) {
+            environment_.faults.report({finding.rule, ticket.issuer,
+                                        std::string(ticket.definition->name) + " " + finding.message, finding.fix});
+        }
+    }
+    if (command.body) {
+        command.body = nullptr;
+        isa::Fault fault{isa::Rule::Unsupported, ticket.issuer,
+                         "the unit in the vector unit's place finished a vector function without running it",
+                         "build that unit with Takes::PlainInstructions, or run the command with core::FunctionEngine"};
+        fault.fatal = true;
+        environment_.faults.report(std::move(fault));
+    }
+}
+
+void PipeQueue::finish(Command& command, Cycle now) {
+    isa::Ticket& ticket = command.ticket;
+    ticket.times.finished = now;
+    if (isa::is_signal(ticket.instruction.opcode)) {
+        flags_.signal(ticket, now);
+    }
+    environment_.observers.publish(&isa::Observer::finished, ticket);
+    respond(in, command, tlm::BEGIN_RESP);
+}
+
+void PipeQueue::start(Command& command, Cycle now) {
+    isa::Ticket& ticket = command.ticket;
+    ticket.times.started = ticket.times.released = free_at_ = now;
+    environment_.observers.publish(&isa::Observer::started, ticket);
+    if (ticket.definition->engine != isa::Engine::Sync) {
+        prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
+        running_.push_back(&command);
+        in_unit_ = &command;
+        tlm::tlm_phase phase = tlm::BEGIN_REQ;
+        sc_core::sc_time delay;
+        if (out->nb_transport_fw(command.payload, phase, delay) == tlm::TLM_UPDATED) {
+            nb_transport_bw(command.payload, phase, delay);
+        }
+    } else if (isa::is_signal(ticket.instruction.opcode) && !running_.empty()) {
+        running_.push_back(&command);
+    } else {
+        finish(command, now);
+    }
+}
+
+// Commands have left the host's cache while they queued, and a turn usually starts a few of them.
+void PipeQueue::look_ahead() const {
+    for (std::size_t i = 0; i < std::min<std::size_t>(waiting_.size(), 3); ++i) {
+        prefetch(waiting_[i]);
+    }
+}
+
+void PipeQueue::advance() {
+    look_ahead();
+    const Cycle now = environment_.clock.now();
+    while (!waiting_.empty() && in_unit_ == nullptr) {
+        Command& command = *waiting_.front();
+        isa::Times& times = command.ticket.times;
+        times.reached = std::max(times.issued, free_at_);
+        if (times.reached > now) {
+            wake_at(times.reached);
+            return;
+        }
+        if (!can_start(command, now)) {
+            if (!std::exchange(head_blocked_, true)) {
+                environment_.observers.publish(&isa::Observer::blocked, command.ticket);
+            }
+            return;
+        }
+        head_blocked_ = false;
+        waiting_.pop_front();
+        if (Command* late = std::exchange(refused_, nullptr)) {
+            late->ticket.times.issued = std::max(late->ticket.times.requested, now);
+            waiting_.push_back(late);
+            respond(in, *late, tlm::END_REQ);
+        }
+        start(command, now);
+    }
+}
+
+}  // namespace ascsim::core

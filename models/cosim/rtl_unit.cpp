@@ -101,7 +101,7 @@ Rig& RtlUnit::rig() {
         }
         rig_ = replacement_.rigs
                    .emplace_back(std::make_unique<Rig>(replacement_.plugin, replacement_.settings,
-                                                       core::Environment::rank_of(core_, pipe_), waveform))
+                                                       core::rank_of(core_, pipe_), waveform))
                    .get();
     }
     return *rig_;
@@ -120,7 +120,7 @@ bool RtlUnit::can_overlap(const isa::Ticket& ticket) const {
 }
 
 void RtlUnit::sleep_until(Cycle cycle) {
-    const sc_core::sc_time time = environment_.clock.sleep_to(cycle, core::Environment::rank_of(core_, pipe_));
+    const sc_core::sc_time time = environment_.clock.sleep_to(cycle, core::rank_of(core_, pipe_));
     if (time != sc_core::SC_ZERO_TIME) {
         wait(time);
     }

@@ -45,6 +45,13 @@ def test_undeclared_commands_go_to_the_model_in_order(sim):
     assert counts(result, "vector") == ({"Mul": 1, "Muls": 1, "Add": 1}, {"Sqrt": 1})
 
 
+def test_done_before_the_write_responses_is_caught_beside_another_command(sim):
+    arguments = [MIXED.with_name("copies.asc"), f"--rtl=mte3={BUILD / 'sc_tests/cosim/libearly_mte3.so'}"]
+    assert counts(sim.run(*arguments, "--lockstep", "--rtl-stall=40").assert_passes(), "mte3") == ({"DataCopy": 6}, {})
+    early = sim.run(*arguments, "--rtl-arg=+early_done")
+    assert (early.status, early.report["rtl"]["mte3"]["failure"]["kind"]) == (3, "protocol")
+
+
 def test_atomics_and_unit_flags_work_through_the_pins(sim):
     result = sim.run(RESULTS, "--rtl=fixpipe", "--lockstep", "--no-dmi", "--rtl-stall=50").assert_passes()
     assert counts(result, "fixpipe") == ({"Fixpipe": 4}, {})

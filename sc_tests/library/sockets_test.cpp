@@ -23,10 +23,8 @@ using Payload = tlm::tlm_generic_payload;
 
 struct Driver : sc_core::sc_module, memory::Initiator {
     explicit Driver(const sc_core::sc_module_name& name) : sc_module(name) { out.bind(*this); }
-    void invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64 /*end*/) override { ++invalidations; }
 
     memory::InitiatorSocket out{"out"};
-    int invalidations = 0;
 };
 
 // Checks what the base protocol promises a target.
@@ -139,19 +137,20 @@ TEST_F(Adapter, ErrorsComeBack) {
     EXPECT_EQ(transaction.payload.get_response_status(), tlm::TLM_ADDRESS_ERROR_RESPONSE);
 }
 
-TEST_F(Adapter, DmiIsPassedOnOnlyForTheWholeOfGm) {
-    memory::Transaction request;
-    request.prepare(false, Space::GM, {}, nullptr, 0);
-    tlm::tlm_dmi dmi;
-    ASSERT_TRUE(driver_.out->get_direct_mem_ptr(request.payload, dmi));
-    EXPECT_TRUE(dmi.get_dmi_ptr() == foreign_.bytes.data() && dmi.get_start_address() == 0 &&
-                request.burst.response.leases != nullptr);
-    foreign_.in->invalidate_direct_mem_ptr(0, ForeignMemory::kBase - 1);
-    EXPECT_EQ(driver_.invalidations, 0);
-    foreign_.in->invalidate_direct_mem_ptr(0, ForeignMemory::kBase);
-    EXPECT_EQ(driver_.invalidations, 1);
+TEST_F(Adapter, DmiMovesUntimedBytesWhileItCoversTheWholeOfGm) {
+    // b_transport refuses this address, so only DMI can reach it.
+    const auto write = [&](std::uint8_t value) {
+        memory::Transaction transaction;
+        transaction.prepare(true, Space::GM, {ForeignMemory::kSize - 256, 1}, &value, 0, memory::Untimed{});
+        send(transaction);
+        return transaction.payload.is_response_ok() && foreign_.bytes[ForeignMemory::kSize - 256] == value;
+    };
+    EXPECT_TRUE(write(1));
     --foreign_.granted;
-    EXPECT_FALSE(driver_.out->get_direct_mem_ptr(request.payload, dmi));
+    foreign_.in->invalidate_direct_mem_ptr(0, ForeignMemory::kBase - 1);
+    EXPECT_TRUE(write(2));
+    foreign_.in->invalidate_direct_mem_ptr(0, ForeignMemory::kBase);
+    EXPECT_FALSE(write(3));
 }
 
 class Monitor : public testing::Test {

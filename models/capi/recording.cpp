@@ -8,20 +8,20 @@
 
 #include "models/capi/chip_settings.h"
 #include "models/capi/memories.h"
+#include "models/spec/files.h"
 #include "models/spec/text.h"
 
 namespace ascsim::capi {
 namespace {
 
 constexpr std::string_view kMagic = "ascsim-recording";
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-constexpr const char* kVersion = "2";  // version 1 has no micro-operations, and no registers
+constexpr const char* kVersion = "2";
 constexpr const char* kRecordAgain = "; record it again with --record";
 
 std::string format_line() { return std::to_string(kFormatVersion) + " " + hex(format_fingerprint()); }
 
 // The format of each release is a part of today's: fields and values are only added, and a new field's zero is neutral.
-bool is_readable(const std::string& format) { return format == format_line() || format == "1 0xbafa9129"; }
+bool is_readable(const std::string& format) { return format == format_line() || format == "1 0x459c656b"; }
 
 std::string one_line(std::string text) {
     std::replace_if(text.begin(), text.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
@@ -115,10 +115,10 @@ std::string RecordingReader::take(const char* keyword) {
 
 void RecordingReader::read_header() {
     // A foreign file may be huge and have no lines, so its start is judged first.
-    std::string start(kByteOrderMark.size() + kMagic.size(), '\0');
+    std::string start(2 * kMagic.size(), '\0');
     file_.clear();
     file_.seekg(0).read(start.data(), static_cast<std::streamsize>(start.size()));
-    const std::size_t first = start.rfind(kByteOrderMark, 0) == 0 ? kByteOrderMark.size() : 0;
+    const std::size_t first = bom_bytes(start);
     if (start.compare(first, kMagic.size(), kMagic) != 0) {
         throw UsageError(path_.string() + " is not an ascsim recording; make one with `ascsim run --record UNIT`");
     }
@@ -126,9 +126,9 @@ void RecordingReader::read_header() {
     file_.seekg(static_cast<std::streamoff>(first));
     line_number_ = 0;
     advance();
-    if (rest_ != kVersion && rest_ != "1") {
-        refuse("the recording has version " + rest_.substr(0, 20) + ", but this ascsim reads versions 1 to " +
-               kVersion + kRecordAgain);
+    if (rest_ != kVersion) {
+        refuse("the recording has version " + rest_.substr(0, 20) + ", but this ascsim reads version " + kVersion +
+               kRecordAgain);
     }
     advance();
     if (keyword_ == "format" && !is_readable(rest_)) {

@@ -60,9 +60,6 @@ toml::table parse(const fs::path& file) {
         throw UsageError(file.string() + ": a platform file may have 1 MiB at most");
     }
     const std::string text = read_file(file);
-    if (text.rfind("\xff\xfe", 0) == 0 || text.rfind("\xfe\xff", 0) == 0) {
-        throw UsageError(file.string() + ":1: the file is UTF-16; save it as UTF-8");
-    }
     // toml++ limits the depth of brackets, but recurses once for each part of a dotted key.
     if (std::count(text.begin(), text.end(), '.') > kMaxDots) {
         throw UsageError(file.string() +

@@ -5,7 +5,7 @@ set_source_files_properties(seeds_test.cpp TARGET_DIRECTORY ascsim_tests
 
 if(ASCSIM_SANITIZE)
     # Without SystemC, so that it builds and starts quickly.
-    set(parts models/output/comparison.cpp models/output/selection.cpp models/output/source_text.cpp
+    set(parts models/output/comparison.cpp models/output/selection.cpp models/analysis/source_text.cpp
         platforms/device/options.cpp)
     list(TRANSFORM parts PREPEND ${PROJECT_SOURCE_DIR}/)
     add_executable(ascsim-fuzzer fuzzer.cpp parsers.cpp ${parts})

@@ -84,7 +84,7 @@ def test_bom_crlf_blank_lines_letter_case_and_any_file_name_work(sim):
     assert (chip["name"], chip["chip"]["cores"], chip["positions"]["SPM"]) == ("我的 芯片", 20, "l1")
     assert chip["ub"]["size_bytes"] == chip["l0c"]["size_bytes"] == 262144
     path.write_bytes(text.encode("utf-16"))
-    assert "save it as UTF-8" in refusal(sim, path)
+    assert "invalid utf-8" in refusal(sim, path)
 
 
 @pytest.mark.parametrize("product", PRODUCTS)

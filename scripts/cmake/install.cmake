@@ -21,12 +21,16 @@ while(exposed)
     if(NOT IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${source})
         get_filename_component(folder ${destination} DIRECTORY)
         install(FILES ${source} DESTINATION ${folder})
+    elseif(source MATCHES "^(models|platforms)$")
+        continue()  # public_headers.cmake picks from these
     elseif(destination MATCHES "^include/")
         install(DIRECTORY ${source}/ DESTINATION ${destination} FILES_MATCHING PATTERN "*.h" PATTERN "*.in")
     else()
         install(DIRECTORY ${source}/ DESTINATION ${destination} PATTERN __pycache__ EXCLUDE)
     endif()
 endwhile()
+install(CODE "set(ASCSIM_SOURCE [[${PROJECT_SOURCE_DIR}]])")
+install(SCRIPT scripts/cmake/public_headers.cmake)
 
 if(SKBUILD)
     # The prefix is the Python package `ascsim`; the .pth file makes `asc` importable.

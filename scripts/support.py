@@ -105,7 +105,7 @@ def declared_names(chapter: str) -> set[str]:
 
 
 class Products:
-    """Which products have a call: by the table of listed calls, its instruction, or the key that it needs."""
+    """Which products have a call: by the capability table."""
 
     def __init__(self) -> None:
         self.platforms = {name: json.loads(ascsim("platforms", f"atlas-{name}", "--json")) for name in PRODUCTS}
@@ -115,8 +115,6 @@ class Products:
             self.by_call[call.removeprefix("Mutex::")].add(product.removeprefix("atlas-"))
         code = code_of([*API.rglob("*.h"), *API.rglob("*.cpp")])
         self.refused = set(re.findall(r'not_modelled\("(\w+)"\)', code))
-        for call, key in re.findall(r'require_feature\("(\w+)",\s*"([\w.]+)"\)', code):
-            self.by_call[call] = self.having(key)
         self.unlisted: dict[str, dict[str, str]] = defaultdict(dict)
         for line in ascsim("instructions", "--unlisted").splitlines():
             call, product, severity, types = line.split("\t")

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/abi/capability_port.h"
 #include "models/isa/block.h"
 #include "models/isa/instruction.h"
 #include "models/isa/mark.h"

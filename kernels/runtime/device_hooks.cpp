@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "kernels/abi/device_hooks.h"
-#include "kernels/abi/listing_port.h"
 #include "kernels/abi/port.h"
 #include "kernels/runtime/elements.h"
 #include "kernels/runtime/vector_function.h"
@@ -133,7 +132,7 @@ int ascsim_printf(const char* format, ...) {
     // As on the device, a line starts by saying who printed it.
     static bool at_line_start = true;
     if (FunctionRun::current != nullptr) {
-        port::refuse_if_needs_scratch("printing in a vector function");
+        port::require_reserve("printing in a vector function");
     }
     if (port::on_device() && *format != 0) {
         const port::Block& block = port::block();

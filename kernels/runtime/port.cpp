@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <unordered_map>
 
-#include "kernels/runtime/listings.h"
+#include "kernels/runtime/capabilities.h"
 #include "kernels/runtime/print_buffer.h"
 #include "kernels/runtime/vector_function.h"
 #include "models/isa/families/scalar.h"

@@ -9,7 +9,7 @@ namespace {
 
 void run_converting_copy(Context& context) {
     const isa::Instruction& in = context.instruction;
-    const isa::Bursts bursts = isa::bursts_of(in, context.spec.chip.arch);
+    const isa::Bursts bursts = isa::bursts_of(in, context.spec);
     const DataType to = in.operands[0].type;
     for (std::uint64_t i = 0; i < bursts.count; ++i) {
         numerics::convert(context.start_of(0) + i * bursts.to_stride, to, context.start_of(1) + i * bursts.from_stride,

@@ -19,12 +19,12 @@ constexpr std::uint64_t kSide = 16;
 // The fields of a 64-bit quantisation word.
 struct Scale {
     Scale() = default;
-    Scale(std::uint64_t word, std::uint64_t arch)
+    Scale(std::uint64_t word, const isa::InstructionSet& set)
         : shift(((word >> 32U) & 0xfU) + 1),
           offset(static_cast<float>(static_cast<int>(((word >> 37U) & 0x1ffU) ^ 0x100U) - 0x100)),
-          shifts(arch != 3510 && ((word >> 36U) & 1U) != 0),
+          shifts(set.scale_has_shift && ((word >> 36U) & 1U) != 0),
           is_signed(((word >> 46U) & 1U) != 0),
-          relu(arch <= 2002 && ((word >> 47U) & 1U) != 0) {
+          relu(set.scale_has_relu && ((word >> 47U) & 1U) != 0) {
         // The multiplier keeps ten fraction bits.
         const auto bits = static_cast<std::uint32_t>(word) & 0xffffe000U;
         std::memcpy(&factor, &bits, sizeof factor);
@@ -173,7 +173,7 @@ void run_part(const Context& context, const isa::FixpipePart& s) {
     Converter convert(context, p.relu, p.scaling != Scaling::None);
     convert.hybrid = p.hybrid;
     convert.keeps_nan = p.keeps_nan;
-    std::fill_n(convert.scales, kSide, Scale(p.scale, context.spec.chip.arch));
+    std::fill_n(convert.scales, kSide, Scale(p.scale, isa::instruction_set(context.spec)));
     // The result may overwrite the scales.
     std::vector<std::uint64_t> words(p.scaling == Scaling::PerColumn ? p.n : 0);
     for (std::uint64_t i = 0; i < words.size(); ++i) {
@@ -182,7 +182,7 @@ void run_part(const Context& context, const isa::FixpipePart& s) {
     for (std::uint64_t matrix = 0; matrix < p.matrices; ++matrix) {
         for (std::uint64_t column = 0; column < s.n; column += kSide) {
             for (std::uint64_t i = 0; i < kSide && column + i < words.size(); ++i) {
-                convert.scales[i] = {words[column + i], context.spec.chip.arch};
+                convert.scales[i] = {words[column + i], isa::instruction_set(context.spec)};
             }
             const std::uint8_t* values =
                 convert(context.start_of(1) + s.from(matrix, 0, column), (s.m - 1) * s.row_step + 1);
@@ -208,7 +208,7 @@ void run_read_out(const Context& context) {
             scale = {p.half_scales != 0
                          ? numerics::convert_bits(bits & 0xffffU, word, DataType::Float, Rounding::NearestEven, false)
                          : bits,
-                     context.spec.chip.arch};
+                     isa::instruction_set(context.spec)};
             scale.relu = scale.relu && !own;
         }
         for (std::uint64_t row = 0; row < s.rows; ++row) {

@@ -128,7 +128,7 @@ private:
         const isa::Instruction& in = context_.instruction;
         numerics::convert(result, DataType::Float, source, in.operands[operand].type, count);
         if (in.mode.hf32 != 0 && in.operands[operand].type == DataType::Float) {
-            shorten(result, count, context_.spec.chip.arch == 3510 ? 10 : 11, in.mode.hf32 == 2);
+            shorten(result, count, isa::instruction_set(context_.spec).hf32_fraction_bits, in.mode.hf32 == 2);
         }
     }
 

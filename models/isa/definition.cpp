@@ -16,16 +16,6 @@ std::array<std::vector<const Definition*>, 256>& families() {
     return *table;
 }
 
-std::string names_in(TypeSet set) {
-    std::vector<std::string> names;
-    for (unsigned type = 1; type < static_cast<unsigned>(DataType::Count); ++type) {
-        if (((set >> type) & 1U) != 0) {
-            names.emplace_back(name_of(static_cast<DataType>(type)));
-        }
-    }
-    return join(names, ", ");
-}
-
 // The overloads of a call are separate instructions under one name.
 bool has_another_form(const Definition& definition, const ChipSpec& spec) {
     const std::vector<const Definition*> all = all_definitions();
@@ -47,7 +37,7 @@ bool check_support(const Definition& definition, const Instruction& instruction,
                            "guard the call with __NPU_ARCH__, or choose another platform");
     } else {
         description.refuse(Rule::Unsupported, std::string("does not take ") + name_of(type) + " on " + spec.name,
-                           "use one of " + names_in(set));
+                           "use one of " + names_in(set, ", "));
     }
     return false;
 }
@@ -104,24 +94,6 @@ void check_bounds(const ChipSpec& spec, Description& description) {
 }
 
 }  // namespace
-
-TypeSet Support::on(const ChipSpec& spec) const {
-    if (!spec.has(feature)) {
-        return 0;
-    }
-    switch (spec.chip.arch) {
-        case 1001:
-            return v1001;
-        case 2002:
-            return v2002;
-        case 3002:
-            return v3002;
-        case 2201:
-            return v2201;
-        default:
-            return v3510;
-    }
-}
 
 Registration::Registration(const std::vector<Definition>& definitions) noexcept {
     static auto* storage = new std::deque<Definition>;

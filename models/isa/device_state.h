@@ -12,7 +12,7 @@ struct AscsimSite {
     std::uint32_t in_library;  // 1 if that line has called the high-level API
     // The basic-API function that the line is calling, with its number of parameters: "TPipe::InitBuffer/2".
     const char* call = nullptr;
-    const void* forms = nullptr;  // the isa::CallForms of that function, filled in on first use
+    const void* capabilities = nullptr;  // its isa::CapabilityTable::Entry, filled in on first use
 };
 
 struct AscsimDevice {

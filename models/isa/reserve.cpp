@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/isa/capabilities/support.h"
 #include "models/isa/families/vector_params.h"
 
 namespace ascsim::isa {
@@ -9,11 +10,11 @@ namespace {
 
 // These sizes belong to the vendor's software for an instruction set, not to a chip.
 std::uint64_t scratch_bytes(const ChipSpec& spec) {
-    return std::min<std::uint64_t>(spec.memory(Space::UB).reserved_bytes, spec.chip.arch == 3510 ? 2048 : 8192);
+    return std::min<std::uint64_t>(spec.memory(Space::UB).reserved_bytes, instruction_set(spec).scratch_bytes);
 }
 
 std::uint64_t spill_bytes(const ChipSpec& spec) {
-    return spec.chip.arch == 3510 ? spec.memory(Space::UB).reserved_bytes - scratch_bytes(spec) : 0;
+    return instruction_set(spec).has_function_stack ? spec.memory(Space::UB).reserved_bytes - scratch_bytes(spec) : 0;
 }
 
 }  // namespace
@@ -33,7 +34,7 @@ void use_scratch(const ChipSpec& spec, Description& description, std::uint64_t b
 }
 
 void use_scratch_under_mask(const Instruction& instruction, const ChipSpec& spec, Description& description) {
-    if (spec.chip.arch == 3510 && instruction.params<VectorParams>().masked) {
+    if (instruction_set(spec).masks_use_scratch && instruction.params<VectorParams>().masked) {
         use_scratch(spec, description);
     }
 }

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <map>
 
-#include "models/isa/listed_forms.h"
+#include "models/isa/capabilities/table.h"
 #include "models/spec/text.h"
 #include "platforms/cli/command.h"
 #include "platforms/loader/platform.h"
@@ -24,32 +24,18 @@ Example:
   ascsim instructions --unlisted atlas-350
 )";
 
-std::string names_in(isa::TypeSet set) {
-    std::vector<std::string> names;
-    for (unsigned type = 1; type < index_of(DataType::Count); ++type) {
-        if (((set >> type) & 1U) != 0) {
-            names.emplace_back(name_of(static_cast<DataType>(type)));
-        }
-    }
-    return set == isa::types::kAny ? "any" : join(names, " ");
-}
+std::string names_in(isa::TypeSet set) { return set == isa::types::kAny ? "any" : isa::names_in(set, " "); }
 
 void list_unlisted(const std::string& platform) {
-    const ChipSpec spec = load_platform(platform).spec;
-    const auto print = [&](const std::string& name, isa::Enforcement enforcement, const std::string& types) {
-        std::cout << name << '\t' << platform << '\t'
-                  << (enforcement == isa::Enforcement::Warning ? "warning" : "error") << '\t' << types << '\n';
-    };
-    for (const isa::ListedCalls& row : isa::kListedCalls) {
-        isa::for_each_name(row.names, [&](std::string_view name) {
-            if (const isa::ListedCalls* denial = isa::find_unlisted_call(name, spec).row) {
-                print(isa::spelt(name), denial->enforcement, "");
-            }
-        });
-    }
-    for (const isa::ListedForm& form : isa::listed_forms()) {
-        if (const isa::TypeSet lacking = ~form.support.on(spec); lacking != 0) {
-            print(form.text(), form.enforcement, names_in(lacking));
+    isa::CapabilityTable table(load_platform(platform).spec);
+    for (const isa::Lack& lack : table.lacks()) {
+        if (lack.row->enforcement != isa::Enforcement::NeedsReserve) {
+            // Of the rows that deny a call, the first one counts.
+            const bool is_form = lack.row->form != nullptr;
+            const isa::Lack& first = is_form ? lack : *table.find(lack.name).call;
+            std::cout << lack.text() << '\t' << platform << '\t'
+                      << (first.row->enforcement == isa::Enforcement::Warning ? "warning" : "error") << '\t'
+                      << (is_form ? names_in(lack.types) : "") << '\n';
         }
     }
 }
@@ -68,12 +54,9 @@ int list_instructions(const Arguments& arguments) {
     }
     std::map<std::pair<std::string, std::string>, isa::TypeSet> table;
     for (const std::string& platform : platforms) {
-        const ChipSpec spec = load_platform(platform).spec;
-        for (const isa::Definition* definition : isa::all_definitions()) {
-            const isa::TypeSet set = definition->support.on(spec);
-            if (set != 0 && (definition->engine != isa::Engine::Cube || spec.has_cube())) {
-                table[{definition->name, platform}] |= set;
-            }
+        const isa::CapabilityTable capabilities(load_platform(platform).spec);
+        for (const auto& [name, set] : capabilities.instructions()) {
+            table[{name, platform}] = set;
         }
     }
     for (const auto& [key, set] : table) {

@@ -169,7 +169,7 @@ void load3d(isa::Opcode opcode, const isa::Operand& to, const isa::Operand& from
     if (const CubeRegisters& r = state<CubeRegisters>(); r.repeat_is_set) {
         p.repeats = r.repeats;
         p.repeats_along_k = r.repeat_mode;
-        p.repeat_stride = r.repeat_stride * (r.repeat_mode == 1 && port::arch() == 3002 ? 2 : 1);
+        p.repeat_stride = r.repeat_stride * (r.repeat_mode == 1 ? port::instruction_set().load3d_k_stride_unit : 1);
         p.destination_stride = r.destination_stride;
     }
     port::issue(isa::make_instruction(opcode, p, to, from));
@@ -190,7 +190,8 @@ void broadcast_to_cube(const isa::Operand& to, const isa::Operand& from, std::in
 
 void mmad(isa::Opcode opcode, const isa::Operand& c, const isa::Operand& a, const isa::Operand& b,
           const isa::Operand& bias, const AscendC::MmadParams& p) {
-    if (port::arch() <= 2002 && (p.fmOffset != 0 || p.enSsparse || p.enWinogradA || p.enWinogradB)) {
+    if (port::instruction_set().mmad_has_winograd &&
+        (p.fmOffset != 0 || p.enSsparse || p.enWinogradA || p.enWinogradB)) {
         port::not_modelled("Mmad with fmOffset, enSsparse or Winograd");
     }
     const bool zeroed = p.cmatrixInitVal && !p.isBias;

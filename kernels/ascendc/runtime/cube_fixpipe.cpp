@@ -63,13 +63,14 @@ isa::Scaling scaling_of(QuantMode_t mode, const isa::Operand& to, const isa::Ope
 
 // Older FixPipes write only NZ to L1, whatever they are asked.
 isa::FixpipeLayout layout_of(CO2Layout format, const isa::Operand& to) {
-    return to.space == Space::L1 && port::arch() != 3510 ? isa::FixpipeLayout::Nz
-                                                         : static_cast<isa::FixpipeLayout>(format);
+    return to.space == Space::L1 && !port::instruction_set().fixpipe_has_all_layouts
+               ? isa::FixpipeLayout::Nz
+               : static_cast<isa::FixpipeLayout>(format);
 }
 
 // The newest FixPipe counts rows of fractals between matrices, and the others whole fractals.
 std::uint64_t source_matrix_bytes(std::uint16_t stride, const isa::Operand& from) {
-    return stride * bytes_of(from.type, port::arch() == 3510 ? 16 : 256);
+    return stride * bytes_of(from.type, port::instruction_set().fixpipe_matrix_stride_unit);
 }
 
 void issue(isa::FixpipeParams p, isa::Operand to, const isa::Operand& from, const isa::Operand& scales,
@@ -119,7 +120,7 @@ void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operan
 
 void fixpipe(const isa::Operand& to, const isa::Operand& from, const isa::Operand& given, AscendC::FixpipeConfig config,
              const FixpipeFields& v, const AscendC::Nz2DnParams& matrices) {
-    port::require_call("Fixpipe with FixpipeParamsArch3510");
+    port::require("Fixpipe with FixpipeParamsArch3510");
     if (to.space == Space::UB && !config.isToUB) {
         port::report(isa::Rule::Parameter, "pass a FixpipeConfig whose isToUB is true",
                      "Fixpipe writes to UB with a configuration for L1");
@@ -153,7 +154,8 @@ void fixpipe(const isa::Operand& to, const isa::Operand& from, const AscendC::Da
         port::fail(isa::Rule::Parameter, "call SetFixpipeNz2ndFlag first",
                    "DataCopy has nz2ndEn, but the number of matrices is not set");
     }
-    if (v.reluPre > 1 || ((v.clipReluPre != 0 || v.eltWiseOp != 0) && port::arch() != 3002)) {
+    if (v.reluPre > 1 ||
+        ((v.clipReluPre != 0 || v.eltWiseOp != 0) && !port::instruction_set().fixpipe_has_elementwise)) {
         port::fail(
             isa::Rule::Unsupported, "keep reluPre at 0 or 1; only architecture 3002 has clipReluPre and eltWiseOp",
             "DataCopy has reluPre = %u, clipReluPre = %u and eltWiseOp = %u", v.reluPre, v.clipReluPre, v.eltWiseOp);

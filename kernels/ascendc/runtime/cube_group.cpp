@@ -25,7 +25,7 @@ void write_state(void* message, MessageQueues::State state) {
 MessageQueues::MessageQueues(std::uint8_t* memory, std::uint32_t message_bytes, unsigned first_block, unsigned blocks,
                              unsigned queues)
     : memory_(memory), message_bytes_(message_bytes), queues_(queues) {
-    require_feature("CreateCubeResGroup", "chip.vector_cores_per_core");
+    port::require("CreateCubeResGroup");
     const port::Block& block = port::block();
     if (!block.shape.mixed()) {
         port::fail(Rule::Unsupported, "declare the kernel __mix__(1, 2)",

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "kernel_prelude.h"
-#include "kernels/abi/listing_port.h"
 
 namespace ascsim::api {
 
@@ -31,9 +30,9 @@ struct CubeRegisters {
     std::uint32_t destination_matrix_stride;
 };
 
-// For a set-up call that models/isa/listed_calls.h names.
+// For a set-up call that models/isa/capabilities/calls.h names.
 inline CubeRegisters& write_cube_register(const char* call) {
-    port::require_call(call);
+    port::require(call);
     port::spend(port::Cost::RegisterWrite);
     return state<CubeRegisters>();
 }

@@ -73,7 +73,8 @@ std::uint64_t whole_blocks(const char* call, std::uint64_t bytes) {
 void copy(const isa::Operand& to, const isa::Operand& from, std::uint64_t bytes) {
     if (to.space == Space::BT || to.space == Space::FB) {
         // Neither buffer takes less than 64 bytes, even where blockLen counts less.
-        const std::uint64_t unit = isa::scale_unit(port::arch()) / (to.space == Space::BT ? 2 : 1);
+        const std::uint64_t unit =
+            to.space == Space::BT ? port::instruction_set().bias_unit_bytes : port::instruction_set().scale_unit_bytes;
         const std::uint64_t moved = round_up(whole_blocks("DataCopy", bytes), 2) * kBlock;
         issue_copy(to.space == Space::BT ? isa::kCopyBias : isa::kCopyScales, {ceil_div(moved, unit)}, to, from);
     } else {
@@ -95,7 +96,7 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataC
     }
     if (to.space == Space::FB) {
         // The call counts 128 bytes on every product, whatever the instruction counts.
-        const auto units = static_cast<std::int64_t>(4 * kBlock / isa::scale_unit(port::arch()));
+        const auto units = static_cast<std::int64_t>(4 * kBlock / port::instruction_set().scale_unit_bytes);
         const auto length = static_cast<std::uint64_t>(p.blockLen * units);
         issue_copy(isa::kCopyScales, {length, p.srcStride, p.dstStride * units, 0, p.blockCount}, to, from);
         return;
@@ -109,7 +110,8 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataC
 
 void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::Nd2NzParams& p, bool small_c0) {
     // The older cores convert in UB, so the result counts as MTE3's.
-    const bool through_ub = from.space == Space::GM && to.space == Space::L1 && port::arch() <= 2002;
+    const bool through_ub =
+        from.space == Space::GM && to.space == Space::L1 && port::instruction_set().converts_nz_in_ub;
     if (through_ub) {
         hand_over(Pipe::MTE3, Pipe::MTE2);
     }
@@ -171,9 +173,8 @@ void copy_padded(const isa::Operand& to, const isa::Operand& from, const AscendC
         CopyRegisters& r = registers();
         r.pad_value = padding.isPad ? padding.paddingValue : r.pad_value;
         params.pad_value = r.pad_value;
-        // Before 3510 the value is used only where the call asks for padding.
         params.pads = (padding.isPad || r.pad_value_set) &&
-                      (port::arch() == 3510 || padding.leftPadding + padding.rightPadding != 0);
+                      (port::instruction_set().pads_unasked || padding.leftPadding + padding.rightPadding != 0);
     }
     issue_copy(isa::kCopyPad, params, to, from);
 }
@@ -198,7 +199,7 @@ void copy_padded(const isa::Operand& to, const isa::Operand& from, const AscendC
 }
 
 void set_pad_value(std::uint64_t bits) {
-    require_feature("SetPadValue", "features.copy_pad");
+    port::require("SetPadValue");
     port::spend(port::Cost::RegisterWrite);
     registers().pad_value = bits;
     registers().pad_value_set = true;
@@ -214,12 +215,12 @@ using namespace ascsim;
 
 // NDDMA always reads the current bytes here. The checker reports where silicon might not.
 void NdDmaDci() {
-    api::require_feature("NdDmaDci", "features.nd_dma");
+    ascsim::port::require("NdDmaDci");
     port::drop_nd_cache();
 }
 
 void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction) {
-    api::require_feature("SetLoopModePara", "features.nd_dma");
+    ascsim::port::require("SetLoopModePara");
     port::spend(port::Cost::RegisterWrite);
     api::loop_mode_used = true;
     api::registers().loops[index_of(direction) % 2] = params;
@@ -227,7 +228,7 @@ void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction) {
 }
 
 void ResetLoopModePara(DataCopyMVType direction) {
-    api::require_feature("ResetLoopModePara", "features.nd_dma");
+    ascsim::port::require("ResetLoopModePara");
     port::spend(port::Cost::RegisterWrite);
     api::registers().loops_on[index_of(direction) % 2] = false;
 }

@@ -56,7 +56,7 @@ void set_conversion(isa::ImageParams& p, const AscendC::AippDataTypeConvParams& 
     p.means = lanes_of<std::uint32_t>(c.dtcMeanCh0, c.dtcMeanCh1, c.dtcMeanCh2);
     p.minimums = lanes_of<std::uint64_t>(c.dtcMinCh0, c.dtcMinCh1, c.dtcMinCh2);
     p.factors = lanes_of<std::uint64_t>(c.dtcVarCh0, c.dtcVarCh1, c.dtcVarCh2);
-    const bool chooses = port::arch() == 3002;
+    const bool chooses = !port::instruction_set().images_have_minimums;
     p.ties_away = chooses && c.dtcRoundMode == 0 ? 1 : 0;
     if (chooses && p.minimums != 0) {
         port::fail(isa::Rule::Unsupported, "leave dtcMinCh0 to dtcMinCh2 at 0, and add them to the means",

@@ -42,8 +42,8 @@ void mark_trace(bool starts, Pipe pipe, std::int64_t id) {
         return;
     }
     started = starts;
-    port::mark({starts ? Mark::Kind::TraceStart : Mark::Kind::TraceStop, port::arch() == 3510 ? pipe : Pipe::None,
-                static_cast<std::uint32_t>(id)});
+    port::mark({starts ? Mark::Kind::TraceStart : Mark::Kind::TraceStop,
+                port::instruction_set().traces_single_pipes ? pipe : Pipe::None, static_cast<std::uint32_t>(id)});
 }
 
 }  // namespace ascsim::api

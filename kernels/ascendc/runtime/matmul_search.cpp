@@ -465,8 +465,9 @@ std::string search_tiling(const Problem& problem, Tiling& tiling) {
 }
 
 bool fits_halves_of_l1(const Problem& problem, const Tiling& tiling) {
-    return port::arch() == 3510 && problem.config.mmConfigType == 1 && problem.mad != MatrixMadType::MXMODE &&
-           problem.a.position != TPosition::TSCM && problem.b.position != TPosition::TSCM &&
+    return port::instruction_set().l1_has_two_halves && problem.config.mmConfigType == 1 &&
+           problem.mad != MatrixMadType::MXMODE && problem.a.position != TPosition::TSCM &&
+           problem.b.position != TPosition::TSCM &&
            Search(problem, {tiling.M, tiling.N, tiling.singleCoreK}).fits_halves(tiling);
 }
 

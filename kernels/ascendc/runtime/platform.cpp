@@ -37,9 +37,10 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, std::uint64_t& b
                                             "hbm.size_bytes", "fb.size_bytes",  "bt.size_bytes"};
     bytes = memory < CoreMemType::RESERVED ? number(kKeys[ascsim::index_of(memory)]) : 0;
     // The same figures as ASC_UB_SIZE and ASC_L1_SIZE.
-    std::uint64_t kept = arch() == 2201 && (memory == CoreMemType::UB || memory == CoreMemType::L1) ? 256 : 0;
+    std::uint64_t kept =
+        memory == CoreMemType::UB || memory == CoreMemType::L1 ? ascsim::port::instruction_set().kept_bytes : 0;
     if (memory == CoreMemType::UB) {
-        kept += reserved_ + (arch() == 3510 ? number("ub.reserved_bytes") : 0);
+        kept += reserved_ + (ascsim::port::instruction_set().has_function_stack ? number("ub.reserved_bytes") : 0);
     }
     bytes -= std::min(bytes, kept);
 }

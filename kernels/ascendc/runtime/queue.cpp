@@ -12,7 +12,8 @@ Handover handover_of(TPosition from, TPosition to, bool nd_to_nz) {
     const TPosition home = to == TPosition::GM || from == TPosition::CO1 ? from : to;
     switch (port::space_of(static_cast<Position>(home))) {
         case Space::L1:
-            return {(from != TPosition::GM) || (nd_to_nz && port::arch() <= 2002) ? Pipe::MTE3 : Pipe::MTE2,
+            return {(from != TPosition::GM) || (nd_to_nz && port::instruction_set().converts_nz_in_ub) ? Pipe::MTE3
+                                                                                                       : Pipe::MTE2,
                     Pipe::MTE1};
         case Space::L0A:
         case Space::L0B:

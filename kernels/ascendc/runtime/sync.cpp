@@ -3,7 +3,6 @@
 
 #include "kernel_operator_block_sync_intf.h"
 #include "kernel_operator_sync_all_intf.h"
-#include "kernels/abi/listing_port.h"
 
 namespace ascsim::api {
 namespace {
@@ -35,9 +34,9 @@ void sync_all(bool vectors_only, Pipe trigger, Pipe waiter) {
     enum Id : std::uint8_t { kAmongCubes = 11, kVectorsToCube, kCubeToVectors, kAmongVectors };
     constexpr std::uint8_t kAllCores = 0;
     constexpr std::uint8_t kOneGroup = 2;
-    require_feature("SyncAll without a workspace", "features.cross_core_flags");
+    port::require("SyncAll without a workspace");
     if (trigger != Pipe::None || waiter != Pipe::None) {
-        port::require_call("SyncAll with a SyncAllConfig");
+        port::require("SyncAll with a SyncAllConfig");
     }
     if (trigger == Pipe::None || !vectors_only) {
         AscendC::PipeBarrier<PIPE_ALL>();
@@ -129,7 +128,7 @@ std::int32_t start_block_chain() {
 }  // namespace ascsim::api
 
 AscendC::MutexID AscendC::AllocMutexID() {
-    ascsim::api::require_feature("AllocMutexID", "features.mutex");
+    ascsim::port::require("AllocMutexID");
     const int id = ascsim::api::take_mutex();
     if (id < 0) {
         ascsim::port::fail(ascsim::isa::Rule::Event, "release one with ReleaseMutexID first",

@@ -99,15 +99,12 @@ extern "C" void* ascsim_block_local(const void* variable, std::uint64_t bytes) {
 void api::set_atomic(const char* call, isa::AtomicOp op, DataType type) {
     using namespace isa::types;
     constexpr isa::TypeSet kAll = kS8 | kS16 | kS32 | kFloats | kBf16;
-    const std::uint32_t arch = port::arch();
-    const isa::TypeSet types = arch == 1001   ? kF32
-                               : arch == 2002 ? kS16 | kFloats
-                               : arch == 3002 ? kAll & ~(kS8 | kBf16)
-                                              : kAll;
+    constexpr isa::Support kTypes{kF32, kS16 | kFloats, kAll & ~(kS8 | kBf16), kAll, kAll};
+    const isa::TypeSet types = kTypes.in(port::instruction_set());
     if (op == isa::AtomicOp::Max) {
-        require_feature("SetAtomicMax", "features.atomic_min_max");
+        port::require("SetAtomicMax");
     } else if (op == isa::AtomicOp::Min) {
-        require_feature("SetAtomicMin", "features.atomic_min_max");
+        port::require("SetAtomicMin");
     }
     if ((types & isa::type_set(type)) == 0) {
         port::fail(isa::Rule::Unsupported, "accumulate in float, which every product has", "%s does not take %s on %s",
@@ -119,8 +116,6 @@ void api::set_atomic(const char* call, isa::AtomicOp op, DataType type) {
 }
 
 std::uint16_t& api::store_atomic_type() { return state<StoreAtomic, port::Lifetime::Core>().type; }
-
-void api::require_feature(const char* call, const char* key) { port::require_key(call, key); }
 
 namespace AscendC {
 
@@ -134,15 +129,12 @@ std::uint8_t* GetUserWorkspace(std::uint8_t* workspace) {
     return system + static_cast<std::uint64_t>(port::platform_number("chip.workspace_bytes"));
 }
 
-void GetArchVersion(std::uint32_t& version) {
-    const std::uint32_t arch = port::arch();
-    version = arch == 1001 ? 0x100 : arch == 2002 ? 0x200 : arch == 2201 ? 0x220 : arch == 3002 ? 0x300 : 0x310;
-}
+void GetArchVersion(std::uint32_t& version) { version = port::instruction_set().version; }
 
 std::int64_t GetProgramCounter() { return ascsim_device.site != nullptr ? ascsim_device.site->line : 0; }
 
 void* GetSsbufBaseAddr() {
-    api::require_feature("GetSsbufBaseAddr", "ssbuffer.size_bytes");
+    ascsim::port::require("GetSsbufBaseAddr");
     return reinterpret_cast<void*>(port::window_of(Space::SSBuffer));
 }
 
@@ -162,7 +154,7 @@ void InitSocState() {
     ResetMask();
     auto& cube = api::state<api::CubeRegisters>();
     cube.pad_value = cube.boundary = 0;
-    if (port::arch() == 3510) {
+    if (port::instruction_set().has_control_register) {
         reset_special_registers();
     }
 }

@@ -20,7 +20,7 @@ struct Current {
     AscendC::TPipe* allocator;  // the pipe that has handed out memory
 };
 
-bool presets_events() { return port::block().kind == CoreKind::Cube || port::arch() == 3002; }
+bool presets_events() { return port::block().kind == CoreKind::Cube || port::instruction_set().presets_events; }
 
 }  // namespace
 

@@ -14,7 +14,7 @@ using isa::kBlockBytes;
 using isa::kRepeatBytes;
 
 // The 3xxx instruction sets build these calls from register operations, which all take a mask.
-bool is_register_based() { return port::arch() >= 3000; }
+bool is_register_based() { return port::instruction_set().masks_every_call; }
 
 std::uint32_t lanes_of(DataType type) { return 8 * kRepeatBytes / std::max(8U, bits_of(type)); }
 
@@ -30,13 +30,14 @@ void issue_total(const TotalReduction& reduction, isa::VectorParams params, bool
     isa::ReduceVariant variant{kind, reduction.with_index ? isa::ReduceOutput::ValueIndex : isa::ReduceOutput::Value};
     const std::uint64_t bytes = bytes_of(reduction.src.type, params.mask[0]);
     const bool is_sum = kind == isa::Reduction::Sum;
-    if (is_sum && count_form && port::arch() == 2201) {
+    if (is_sum && count_form && port::instruction_set().reduces_in_sequence) {
         variant.order = isa::SumOrder::Sequence;
-    } else if (is_sum && params.counter && port::arch() == 3510 && bytes >= 256 && bytes <= 1024) {
+    } else if (is_sum && params.counter && port::instruction_set().reduces_in_registers && bytes >= 256 &&
+               bytes <= 1024) {
         variant.order = isa::SumOrder::LanesFirst;
     }
     params.variant = variant.packed();
-    const bool uses_scratch = port::arch() != 3510 && variant.order == isa::SumOrder::Tree;
+    const bool uses_scratch = !port::instruction_set().reduces_in_registers && variant.order == isa::SumOrder::Tree;
     issue_vector({reduction.opcode,
                   {reduction.dst,
                    reduction.src,
@@ -104,7 +105,8 @@ void reduce_parts(isa::Opcode opcode, AscendC::ReduceType type, const isa::Opera
 void reduce_total(const TotalReduction& reduction, std::int32_t count, bool set_mask) {
     const VectorCall shape{reduction.opcode, {{}, reduction.src}};
     issue_total(reduction,
-                set_mask || port::arch() != 2201 ? count_form(shape, count) : repeat_form(shape, nullptr, 1, {1, 1, 8}),
+                set_mask || !port::instruction_set().reduces_in_sequence ? count_form(shape, count)
+                                                                         : repeat_form(shape, nullptr, 1, {1, 1, 8}),
                 true);
 }
 
@@ -145,7 +147,7 @@ std::uint64_t issue_gather_mask(const VectorCall& call, bool counts, std::uint32
                                  params.src0RepeatStride * kBlockBytes,
                                  params.src1RepeatStride * kBlockBytes,
                                  call.variant};
-    if (counts && port::arch() == 2002) {
+    if (counts && port::instruction_set().gather_mask_counts_all_repeats) {
         // Here the count is of all repeats together.
         fields.rows = static_cast<std::uint32_t>(ceil_div(count, lanes));
         fields.row_lanes = lanes;
@@ -200,8 +202,9 @@ void transpose(const isa::Operand& dst, const isa::Operand& src, const isa::Oper
     } else if (params.transposeType == Type::TRANSPOSE_NCHW2NHWC || params.transposeType == Type::TRANSPOSE_NHWC2NCHW) {
         const isa::TransposeFields shape{params.nSize, params.cSize, std::uint32_t{params.hSize} * params.wSize,
                                          params.transposeType == Type::TRANSPOSE_NCHW2NHWC};
-        port::issue(isa::make_instruction(isa::kTransposeImages, shape, dst, src,
-                                          port::arch() == 2002 ? isa::Operand{} : scratch));
+        port::issue(
+            isa::make_instruction(isa::kTransposeImages, shape, dst, src,
+                                  port::instruction_set().transposes_without_scratch ? isa::Operand{} : scratch));
     } else if (params.transposeType != Type::TRANSPOSE_TYPE_NONE) {
         port::fail(isa::Rule::Unsupported, "use TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC or TRANSPOSE_NHWC2NCHW",
                    "Transpose with TransposeParamsExt does not have transposeType %d",

@@ -47,7 +47,7 @@ std::uint64_t control_register() {
 
 void set_control_bits(int first, int last, std::uint64_t value) {
     const std::uint64_t bits = field(first, last);
-    if ((bits & ~(port::arch() == 3510 ? kWritable : bit(kKeepInfinities))) != 0) {
+    if ((bits & ~(port::instruction_set().has_control_register ? kWritable : bit(kKeepInfinities))) != 0) {
         port::fail(isa::Rule::Unsupported, "write only the bits that the reference lists for this product",
                    "CTRL[%d:%d] cannot be written on %s", last, first, port::platform_text("name"));
     }
@@ -108,14 +108,14 @@ VectorCall cast_call(const isa::Operand& dst, const isa::Operand& src, AscendC::
                                              (mode == AscendC::RoundMode::CAST_HYBRID ? isa::kHybrid : 0));
     if (src.type == DataType::Int32 && dst.type == DataType::Half) {
         // One instruction set has no scale register, and converts as it is.
-        call.scalar = port::arch() == 3002 ? bits_in(half{1}) : half_scale();
+        call.scalar = port::instruction_set().has_cast_scale ? half_scale() : bits_in(half{1});
     }
     return call;
 }
 
 VectorCall dequant_call(const isa::Operand& dst, const isa::Operand& src, bool from_table, bool upper_half) {
     if (bits_of(dst.type) != 8) {
-        port::require_call("CastDequant from int32_t");
+        port::require("CastDequant from int32_t");
         return cast_call(dst, src, AscendC::RoundMode::CAST_NONE);
     }
     if (from_table != registers().has_table) {

@@ -7,7 +7,7 @@ namespace ascsim::api {
 
 std::uint32_t raw_repeat_stride(const char* call, const char* name, std::uint16_t stride) {
     // Only one instruction set is documented to go beyond the basic API's eight bits.
-    return checked(call, name, stride, port::arch() == 2201 ? 4095 : UINT8_MAX);
+    return checked(call, name, stride, port::instruction_set().max_raw_repeat_stride);
 }
 
 Strides raw_strides(const char* call, std::uint16_t dst_block, std::uint16_t src_block, std::uint16_t dst_repeat,
@@ -42,7 +42,7 @@ void raw_select(VectorCall call, std::uint8_t mode, std::uint8_t repeats, const 
 
 void raw_accumulate(const isa::Operand& src, std::uint8_t repeats, std::uint16_t src_block, std::uint16_t src_repeat) {
     constexpr isa::ReduceVariant kVariant{isa::Reduction::Sum, isa::ReduceOutput::Value, isa::SumOrder::Sequence};
-    port::require_call("GetReduceRepeatSumSpr");
+    port::require("GetReduceRepeatSumSpr");
     issue_vector({isa::kReduceSum, {isa::special_register(isa::kLastSum, src.type), src}, 0, kVariant.packed()},
                  nullptr, repeats, {1, src_block, src_repeat});
 }

@@ -25,7 +25,7 @@ unsigned widest_of(const VectorCall& call) {
 // Whether the count form ignores isSetMask.
 bool always_counts(isa::Opcode opcode) {
     const bool shifts = opcode == isa::kShiftLeft || opcode == isa::kShiftRight;
-    return port::arch() == 3510 || (port::arch() == 3002 && shifts);
+    return shifts ? port::instruction_set().shifts_set_mask : port::instruction_set().count_form_sets_mask;
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ void issue_vector(const VectorCall& call, std::int64_t count, bool set_mask) {
 
 void issue_logic(VectorCall call, std::int64_t count, bool whole_tensor) {
     const DataType type = call.operands[0].type;
-    if ((type == DataType::Int32 || type == DataType::UInt32) && port::arch() == 2201) {
+    if ((type == DataType::Int32 || type == DataType::UInt32) && port::instruction_set().logic_is_16_bit) {
         call.operands[0].type = call.operands[1].type = call.operands[2].type = DataType::UInt16;
         count *= whole_tensor ? 2 : 1;
     }
@@ -113,7 +113,7 @@ void issue_logic(VectorCall call, std::int64_t count, bool whole_tensor) {
 void order_without_auto_sync(Pipe from, Pipe to) {
     if (!port::block().shape.auto_sync) {
         // The flag that automatic synchronisation would use is free.
-        const std::int32_t id = port::arch() == 1001 ? 3 : 7;
+        const std::int32_t id = port::instruction_set().last_event_id;
         port::set_flag(from, to, id);
         port::wait_flag(from, to, id);
     }

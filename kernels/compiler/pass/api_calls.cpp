@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "models/isa/listed_calls.h"
+#include "models/isa/capabilities/calls.h"
 
 namespace ascsim::pass {
 namespace {
@@ -61,9 +61,7 @@ const ApiCalls::Call& ApiCalls::of(const llvm::Function* callee) {
     const llvm::DISubprogram* source = callee->getSubprogram();
     if (callee->isDeclaration() || (source != nullptr && sites_.author_of(source->getFilename()) == Author::BasicApi)) {
         const std::string name = spelling_of(*callee);
-        // Whether the chip has a cube is left to the run.
-        const isa::ListedCalls* row = isa::find_unlisted_call(name, isa::instruction_set(arch_)).row;
-        entry->second = {name, row != nullptr && row->enforcement != isa::Enforcement::Stops};
+        entry->second = {name, isa::needs_check(name, isa::instruction_set(arch_))};
     }
     return entry->second;
 }

@@ -116,7 +116,7 @@ void describe_select(const Instruction& in, const ChipSpec& spec, Description& d
     describe_bits(in, lanes, mode, d);
     // The forms without a mask argument find their scalar or their bits through the compare mask.
     const bool through_register = in.operands[3].space == Space::SPR || in.operands[kSideOperand].space == Space::SPR;
-    if (spec.chip.arch == 3510 ? through_register : !through_register && mode != kSameBits) {
+    if (instruction_set(spec).masks_use_scratch ? through_register : !through_register && mode != kSameBits) {
         use_scratch(spec, d);
     }
     if (mode == kTensorScalar && in.operands[3].space == Space::SPR) {

@@ -163,7 +163,7 @@ void describe_slice(const Instruction& in, const ChipSpec& /*spec*/, Description
 
 bool check_padded_bursts(const Instruction& in, const ChipSpec& spec, Description& d) {
     const auto p = in.params<CopyParams>();
-    const bool wide = spec.chip.arch == 3510;
+    const bool wide = instruction_set(spec).wide_strides;
     const bool outward = in.operands[0].space == Space::GM;
     const std::int64_t max_gm_gap = wide ? kMax40 : UINT32_MAX;
     const std::int64_t max_local_gap = wide ? kMax16 : UINT32_MAX;
@@ -300,7 +300,7 @@ void describe_nd_to_nz(const Instruction& in, const ChipSpec& spec, Description&
         }
         add_piece(d, {whole * nz.piece_stride + rest, 0, (nz.piece - rest) % nz.piece, {rows, matrices}, Move::kFill});
         add_piece(d, {p.rows * nz.piece, 0, nz.tail, {matrices}, Move::kFill});
-        if (spec.chip.arch == 2002 && in.operands[1].space == Space::GM) {
+        if (instruction_set(spec).rearranging_uses_scratch && in.operands[1].space == Space::GM) {
             use_scratch(spec, d);
         }
     }
@@ -338,7 +338,7 @@ void describe_nz_to_nd(const Instruction& in, const ChipSpec& /*spec*/, Descript
 void describe_scales(const Instruction& in, const ChipSpec& spec, Description& d) {
     const auto p = in.params<CopyParams>();
     if (check_bursts(p, d)) {
-        const std::uint64_t unit = scale_unit(spec.chip.arch);
+        const std::uint64_t unit = instruction_set(spec).scale_unit_bytes;
         d.transfer(in);
         d.move(in, {0, 0, p.length * unit, {{p.count, p.destination_gap * unit, p.source_gap * kBlock}}});
         d.alignment[0] =
@@ -354,7 +354,7 @@ void describe_converting(const Instruction& in, const ChipSpec& spec, Descriptio
     if (!check_bursts(in.params<CopyParams>(), d)) {
         return;
     }
-    const Bursts b = bursts_of(in, spec.chip.arch);
+    const Bursts b = bursts_of(in, spec);
     const std::uint64_t written = bytes_of(in.operands[0].type, b.elements);
     d.transfer(in, b.count * written);
     d.read(in, 1, {0, bytes_of(in.operands[1].type, b.elements), {{b.count, b.from_stride}}}, Access::kPadding);
@@ -364,15 +364,15 @@ void describe_converting(const Instruction& in, const ChipSpec& spec, Descriptio
 void describe_bias(const Instruction& in, const ChipSpec& spec, Description& d) {
     const DataType to = in.operands[0].type;
     const DataType from = in.operands[1].type;
-    const bool newest = spec.chip.arch == 3510;
-    if (to != from && (to != DataType::Float || (from != DataType::Half && (from != DataType::BFloat16 || !newest)))) {
+    const bool widens = instruction_set(spec).widens_bfloat16_bias;
+    if (to != from && (to != DataType::Float || (from != DataType::Half && (from != DataType::BFloat16 || !widens)))) {
         d.refuse(Rule::Unsupported,
                  std::string("cannot turn a bias of ") + name_of(from) + " into " + name_of(to) + " on " + spec.name,
                  "give the bias the type of Mmad's result; half converts to float too");
         return;
     }
     // A row of 16 converted values takes a single block of the source.
-    if (const std::uint64_t length = in.params<CopyParams>().length; newest && to == from && length % 2 != 0) {
+    if (const std::uint64_t length = in.params<CopyParams>().length; widens && to == from && length % 2 != 0) {
         d.object(Rule::Parameter, "has blockLen = " + std::to_string(length) + " for BiasTable",
                  "round blockLen up to an even number of 32-byte blocks");
     }
@@ -380,7 +380,7 @@ void describe_bias(const Instruction& in, const ChipSpec& spec, Description& d) 
 }
 
 void converting_lanes(const Instruction& in, const ChipSpec& spec, LaneSink& sink) {
-    const Bursts b = bursts_of(in, spec.chip.arch);
+    const Bursts b = bursts_of(in, spec);
     const Operand& to = in.operands[0];
     const Operand& from = in.operands[1];
     for (std::uint64_t i = 0; i < b.count; ++i) {
@@ -417,12 +417,12 @@ const Registration kRegistration{{
 
 }  // namespace
 
-Bursts bursts_of(const Instruction& instruction, std::uint64_t arch) {
+Bursts bursts_of(const Instruction& instruction, const ChipSpec& spec) {
     const auto p = instruction.params<CopyParams>();
     const DataType to = instruction.operands[0].type;
     const DataType from = instruction.operands[1].type;
     if (instruction.opcode == kCopyBias) {
-        const std::uint64_t unit = arch == 3510 ? kBlock : 2 * kBlock;
+        const std::uint64_t unit = instruction_set(spec).bias_unit_bytes;
         const std::uint64_t elements = p.length * unit * 8 / bits_of(from);
         return {p.count, elements, bytes_of(to, elements) + p.destination_gap * unit,
                 p.length * unit + p.source_gap * kBlock};

@@ -3,6 +3,10 @@
 
 #include "models/isa/instruction.h"
 
+namespace ascsim {
+struct ChipSpec;
+}
+
 namespace ascsim::isa {
 
 enum CopyOpcode : Opcode {
@@ -65,9 +69,6 @@ struct NzToNdParams {
     std::uint16_t matrix_stride = 0;
 };
 
-// The bytes that blockLen counts in a copy to the FixPipe buffer.
-constexpr std::uint64_t scale_unit(std::uint64_t arch) { return arch == 3510 ? 64 : 128; }
-
 // The bytes between the starts of bursts and their length, for copies that convert as they go.
 struct Bursts {
     std::uint64_t count = 0;
@@ -75,6 +76,6 @@ struct Bursts {
     std::uint64_t to_stride = 0;
     std::uint64_t from_stride = 0;
 };
-Bursts bursts_of(const Instruction& instruction, std::uint64_t arch);
+Bursts bursts_of(const Instruction& instruction, const ChipSpec& spec);
 
 }  // namespace ascsim::isa

@@ -21,8 +21,8 @@ void describe_fill(const Instruction& in, const ChipSpec& spec, Description& d) 
     const Operand& to = in.operands[0];
     if (!d.require_range("repeatTimes", p.repeats, 0, 32767) || !d.require_range("blockNum", p.length, 0, 32767) ||
         !d.require_range("dstGap", p.destination_gap, 0, 32767) ||
-        !(spec.chip.arch == 3510 ? d.require_space(in, 0, {Space::L1})
-                                 : d.require_space(in, 0, {Space::L1, Space::L0A, Space::L0B}))) {
+        !(!instruction_set(spec).fills_l0 ? d.require_space(in, 0, {Space::L1})
+                                          : d.require_space(in, 0, {Space::L1, Space::L0A, Space::L0B}))) {
         return;
     }
     // It takes the pipe and the write port of the path that usually fills this memory.
@@ -31,7 +31,7 @@ void describe_fill(const Instruction& in, const ChipSpec& spec, Description& d) 
     std::uint64_t pattern = 0;
     numerics::fill(&pattern, to.type, p.value, 64 / bits_of(to.type));
     const std::uint64_t unit = to.space == Space::L1 ? kBlock : kFractalBytes;
-    const bool fixed = spec.chip.arch <= 2002;
+    const bool fixed = instruction_set(spec).fills_whole_fractals;
     const std::uint64_t run = fixed ? kFractalBytes : p.length * unit;
     d.move(in, {0, 0, run, {{p.repeats, fixed ? run : run + p.destination_gap * unit}}, Move::kFill, 0, pattern});
 }

@@ -60,7 +60,7 @@ bool require_conversion(bool exists, const Instruction& in, const ChipSpec& spec
 
 bool converts(const Instruction& in, const P& p, const ChipSpec& spec) {
     const DataType from = in.operands[1].type;
-    const bool newest = spec.chip.arch == 3510;
+    const bool newest = instruction_set(spec).fixpipe_has_more_types;
     TypeSet allowed = 0;
     if (from == DataType::Float) {
         allowed = p.scaling == Scaling::None ? kFloats | kBf16
@@ -78,7 +78,7 @@ bool converts(const Instruction& in, const P& p, const ChipSpec& spec) {
 bool check_modes(const Instruction& in, const P& p, const ChipSpec& spec, Description& d) {
     const bool nz = p.layout == FixpipeLayout::Nz;
     const DataType to = in.operands[0].type;
-    if (p.layout == FixpipeLayout::ColumnMajor && spec.chip.arch != 3510) {
+    if (p.layout == FixpipeLayout::ColumnMajor && !instruction_set(spec).fixpipe_has_all_layouts) {
         d.refuse(Rule::Unsupported, "cannot write column-major results on " + spec.name, "use CFG_ROW_MAJOR or CFG_NZ");
         return false;
     }
@@ -142,7 +142,7 @@ bool check_matrix_strides(const Instruction& in, const P& p, Description& d) {
 
 void describe_fixpipe(const Instruction& in, const ChipSpec& spec, Description& d) {
     const auto p = in.params<P>();
-    const bool limited = p.layout == FixpipeLayout::RowMajor && spec.chip.arch != 3510;
+    const bool limited = p.layout == FixpipeLayout::RowMajor && instruction_set(spec).fixpipe_limits_rows;
     if (!d.require_space(in, 1, {Space::L0C}) || !d.require_range("nSize", p.n, 0, 4095) ||
         !d.require_range("mSize", p.m, 0, limited ? 8192 : 65535) || !d.require_range("ndNum", p.matrices, 0, 65535) ||
         !d.require_range("srcStride", p.source_stride, 0, 65535) ||

@@ -145,7 +145,7 @@ void describe_gather_mask(const Instruction& in, const ChipSpec& spec, Descripti
     d.work.vector_class = VectorClass::Compress;
     if (built_in) {
         d.write(in, 0, {0, bytes_of(type, params.kept())});
-        if (spec.chip.arch == 3510) {
+        if (instruction_set(spec).masks_use_scratch) {
             use_scratch(spec, d);
         }
     } else {

@@ -53,7 +53,7 @@ void describe_image(const Instruction& in, const ChipSpec& spec, Description& d)
     const auto p = in.params<P>();
     const bool yuv = p.format == ImageFormat::Yuv420;
     // The newest instruction set leaves the work to the vector core.
-    if (!d.require_space(in, 0, {spec.chip.arch == 3510 ? Space::UB : Space::L1}) ||
+    if (!d.require_space(in, 0, {instruction_set(spec).converts_images_in_ub ? Space::UB : Space::L1}) ||
         !d.require_space(in, 1, {Space::GM}) || (yuv && !d.require_space(in, 2, {Space::GM})) || !check_window(p, d) ||
         !check_border(p, d)) {
         return;

@@ -89,7 +89,8 @@ void describe_load(const Instruction& in, const ChipSpec& spec, Description& d) 
         !d.require_space(in, 1, {Space::L1, Space::GM})) {
         return;
     }
-    if (spec.chip.arch == 1001 && in.operands[0].space == Space::L1 && p.columns > 1 && p.destination_stride != 1) {
+    if (!instruction_set(spec).loads_l1_with_gaps && in.operands[0].space == Space::L1 && p.columns > 1 &&
+        p.destination_stride != 1) {
         d.refuse(Rule::Unsupported, "has no dstGap in L1 on " + spec.name, "set dstGap to 0, and call it per fractal");
     } else if (!p.transpose || in.operands[0].space == Space::L1) {
         move_fractals(in, d, kFractalBytes);
@@ -98,7 +99,7 @@ void describe_load(const Instruction& in, const ChipSpec& spec, Description& d) 
                        : require_multiple("mStep", p.rows, square_fractals(bits), type, d)) {
             transpose_squares(in, d);
         }
-    } else if (bits == 16 || (bits == 4 && spec.chip.arch == 2002)) {
+    } else if (bits == 16 || (bits == 4 && instruction_set(spec).load2d_transposes_int4)) {
         transpose_squares(in, d);
     } else {
         d.refuse(Rule::Unsupported, std::string("cannot transpose ") + name_of(type) + " with LoadData2DParams",

@@ -65,7 +65,7 @@ bool check(const Instruction& in, const ChipSpec& spec, const Load3dShape& s, De
     } else if (p.boundary != 0 && in.operands[1].address >= p.boundary) {
         d.refuse(Rule::Parameter, "starts beyond L1 address " + std::to_string(p.boundary) + ", where it wraps",
                  "raise the boundary, or clear it with SetLoadDataBoundary(0)");
-    } else if (s.transposes && s.bits <= 8 && (spec.chip.arch == 2201 || spec.chip.arch == 3002)) {
+    } else if (s.transposes && s.bits <= 8 && !instruction_set(spec).load3d_transposes_bytes) {
         d.refuse(Rule::Unsupported, "cannot transpose " + type + " on " + spec.name + ", and a load to L0B always does",
                  "use LoadDataWithTranspose");
     }

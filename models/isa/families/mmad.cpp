@@ -35,7 +35,7 @@ bool check_types(const Instruction& in, const ChipSpec& spec, Description& d) {
     const DataType c = in.operands[0].type;
     const DataType a = in.operands[1].type;
     const DataType b = in.operands[2].type;
-    const bool half_result = c == DataType::Half && a == DataType::Half && spec.chip.arch <= 2002;
+    const bool half_result = c == DataType::Half && a == DataType::Half && instruction_set(spec).mmad_gives_half;
     const bool unsigned_result = c == DataType::UInt32 && b == DataType::UInt8;
     const bool result_fits =
         is_float(a) ? c == DataType::Float || half_result : c == DataType::Int32 || unsigned_result;
@@ -156,7 +156,8 @@ const Registration kRegistration{{
 
 MmadShape::MmadShape(const Instruction& instruction, const ChipSpec& spec)
     : params(instruction.params<MmadParams>()),
-      gemv(params.m == 1 && !(params.no_gemv && spec.chip.arch == 3510) && instruction.opcode != kMmadSparse),
+      gemv(params.m == 1 && !(params.no_gemv && instruction_set(spec).gemv_is_optional) &&
+           instruction.opcode != kMmadSparse),
       k0(8 * kRowBytes / bits_of(instruction.operands[1].type)),
       m_fractals(ceil_div(params.m, kSide)),
       n_fractals(ceil_div(params.n, kSide)),

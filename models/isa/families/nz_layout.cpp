@@ -1,5 +1,7 @@
 #include "models/isa/families/nz_layout.h"
 
+#include "models/isa/capabilities/support.h"
+
 #include "models/isa/families/distinct.h"
 
 namespace ascsim::isa {
@@ -32,7 +34,7 @@ NzLayout::NzLayout(const Instruction& instruction)
 
 bool NzLayout::describe(const Instruction& in, const ChipSpec& spec, Description& d) const {
     const NdToNzParams& p = params;
-    const bool wide = spec.chip.arch == 3510;
+    const bool wide = instruction_set(spec).wide_strides;
     const bool transposes = in.opcode != kCopyNdToNz;
     const std::int64_t max_stride = wide ? (std::int64_t{1} << 40) - 1 : 65535;
     // A stride that is never taken may hold anything.

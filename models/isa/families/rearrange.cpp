@@ -22,7 +22,7 @@ void describe_broadcast(const Instruction& in, const ChipSpec& spec, Description
         d.object(Rule::Parameter, "has a destination block stride of 0, so its blocks overwrite each other",
                  "use a dstBlkStride of at least 1");
     }
-    if (spec.chip.arch == 2002) {
+    if (instruction_set(spec).rearranging_uses_scratch) {
         use_scratch(spec, d);
     }
     d.work.repeats = params.repeats;

@@ -13,7 +13,7 @@ namespace ascsim::api {
 // `option` is disableGemv on architecture 3510, and kDirectionAlign before it.
 template <typename C, typename A, typename B>
 void raw_mmad(isa::Opcode opcode, C* c, const A* a, const B* b, AscendC::MmadParams params, bool option) {
-    (port::arch() == 3510 ? params.disableGemv : params.kDirectionAlign) = option;
+    (port::instruction_set().gemv_is_optional ? params.disableGemv : params.kDirectionAlign) = option;
     mmad(opcode, raw_place(c, Space::L0C), raw_place(a, Space::L0A), raw_place(b, Space::L0B), {}, params);
 }
 

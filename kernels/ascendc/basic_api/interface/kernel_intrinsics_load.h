@@ -20,7 +20,7 @@ namespace ascsim::api {
 // steps along them, both strides and ifTranspose. The others have the first fractal, the repeats, the source's stride,
 // the destination's gap, sid, ifTranspose and the direction.
 inline void raw_load(const isa::Operand& to, const isa::Operand& from, const std::int32_t (&v)[7]) {
-    if (port::arch() == 3510) {
+    if (port::instruction_set().loads_by_m_and_k) {
         load(to, from, AscendC::LoadData2DParamsV2(v[0], v[1], v[2], v[3], v[4], v[5], v[6] != 0, 0));
     } else {
         load(to, from, AscendC::LoadData2DParams(v[0], v[1], v[2], v[4], v[3], v[5] != 0, v[6]));

@@ -47,6 +47,6 @@ void vcadd(T* dst, const T* src, ASCSIM_RAW_STEPS, bool into_register = false) {
 
 // The bits of the sum.
 inline std::int64_t get_acc_val() {
-    ascsim::port::require_call("GetReduceRepeatSumSpr");
+    ascsim::port::require("GetReduceRepeatSumSpr");
     return ascsim::api::raw_register(ascsim::isa::kLastSum);
 }

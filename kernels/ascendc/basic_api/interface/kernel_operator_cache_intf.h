@@ -24,7 +24,7 @@ enum class MemDsbT : std::uint8_t { ALL, DDR, UB, SEQ };
 template <typename T, CacheLine kLines, DcciDst kMemory = DcciDst::CACHELINE_ALL, template <typename> class Tensor>
 void DataCacheCleanAndInvalid(const Tensor<T>& tensor) {
     if constexpr (kMemory == DcciDst::CACHELINE_ATOMIC) {
-        ascsim::api::require_feature("DataCacheCleanAndInvalid with CACHELINE_ATOMIC", "features.scalar_atomics");
+        ascsim::port::require("DataCacheCleanAndInvalid with CACHELINE_ATOMIC");
     }
     if constexpr (kMemory == DcciDst::CACHELINE_UB) {
         // Scalar accesses to UB are not cached, so there is nothing to write back.

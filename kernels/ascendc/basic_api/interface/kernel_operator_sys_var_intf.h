@@ -105,7 +105,7 @@ using ::g_coreType;
 
 template <EngineType kEngine, auto kFunction, typename... Arguments>
 void Async(Arguments... arguments) {
-    ascsim::api::require_feature("Async", "chip.vector_cores_per_core");
+    ascsim::port::require("Async");
     if (kEngine == EngineType::AIC ? ASCEND_IS_AIC : ASCEND_IS_AIV) {
         kFunction(arguments...);
     }

@@ -12,7 +12,7 @@ template <std::int8_t kFirst, std::int8_t kLast>
 std::int64_t GetCtrlSpr() {
     static_assert(0 <= kFirst && kFirst <= kLast && kLast < 64,
                   "[parameter] CTRL has no such bits; use 0 <= startBit <= endBit <= 63");
-    ascsim::port::require_call("GetCtrlSpr");
+    ascsim::port::require("GetCtrlSpr");
     return static_cast<std::int64_t>(ascsim::api::control_register() << (63 - kLast) >> (63 - kLast + kFirst));
 }
 
@@ -20,7 +20,7 @@ template <std::int8_t kFirst, std::int8_t kLast>
 void SetCtrlSpr(std::int64_t value) {
     static_assert(0 <= kFirst && kFirst <= kLast && kLast < 64,
                   "[parameter] CTRL has no such bits; use 0 <= startBit <= endBit <= 63");
-    ascsim::port::require_call("SetCtrlSpr");
+    ascsim::port::require("SetCtrlSpr");
     ascsim::api::set_control_bits(kFirst, kLast, value);
 }
 
@@ -28,7 +28,7 @@ template <std::int8_t kFirst, std::int8_t kLast>
 void ResetCtrlSpr() {
     static_assert(0 <= kFirst && kFirst <= kLast && kLast < 64,
                   "[parameter] CTRL has no such bits; use 0 <= startBit <= endBit <= 63");
-    ascsim::port::require_call("ResetCtrlSpr");
+    ascsim::port::require("ResetCtrlSpr");
     ascsim::api::reset_control_bits(kFirst, kLast);
 }
 
@@ -36,7 +36,7 @@ enum class SaturationMode : std::uint8_t { FLOAT, CAST };
 
 template <SaturationMode kMode>
 void SetSaturationFlag(bool saturate) {
-    ascsim::port::require_call("SetSaturationFlag");
+    ascsim::port::require("SetSaturationFlag");
     ascsim::port::spend(ascsim::port::Cost::RegisterWrite);
     if (kMode == SaturationMode::FLOAT) {
         ascsim::port::mode().saturate_floats = saturate;
@@ -47,7 +47,7 @@ void SetSaturationFlag(bool saturate) {
 
 template <SaturationMode kMode>
 bool GetSaturationFlag() {
-    ascsim::port::require_call("GetSaturationFlag");
+    ascsim::port::require("GetSaturationFlag");
     return kMode == SaturationMode::FLOAT ? ascsim::port::mode().saturate_floats
                                           : !ascsim::port::mode().wrap_integer_casts;
 }

@@ -108,7 +108,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const ascsim::ap
 
 template <typename T, bool = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {
-    ascsim::port::require_call("Copy with a count");
+    ascsim::port::require("Copy with a count");
     ascsim::api::issue_vector({ascsim::isa::kVectorCopy, {dst.operand(), src.operand()}}, count);
 }
 

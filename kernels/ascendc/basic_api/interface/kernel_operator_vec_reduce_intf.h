@@ -132,7 +132,7 @@ ASCSIM_EXTREMUM(ReduceMin)
 template <typename T>
 T GetReduceRepeatSumSpr() {
     T sum;
-    ascsim::port::require_call("GetReduceRepeatSumSpr");
+    ascsim::port::require("GetReduceRepeatSumSpr");
     ascsim::api::read_register(ascsim::isa::special_register(ascsim::isa::kLastSum), &sum, sizeof sum);
     return sum;
 }
@@ -140,7 +140,7 @@ T GetReduceRepeatSumSpr() {
 template <typename T>
 void GetReduceRepeatMaxMinSpr(T& value, T& index) {
     T pair[2];
-    ascsim::port::require_call("GetReduceRepeatMaxMinSpr");
+    ascsim::port::require("GetReduceRepeatMaxMinSpr");
     ascsim::api::read_register(ascsim::isa::special_register(ascsim::isa::kLastExtremum), pair, sizeof pair);
     value = pair[0];
     index = pair[1];

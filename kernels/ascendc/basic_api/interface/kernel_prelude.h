@@ -60,8 +60,6 @@ void adopt_workspace(const volatile void* workspace);
 std::uint64_t& tiling_key();
 // The system workspace that the host has set aside for the launch, if any.
 const void*& launch_workspace();
-// Stops the kernel if the platform key is 0.
-void require_feature(const char* call, const char* key);
 
 #ifdef ASCSIM_PRODUCT
 static const int kTargetDeclared = port::declare_target(__NPU_ARCH__, ASCSIM_PRODUCT);

@@ -64,7 +64,7 @@ enum class SpecialPurposeReg : std::uint8_t { AR };
 template <SpecialPurposeReg kRegister>
 std::int64_t GetSpr() {
     std::int64_t value = 0;
-    ascsim::port::require_call("GetSpr");
+    ascsim::port::require("GetSpr");
     ascsim::api::read_register(ascsim::isa::kAddressRegister, &value, sizeof value);
     return value;
 }
@@ -72,7 +72,7 @@ std::int64_t GetSpr() {
 template <SpecialPurposeReg kRegister>
 void ClearSpr() {
     std::int64_t value = 0;
-    ascsim::port::require_call("ClearSpr");
+    ascsim::port::require("ClearSpr");
     ascsim::api::order_without_auto_sync(ascsim::Pipe::V, ascsim::Pipe::S);
     ascsim::port::scalar_access(ascsim::isa::kScalarStore, ascsim::isa::kAddressRegister, &value, sizeof value);
     ascsim::api::order_without_auto_sync(ascsim::Pipe::S, ascsim::Pipe::V);

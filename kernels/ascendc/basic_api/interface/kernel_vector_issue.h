@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernel_tensor.h"
-#include "kernels/abi/listing_port.h"
 #include "models/isa/families/vector_params.h"
 
 namespace AscendC {
@@ -136,8 +135,6 @@ void issue_logic(VectorCall call, std::int64_t count, bool whole_tensor = false)
 void order_without_auto_sync(Pipe from, Pipe to);
 // The value of a special register, once the vector pipe has written it.
 void read_register(const isa::Operand& place, void* value, std::uint32_t bytes);
-
-using port::require_arch;
 
 bool in_counter_mode();
 void set_counter_mode(bool counter);

@@ -95,7 +95,7 @@ struct BroadcastTiling {
 template <typename T, int kRank = -1, std::uint32_t* = nullptr, std::uint32_t* = nullptr>
 void GetBroadcastTilingInfo(std::uint32_t rank, const std::uint32_t* /*dst_shape*/, const std::uint32_t* /*src_shape*/,
                             bool inner_pad, BroadcastTiling& tiling) {
-    ascsim::api::require_arch("GetBroadcastTilingInfo", 3510);
+    ascsim::port::require("GetBroadcastTilingInfo");
     ascsim::vector_data::require(!inner_pad && (kRank < 0 || rank == static_cast<std::uint32_t>(kRank)),
                                  "GetBroadcastTilingInfo", "has srcInnerPad set, or a rank other than constRank",
                                  "pass false and the same rank");

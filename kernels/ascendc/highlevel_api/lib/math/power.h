@@ -210,7 +210,7 @@ void power(const AscendC::LocalTensor<T>& dst, const Base& base, const Exponent&
     // Float is extended precision for the narrower types.
     constexpr bool kExtended = kAsksForExtended && std::is_same_v<T, float>;
     if constexpr (kAsksForExtended) {
-        api::require_arch("PowerAlgo::DOUBLE_FLOAT_TECH", 3510);
+        port::require("PowerAlgo::DOUBLE_FLOAT_TECH");
     }
     if constexpr (kRegisterBased && !kExtended && !std::is_integral_v<T>) {
         apply_pieces<4>({"Power", tmp}, dst, count, ASCSIM_STEPS(real_power<false>), base, exponent);

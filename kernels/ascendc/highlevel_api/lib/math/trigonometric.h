@@ -88,7 +88,7 @@ void sine(const Scratch& scratch, const AscendC::LocalTensor<T>& dst, const Asce
 #if __NPU_ARCH__ == 3510
         map_in_registers<5>(dst, count, [=] { return any_sine(quarter_turns); }, src);
 #else
-        api::require_arch("RADIAN_REDUCTION", 3510);
+        port::require("RADIAN_REDUCTION");
 #endif
     } else {
         apply_formula<3>(scratch, dst, src, count,

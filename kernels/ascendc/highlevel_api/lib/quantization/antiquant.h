@@ -127,7 +127,7 @@ void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, c
                      const LocalTensor<Scale>& offset, const LocalTensor<std::uint8_t>& scratch,
                      const AscendAntiQuantParam& params) {
     namespace data = ascsim::vector_data;
-    ascsim::api::require_arch("AscendAntiQuant with a policy", 3510);
+    ascsim::port::require("AscendAntiQuant with a policy");
     // Transposed tokens are columns.
     constexpr auto kSeen = kConfig.isTranspose && kPolicy == AscendAntiQuantPolicy::PER_TOKEN
                                ? AscendAntiQuantPolicy::PER_CHANNEL
@@ -153,7 +153,7 @@ void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, cons
     namespace data = ascsim::vector_data;
     static_assert(ascsim::api::kIsLocalTensor<Scale> != (kConfig.policy == AntiQuantizePolicy::PER_TENSOR),
                   "[parameter] the scale does not fit the policy; pass a scalar for PER_TENSOR and a tensor otherwise");
-    ascsim::api::require_arch("AntiQuantize", 3510);
+    ascsim::port::require("AntiQuantize");
     const auto shape =
         data::AffineShape::of("AntiQuantize", kConfig.policy, params.m, params.n, params.groupSize, kConfig.kDim == 1);
     data::AffineMap<float>("AntiQuantize", scratch, shape)

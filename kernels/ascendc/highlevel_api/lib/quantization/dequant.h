@@ -114,7 +114,7 @@ void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<From>& src, con
                    const AscendDeQuantParam& params) {
     namespace data = ascsim::vector_data;
     static_assert(!kConfig.hasOffset, "[unsupported] the offset of AscendDequant is reserved; set hasOffset to false");
-    ascsim::api::require_arch("AscendDequant with a policy", 3510);
+    ascsim::port::require("AscendDequant with a policy");
     const auto shape = data::AffineShape::of("AscendDequant", kPolicy, params.calCount / data::larger(1, params.n),
                                              params.n, params.groupSize, kConfig.kDim == 1);
     data::AffineMap<float>("AscendDequant", scratch, shape).scale_then_shift(dst, src, scale, data::NoOffset{});
@@ -135,7 +135,7 @@ void Dequantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, const 
     static_assert(!kConfig.hasOffset, "[unsupported] the offset of Dequantize is reserved; set hasOffset to false");
     static_assert(ascsim::api::kIsLocalTensor<Scale> != (kConfig.policy == DequantizePolicy::PER_TENSOR),
                   "[parameter] the scale does not fit the policy; pass a scalar for PER_TENSOR and a tensor otherwise");
-    ascsim::api::require_arch("Dequantize", 3510);
+    ascsim::port::require("Dequantize");
     const auto shape =
         data::AffineShape::of("Dequantize", kConfig.policy, params.m, params.n, params.groupSize, kConfig.kDim == 1);
     data::AffineMap<float>("Dequantize", scratch, shape).scale_then_shift(dst, src, scale, data::NoOffset{});

@@ -104,7 +104,7 @@ void AscendQuant(const LocalTensor<std::int8_t>& dst, const LocalTensor<T>& src,
 
 template <typename To, typename From, bool = false, typename... Rest>
 void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Rest&... rest) {
-    ascsim::api::require_arch("AscendQuant to a type of choice", 3510);
+    ascsim::port::require("AscendQuant to a type of choice");
     ascsim::vector_data::quantize_any_form(ASCEND_QUANT_DEFAULT_CFG, dst, src, rest...);
 }
 
@@ -113,7 +113,7 @@ template <typename To, typename From, typename Scale, bool, const AscendQuantCon
 void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const LocalTensor<std::uint8_t>& scratch,
                  const LocalTensor<Scale>& scale, const Offset& offset, const AscendQuantParam& params) {
     namespace data = ascsim::vector_data;
-    ascsim::api::require_arch("AscendQuant with a policy", 3510);
+    ascsim::port::require("AscendQuant with a policy");
     const auto shape = data::AffineShape::of("AscendQuant", kPolicy, params.calCount / data::larger(1, params.n),
                                              params.n, params.groupSize, kConfig.kDim == 1);
     data::QuantMap("AscendQuant", scratch, shape)
@@ -136,7 +136,7 @@ void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Lo
     namespace data = ascsim::vector_data;
     static_assert(ascsim::api::kIsLocalTensor<Scale> != (kConfig.policy == QuantizePolicy::PER_TENSOR),
                   "[parameter] the scale does not fit the policy; pass a scalar for PER_TENSOR and a tensor otherwise");
-    ascsim::api::require_arch("Quantize", 3510);
+    ascsim::port::require("Quantize");
     const auto shape =
         data::AffineShape::of("Quantize", kConfig.policy, params.m, params.n, params.groupSize, kConfig.kDim == 1);
     data::QuantMap("Quantize", scratch, shape)

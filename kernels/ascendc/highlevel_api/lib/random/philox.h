@@ -102,7 +102,7 @@ void philox(const LocalTensor<T>& dst, const AscendC::PhiloxKey& key, const Asce
     static_assert(kRounds == 7 || kRounds == 10, "[parameter] PhiloxRandom has 7 or 10 rounds; choose one of them");
     static_assert(kIsOneOf<T, std::uint32_t, std::int32_t, float>,
                   "[unsupported] PhiloxRandom makes 32-bit elements; Cast them afterwards");
-    api::require_arch("PhiloxRandom", 3510);
+    port::require("PhiloxRandom");
     constexpr std::uint32_t kLaneBytes = PhiloxLanes::kArrays * sizeof(std::uint32_t);
     Scratch work("PhiloxRandom", lib::reserve_bytes());
     const std::uint32_t slice = work.fit(kLaneBytes, kLeastSlice);

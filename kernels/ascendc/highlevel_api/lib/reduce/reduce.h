@@ -196,7 +196,7 @@ void reduce_matrix(const char* call, const LocalTensor<T>& dst, const LocalTenso
                    const std::uint32_t* shape, bool padded, bool reuse) {
     static_assert(kIsOneOf<Axes, AscendC::Pattern::Reduce::AR, AscendC::Pattern::Reduce::RA>,
                   "[unsupported] reductions have two patterns; use Pattern::Reduce::AR or RA");
-    api::require_arch(call, 2201, 3510);
+    port::require("A reduction with a Pattern");
     const std::uint32_t rows = shape[0];
     const std::uint32_t columns = shape[1];
     require(rows != 0 && columns != 0, call, "has an empty srcShape", "give both axes at least one element");

@@ -90,7 +90,7 @@ template <typename T, typename U, bool = false, const SortConfig& kConfig = DEFA
 void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indices, const LocalTensor<T>& src,
           const LocalTensor<U>& src_indices, const LocalTensor<std::uint8_t>& scratch, std::uint32_t count) {
     namespace data = ascsim::vector_data;
-    ascsim::api::require_arch("Sort with a SortConfig", 3510);
+    ascsim::port::require("Sort with a SortConfig");
     if (count == 0) {
         return;
     }

@@ -124,7 +124,7 @@ void transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Bytes
     const std::uint32_t w = shape[3];
     StridedView view(n * h * w);
     if (type >= TransposeType::TRANSPOSE_ND2ND_021) {
-        api::require_arch("Transpose of this transposeType", 3510);
+        port::require("Transpose of this transposeType");
     }
     if (type == TransposeType::TRANSPOSE_ND2ND_ONLY || type == TransposeType::TRANSPOSE_ND2ND_021) {
         transpose_matrices(dst, src, n, h, w, memory);

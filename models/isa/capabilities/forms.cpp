@@ -1,7 +1,4 @@
-#include "models/isa/listed_forms.h"
-
-#include <algorithm>
-#include <map>
+#include "models/isa/capabilities/forms.h"
 
 #include "models/isa/families/cast.h"
 #include "models/isa/families/compare.h"
@@ -27,13 +24,9 @@ constexpr Enforcement kWarning = Enforcement::Warning;
 
 constexpr TypeSet kTinyFloats = kFloat8 | kFloat4 | type_set(DataType::Fp8E8M0);
 constexpr TypeSet kBefore3510 = kAny & ~(kTinyFloats | kComplex);
-constexpr TypeSet kBefore3002 = kBefore3510 & ~kBf16;
+constexpr TypeSet kBeforeBfloat16 = kBefore3510 & ~kBf16;
 constexpr TypeSet k16 = kS16 | kU16, k64 = kS64 | kU64;
 
-constexpr Support on(InstructionSets sets) {
-    const auto all_if = [sets](InstructionSets set) { return (sets & set) != 0 ? kAny : 0; };
-    return {all_if(k1001), all_if(k2002), all_if(k3002), all_if(k2201), all_if(k3510)};
-}
 constexpr Support newest_lacks(TypeSet set) { return {kAny, kAny, kAny, kAny, kAny & ~set}; }
 constexpr Support of_operand(std::uint8_t operand, Support support) {
     support.operand = operand;
@@ -78,18 +71,31 @@ constexpr const char* kCopyColumns = "copy each column of 32-byte blocks with Da
 constexpr const char* kDropConfig = "leave the config out, or guard it with __NPU_ARCH__";
 constexpr const char* kRint = "use CAST_RINT, which gives the same values";
 
-// Errors come first, since an instruction gets one report.
+struct ListedForm {
+    std::string_view call;
+    const char* form;
+    Support support;
+    Enforcement enforcement;
+    bool (*applies)(const Instruction&);
+    const char* fix;
+};
+
 std::vector<ListedForm> errors() {
     const auto algorithm = [](const char* call) {
-        return ListedForm{call, "with a config", on(k3510), kError, has_algorithm, kDropConfig};
+        return ListedForm{call, "with a config", only(k3510), kError, has_algorithm, kDropConfig};
     };
     const auto masked = [](const char* call) {
         return ListedForm{call,   "of T with a mask", newest_lacks(kS8 | kU8),
                           kError, is_masked,          "pass a count instead of a mask and strides"};
     };
     return {
-        {"DataCopy", "of T", {kBefore3002, kBefore3002, kBefore3510, kBefore3510, kAny}, kError, is_copy, kAsIntegers},
-        {"DataCopy", "from ND in GM to NZ in UB", on(kSplitOr2002), kError, makes_nz<Space::GM, Space::UB>,
+        {"DataCopy",
+         "of T",
+         {kBeforeBfloat16, kBeforeBfloat16, kBefore3510, kBefore3510, kAny},
+         kError,
+         is_copy,
+         kAsIntegers},
+        {"DataCopy", "from ND in GM to NZ in UB", only(kSplitOr2002), kError, makes_nz<Space::GM, Space::UB>,
          kCopyColumns},
         {"DataCopy",
          "of T from ND in GM to NZ in L1",
@@ -97,17 +103,18 @@ std::vector<ListedForm> errors() {
          kError,
          makes_nz<Space::GM, Space::L1>,
          kCopyColumns},
-        {"DataCopy", "from ND in UB to NZ in L1", on(kSplitSets), kError, makes_nz<Space::UB, Space::L1>, kCopyColumns},
-        {"DataCopy", "with enableSmallC0", on(k3510), kError, packs_rows, "pass false as enableSmallC0"},
+        {"DataCopy", "from ND in UB to NZ in L1", only(kSplitSets), kError, makes_nz<Space::UB, Space::L1>,
+         kCopyColumns},
+        {"DataCopy", "with enableSmallC0", only(k3510), kError, packs_rows, "pass false as enableSmallC0"},
         {"DataCopyPad", "of T", {0, 0, kBefore3510 & ~k64, kBefore3510, kAny}, kError, is<kCopyPad>, kAsIntegers},
-        {"DataCopyPad", "from UB to L1", on(kSplitSets), kError, moves<Space::UB, Space::L1>, "go through GM"},
+        {"DataCopyPad", "from UB to L1", only(kSplitSets), kError, moves<Space::UB, Space::L1>, "go through GM"},
         {"Mmad",
          "of two uint8_t matrices into T",
          {kU32, kS32},
          kError,
          mmad<is_unsigned>,
          "make the result uint32_t where __NPU_ARCH__ is 1001, and int32_t where it is 2002"},
-        {"Mmad", "with kDirectionAlign", on(kSplitSets), kError, mmad<aligns_k>, "leave kDirectionAlign false"},
+        {"Mmad", "with kDirectionAlign", only(kSplitSets), kError, mmad<aligns_k>, "leave kDirectionAlign false"},
         masked("Gather"),
         masked("Scatter"),
         algorithm("Exp"),
@@ -121,7 +128,7 @@ std::vector<ListedForm> errors() {
 
 std::vector<ListedForm> warnings() {
     const auto route = [](const char* form, InstructionSets sets, bool (*applies)(const Instruction&)) {
-        return ListedForm{"DataCopy", form, on(sets), kWarning, applies, kOtherRoute};
+        return ListedForm{"DataCopy", form, only(sets), kWarning, applies, kOtherRoute};
     };
     const auto typed = [](const char* call, const char* form, Support support, bool (*applies)(const Instruction&)) {
         return ListedForm{call, form, support, kWarning, applies, kAsIntegers};
@@ -135,7 +142,7 @@ std::vector<ListedForm> warnings() {
         route("from L1 to BiasTable", kSplitSets, is<kCopyBias>),
         route("from L1 to the FixPipe buffer", kSplitSets, is<kCopyScales>),
         route("from L0C to UB", k2002, is<kReadOut>),
-        {"Fixpipe", "from L0C to L1", on(kSplitSets), kWarning, moves<Space::L0C, Space::L1>,
+        {"Fixpipe", "from L0C to L1", only(kSplitSets), kWarning, moves<Space::L0C, Space::L1>,
          "use DataCopy with DataCopyCO12DstParams"},
         {"DataCopy", "from L0C into T", newest_lacks(kFloat8), kWarning, is<kFixpipe>, "use Fixpipe"},
         typed("DataCopy", "into a BiasTable of T", everywhere(kS32 | kF32), is<kCopyBias>),
@@ -155,16 +162,16 @@ std::vector<ListedForm> warnings() {
         typed(
             "Select", "with a selMask of T", of_operand(kSideOperand, everywhere(kU8 | kU16 | kU32 | kU64)),
             [](const Instruction& in) { return in.opcode == kSelect && in.operands[kSideOperand].space == Space::UB; }),
-        {"LoadData", "after a SetLoadDataRepeat with a dstStride", on(k3510), kWarning,
+        {"LoadData", "after a SetLoadDataRepeat with a dstStride", only(k3510), kWarning,
          [](const Instruction& in) {
              return in.opcode == kLoad3dV2 && in.params<Load3dParams>().destination_stride != 0;
          },
          "leave dstStride at 0; it is ignored here"},
         {"Mmad", "of T with a bias", of_operand(1, everywhere(kNoS4)), kWarning, mmad<has_bias>,
          "add the bias on the vector unit"},
-        {"Mmad", "with a unitFlag", on(kSplitSets), kWarning, mmad<has_unit_flag>,
+        {"Mmad", "with a unitFlag", only(kSplitSets), kWarning, mmad<has_unit_flag>,
          "order it and the copy of its result with flags; unitFlag is ignored here"},
-        {"Mmad", "with disableGemv", on(k3510), kWarning, mmad<avoids_gemv>,
+        {"Mmad", "with disableGemv", only(k3510), kWarning, mmad<avoids_gemv>,
          "pad m to 16 to avoid GEMV; disableGemv is ignored here"},
         // The vendor's example for 3510 turns half into int8_t with CAST_NONE, though the page does not list that.
         {"Cast", "with CAST_NONE from half to T", newest_lacks(kS4), kWarning, casts_without_mode<DataType::Half>,
@@ -178,45 +185,17 @@ std::vector<ListedForm> warnings() {
 
 }  // namespace
 
-const std::vector<ListedForm>& listed_forms() {
-    static const std::vector<ListedForm> forms = [] {
-        std::vector<ListedForm> all = errors();
-        for (const ListedForm& form : warnings()) {
-            all.push_back(form);
+const std::vector<Capability>& listed_forms() {
+    static const std::vector<Capability> rows = [] {
+        std::vector<Capability> all;
+        for (const std::vector<ListedForm>& forms : {errors(), warnings()}) {
+            for (const ListedForm& form : forms) {
+                all.push_back({form.call, form.support, form.enforcement, nullptr, form.form, form.applies, form.fix});
+            }
         }
         return all;
     }();
-    return forms;
-}
-
-std::string ListedForm::text(const char* type) const {
-    std::string words = std::string(without_count(call)) + " " + form + " ";
-    if (const std::size_t place = words.find(" T "); place != std::string::npos) {
-        words.replace(place + 1, 1, type);
-    }
-    words.pop_back();
-    return words;
-}
-
-const CallForms& forms_of(std::string_view call) {
-    static std::map<std::string, CallForms> known;
-    const auto [entry, is_new] = known.try_emplace(std::string(call));
-    if (is_new) {
-        for (const ListedForm& form : listed_forms()) {
-            if (stands_for(form.call, call)) {
-                entry->second.push_back(&form);
-            }
-        }
-    }
-    return entry->second;
-}
-
-const ListedForm* find_unlisted_form(const CallForms& forms, const Instruction& instruction, const ChipSpec& spec) {
-    const auto found = std::find_if(forms.begin(), forms.end(), [&](const ListedForm* form) {
-        return form->applies(instruction) &&
-               !lists(form->support, spec, instruction.operands[form->support.operand].type);
-    });
-    return found != forms.end() ? *found : nullptr;
+    return rows;
 }
 
 }  // namespace ascsim::isa

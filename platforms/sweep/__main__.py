@@ -6,10 +6,12 @@ import sys
 from collections import Counter
 
 from . import sensitivity
+from .errors import UsageError
+from .folder import Folder
 from .platforms import Platforms
 from .progress import say
-from .request import Request, UsageError, parse_request
-from .results import COLUMNS, Row, mark_best, write_csv
+from .request import Request, parse_request
+from .results import COLUMNS, Row, as_csv, mark_best
 from .session import Session
 from .space import Space, cross, is_macro, parse_vary, read_points
 
@@ -49,17 +51,18 @@ def explain(request: Request, rows: list[Row], keys: list[str]) -> None:
     say(f"{len(rows)} points ({tally}): {request.output / 'results.csv'}")
     for status in (status for status in counts if status not in ("ok", "pending")):
         say(f"first {status}: {next(row['message'] for row in rows if row['status'] == status)}")
-    unused = [row["unused_settings"] for row in rows if row["status"] == "ok"]
+    good = [row for row in rows if row["status"] == "ok"]
+    for message in dict.fromkeys(row["message"] for row in good if row["message"]):
+        say(f"note: {message}")
+    if "--no-data" in request.run_options and len({row["launches"] for row in good}) > 1:
+        say("warning: the points differ in their number of launches; without data, a program may have stopped early")
+    unused = [row["unused_settings"] for row in good]
     for key in keys:
         if unused and all(key in reasons for reasons in unused):
             say(f"note: {key} could not have mattered at any point: {unused[0][key]}")
 
 
-def draw(request: Request, rows: list[Row], keys: list[str], ranking: list[Row]) -> None:
-    folder = request.output / "plots"
-    for name in ("time-vs-*", "heatmap", "pareto", "sensitivity"):
-        for stale in folder.glob(f"{name}.*"):
-            stale.unlink()
+def draw(request: Request, folder: Folder, rows: list[Row], keys: list[str], ranking: list[Row]) -> None:
     if request.plots == "none" or not any(row["status"] == "ok" for row in rows):
         return
     try:
@@ -88,6 +91,8 @@ def sweep(request: Request) -> int:
     study = None
     status = 0
     try:
+        for key in session.idle_macros(space):
+            say(f"note: {key} changes nothing in {request.program.name}; does the program name {key[2:]}, and use it?")
         if request.sensitivity:
             study = sensitivity.plan(request, platforms, session, chosen, space)
             space = study.space
@@ -99,20 +104,21 @@ def sweep(request: Request) -> int:
 
     rows = rows_of(request, platforms, session, space)
     best = [row for row in rows if row["best"]]
-    write_csv(request.output / "results.csv", space.keys + COLUMNS, rows)
-    write_csv(request.output / "best.csv", space.keys + COLUMNS, best)
+    session.folder.clear()
+    session.folder.write("results.csv", as_csv(space.keys + COLUMNS, rows))
+    session.folder.write("best.csv", as_csv(space.keys + COLUMNS, best))
     explain(request, rows, space.keys)
     if status != 0:
         return status
     ranking = sensitivity.rank(study, session) if study else []
     if study:
-        write_csv(request.output / "sensitivity.csv", sensitivity.COLUMNS, ranking)
+        session.folder.write("sensitivity.csv", as_csv(sensitivity.COLUMNS, ranking))
         say(f"change of time from 0.8 to 1.2 times each value: {request.output / 'sensitivity.csv'}")
         print_table(sensitivity.COLUMNS[:5], ranking)
     elif best:
         say("fastest architectures, each with its best macros:" if any(map(is_macro, space.keys)) else "fastest:")
         print_table([*space.keys, "time_us", "bound"], sorted(best, key=lambda row: row["time_us"]))
-    draw(request, rows, space.keys, ranking)
+    draw(request, session.folder, rows, space.keys, ranking)
     return 0 if best else 1
 
 

@@ -1,15 +1,16 @@
 """The figures of a sweep. Each shows the fastest row over whatever it does not show."""
 
+import io
 import math
 import re
 import warnings
-from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from .folder import Folder
 from .results import Row, fastest_by
 from .space import is_macro
 
@@ -133,7 +134,7 @@ def tornado(ranking: list[Row], title: str) -> Figure:
     return figure
 
 
-def draw(folder: Path, extension: str, title: str, rows: list[Row], keys: list[str], ranking: list[Row]) -> None:
+def draw(folder: Folder, extension: str, title: str, rows: list[Row], keys: list[str], ranking: list[Row]) -> None:
     keys = sorted((key for key in keys if len(values_of(rows, key)) > 1), key=is_macro)
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a font that lacks a glyph of the user's text
@@ -145,8 +146,7 @@ def draw(folder: Path, extension: str, title: str, rows: list[Row], keys: list[s
                 figures["heatmap"] = heat_map(rows, keys[0], keys[1], title)
             if keys and not is_macro(keys[0]):
                 figures["pareto"] = pareto_front(rows, keys, title)
-        folder.mkdir(exist_ok=True)
         for name, figure in figures.items():
-            figure.savefig(
-                folder / f"{name}.{extension}", dpi=130, metadata={"Date": None} if extension == "svg" else None
-            )
+            image = io.BytesIO()
+            figure.savefig(image, format=extension, dpi=130, metadata={"Date": None} if extension == "svg" else None)
+            folder.write(f"plots/{name}.{extension}", image.getvalue())

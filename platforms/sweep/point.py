@@ -9,7 +9,7 @@ import signal
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 LOG_TAIL_BYTES = 1 << 16
 MAX_MESSAGE = 400
@@ -29,6 +29,7 @@ class Outcome(TypedDict):
     status: str
     message: str
     report: dict[str, Any]
+    files: NotRequired[list[str]]  # what the point wrote into its folder
 
 
 # Content by relative path. None is a folder.
@@ -74,6 +75,11 @@ def judge(folder: Path, status: int) -> Outcome:
             return outcome(kind, f"{Path(fault['file']).name}:{fault['line']}: {fault['message']} [{fault['rule']}]")
     if status < 0:
         return outcome("crash", f"ended by signal {-status} ({signal.strsignal(-status)})")
+    if refused := report.get("refused_launches"):
+        reasons = (line for line in tail_of(folder / "stderr.txt") if line.startswith(f"ascsim: warning: {refused[0]}"))
+        return outcome("failed", next(reasons, f"{refused[0]} was not launched").removeprefix("ascsim: warning: "))
+    if report.get("interrupted"):
+        return outcome("crash", "interrupted by a signal")
     # Without data the program's own check of its results means nothing.
     if report.get("launches") and (status == 0 or report.get("no_data")):
         return outcome("ok")
@@ -93,10 +99,29 @@ def place_files(files: Files, folder: Path) -> None:
             path.write_bytes(content)
 
 
+def files_in(folder: Path) -> set[str]:
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+
+
+def keep_outputs(directory: Path, inputs: Files, folder: Path) -> None:
+    """Saves what a program has written in a scratch folder of its own."""
+    for name in files_in(directory):
+        if name not in inputs or (directory / name).read_bytes() != inputs[name]:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(directory / name, folder / name)
+
+
 def run_point(ascsim: Path, job: Job, folder: Path, inputs: Files | None, running: set[int]) -> Outcome:
     """Leaves the point's files in `folder`. With `inputs` it runs in a folder of its own that holds them."""
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "report.json").unlink(missing_ok=True)  # of a run that was stopped
+    others = files_in(folder) - {f"{job['platform_name']}.toml", "stdout.txt", "stderr.txt"}
+    outcome = run_program(ascsim, job, folder, inputs, running)
+    outcome["files"] = sorted(files_in(folder) - others)
+    return outcome
+
+
+def run_program(ascsim: Path, job: Job, folder: Path, inputs: Files | None, running: set[int]) -> Outcome:
     platform = folder / f"{job['platform_name']}.toml"
     platform.write_text(job["platform_toml"], encoding="utf-8")
     environment = dict(os.environ)
@@ -109,6 +134,7 @@ def run_point(ascsim: Path, job: Job, folder: Path, inputs: Files | None, runnin
         if inputs is not None:
             directory = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ascsim-point-")))
             place_files(inputs, directory)
+            stack.callback(keep_outputs, directory, inputs, folder / "files")
         process = subprocess.Popen(
             [str(ascsim), "sweep", "--child-of", str(os.getpid()), *run, "--", *job["arguments"]],
             cwd=directory,
@@ -147,5 +173,8 @@ def run_on_worker(job: Job, version: str, program: bytes, inputs: Files) -> tupl
         local = job.copy()
         local["program"] = str(copy)
         outcome = run_point(ascsim, local, folder, inputs, set())
-        kept = [path for path in folder.rglob("*") if path.is_file() and path.stat().st_size <= MAX_RETURNED_BYTES]
-        return outcome, {str(path.relative_to(folder)): path.read_bytes() for path in kept}
+        large = [name for name in outcome["files"] if (folder / name).stat().st_size > MAX_RETURNED_BYTES]
+        outcome["files"] = [name for name in outcome["files"] if name not in large]
+        if large and not outcome["message"]:
+            outcome["message"] = f"{', '.join(large)} did not come back from the worker, being over 256 MiB"
+        return outcome, {name: (folder / name).read_bytes() for name in outcome["files"]}

@@ -5,10 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 
-class UsageError(Exception):
-    """Bad input. The message names place, value and remedy."""
-
-
 @dataclass(frozen=True)
 class Request:
     ascsim: Path

@@ -1,8 +1,8 @@
 """The rows of results.csv, the best tiling of each architecture, and the Pareto front."""
 
 import csv
+import io
 import re
-from pathlib import Path
 from typing import Any
 
 from .point import Outcome
@@ -85,10 +85,9 @@ def as_text(value: object) -> object:
     return value
 
 
-def write_csv(path: Path, columns: list[str], rows: list[Row]) -> None:
-    partial = path.with_suffix(".partial")
-    with partial.open("w", newline="", encoding="utf-8", errors="replace") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows([as_text((row | {"format": FORMAT}).get(column, "")) for column in columns] for row in rows)
-    partial.replace(path)
+def as_csv(columns: list[str], rows: list[Row]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([as_text((row | {"format": FORMAT}).get(column, "")) for column in columns] for row in rows)
+    return text.getvalue().encode(errors="replace")

@@ -1,16 +1,19 @@
 """Where points run: in processes of this machine, or on a Dask cluster."""
 
 import contextlib
-import shutil
+import dataclasses
+import time
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import Any
 
 from . import point
+from .errors import UsageError
+from .inputs import file_changed_since
 from .point import Files, Job, Outcome
 from .progress import say
-from .request import Request, UsageError
+from .request import Request
 
 CONNECT_SECONDS = 10
 
@@ -19,6 +22,23 @@ Finished = Generator[tuple[Path, Outcome], None, None]
 
 
 def run_locally(request: Request, jobs: dict[Path, Job], inputs: Files) -> Finished:
+    """Points that share the current folder run side by side only if the program writes no files there."""
+    started, left = time.time_ns(), dict(jobs)
+    is_safe = bool(inputs) or min(request.jobs, len(jobs)) == 1
+    with contextlib.closing(run_in_pool(request, jobs, inputs)) as finished:
+        for folder, outcome in finished:
+            if not is_safe and (written := file_changed_since(started, request.arguments, request.output)):
+                break
+            is_safe = is_safe or outcome["status"] == "ok"
+            del left[folder]
+            yield folder, outcome
+        else:
+            return
+    say(f"note: {written} was written meanwhile, so points run one at a time; --input gives each a folder of its own")
+    yield from run_in_pool(dataclasses.replace(request, jobs=1), left, inputs)
+
+
+def run_in_pool(request: Request, jobs: dict[Path, Job], inputs: Files) -> Finished:
     running: set[int] = set()
     pool = ThreadPoolExecutor(request.jobs)
     futures = {}
@@ -79,6 +99,5 @@ def run_on_cluster(request: Request, jobs: dict[Path, Job], inputs: Files) -> Fi
             except Exception as error:
                 reason = str(error) or "the connection was lost"
                 raise UsageError(f"--scheduler {request.scheduler}: {reason}; the same command resumes") from None
-            shutil.rmtree(folder, ignore_errors=True)
             point.place_files(files, folder)
             yield folder, outcome

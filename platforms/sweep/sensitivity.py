@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from .errors import UsageError
 from .platforms import Key, Platforms, canonical_value, number_text
-from .request import Request, UsageError
+from .request import Request
 from .results import Row
 from .session import Session
 from .space import Point, Space, cross

@@ -4,19 +4,22 @@ import contextlib
 import hashlib
 import os
 import subprocess
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from .errors import UsageError
+from .folder import PLOTS, TABLES, Folder
+from .inputs import file_changed_since, own_modules, read_inputs
 from .journal import Journal
 from .platforms import Platforms
-from .point import Files, Job, Outcome, refusal
+from .point import Job, Outcome, refusal
 from .progress import Progress, say
-from .request import Request, UsageError
+from .request import Request
 from .results import Row, summarise
 from .runners import run_locally, run_on_cluster
-from .space import Point, architecture_of, identify, is_macro
+from .space import Point, Space, architecture_of, identify, is_macro
 
-MAX_INPUT_BYTES = 1 << 30
 RETRIED = ("crash", "timeout")
 
 
@@ -27,29 +30,19 @@ def digest(*parts: object) -> str:
     return state.hexdigest()[:16]
 
 
-def read_inputs(paths: list[Path]) -> Files:
-    found = []
-    for path in paths:
-        if path.is_absolute() or ".." in path.parts:
-            raise UsageError(f"--input {path}: name it relative to the current folder, without ..")
-        if not path.exists():
-            raise UsageError(f"--input {path}: no such file or folder")
-        found += [path, *sorted(path.rglob("*"))]
-    if sum(path.stat().st_size for path in found) > MAX_INPUT_BYTES:
-        raise UsageError("--input: the files may have 1 GiB in all; let the program make its data")
-    return {str(path): path.read_bytes() if path.is_file() else None for path in found}
-
-
 class Session:
     def __init__(self, request: Request, platforms: Platforms) -> None:
         self._request = request
         self._platforms = platforms
         self._inputs = read_inputs(request.inputs)
         self._journal = Journal(request.output, request.fresh)
+        self.folder = Folder(request.output, holds_results=bool(self._journal.names))
+        self._claim_folder()
         self._stamp = request.program.stat().st_mtime_ns
         self._programs: dict[tuple[str, ...], Path | Outcome] = {}
         self._results: dict[str, Row] = {}
-        self._program_digest = digest(request.program.read_bytes())
+        modules = own_modules(request.program) if request.program.suffix.lower() == ".py" else []
+        self._program_digest = digest(*(path.read_bytes() for path in (request.program, *modules)))
         self._common_basis = {
             "simulator": digest((request.ascsim.parent.parent / "lib" / "libascsim.so").read_bytes()),
             "--set values": digest(request.settings),
@@ -57,6 +50,15 @@ class Session:
             "arguments": digest(request.arguments),
             "input files": digest(list(self._inputs), *self._inputs.values()),
         }
+
+    def _claim_folder(self) -> None:
+        request = self._request
+        outputs = [name for name in TABLES if request.sensitivity or name != "sensitivity.csv"]
+        outputs += [f"{plot}.{request.plots}" for plot in PLOTS]
+        self.folder.claim(outputs, [request.program, *request.inputs, *filter(None, [request.points_file])])
+        if request.fresh:
+            self.folder.clear()
+            self._journal.clear()
 
     @staticmethod
     def name_of(point: Point) -> str:
@@ -105,6 +107,23 @@ class Session:
         if self._request.program.stat().st_mtime_ns != self._stamp:
             raise UsageError(f"{self._request.program} changed during the sweep; run the command again")
 
+    def idle_macros(self, space: Space) -> list[str]:
+        """The varied macros whose values all give the same program as each other, or a lone value as none."""
+        idle = []
+        for key in filter(is_macro, space.keys):
+            points = space.points
+            if len({point.get(key) for point in points}) == 1:
+                points = [points[0], {name: value for name, value in points[0].items() if name != key}]
+            self._build_all(points)
+            programs: dict[object, list[Path | Outcome]] = defaultdict(list)
+            for point in points:
+                programs[identify(point | {key: ""})].append(self._programs[self._build_options(point)])
+            rivals = [group for group in programs.values() if len(group) > 1]
+            is_built = any(isinstance(group[0], Path) for group in rivals)
+            if is_built and all(program == group[0] for group in rivals for program in group):
+                idle.append(key)
+        return idle
+
     def _job_for(self, point: Point, program: Path) -> Job:
         platform = self._platforms.load(self._platform_of(point))
         return {
@@ -118,6 +137,9 @@ class Session:
 
     def run(self, points: list[Point]) -> None:
         request = self._request
+        earlier = self._journal.names
+        if earlier and earlier.isdisjoint(map(self.name_of, points)):
+            raise self._journal.refusal("the results of another sweep, which has no point in common with this one")
         if request.compiles:
             self._build_all(points)
         jobs: dict[Path, Job] = {}
@@ -142,11 +164,15 @@ class Session:
                 kept[name] = result
         if kept.keys() - self._results.keys():
             say(f"resuming: {len(kept)} of {len(points)} points are already done")
+            if changed := file_changed_since(self._journal.last_written_ns, request.arguments, request.output):
+                say(f"warning: {changed} has changed since then; if the program reads it, start again with --fresh")
         self._results |= kept
         if jobs:
             self._run_jobs(jobs, bases)
 
     def _run_jobs(self, jobs: dict[Path, Job], bases: dict[str, dict[str, str]]) -> None:
+        for folder in jobs:
+            self._journal.remove_files(folder.name)
         runner = run_on_cluster if self._request.scheduler else run_locally
         finished = runner(self._request, jobs, self._inputs)
         with contextlib.closing(finished), Progress("points", len(jobs)) as progress:
@@ -154,6 +180,6 @@ class Session:
                 if not self._request.compiles:
                     self._refuse_edited_program()
                 result = summarise(outcome) | {"folder": f"points/{folder.name}"}
-                self._journal.record(folder.name, bases[folder.name], result)
+                self._journal.record(folder.name, bases[folder.name], result, outcome.get("files", []))
                 self._results[folder.name] = result
                 progress.advance(result["status"] == "ok")

@@ -1,19 +1,16 @@
 """The points of a sweep, from --vary and from a CSV file."""
 
-import csv
-import io
 import itertools
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from .errors import UsageError
 from .platforms import Platforms, canonical_value
-from .request import UsageError
+from .tables import read_table
 
 MAX_POINTS = 100_000
-MAX_FILE_BYTES = 64 << 20
 
 # Values by key. A key that is left out keeps the platform's value, or the program's own macro.
 Point = dict[str, str]
@@ -88,61 +85,28 @@ def parse_vary(text: str, platforms: Platforms) -> Space:
     values = [value.strip() for value in listed.split(",")]
     if not all(values):
         raise UsageError(f"--vary {text}: a value is missing; write {key}=A,B,C")
+    if grouped := re.search(r"\b\d{1,3},0\d\d\b", listed):
+        raise UsageError(f"--vary {text}: commas separate the values; write {grouped[0]} without one")
     return checked([key], [("--vary", {key: value}) for value in values], platforms)
 
 
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise UsageError(f"{path}: a points file may have 64 MiB at most")
-    if data.startswith(b"PK\x03\x04"):
-        raise UsageError(f"{path}: this is a spreadsheet or an archive; save it as CSV")
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UsageError(f'{path}:{line}: the text is not UTF-8; save it as "CSV UTF-8"') from None
-    if "\0" in text:
-        raise UsageError(f'{path}: the file holds NUL bytes; save it as "CSV UTF-8"')
-    return text
-
-
-def read_rows(path: Path) -> Iterator[tuple[str, list[str]]]:
-    """The rows that are neither blank nor comments, each with its place."""
-    text = read_text(path)
-    header = next((line for line in text.splitlines() if line.strip(",; \t") and not line.startswith("#")), "")
-    delimiter = max(",;\t", key=header.count)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if delimiter == ";":  # spreadsheets that separate with semicolons write 1.5 as 1,5
-                cells = [re.sub(r"^(\d+),(\d+)$", r"\1.\2", cell) for cell in cells]
-            if any(cells) and not cells[0].startswith(("#", "sep=")):
-                yield f"{path}:{reader.line_num}", cells
-    except csv.Error as error:
-        raise UsageError(f"{path}:{reader.line_num}: {error}; check the quotes") from None
-
-
 def read_points(path: Path, platforms: Platforms) -> Space:
-    rows = list(read_rows(path))
-    if len(rows) < 2:
+    table = read_table(path)
+    if not table.records:
         raise UsageError(f"{path}: there are no points; write the keys in the first row, then a row per point")
-    place, names = rows[0]
-    columns = {index: key_named(name, place, platforms) for index, name in enumerate(names) if name}
+    keys = {column: key_named(column, table.place, platforms) for column in table.columns}
     points = []
-    for place, cells in rows[1:]:
+    for record in table.records:
         point = {}
-        for index, cell in enumerate(cells):
-            if cell and index not in columns:
-                raise UsageError(f'{place}: "{cell}" in column {index + 1} has no key; name one in the first row')
-            if cell:
-                point[columns[index]] = cell
+        for column, cell in record.cells.items():
+            key = keys[column]
+            point[key] = table.with_decimal_point(record, column)
+            if is_macro(key) and point[key] != cell:
+                raise UsageError(
+                    f'{record.place}: {column} is "{cell}", which is ambiguous; '
+                    f"write {point[key]} for a number, or {cell.replace(',', ', ')} for a list"
+                )
         if "platform" in point and (path.parent / point["platform"]).is_file():
             point["platform"] = str(path.parent / point["platform"])
-        points.append((place, point))
-    return checked(list(columns.values()), points, platforms)
+        points.append((record.place, point))
+    return checked(list(keys.values()), points, platforms)

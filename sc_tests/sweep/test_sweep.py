@@ -175,6 +175,7 @@ def test_sensitivity_ranks_the_keys_that_can_matter(sim, tmp_path):
         (["--vary", "ub.size=1"], 'unknown key "ub.size"; did you mean "ub.size_bytes"'),
         (["--vary", "TILE=1"], "-DTILE for a macro"),
         (["--vary", "chip.cores=1,many"], "--vary: chip.cores = many is not valid; write a whole number"),
+        (["--vary=-DTILE=512,1,024"], "write 1,024 without one"),
         (["--vary", "chip.cores=1,,2"], "a value is missing"),
         (["--vary", "chip.cores=1", "--vary", "CHIP.cores=2"], "varied twice"),
         (["--vary", "platform=atlas-a22"], 'did you mean "atlas-a2"'),
@@ -188,3 +189,11 @@ def test_sensitivity_ranks_the_keys_that_can_matter(sim, tmp_path):
 )
 def test_bad_options_are_refused(tmp_path, options, message):
     assert message in sweep(tmp_path, *options, status=1 if "--max-cycles" in options else 2)
+
+
+def test_a_macro_that_changes_nothing_is_named(tmp_path):
+    messages = sweep(tmp_path, "--vary=-DTILE=1024,16384", "--vary=-DTIEL=1,2", "--vary=-DLONE=1")
+    assert [name for name in ("TILE", "TIEL", "LONE") if f"note: -D{name} changes nothing" in messages] == [
+        "TIEL",
+        "LONE",
+    ]

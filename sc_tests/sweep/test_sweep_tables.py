@@ -1,14 +1,15 @@
 """Points files as people save them, and the tables that a sweep writes."""
 
 import csv
+import io
 import random
 
 import pytest
 from harness import ASCSIM
 
+from platforms.sweep.errors import UsageError
 from platforms.sweep.platforms import Platforms
-from platforms.sweep.request import UsageError
-from platforms.sweep.results import mark_best, write_csv
+from platforms.sweep.results import as_csv, mark_best
 from platforms.sweep.space import read_points
 
 PLAIN = "ub.size_bytes,chip.clock_mhz,-DTile\n128KiB,1500.5,64\n262144,,128\n"
@@ -25,7 +26,7 @@ def platforms():
         PLAIN.encode(),
         PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
         PLAIN.replace("\n", "\r").encode(),
-        PLAIN.replace(",", "\t").encode("utf-16"),
+        PLAIN.replace(",", "\t").encode(),
         b"sep=;\r\nub.size_bytes;chip.clock_mhz;-DTile;\r\n;;;\r\n128KiB;1500,5;64;\r\n262144;;128;\r\n",
         b'\n# sizes, clocks; tiles\n"UB.Size_Bytes", CHIP.CLOCK_MHZ ,-dTile\n\n128 kib, 1500.50,64\n,,\n256KIB,,128',
     ],
@@ -48,8 +49,17 @@ def test_a_points_file_reads_the_same_however_it_is_saved(tmp_path, platforms, c
         (b'chip.cores\n"1\n', "check the quotes"),
         (b"platform\nnone-such\n", 'p.csv:2: no platform or file "none-such"'),
         ("platform\n芯片\n".encode("gbk") + b"\xff", "is not UTF-8"),
+        (PLAIN.encode("utf-16"), 'not UTF-8 text; save it as "CSV UTF-8"'),
         (PLAIN.encode("utf-16-le"), "NUL bytes"),
-        (b"PK\x03\x04", "save it as CSV"),
+        (b"PK\x03\x04\x14\x00", "save it as .CSV"),
+        (b"chip.clock_mhz;l2.ways\n1,530;2\n", 'p.csv:2: chip.clock_mhz is "1,530", which is ambiguous; write 1530 or'),
+        (b"chip.clock_mhz;l2.ways\n1.530;2\n", "ambiguous"),
+        (b'chip.clock_mhz\n"1,530"\n', "ambiguous"),
+        (b"ub.size_bytes;l2.ways\n1,024 KiB;2\n", "ambiguous"),
+        (b"-DSHAPE;l2.ways\n16,32;2\n", "write 16.32 for a number, or 16, 32 for a list"),
+        (b"chip.cores,l2.ways\n1,2\n#N/A,4\n", "p.csv:3: chip.cores = #N/A is not valid"),
+        (b"chip.clock_mhz\nnan\n", "p.csv:2: chip.clock_mhz = nan is not valid"),
+        (b"l2.ways,l2.ways\n1,2\n", "two columns are named"),
     ],
 )
 def test_a_bad_points_file_names_the_cause(tmp_path, platforms, content, message):
@@ -75,7 +85,6 @@ def test_the_front_holds_exactly_the_rows_that_nothing_beats():
         assert [not row["pareto"] for row in best] == beaten
 
 
-def test_text_stays_text_in_a_spreadsheet(tmp_path):
-    write_csv(tmp_path / "t.csv", ["v"], [{"v": value} for value in ("=1+1", "@x", "-2+3", "-2", 'a,"b"\n')])
-    with (tmp_path / "t.csv").open(newline="") as file:
-        assert [row["v"] for row in csv.DictReader(file)] == ["'=1+1", "'@x", "'-2+3", "-2", 'a,"b"\n']
+def test_text_stays_text_in_a_spreadsheet():
+    written = as_csv(["v"], [{"v": value} for value in ("=1+1", "@x", "-2+3", "-2", 'a,"b"\n')]).decode()
+    assert [row["v"] for row in csv.DictReader(io.StringIO(written))] == ["'=1+1", "'@x", "'-2+3", "-2", 'a,"b"\n']

@@ -4,8 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
+from platforms.sweep.errors import UsageError
+
 from .score import error, scored_column, summary
-from .times import PIPES, BadInputError, Row, read_msprof, read_report, read_table
+from .times import PIPES, Row, read_measurements, read_msprof, read_report
 
 SHIPPED_TABLE = Path(__file__).resolve().parents[2] / "docs" / "data" / "silicon.csv"
 
@@ -70,9 +72,11 @@ def main() -> int:
     parser.add_argument("--only-present", action="store_true", help="leave out rows that have no report")
     parser.add_argument("--plot", type=Path, help="draw simulated against measured into this image")
     options = parser.parse_args()
+    if options.plot and options.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        parser.error(f"--plot {options.plot}: name a .png, .svg or .pdf file")
     try:
         groups: dict[str, list[Row]] = {}
-        for row in read_msprof(options.measured) if options.measured.is_dir() else read_table(options.measured):
+        for row in read_msprof(options.measured) if options.measured.is_dir() else read_measurements(options.measured):
             report = next(
                 (path for folder in options.folders if (path := folder / row.name / "report.json").is_file()), None
             )
@@ -81,15 +85,13 @@ def main() -> int:
                 groups.setdefault(row.platform or "all", []).append(row)
         rows = [row for group in groups.values() for row in group]
         if not any(row.simulated for row in rows):
-            raise BadInputError(
-                f"no row of {options.measured} has a report; write each to FOLDER/ID with `ascsim run -o`"
-            )
+            raise UsageError(f"no row of {options.measured} has a report; write each to FOLDER/ID with `ascsim run -o`")
         summaries = [summary(group) for group in groups.values()]
         print_table([["", *groups], *([name, *(figures[name] for figures in summaries)] for name in summaries[0])])
         print_table([["Row", "Role", "Measured µs", "Simulated µs", "Error", "Pipes"], *map(describe, rows)])
         if options.plot:
             plot(groups, options.plot)
-    except (BadInputError, OSError) as problem:
+    except (UsageError, OSError) as problem:
         print(f"correlate: error: {problem}", file=sys.stderr)
         return 2
     return 0

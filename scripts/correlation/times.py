@@ -1,11 +1,13 @@
 """Reads times, in microseconds under the table's column names, from tables, msprof folders and reports."""
 
-import csv
-import io
 import json
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
+
+from platforms.sweep.errors import UsageError
+from platforms.sweep.tables import Record, Table, read_table
 
 # Column: the kind of core and the pipe.
 PIPES = {
@@ -22,10 +24,6 @@ PIPES = {
 TOTALS = ("task_us", "region_us")
 
 
-class BadInputError(Exception):
-    pass
-
-
 @dataclass
 class Row:
     name: str
@@ -36,35 +34,55 @@ class Row:
     simulated: dict[str, float] = field(default_factory=dict)
 
 
-def read_csv(path: Path) -> list[dict[str, str]]:
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    records = csv.DictReader(io.StringIO(text), delimiter=delimiter)
-    return [{key.strip().lower(): (value or "").strip() for key, value in record.items() if key} for record in records]
+def columns_of(table: Table) -> dict[str, str]:
+    """The header's own spelling of each name, in whatever letter case."""
+    columns = {name.lower(): name for name in table.columns}
+    if len(columns) != len(table.columns):
+        raise UsageError(f"{table.place}: two columns differ only in letter case; remove one")
+    return columns
 
 
-def number(path: Path, line: int, column: str, text: str) -> float | None:
-    if text.upper() in ("", "NA", "N/A"):
-        return None
-    try:
-        return float(text)
-    except ValueError:
-        raise BadInputError(f"{path}:{line}: {column} is {text!r}; write microseconds, with a decimal point") from None
-
-
-def read_table(path: Path) -> list[Row]:
-    rows = []
-    for line, record in enumerate(read_csv(path), 2):
-        if "id" not in record:
-            raise BadInputError(f"{path}:1: there is no column id; it names each row's folder of results")
-        times = {column: number(path, line, column, record.get(column, "")) for column in (*TOTALS, *PIPES)}
-        measured = {column: time for column, time in times.items() if time}
-        if measured and record.get("role") != "left out":
-            example = f"{record.get('source', '')} {record['id'].rpartition('-')[0]}"
-            rows.append(
-                Row(record["id"], measured, record.get("platform", ""), example, record.get("role") or "predicted")
+def times_in(table: Table, record: Record, columns: dict[str, str]) -> dict[str, float]:
+    """`columns` has our name for each of the table's. The profiler gives an unused pipe 0 or NA."""
+    times = {}
+    for column, ours in columns.items():
+        cell = record.cells.get(column, "NA")
+        if cell.upper() in ("NA", "N/A"):
+            continue
+        try:
+            time = float(table.with_decimal_point(record, column))
+        except ValueError:
+            time = math.nan
+        if not 0 <= time < math.inf or (time == 0 and ours in TOTALS):
+            raise UsageError(
+                f'{record.place}: {column} is "{cell}"; write a positive number of microseconds, or leave it empty'
             )
-    return rows
+        if time:
+            times[ours] = time
+    return times
+
+
+def read_measurements(path: Path) -> list[Row]:
+    table = read_table(path)
+    columns = columns_of(table)
+    timed = {columns[name]: name for name in (*TOTALS, *PIPES) if name in columns}
+    if "id" not in columns:
+        raise UsageError(f"{table.place}: there is no column id; it names each row's folder of results")
+    if not timed:
+        raise UsageError(f"{table.place}: there is no column of times; name one {TOTALS[0]}")
+    rows: dict[str, Row] = {}
+    for record in table.records:
+        text = {name: record.cells.get(columns.get(name, ""), "") for name in ("id", "platform", "source", "role")}
+        name, role = text["id"], text["role"].lower() or "predicted"
+        measured = times_in(table, record, timed)
+        if not measured or role == "left out":
+            continue
+        if role not in ("fitted", "predicted"):
+            raise UsageError(f'{record.place}: role is "{role}"; write fitted, predicted or left out')
+        if not name or name in rows:
+            raise UsageError(f'{record.place}: the id "{name}" is empty or used before; give each row its own')
+        rows[name] = Row(name, measured, text["platform"], f"{text['source']} {name.rpartition('-')[0]}", role)
+    return list(rows.values())
 
 
 def read_msprof(folder: Path) -> list[Row]:
@@ -75,10 +93,11 @@ def read_msprof(folder: Path) -> list[Row]:
     for run in sorted(path for path in folder.iterdir() if path.is_dir()):
         samples: dict[str, list[float]] = {}
         for path in [*run.rglob("OpBasicInfo*.csv"), *run.rglob("PipeUtilization*.csv")]:
-            for line, record in enumerate(read_csv(path), 2):
-                for theirs, ours in columns.items():
-                    if time := number(path, line, theirs, record.get(theirs, "")):
-                        samples.setdefault(ours, []).append(time)
+            table = read_table(path)
+            timed = {spelt: columns[name] for name, spelt in columns_of(table).items() if name in columns}
+            for record in table.records:
+                for ours, time in times_in(table, record, timed).items():
+                    samples.setdefault(ours, []).append(time)
         if samples:
             rows.append(Row(run.name, {column: fmean(times) for column, times in samples.items()}))
     return rows
@@ -87,10 +106,11 @@ def read_msprof(folder: Path) -> list[Row]:
 def read_report(path: Path) -> dict[str, float]:
     """The times of the last launch; none if the run did not get through."""
     try:
-        report = json.loads(path.read_text())
+        report = json.loads(path.read_bytes())
         if (
             not report["launches"]
             or report.get("interrupted")
+            or report.get("refused_launches")
             or any(f["severity"] == "error" for f in report["faults"])
         ):
             return {}
@@ -102,6 +122,8 @@ def read_report(path: Path) -> dict[str, float]:
             cycles = kinds.get(kind, kinds.get("coupled", {}))
             # The vendor's profiler counts a wait for a unit flag as busy time.
             times[column] = (cycles.get("busy_cycles", 0) + cycles.get("unit_flag_cycles", 0)) * per_cycle
+        if not all(map(math.isfinite, times.values())):
+            raise ValueError("a time is not finite")
     except (ValueError, KeyError, TypeError, AttributeError, ZeroDivisionError) as error:
-        raise BadInputError(f"{path}: not a report of ascsim ({error!r}); run the program again") from None
+        raise UsageError(f"{path}: not a report of ascsim ({error!r}); run the program again") from None
     return times

@@ -150,7 +150,7 @@ def mistakes(x_ptr, n: int, which: t.ConstExpr):
     elif which == "capacity":
         tile = t.copy_in(x, [0, 0], [1024, 64])  # capacity
     elif which == "left out":
-        with t.mask(count=3):  # left out
+        with t.mask(bits=[0, 3]):  # left out
             pass
     elif which == "path":
         tile = tile @ tile + 1  # path
@@ -171,7 +171,7 @@ def mistakes(x_ptr, n: int, which: t.ConstExpr):
         ("overrun", "covers 40 to 71 on axis 0, but the source has 0 to 63"),
         ("FIX", "no route from UB to FIX; the routes are"),
         ("capacity", "need 262144 bytes of UB, but atlas-a2 has 188160"),
-        ("left out", "asctile.mask is not implemented"),
+        ("left out", r"asctile.mask\(bits=\) is not implemented"),
         ("path", "atlas-a2 has no path from L0C to UB"),
         ("scalar", "only the vector cores have it"),
         ("sub-block", r"depends on sub_block_idx\(\)"),

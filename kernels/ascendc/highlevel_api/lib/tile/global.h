@@ -1,6 +1,7 @@
 // What asctile's generated code calls to move tiles between GM and UB.
 #pragma once
 
+#include "lib/tile/discard.h"
 #include "lib/tile/vector.h"
 #include "lib/tile/window.h"
 
@@ -36,19 +37,45 @@ AscendC::DataCopyPadExtParams<T> Padding(std::int64_t elements, T value) {
 }
 
 template <typename T, int kRank>
-void Load(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Span (&spans)[kRank], api::ScalarOf<T> pad) {
+void LoadRows(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Span (&spans)[kRank],
+              const AscendC::DataCopyPadExtParams<T>& padding) {
     const Span& rows = spans[kRank - 2];
     const Span& columns = spans[kRank - 1];
-    if (IsClipped(spans)) {
-        Prefill(dst, pad, dst.GetSize());
-    }
     ForEachMatrix<kRank>(spans, 0, 0, [&](std::int64_t to, std::int64_t from) {
         for (std::int64_t row = 0; row < rows.real; row += kMaxBursts) {
             AscendC::DataCopyPad(dst[to + row * columns.size], src[from + row * columns.extent],
-                                 Bursts<T>(columns, smaller(kMaxBursts, rows.real - row), true),
-                                 Padding(columns.real, pad));
+                                 Bursts<T>(columns, smaller(kMaxBursts, rows.real - row), true), padding);
         }
     });
+}
+
+template <typename T, int kRank>
+void Load(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Span (&spans)[kRank], api::ScalarOf<T> pad) {
+    if (IsClipped(spans)) {
+        Prefill(dst, pad, dst.GetSize());
+    }
+    LoadRows(dst, src, spans, Padding(spans[kRank - 1].real, pad));
+}
+
+// Without padding, the clipped part holds what an earlier tile left there, and what the copy adds to each row to fill a
+// block. The checker must take neither for data.
+template <typename T, int kRank>
+void Load(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Span (&spans)[kRank]) {
+    const std::uint64_t address = dst.view().place.address;
+    const Span& columns = spans[kRank - 1];
+    if (IsClipped(spans)) {
+        Discard(address, dst.GetLength());
+    }
+    LoadRows(dst, src, spans, {});
+    if (columns.real > 0 && columns.real < columns.size) {
+        const std::uint64_t pitch = columns.size * sizeof(T);
+        const std::uint64_t loaded = columns.real * sizeof(T);
+        std::uint64_t rows = 1;
+        for (int axis = 0; axis < kRank - 1; ++axis) {
+            rows *= spans[axis].size;
+        }
+        Discard(address + loaded, pitch - loaded, rows, pitch);
+    }
 }
 
 template <typename T, int kRank>

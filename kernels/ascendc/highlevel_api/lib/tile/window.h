@@ -63,6 +63,29 @@ T LoadScalar(const GlobalTensor<T>& src, const Span (&spans)[kRank], api::Scalar
     return pad;
 }
 
+template <int kRank>
+void RequireInside(const Span (&spans)[kRank]) {
+    for (const Span& span : spans) {
+        if (span.real <= 0) {
+            port::fail(isa::Rule::Bounds, "load it under an `if`, or give a pad_value",
+                       "copy_in reads a scalar at offset %lld of an axis that has %lld elements",
+                       static_cast<long long>(span.offset), static_cast<long long>(span.extent));
+        }
+    }
+}
+
+template <typename T, int kRank>
+T LoadScalar(const GlobalTensor<T>& src, const Span (&spans)[kRank]) {
+    RequireInside(spans);
+    return LoadScalar(src, spans, T{});
+}
+
+template <typename T>
+GlobalTensor<T> PastL2(GlobalTensor<T> tensor) {
+    tensor.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
+    return tensor;
+}
+
 // A run-time offset of `copy`, which has to be a multiple of `unit`.
 inline void CheckOffset(int axis, std::int64_t offset, std::int64_t size, std::int64_t extent, std::int64_t unit) {
     if (offset < 0 || offset > extent - size) {

@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+from .errors import LocationError
+
 
 class _Named(Enum):
     def __str__(self) -> str:
@@ -55,28 +57,22 @@ class Backend(_Named):
     NPU = "NPU"
 
 
-class _SocNames(type):
-    def __getattr__(cls, name: str) -> "Platform":
-        if not name.startswith("Ascend"):
-            raise AttributeError(f"Platform has no {name}; its members are SoC names, such as Ascend910B1")
-        return Platform(name)
-
-
-class Platform(str, metaclass=_SocNames):
-    """An SoC, as in `Platform.Ascend910B1`. The platform files say which exist."""
-
-    @property
-    def value(self) -> str:
-        return str(self)
+class KernelType(_Named):
+    AIV_ONLY = 0
+    AIC_ONLY = 1
+    MIX_AIV_HARD_SYNC = 2
+    MIX_AIC_HARD_SYNC = 3
+    MIX_AIV_1_0 = 4
+    MIX_AIC_1_0 = 5
+    MIX_AIC_1_1 = 6
+    MIX_AIC_1_2 = 7
 
 
 def as_location(given: object) -> TensorLocation:
     if isinstance(given, TensorLocation):
         return given
-    names = ", ".join(TensorLocation.__members__)
-    if not isinstance(given, str):
-        raise TypeError(f"location is {given!r}; give a TensorLocation or one of the strings {names}")
     for location in TensorLocation:
-        if location.name.lower() == given.lower():
+        if isinstance(given, str) and location.name.lower() == given.lower():
             return location
-    raise ValueError(f"there is no location {given!r}; use one of {names}")
+    names = ", ".join(TensorLocation.__members__)
+    raise LocationError(f"location is {given!r}; give a TensorLocation or one of the strings {names}")

@@ -31,8 +31,28 @@ class RankError(RuntimeError, ValueError):
     """Offsets or a shape have the wrong number of dimensions."""
 
 
+class UnsupportedSyntaxError(CodegenError, UnsupportedError):
+    """A kernel holds Python that cannot be compiled."""
+
+
+class MissingNameError(UnsupportedError, AttributeError):
+    """The vendor's package may have this name, but ours does not."""
+
+
+class ShapeError(RuntimeError, TypeError):
+    """A tile's shape is not a list of constant integers."""
+
+
+class LocationError(TypeError, ValueError):
+    """A value names no memory."""
+
+
 class SetupError(RuntimeError):
     """The installation, the platform or the options of the run are wrong."""
+
+
+def not_implemented(name: str, advice: str) -> MissingNameError:
+    return MissingNameError(f"{name} is not implemented; {advice}")
 
 
 def line_of(error: BaseException) -> Line | None:

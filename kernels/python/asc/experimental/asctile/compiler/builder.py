@@ -1,10 +1,11 @@
 """Collects the operations of the kernel that is being compiled."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from ..enums import DistribMode
 from ..errors import Line
 from .ir import Block, Op
 
@@ -12,10 +13,13 @@ _current: ContextVar["Builder"] = ContextVar("asctile_builder")
 
 
 class Builder:
-    def __init__(self, line: Line, cv_ratio: int) -> None:
+    def __init__(self, line: Line, cv_ratio: int, builtins: Mapping[str, Any]) -> None:
         self.line = line
         self.cv_ratio = cv_ratio
+        self.builtins = builtins  # names that every function of the kernel sees
         self.block: Block = []
+        self.split: DistribMode | None = None
+        self.mask: Callable[[Any], Any] | None = None  # what becomes of each element-wise result
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -26,12 +30,20 @@ class Builder:
             _current.reset(token)
 
     @contextmanager
-    def inside(self, block: Block) -> Iterator[None]:
-        outer, self.block = self.block, block
+    def setting(self, **changes: Any) -> Iterator[None]:
+        outer = {name: getattr(self, name) for name in changes}
+        vars(self).update(changes)
         try:
             yield
         finally:
-            self.block = outer
+            vars(self).update(outer)
+
+    def inside(self, block: Block) -> AbstractContextManager[None]:
+        return self.setting(block=block)
+
+
+def is_active() -> bool:
+    return _current.get(None) is not None
 
 
 def current() -> Builder:
@@ -43,6 +55,6 @@ def current() -> Builder:
 
 def add(kind: str, *results: Any, target: Any = None, **args: Any) -> Op:
     builder = current()
-    op = Op(kind, builder.line, args, list(results), target)
+    op = Op(kind, builder.line, args, list(results), target, split=builder.split)
     builder.block.append(op)
     return op

@@ -58,6 +58,7 @@ def _function(low: Lowering, programs: dict[Core, Body], workspace_bytes: int) -
     ] + [("__gm__ uint8_t*", "workspace")] * (workspace_bytes != 0)
     shape = f"__mix__(1, {kernel.cv_ratio})" if low.is_mixed else "__cube__" if low.has_cube else "__vector__"
     yield None, "namespace generated {\n\nnamespace lib = ascsim::lib;\nnamespace tile = ascsim::tile;\n"
+    yield from low.preamble.items()
     yield kernel.line, f"__global__ {shape} void {name}({', '.join(map(' '.join, parameters))}) {{"
     yield kernel.line, "    InitSocState();"
     for pointer in (each for each in kernel.parameters if isinstance(each, ir.Pointer)):

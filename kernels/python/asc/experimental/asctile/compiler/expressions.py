@@ -4,18 +4,18 @@ import ast
 import builtins
 import functools
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from ..dtypes import bool_, float32, int64
-from ..errors import Line, UnsupportedError, blame
+from ..errors import Line, UnsupportedSyntaxError, blame
 from ..language import control, elementwise
 from ..language.scalars import PlainValue, compute
 from ..language.tensors import LocalTensor
 from . import builder
-from .flow import Scope, Undefined, branch
-from .source import Function, Source
+from .flow import Scope, Undefined, branch, unchanged
+from .source import Source
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -47,10 +47,28 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.NotIn: lambda a, b: a not in b,
 }
 
+
+def _extreme(combine: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda *values: functools.reduce(combine, values[0] if len(values) == 1 else values)
+
+
+def _sum(values: Any, /, start: Any = None) -> Any:
+    return functools.reduce(operator.add, [*([] if start is None else [start]), *values])
+
+
+def _is_run_time(value: Any) -> bool:
+    return (
+        any(map(_is_run_time, value))
+        if isinstance(value, list | tuple)
+        else isinstance(value, PlainValue | LocalTensor)
+    )
+
+
 # What a builtin means when one of its arguments is a run-time value.
 _RUN_TIME_BUILTINS: dict[Any, Callable[..., Any]] = {
-    builtins.min: lambda *values: functools.reduce(elementwise.minimum, values),
-    builtins.max: lambda *values: functools.reduce(elementwise.maximum, values),
+    builtins.min: _extreme(elementwise.minimum),
+    builtins.max: _extreme(elementwise.maximum),
+    builtins.sum: _sum,
     builtins.int: operator.methodcaller("to", int64),
     builtins.float: operator.methodcaller("to", float32),
     builtins.bool: operator.methodcaller("to", bool_),
@@ -58,10 +76,9 @@ _RUN_TIME_BUILTINS: dict[Any, Callable[..., Any]] = {
 
 
 class Expressions:
-    def __init__(self, source: Source, scope: Scope, captured: dict[tuple[Source, str], Any]) -> None:
+    def __init__(self, source: Source, scope: Scope) -> None:
         self.source = source
         self.scope = scope
-        self.captured = captured  # the outer variables that the kernel has read
 
     @contextmanager
     def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
@@ -77,8 +94,8 @@ class Expressions:
         with self.at(node):
             visit = getattr(self, f"_{type(node).__name__}", None)
             if visit is None:
-                raise UnsupportedError(f"a kernel cannot contain `{ast.unparse(node)}`; compute it on the host")
-            return visit(node)
+                raise UnsupportedSyntaxError(f"a kernel cannot contain `{ast.unparse(node)}`; compute it on the host")
+            return control.ConstExpr.unwrap(visit(node))
 
     def operate(self, symbol: ast.AST, *values: Any) -> Any:
         return _OPERATORS[type(symbol)](*values)
@@ -95,18 +112,16 @@ class Expressions:
             for part, each in zip(target.elts, values, strict=True):
                 self.bind(part, each)
         else:
-            raise UnsupportedError(
+            raise UnsupportedSyntaxError(
                 f"a kernel assigns only to names, not to `{ast.unparse(target)}`; store with copy_out"
             )
-
-    def inline(self, function: Function, args: list[Any], keywords: dict[str, Any]) -> Any:
-        raise NotImplementedError
 
     def choose(self, condition: Any, if_true: Callable[[], Any], if_false: Callable[[], Any]) -> Any:
         """Evaluates only the side that is taken, also at run time."""
         if not isinstance(condition, PlainValue):
             return if_true() if condition else if_false()
-        value = branch(condition, lambda: {"the value": if_true()}, lambda: {"the value": if_false()})["the value"]
+        with unchanged(self.scope):
+            value = branch(condition, lambda: {"the value": if_true()}, lambda: {"the value": if_false()})["the value"]
         if isinstance(value, Undefined):
             raise TypeError(value.reason)
         return value
@@ -126,8 +141,7 @@ class Expressions:
             if isinstance(value, Undefined):
                 raise NameError(value.reason)
             return value
-        value = self.captured[self.source, node.id] = self.source.outer(node.id)
-        return value.value if isinstance(value, control.ConstExpr) else value
+        return self.source.outer(node.id, builder.current().builtins)
 
     def _Attribute(self, node: ast.Attribute) -> Any:
         return getattr(self.evaluate(node.value), node.attr)
@@ -205,12 +219,10 @@ class Expressions:
         for keyword in node.keywords:
             value = self.evaluate(keyword.value)
             keywords.update(value if keyword.arg is None else {keyword.arg: value})
-        if isinstance(function, Function):
-            return self.inline(function, args, keywords)
         if function is builtins.range:
             function = control.range
         elif function is builtins.print:
             function = control.device_print
-        elif any(isinstance(arg, PlainValue | LocalTensor) for arg in args):
-            function = _RUN_TIME_BUILTINS.get(function, function)
+        elif isinstance(function, Hashable) and function in _RUN_TIME_BUILTINS and _is_run_time(args):
+            function = _RUN_TIME_BUILTINS[function]
         return function(*args, **keywords)

@@ -1,6 +1,7 @@
 """Branches and loops that stay in the kernel, and the variables that carry values through them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +27,24 @@ def _same(a: Any, b: Any) -> bool:
         return a is b
     if isinstance(a, list | tuple):
         return len(a) == len(b) and all(map(_same, a, b))
-    return isinstance(a, int | float | str) and bool(a == b)
+    return isinstance(a, int | float | str) and repr(a) == repr(b)  # 0.0 is not -0.0
+
+
+@contextmanager
+def unchanged(scope: Scope) -> Iterator[None]:
+    """Code under a run-time condition or loop runs once while compiling, so it must not change a container."""
+
+    def contents(value: Any) -> Any:
+        if isinstance(value, dict):
+            return contents(list(value.items()))
+        return [contents(item) for item in value] if isinstance(value, list | tuple | set) else value
+
+    before = {name: contents(value) for name, value in scope.items() if isinstance(value, list | tuple | set | dict)}
+    yield
+    for name, items in before.items():
+        if not _same(items, contents(scope[name])):
+            kind = type(scope[name]).__name__
+            raise TypeError(f"the {kind} {name} changes under a run-time `if` or loop; use constants and static_range")
 
 
 def _variable_for(name: str, a: Any, b: Any) -> ir.Value | None:
@@ -91,7 +109,6 @@ def loop(
     names = [name for name in names if not isinstance(scope[name], Undefined)]
     # A number is never taken for a constant, or the body would be compiled for its first iteration only.
     variables: dict[str, Any] = {n: ir.Scalar(type_of(scope[n]), n) for n in names if is_scalar(scope[n])}
-    lists = {name: list(value) for name, value in scope.items() if isinstance(value, list)}
     settled = False
     while not settled:
         counter = ir.Scalar(int64, counter_name)
@@ -112,9 +129,6 @@ def loop(
                 variables.pop(name, None)
             elif name not in variables or variables[name].dtype != variable.dtype:
                 variables[name], settled = variable, False
-        for name, items in lists.items():
-            if isinstance(scope[name], list) and not _same(items, scope[name]):
-                raise TypeError(f"the list {name} changes in a run-time loop; use static_range")
 
     with active.inside(block):
         _carry(

@@ -1,16 +1,18 @@
 """The first pass: runs through a function's statements and builds its IR."""
 
 import ast
+from contextlib import ExitStack
 from enum import Enum
 from typing import Any
 
-from ..errors import UnsupportedError
+from ..errors import UnsupportedSyntaxError
 from ..language import control
 from ..language.scalars import PlainValue
 from ..language.tensors import GlobalAddress
 from . import flow, ir
 from .builder import Builder
 from .expressions import Expressions
+from .options import Options
 from .source import Function, Source
 
 _RESULT = "the result"
@@ -42,7 +44,7 @@ class _Interpreter(Expressions):
                 visit = getattr(self, f"_{type(node).__name__}", None)
                 if visit is None:
                     advice = _ADVICE.get(type(node).__name__, "do it on the host")
-                    raise UnsupportedError(f"a kernel cannot contain `{ast.unparse(node).split()[0]}`; {advice}")
+                    raise UnsupportedSyntaxError(f"a kernel cannot contain `{ast.unparse(node).split()[0]}`; {advice}")
                 leaving: _Exit | None = visit(node)
             if leaving is not None:
                 return leaving
@@ -55,17 +57,13 @@ class _Interpreter(Expressions):
             raise TypeError(self.scope[_RESULT].reason)
         return self.scope[_RESULT]
 
-    def inline(self, function: Function, args: list[Any], keywords: dict[str, Any]) -> Any:
-        bound = function.definition.signature.bind(*args, **keywords)
-        bound.apply_defaults()
-        return _Interpreter(function.definition, dict(bound.arguments), self.captured).call()
-
     def _nested(self, statements: list[ast.stmt], scope: flow.Scope, is_tail: bool = False) -> flow.Scope:
         """Runs statements under a run-time condition or loop."""
-        inner = _Interpreter(self.source, dict(scope), self.captured)
-        leaving = inner.run(statements, is_tail)
+        inner = _Interpreter(self.source, dict(scope))
+        with flow.unchanged(scope):
+            leaving = inner.run(statements, is_tail)
         if leaving is not None and not is_tail:
-            raise UnsupportedError(
+            raise UnsupportedSyntaxError(
                 f"`{leaving.value}` cannot leave a loop at run time; put the rest of the body under an `if`"
             )
         return inner.scope
@@ -119,9 +117,13 @@ class _Interpreter(Expressions):
         check = control.device_assert if isinstance(condition, PlainValue) else control.static_assert
         check(condition, self.evaluate(node.msg) if node.msg else "")
 
-    def _With(self, node: ast.With) -> None:
-        self.evaluate(node.items[0].context_expr)
-        raise UnsupportedError("a kernel cannot contain `with`; do it on the host")
+    def _With(self, node: ast.With) -> _Exit | None:
+        with ExitStack() as contexts:
+            for item in node.items:
+                value = contexts.enter_context(self.evaluate(item.context_expr))
+                if item.optional_vars is not None:
+                    self.bind(item.optional_vars, value)
+            return self.run(node.body)
 
     def _Return(self, node: ast.Return) -> _Exit:
         self.scope[_RESULT] = node.value and self.evaluate(node.value)
@@ -137,20 +139,21 @@ class _Interpreter(Expressions):
         pass
 
 
-def build_ir(
-    source: Source, arguments: dict[str, Any], cv_ratio: int, captured: dict[tuple[Source, str], Any]
-) -> ir.Kernel:
+def inline_call(function: Function, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    bound = function.definition.signature.bind(*args, **keywords)
+    bound.apply_defaults()
+    return _Interpreter(function.definition, dict(bound.arguments)).call()
+
+
+def build_ir(source: Source, arguments: dict[str, Any], options: Options) -> ir.Kernel:
     """`arguments` holds an ir.Pointer, an ir.Scalar or a constant for each parameter."""
     scope = {
         name: GlobalAddress(v) if isinstance(v, ir.Pointer) else PlainValue(v) if isinstance(v, ir.Scalar) else v
         for name, v in arguments.items()
     }
-    builder = Builder(source.line, cv_ratio)
+    builder = Builder(source.line, options.cv_ratio, options.custom_builtins)
     with builder.active():
-        if _Interpreter(source, scope, captured).call() is not None:
+        if _Interpreter(source, scope).call() is not None:
             raise TypeError("a kernel returns nothing; store its results with copy_out")
-    for op in ir.walk(builder.block):
-        if op.kind == "static_print":
-            print(op.args["text"])
     parameters = [value for value in arguments.values() if isinstance(value, ir.Pointer | ir.Scalar)]
-    return ir.Kernel(source.name, source.line, parameters, builder.block, cv_ratio)
+    return ir.Kernel(source.name, source.line, parameters, builder.block, options.cv_ratio)

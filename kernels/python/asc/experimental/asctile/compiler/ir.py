@@ -10,7 +10,7 @@ from math import prod
 from typing import Any
 
 from ..dtypes import DataType
-from ..enums import TensorLocation
+from ..enums import DistribMode, TensorLocation
 from ..errors import Line
 
 
@@ -57,6 +57,7 @@ class Op:
     target: Any = None
     blocks: list[list["Op"]] = field(default_factory=list)
     copy: tuple[int, ...] = ()  # which copy of each unrolled loop it lies in
+    split: DistribMode | None = None  # of the cv_strategy that it lies in
 
     @property
     def result(self) -> Any:

@@ -49,12 +49,12 @@ def _stale_views(body: Block) -> set[Op]:
     return stale
 
 
-def _check_rows(tile: Tile, shape: tuple[int, ...]) -> None:
-    row_bytes = shape[-1] * tile.dtype.sizeof
+def check_rows(tile: Tile, shape: tuple[int, ...]) -> None:
+    row_bytes = shape[-1] * tile.dtype.sizeof()
     if len(tile.shape) >= 2 and row_bytes % 32 != 0:
         raise RuntimeError(
             f"the rows of {tile.dtype}{list(shape)} have {row_bytes} bytes, but in UB they must be a multiple of 32; "
-            f"make the last size a multiple of {32 // tile.dtype.sizeof}, or use a tile of rank 1"
+            f"make the last size a multiple of {32 // tile.dtype.sizeof()}, or use a tile of rank 1"
         )
 
 
@@ -90,7 +90,7 @@ class _Locator:
     def _add(self, op: Op) -> None:
         for tile in (result for result in op.results if isinstance(result, Tile)):
             self.producers[tile] = op
-            if tile.location in _RANKS and not (len(tile.shape) in _RANKS[tile.location] and tile.dtype.is_float):
+            if tile.location in _RANKS and not (len(tile.shape) in _RANKS[tile.location] and tile.dtype.is_float()):
                 ranks = " or ".join(map(str, _RANKS[tile.location]))
                 raise RuntimeError(f"{tile.location} takes floats of rank {ranks}, but it is given {tile}")
         self.out.append(op)
@@ -103,7 +103,7 @@ class _Locator:
 
     def _whole_copy(self, user: Op, source: Tile, result: Tile) -> Tile:
         args = {"x": source, "offsets": (0,) * len(source.shape), "window": source.shape, "mode": None}
-        self._copy(Op("copy", user.line, args, [result]))
+        self._copy(Op("copy", user.line, args, [result], split=user.split))
         return result
 
     def _bring(self, user: Op, tile: Tile, location: At) -> Tile:
@@ -126,7 +126,7 @@ class _Locator:
 
         op.args = {role: bring(arg) for role, arg in op.args.items()}
         if op.kind in GM_WRITES:
-            _check_rows(op.args["x"], op.args["x"].shape)
+            check_rows(op.args["x"], op.args["x"].shape)
         self._add(op)
 
     def _store(self, op: Op) -> None:
@@ -144,7 +144,7 @@ class _Locator:
         if tile.location in _ROUTES[At.L1]:
             op.results = [Tile(tile.shape, tile.dtype, At.L1, tile.name)]
         elif tile.location == At.UB:
-            _check_rows(tile, tile.shape)
+            check_rows(tile, tile.shape)
         self._add(op)
         if op.result is not tile:
             self._whole_copy(op, op.result, tile)
@@ -214,9 +214,9 @@ class _Locator:
             what = "this tile has to move from L0C to UB" if mode is None else f"{mode} moves from L0C to UB"
             self._require_l0c_to_ub(f"{what}, but", "store it with copy_out and load it again, or choose atlas-350")
         if result.location == At.UB:
-            _check_rows(result, result.shape)
+            check_rows(result, result.shape)
         elif mode == DistribMode.JoinByN:
-            _check_rows(source, source.shape)
+            check_rows(source, source.shape)
         self._add(op)
 
     def _check_route(self, op: Op, source: At, end: At) -> None:

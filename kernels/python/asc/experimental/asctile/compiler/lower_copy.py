@@ -22,20 +22,25 @@ def _height(tile: ir.Tile) -> int:
     return 1 if len(tile.shape) == 1 else round_up(tile.shape[0], 16)
 
 
+def _padding(low: Lowering, op: ir.Op) -> str:
+    return "" if op.args["pad"] is None else f", {low.scalar(op.args['pad'], op.args['pointer'].dtype)}"
+
+
 @lowers("load")
 def _load(low: Lowering, op: ir.Op) -> None:
     tile = op.result
+    if op.args.get("is_scalar") and op.args["pad"] is None:
+        low.emit(f"tile::RequireInside({_spans(low, op)});", Core.VECTOR)
     operands = f"{low.write(tile)}, {low.global_tensor(op)}, {_spans(low, op)}"
     if tile.location == At.UB:
-        low.emit(f"tile::Load({operands}, {low.scalar(op.args['pad'], tile.dtype)});", Core.VECTOR, "MTE2")
+        low.emit(f"tile::Load({operands}{_padding(low, op)});", Core.VECTOR, "MTE2")
     else:
         low.emit(f"tile::LoadNz({operands}, {_height(tile)});", Core.CUBE, "MTE2")
 
 
 @lowers("load_scalar")
 def _load_scalar(low: Lowering, op: ir.Op) -> None:
-    pad = low.scalar(op.args["pad"], op.args["pointer"].dtype)
-    value = f"tile::LoadScalar({low.global_tensor(op)}, {_spans(low, op)}, {pad})"
+    value = f"tile::LoadScalar({low.global_tensor(op)}, {_spans(low, op)}{_padding(low, op)})"
     low.define(op.result, f"static_cast<float>({value})" if op.result.dtype == float32 else value)
 
 
@@ -109,7 +114,7 @@ def _from_ub(low: Lowering, op: ir.Op, to: Buffer, axes: list[tuple[int, int]] |
 def _ub_to_l1(low: Lowering, op: ir.Op) -> None:
     source, result, mode = op.args["x"], op.result, op.args["mode"]
     rows, columns = (1, *op.args["window"])[-2:]
-    width = 32 // source.dtype.sizeof
+    width = 32 // source.dtype.sizeof()
     strips = -(-columns // width)
     # A last strip that is not full reads on past the window.
     low.buffer(source).size += 32 * (columns % width != 0)
@@ -138,7 +143,7 @@ def _ub_to_l1(low: Lowering, op: ir.Op) -> None:
 def _from_l1(low: Lowering, op: ir.Op) -> None:
     result, offsets, window = op.result, op.args["offsets"], op.args["window"]
     matrix, is_turned = unturned(low, op.args["x"])
-    _check_offsets(low, op, Core.CUBE, 0 if is_turned else len(window) - 1, 32 // matrix.dtype.sizeof)
+    _check_offsets(low, op, Core.CUBE, 0 if is_turned else len(window) - 1, 32 // matrix.dtype.sizeof())
     if is_turned:
         offsets, window = offsets[::-1], window[::-1]
     # Loads take whole fractals, so a window that is moved off them reads past the matrix.
@@ -146,7 +151,7 @@ def _from_l1(low: Lowering, op: ir.Op) -> None:
         at != 0 and size % (32 if result.location == At.BT else 16) != 0
         for at, size in zip(offsets, window, strict=True)
     ):
-        whole = _height(matrix) * round_up(matrix.shape[-1], 16) * matrix.dtype.sizeof
+        whole = _height(matrix) * round_up(matrix.shape[-1], 16) * matrix.dtype.sizeof()
         low.buffer(matrix).size = whole + 512 + 32 * _height(matrix) * (matrix.dtype.bits == 32)
     if result.location == At.BT:
         text = f"tile::LoadBias({low.write(result)}, {low.read(matrix)}[{low.scalar(offsets[0])}], {result.size});"

@@ -9,6 +9,9 @@ _FORMS = {
     "min": "{0} < {1} ? {0} : {1}",
     "max": "{0} < {1} ? {1} : {0}",
     "sqrt": "__builtin_sqrtf({0})",
+    "exp": "__builtin_expf({0})",
+    "erf": "__builtin_erff({0})",
+    "**": "__builtin_powf({0}, {1})",
     "floor": "__builtin_floorf({0})",
     "ceil": "__builtin_ceilf({0})",
     "<<": "static_cast<int64_t>({0}) << {1}",
@@ -20,10 +23,6 @@ def _precedes(low: Lowering, counter: str, stop: ir.Index, step: ir.Index) -> st
     if isinstance(step, int):
         return f"{counter} {'<' if step > 0 else '>'} {end}"
     return f"{low.scalar(step)} > 0 ? {counter} < {end} : {counter} > {end}"
-
-
-def _main_core(low: Lowering) -> Core:
-    return Core.VECTOR if low.has_vector else Core.CUBE
 
 
 @lowers("scalar")
@@ -83,7 +82,7 @@ def _for(low: Lowering, op: ir.Op) -> None:
     counter = low.name(op.result, op.result.name)
     body = low.lower(op.blocks[0])
     if isinstance(step, ir.Scalar):
-        low.emit(f'tile::Assert({low.scalar(step)} != 0, "the step of the range is 0");', _main_core(low))
+        low.emit(f'tile::Assert({low.scalar(step)} != 0, "the step of the range is 0");', low.main_core)
     head = f"int64_t {counter} = {low.scalar(start)}; {_precedes(low, counter, stop, step)}"
     low.emit(f"for ({head}; {counter} += {low.scalar(step)})", blocks=[body], is_loop=True, defines=op.result)
     if all(isinstance(bound, int) for bound in (start, stop, step)) and range(start, stop, step):
@@ -101,7 +100,7 @@ def _fence(low: Lowering, op: ir.Op) -> None:
 @lowers("barrier")
 def _barrier(low: Lowering, _op: ir.Op) -> None:
     if not low.is_mixed:
-        low.emit("PipeBarrier<PIPE_ALL>();", _main_core(low))
+        low.emit("PipeBarrier<PIPE_ALL>();", low.main_core)
         return
     for core in Core:
         low.emit(f"tile::SyncGroup({low.target.cross_core_flags - 1});", core, meets_other_core=True)
@@ -117,9 +116,9 @@ def _print(low: Lowering, op: ir.Op) -> None:
             calls.append(f"tile::Print({low.scalar(part)});")
         else:
             calls.append(f'AscendC::printf("%s", {quoted(part)});')
-    low.emit(" ".join(calls), _main_core(low))
+    low.emit(" ".join(calls), low.main_core)
 
 
 @lowers("assert")
 def _assert(low: Lowering, op: ir.Op) -> None:
-    low.emit(f"tile::Assert({low.scalar(op.args['condition'])}, {quoted(op.args['message'])});", _main_core(low))
+    low.emit(f"tile::Assert({low.scalar(op.args['condition'])}, {quoted(op.args['message'])});", low.main_core)

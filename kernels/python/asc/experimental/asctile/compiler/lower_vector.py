@@ -1,5 +1,6 @@
 """Work in UB."""
 
+import warnings
 from collections.abc import Iterable
 from math import prod
 
@@ -50,6 +51,11 @@ def _fill(low: Lowering, op: ir.Op) -> None:
     low.vector(f"tile::FillTile({low.write(tile)}, {low.scalar(op.args['value'], tile.dtype)}, {tile.size});")
 
 
+@lowers("positions")
+def _positions(low: Lowering, op: ir.Op) -> None:
+    low.vector(f"CreateVecIndex({low.write(op.result)}, 0.0F, {op.result.size});")
+
+
 @lowers("cast")
 def _cast(low: Lowering, op: ir.Op) -> None:
     mode = f"RoundMode::{op.args['mode'].value}"
@@ -96,9 +102,9 @@ def _bitwise(low: Lowering, op: ir.Op) -> None:
 def _compare(low: Lowering, op: ir.Op) -> None:
     # A comparison takes whole repeats.
     left = op.args["a"]
-    count = round_up(left.size, 256 // left.dtype.sizeof)
+    count = round_up(left.size, 256 // left.dtype.sizeof())
     for tile in op.tiles():
-        low.buffer(tile).size = max(low.buffer(tile).size, count * left.dtype.sizeof)
+        low.buffer(tile).size = max(low.buffer(tile).size, count * left.dtype.sizeof())
     call = "Compare" if isinstance(op.args["b"], ir.Tile) else "Compares"
     low.vector(f"{call}({low.write(op.result)}, {_pair(low, op)}, CMPMODE::{op.args['mode']}, {count});")
 
@@ -128,7 +134,7 @@ def _rows(low: Lowering, op: ir.Op, row_copies: int, weights: int) -> tuple[int,
     """The rows, their length and their pitch, and temporary space for a call on them."""
     tile = op.args["x"]
     width = tile.shape[-1]
-    rows, pitch = tile.size // width, round_up(width, 32 // tile.dtype.sizeof)
+    rows, pitch = tile.size // width, round_up(width, 32 // tile.dtype.sizeof())
     is_narrow = tile.dtype != float32
     per_row = _STATISTIC_BYTES + 4 * pitch * (row_copies + is_narrow)
     fixed = _STATISTIC_FIXED_BYTES + 4 * pitch * weights * is_narrow
@@ -152,6 +158,11 @@ def _rms_norm(low: Lowering, op: ir.Op) -> None:
 
 @lowers("layer_norm")
 def _layer_norm(low: Lowering, op: ir.Op) -> None:
+    if not op.args["rstd"] and not low.target.has_registers:
+        message = (
+            f"output_rstd=False gives the variance here, but the vendor's compiler ignores it on {low.target.name}"
+        )
+        warnings.warn_explicit(message, UserWarning, op.line.file, op.line.number)
     rows, width, pitch, temporary = _rows(low, op, 1, 2)
     tiles = ", ".join([*map(low.write, op.results), *(low.read(op.args[role]) for role in ("x", "gamma", "beta"))])
     rest = f"{low.scalar(op.args['epsilon'], float32)}, {temporary}, LayerNormPara{{{rows}, {width}, {pitch}}}"

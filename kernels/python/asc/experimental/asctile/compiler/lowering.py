@@ -9,7 +9,7 @@ import numpy as np
 
 from ..dtypes import DataType, bool_, float32
 from ..enums import TensorLocation as At
-from ..errors import blame
+from ..errors import Line, blame
 from . import ir
 from .machine import Access, Body, Buffer, Core, Statement, round_up
 from .target import Target
@@ -49,10 +49,10 @@ def _bytes_of(tile: ir.Tile) -> int:
     if tile.dtype == bool_:
         return round_up(tile.size, 256) // 8
     if tile.location == At.BT:
-        return round_up(tile.size, 64 // tile.dtype.sizeof) * float32.sizeof
+        return round_up(tile.size, 64 // tile.dtype.sizeof()) * float32.sizeof()
     if tile.location == At.UB or len(tile.shape) == 1:
-        return round_up(tile.size * tile.dtype.sizeof, 32 if tile.location == At.UB else 64)
-    return round_up(tile.shape[0], 16) * round_up(tile.shape[1], 16) * tile.dtype.sizeof
+        return round_up(tile.size * tile.dtype.sizeof(), 32 if tile.location == At.UB else 64)
+    return round_up(tile.shape[0], 16) * round_up(tile.shape[1], 16) * tile.dtype.sizeof()
 
 
 class Lowering:
@@ -65,6 +65,7 @@ class Lowering:
         self.producers = {result: op for op in self.timeline.ops for result in op.results}
         self.op = ir.Op("start", kernel.line, {})
         self.out: Body = []
+        self.preamble: dict[Line, str] = {}  # code that stands before the kernel
         self.started: set[ir.Tile] = set()  # accumulators that a product has surely reached
         self.started_flags: dict[ir.Tile, ir.Scalar] = {}
         self._names: dict[object, str] = {}
@@ -76,6 +77,7 @@ class Lowering:
         locations = {value.location for value in self.producers if isinstance(value, ir.Tile)}
         self.has_cube = bool(locations - {At.UB})
         self.has_vector = At.UB in locations or not self.has_cube
+        self.main_core = Core.VECTOR if self.has_vector else Core.CUBE
         self.is_mixed = kernel.cv_ratio == 2 or (self.has_cube and self.has_vector)
 
     def lower(self, block: ir.Block) -> Body:
@@ -125,12 +127,13 @@ class Lowering:
 
     def global_tensor(self, op: ir.Op) -> str:
         name = self.name(op.args["pointer"], op.args["pointer"].name) + "_gm"
-        return name if op.args["shift"] == 0 else f"{name}[{self.scalar(op.args['shift'])}]"
+        name = name if op.args["shift"] == 0 else f"{name}[{self.scalar(op.args['shift'])}]"
+        return name if op.args["l2_cache"] else f"tile::PastL2({name})"
 
     def new_buffer(self, hint: str, dtype: DataType, location: At | None, size: int) -> Buffer:
         name = self.name(object(), f"{hint or 't'}_{location or 'workspace'}")
         element = "uint8_t" if dtype == bool_ else dtype.cpp
-        return Buffer(name, element, dtype.sizeof, location, size, self.op.line, self.op.copy)
+        return Buffer(name, element, dtype.sizeof(), location, size, self.op.line, self.op.copy)
 
     def buffer(self, tile: ir.Tile) -> Buffer:
         if tile not in self._buffers:

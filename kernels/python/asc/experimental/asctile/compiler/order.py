@@ -59,12 +59,14 @@ def _bypass_scalar_cache(block: Block, written: set[int]) -> None:
             _bypass_scalar_cache(inner, written)
         if op.kind == "load_scalar" and op.args["pointer"].array in written:
             tile = Tile((1,), op.args["pointer"].dtype, TensorLocation.UB, op.result.name)
-            block.insert(block.index(op), Op("load", op.line, op.args, [tile]))
+            block.insert(block.index(op), Op("load", op.line, op.args | {"is_scalar": True}, [tile]))
             op.kind, op.args = "element", {"x": tile}
 
 
 def written_arrays(kernel: Kernel) -> set[int]:
-    return {op.args["pointer"].array for op in walk(kernel.body) if op.kind in GM_WRITES}
+    stored = [op.args["pointer"] for op in walk(kernel.body) if op.kind in GM_WRITES]
+    lent = [pointer for op in walk(kernel.body) if op.kind == "inline" for pointer in op.args["pointers"]]
+    return {pointer.array for pointer in stored + lent}
 
 
 def order_global_memory(kernel: Kernel) -> None:

@@ -2,17 +2,19 @@
 
 from .ir import GM_WRITES, Block, Kernel, Op, Value
 
-_EFFECTS = (*GM_WRITES, "print", "assert")
+_EFFECTS = (*GM_WRITES, "print", "assert", "inline")
 
 
-def prune(kernel: Kernel) -> None:
+def prune(kernel: Kernel, keep: tuple[str, ...] = ()) -> None:
+    """Operations of the kinds in `keep` stay too."""
+    roots = (*_EFFECTS, *keep)
     live: set[Value] = set()
     kept: set[Op] = set()
 
     def mark(block: Block) -> bool:
         for op in reversed(block):
             has_work = any([mark(inner) for inner in op.blocks])
-            if has_work or op.kind in _EFFECTS or op.target in live or not live.isdisjoint(op.results):
+            if has_work or op.kind in roots or op.target in live or not live.isdisjoint(op.results):
                 kept.add(op)
                 live.update(op.operands())
         return not kept.isdisjoint(block)

@@ -4,13 +4,10 @@ import ast
 import builtins
 import inspect
 import os
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..errors import Line, UnsupportedError
-
-_ANNOTATION = re.compile(r"\b(ConstExpr|GlobalAddress|int|float|bool)\b")
 
 
 class Source:
@@ -21,11 +18,10 @@ class Source:
             raise TypeError(f"@asctile.jit takes a function made with def, but it is given {function!r}")
         self.function = function
         self.name = function.__name__
-        self.signature = inspect.signature(function)
         file = function.__code__.co_filename
         self.file = os.path.abspath(file) if os.path.exists(file) else file
         try:
-            lines, first = inspect.getsourcelines(function)
+            lines, first = inspect.getsourcelines(function.__code__)
         except OSError:
             raise UnsupportedError(f"the source of {self.name} cannot be read; define the kernel in a file") from None
         # An indented definition parses as the body of a statement, whatever its strings and comments look like.
@@ -38,17 +34,17 @@ class Source:
             raise UnsupportedError(f"{self.line}: a kernel cannot be async")
         self.body = definition.body
 
-    def annotation(self, parameter: str) -> str:
-        """ConstExpr, GlobalAddress, int, float, bool or nothing. It goes by spelling, so postponed annotations work."""
-        found = _ANNOTATION.search(str(self.signature.parameters[parameter].annotation))
-        return found[0] if found else ""
+    @property
+    def signature(self) -> inspect.Signature:
+        """With the defaults as they are now."""
+        return inspect.signature(self.function, follow_wrapped=False)
 
-    def outer(self, name: str) -> Any:
+    def outer(self, name: str, own_builtins: Mapping[str, Any]) -> Any:
         """A variable of the closure, of the module, or a builtin."""
         code = self.function.__code__
         if name in code.co_freevars and self.function.__closure__:
             return self.function.__closure__[code.co_freevars.index(name)].cell_contents
-        for namespace in (self.function.__globals__, vars(builtins)):
+        for namespace in (self.function.__globals__, own_builtins, vars(builtins)):
             if name in namespace and name not in code.co_varnames:
                 return namespace[name]
         raise NameError(f"{name} is not defined here")

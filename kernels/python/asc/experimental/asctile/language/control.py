@@ -1,13 +1,12 @@
-"""Loops, constants, printing and assertions, and the names that are not implemented."""
+"""Loops, constants, printing and assertions."""
 
 import builtins
 import operator
-from collections.abc import Callable
-from typing import Any, Generic, NoReturn, TypeVar
+import sys
+from typing import Any, Generic, TypeVar
 
 from ..compiler import builder
 from ..dtypes import bool_, uint8
-from ..errors import UnsupportedError
 from .creation import cast
 from .scalars import PlainValue, index
 from .tensors import LocalTensor
@@ -20,7 +19,17 @@ class ConstExpr(Generic[_T]):
     """As an annotation or around an argument: the kernel is compiled for each value of this parameter."""
 
     def __init__(self, value: _T) -> None:
-        self.value = value
+        self.value: _T = ConstExpr.unwrap(value)
+
+    @staticmethod
+    def unwrap(obj: Any) -> Any:
+        return obj.value if isinstance(obj, ConstExpr) else obj
+
+    def __repr__(self) -> str:
+        return f"ConstExpr({self.value!r})"
+
+    def __format__(self, format_spec: str) -> str:
+        return format(self.value, format_spec)
 
 
 class range:
@@ -30,7 +39,9 @@ class range:
     iteration see what the earlier ones have stored.
     """
 
-    def __init__(self, *bounds: Any, unroll_factor: int = 1, gm_barrier: bool = False) -> None:
+    def __init__(self, *bounds: Any, step: Any = None, unroll_factor: int = 1, gm_barrier: bool = False) -> None:
+        if step is not None:
+            bounds = (*[0] * (len(bounds) == 1), *bounds, step)
         if not 1 <= len(bounds) <= 3:
             raise TypeError(f"range takes [start,] stop[, step], but it is given {len(bounds)} values")
         start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
@@ -55,18 +66,25 @@ def static_range(*bounds: Any) -> builtins.range:
     return builtins.range(*bounds)
 
 
-def static_print(*values: Any, sep: str = " ") -> None:
-    """Prints while the kernel is compiled."""
-    builder.add("static_print", text=sep.join(map(str, values)))
+def static_print(
+    *values: Any, sep: str | None = None, end: str | None = None, file: Any = None, flush: bool = False
+) -> None:
+    """Prints when the kernel is compiled, to stdout or to stderr."""
+    if file not in (None, sys.stdout, sys.stderr) or not builder.is_active():
+        print(*values, sep=sep, end=end, file=file, flush=flush)
+        return
+    text = (" " if sep is None else sep).join(map(str, values)) + ("\n" if end is None else end)
+    builder.add("static_print", text=text, to_stderr=file is sys.stderr)
 
 
-def static_assert(condition: Any, message: str = "") -> None:
-    if not condition:
+def static_assert(test: Any, message: str | None = None) -> None:
+    if not test:
         raise AssertionError(f"static_assert fails: {message}" if message else "static_assert fails")
 
 
-def device_print(*values: Any, sep: str = " ", end: str = "\n") -> None:
+def device_print(*values: Any, sep: str | None = None, end: str | None = None, flush: bool = False) -> None:
     """Prints text, scalars and tiles while the kernel runs."""
+    sep, end = " " if sep is None else sep, "\n" if end is None else end
     parts: list[Any] = []
     for value in values:
         if isinstance(value, LocalTensor) and value.dtype == bool_:
@@ -75,23 +93,7 @@ def device_print(*values: Any, sep: str = " ", end: str = "\n") -> None:
     builder.add("print", parts=(*parts, end))
 
 
-def device_assert(condition: Any, message: str = "") -> None:
+def device_assert(test: Any, message: str | None = None) -> None:
     """Stops the launch with a fault if a scalar condition is false."""
-    holds = condition.value if isinstance(condition, PlainValue) else bool(condition)
-    builder.add("assert", condition=holds, message=str(message) or builder.current().line.text)
-
-
-def _left_out(name: str, advice: str) -> Callable[..., NoReturn]:
-    def function(*_args: Any, **_keywords: Any) -> NoReturn:
-        raise UnsupportedError(f"asctile.{name} is not implemented; {advice}")
-
-    return function
-
-
-mask = _left_out("mask", "choose elements with where()")
-cv_strategy = _left_out("cv_strategy", "halve the work with copy(..., split=) and sub_block_idx()")
-inline = _left_out("inline", "write the kernel in Ascend C; Kernel.source() gives a start")
-inline_vf = _left_out("inline_vf", "write the kernel in Ascend C; Kernel.source() gives a start")
-to_asc = _left_out("to_asc", "only the tile language is available from Python")
-from_asc = _left_out("from_asc", "only the tile language is available from Python")
-buffer = _left_out("buffer", "let the compiler place tiles, with unroll_factor and reuse_alloc")
+    holds = test.value if isinstance(test, PlainValue) else bool(test)
+    builder.add("assert", condition=holds, message=str(message or builder.current().line.text))

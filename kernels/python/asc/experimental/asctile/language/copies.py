@@ -14,7 +14,7 @@ from .tensors import LocalTensor, indices, method, produce, require_tile, static
 
 
 def _distribution(split: object, distrib: object) -> DistribMode | None:
-    if split is not None and not isinstance(split, SplitMode):
+    if split is not None and not isinstance(split, SplitMode | DistribMode):
         raise TypeError(f"split is {split!r}; give None or a SplitMode: {', '.join(SplitMode.__members__)}")
     if distrib is not None and not isinstance(distrib, DistribMode):
         raise TypeError(f"distrib is {distrib!r}; give None or a DistribMode: {', '.join(DistribMode.__members__)}")
@@ -45,7 +45,7 @@ def copy(
     offsets: Iterable[PlainValue | int] | None = None,
     shape: Iterable[int] | None = None,
     location: TensorLocation | str | None = None,
-    split: SplitMode | None = None,
+    split: SplitMode | DistribMode | None = None,
     *,
     distrib: DistribMode | None = None,
 ) -> LocalTensor:
@@ -58,6 +58,9 @@ def copy(
     mode = _distribution(split, distrib)
     wanted = TensorLocation.Auto if location is None else as_location(location)
     window = src.shape if shape is None else static_shape(shape)
+    is_distrib = mode is not None and not isinstance(split, SplitMode)
+    if mode is not None and is_distrib and window == _distributed_shape(mode, src, src.shape):
+        window = src.shape  # a DistribMode goes with the shape of the result, and a SplitMode with the source's
     corner = (0,) * src.rank if offsets is None else indices(offsets, src.rank, "offsets")
     if src.dtype == bool_:
         raise TypeError("a mask holds bits, which copy cannot address; cast it first")
@@ -73,11 +76,11 @@ def copy(
                 f"the window covers {start} to {start + size - 1} on axis {axis}, but the source has 0 to {extent - 1}"
             )
     if mode is not None and wanted == TensorLocation.Auto:
-        joins = distrib is not None and src.location != TensorLocation.L0C and "Split" not in mode.name
+        joins = is_distrib and src.location != TensorLocation.L0C and "Split" not in mode.name
         wanted = TensorLocation.L1 if joins else TensorLocation.UB
     elif location is None and src.location == TensorLocation.UB:
         wanted = TensorLocation.UB
-    args = {"x": src.value, "offsets": corner, "window": window, "mode": mode, "only_to_ub": split is not None}
+    args = {"x": src.value, "offsets": corner, "window": window, "mode": mode, "only_to_ub": not is_distrib}
     return produce("copy", result, src.dtype, wanted, **args)
 
 

@@ -20,8 +20,8 @@ from ..dtypes import (
 )
 from ..enums import RoundMode, TensorLocation, as_location
 from ..errors import UnsupportedError
-from .scalars import PlainValue, operand, type_of
-from .tensors import LocalTensor, method, produce, require_tile, static_shape
+from .scalars import PlainValue, is_scalar, number, operand, type_of
+from .tensors import LocalTensor, maskable, method, produce, require_tile, static_shape
 
 # What one Cast does on every product.
 _DIRECT = {
@@ -40,8 +40,8 @@ _SIGNED = {uint16: int16, uint32: int32, uint64: int64}
 def element(value: Any, dtype: DataType) -> Any:
     """A scalar that is to become an element of `dtype`."""
     held = operand(value)
-    if isinstance(held, int | float) and not dtype.is_float:
-        low = -(2 ** (dtype.bits - 1)) if dtype.is_signed else 0
+    if isinstance(held, int | float) and not dtype.is_float():
+        low = -(2 ** (dtype.bits - 1)) if dtype.is_signed() else 0
         if not low <= held < low + 2**dtype.bits:
             raise OverflowError(f"{held} is outside the range of {dtype}; cast the tile to a wider type")
         return int(held)
@@ -49,7 +49,8 @@ def element(value: Any, dtype: DataType) -> Any:
 
 
 def full(shape: Any, value: Any, dtype: Any = None) -> LocalTensor:
-    wanted = as_dtype(dtype) if dtype is not None else float32 if type_of(value).is_float else int32
+    own = value.dtype if isinstance(value, PlainValue) else type_of(value)
+    wanted = as_dtype(dtype) if dtype is not None else int32 if own in (bool_, int64) else own
     if wanted == bool_:
         return produce("compare", static_shape(shape), bool_, mode="NE", a=full(shape, value, float16).value, b=0.0)
     return produce("fill", static_shape(shape), wanted, value=element(value, wanted))
@@ -63,16 +64,16 @@ def empty(shape: Any, dtype: Any, location: TensorLocation | str = TensorLocatio
     return produce("empty", static_shape(shape), as_dtype(dtype), as_location(location))
 
 
-def full_like(tensor: LocalTensor, value: Any) -> LocalTensor:
-    return full(require_tile(tensor, "tensor").shape, value, tensor.dtype)
+def full_like(input: LocalTensor, value: Any) -> LocalTensor:
+    return full(require_tile(input, "input").shape, value, input.dtype)
 
 
-def zeros_like(tensor: LocalTensor) -> LocalTensor:
-    return full_like(tensor, 0)
+def zeros_like(input: LocalTensor) -> LocalTensor:
+    return full_like(input, 0)
 
 
-def empty_like(tensor: LocalTensor, location: TensorLocation | str = TensorLocation.Auto) -> LocalTensor:
-    return empty(require_tile(tensor, "tensor").shape, tensor.dtype, location)
+def empty_like(tensor: LocalTensor, location: TensorLocation | str | None = None) -> LocalTensor:
+    return empty(require_tile(tensor, "tensor").shape, tensor.dtype, tensor.location if location is None else location)
 
 
 def _route(source: DataType, wanted: DataType) -> list[DataType]:
@@ -85,22 +86,23 @@ def _route(source: DataType, wanted: DataType) -> list[DataType]:
 
 
 def _mode(source: DataType, wanted: DataType, asked: RoundMode) -> RoundMode:
-    exact = wanted.is_float and wanted.bits > source.bits
-    if exact or not (source.is_float or wanted.is_float):
+    exact = wanted.is_float() and wanted.bits > source.bits
+    if exact or not (source.is_float() or wanted.is_float()):
         return RoundMode.NoRound
     if asked not in (RoundMode.Default, RoundMode.NoRound):
         return asked
-    return RoundMode.Trunc if not wanted.is_float and asked == RoundMode.Default else RoundMode.Rint
+    return RoundMode.Rint if wanted.is_float() else RoundMode.Trunc
 
 
-def cast(tensor: Any, dtype: Any, round_mode: RoundMode = RoundMode.Default) -> Any:
+@maskable
+def cast(input: Any, dtype: Any, round_mode: RoundMode = RoundMode.Default) -> Any:
     """By default floats round to nearest, and truncate when they become integers."""
     wanted = as_dtype(dtype)
     if not isinstance(round_mode, RoundMode):
         raise TypeError(f"round_mode is {round_mode!r}; give a RoundMode")
-    if isinstance(tensor, PlainValue) and round_mode == RoundMode.Default:
-        return tensor.to(wanted)
-    tile = require_tile(tensor, "the source of a cast")
+    if is_scalar(input) and round_mode == RoundMode.Default:
+        return number(input, wanted)
+    tile = require_tile(input, "the source of a cast")
     if tile.dtype == wanted:
         return tile
     if wanted == bool_:
@@ -117,7 +119,7 @@ def cast(tensor: Any, dtype: Any, round_mode: RoundMode = RoundMode.Default) -> 
         mode = _mode(tile.dtype, step, round_mode)
         # The FixPipe narrows a sum on its way out of L0C.
         folds = (
-            tile.location == TensorLocation.L0C and tile.dtype == float32 and step.is_float and mode == RoundMode.Rint
+            tile.location == TensorLocation.L0C and tile.dtype == float32 and step.is_float() and mode == RoundMode.Rint
         )
         if mode == RoundMode.Rint and step == float16:
             mode = RoundMode.NoRound  # the same rounding, in the spelling that every product takes

@@ -24,13 +24,14 @@ from .tensors import (
 )
 
 
-def global_tensor(ptr: GlobalAddress, shape: Any) -> GlobalTensor:
-    if not isinstance(ptr, GlobalAddress):
-        raise TypeError(f"ptr must be an array that the launch has passed, but it is {ptr!r}")
+def global_tensor(base: GlobalAddress, shape: Any, l2_cache: bool = True) -> GlobalTensor:
+    """Without `l2_cache`, its loads and stores bypass L2."""
+    if not isinstance(base, GlobalAddress):
+        raise TypeError(f"base must be an array that the launch has passed, but it is {base!r}")
     sizes = sequence(shape, "shape")
     if not sizes or any(isinstance(size, int) and size < 0 for size in indices(sizes, len(sizes), "shape")):
         raise RuntimeError(f"shape is {list(sizes)}; a tensor has at least one dimension, and none is negative")
-    return GlobalTensor(ptr, sizes)
+    return GlobalTensor(base, sizes, bool(l2_cache))
 
 
 def _require_global(value: object, role: str) -> GlobalTensor:
@@ -40,7 +41,8 @@ def _require_global(value: object, role: str) -> GlobalTensor:
 
 
 def _address(tensor: GlobalTensor) -> dict[str, Any]:
-    return {"pointer": tensor.address.pointer, "shift": integer(tensor.address.offset, "a pointer's offset")}
+    shift = integer(tensor.address.offset, "a pointer's offset")
+    return {"pointer": tensor.address.pointer, "shift": shift, "l2_cache": tensor.l2_cache}
 
 
 def _window(tensor: GlobalTensor, offsets: Any, shape: tuple[int, ...], real_shape: Any) -> dict[str, Any]:
@@ -50,13 +52,16 @@ def _window(tensor: GlobalTensor, offsets: Any, shape: tuple[int, ...], real_sha
     corner = indices(offsets, tensor.rank, "offsets")
     if any(isinstance(offset, int) and offset < 0 for offset in corner):
         raise RuntimeError("an offset is negative; offsets start at 0")
+    limits = None if real_shape is None else indices(real_shape, len(shape), "real_shape")
+    if any(isinstance(limit, int) and limit > size for limit, size in zip(limits or (), shape, strict=False)):
+        raise RuntimeError(f"real_shape is {list(real_shape)}, which exceeds the tile's shape, {list(shape)}")
     ones = (1,) * (tensor.rank - len(shape))
     return {
         **_address(tensor),
         "extents": indices(tensor.shape, tensor.rank, "shape"),
         "offsets": corner,
         "window": ones + shape,
-        "limits": None if real_shape is None else ones + indices(real_shape, len(shape), "real_shape"),
+        "limits": None if limits is None else ones + limits,
     }
 
 
@@ -71,18 +76,19 @@ def copy_in(
 ) -> Any:
     """Loads a tile, or one scalar if there is no shape.
 
-    What lies beyond the tensor's edge or `real_shape` reads as `pad_value`, or else as 0.
+    What lies beyond the tensor's edge or `real_shape` reads as `pad_value`, which is 0 if only `real_shape` is given.
+    With neither, that part of a tile is undefined in UB, and 0 in the cube's memories.
     """
     tensor = _require_global(src, "src")
     wanted = TensorLocation.Auto if location is None else as_location(location)
-    pad = 0 if pad_value is None else element(pad_value, tensor.dtype)
+    pad = element(pad_value, tensor.dtype) if pad_value is not None else None if real_shape is None else 0
     if shape is None:
         result = ir.Scalar(scalar_type(tensor.dtype))
         builder.add("load_scalar", result, pad=pad, **_window(tensor, offsets, (1,), None))
-        return PlainValue(result)
+        return PlainValue(result, tensor.dtype)
     if wanted in (TensorLocation.L0C, TensorLocation.FIX):
         raise RuntimeError(f"copy_in cannot reach {wanted}; it loads into UB, L1, L0A, L0B or BT")
-    if pad != 0:
+    if pad not in (None, 0):
         if wanted not in (TensorLocation.Auto, TensorLocation.UB):
             raise RuntimeError(f"pad_value works only in UB, but the location is {wanted}, which is padded with 0")
         wanted = TensorLocation.UB
@@ -93,7 +99,8 @@ def copy_in(
 def _stored(src: Any, tensor: GlobalTensor) -> Any:
     tile = full([1], src, tensor.dtype) if is_scalar(src) else require_tile(src, "src")
     if tile.dtype == bool_:
-        return cast(tile, tensor.dtype)
+        with builder.current().setting(mask=None):
+            return cast(tile, tensor.dtype)
     if tile.dtype != tensor.dtype:
         shown = "uint8 or bool" if tensor.dtype == uint8 else tensor.dtype
         raise TypeError(
@@ -105,7 +112,11 @@ def _stored(src: Any, tensor: GlobalTensor) -> Any:
 
 def _store(src: Any, dst: GlobalTensor, offsets: Any, real_shape: Any, atomic: str | None) -> None:
     tensor = _require_global(dst, "dst")
-    tile = _stored(src, tensor)
+    if is_scalar(src) and real_shape is not None:
+        raise ValueError("real_shape clips a tile, but src is a scalar; leave it out")
+    tile = _stored(src, tensor).padded
+    if tile.size == 1 and tile.location != TensorLocation.L0C and real_shape is None:
+        tile = reshape(tile, 1)
     builder.add("store", x=tile.value, atomic=atomic, **_window(tensor, offsets, tile.shape, real_shape))
 
 
@@ -131,7 +142,7 @@ def _indexed_rows(
 ) -> tuple[tuple[int, ...], int, dict[str, Any]]:
     """The shape of the picked rows, their padded length in UB, and the operation's arguments."""
     axis = axis_of(dim, tensor.rank)
-    if require_tile(index, "index").rank != 1 or index.dtype.is_float or index.dtype == bool_:
+    if require_tile(index, "index").rank != 1 or index.dtype.is_float() or index.dtype == bool_:
         raise TypeError(f"index must be integers in rank 1, but it is {index!r}")
     corner = sequence(offsets, "offsets")
     if len(corner) == tensor.rank and all(type(offset) is int and offset == 0 for offset in corner[axis + 1 :]):
@@ -144,7 +155,7 @@ def _indexed_rows(
     count = index.size if num_indices is None else num_indices
     width = prod(shape[1:])
     rows = tuple(integer(value, "num_indices") for value in (first, corner[axis], tensor.shape[axis], width, count))
-    block = 32 // tensor.dtype.sizeof
+    block = 32 // tensor.dtype.sizeof()
     args = {**_address(tensor), "index": index.value, "rows": (*rows, bool(check_bounds))}
     return shape, -(-width // block) * block, args
 
@@ -164,7 +175,8 @@ def gather(
     pad = 0 if pad_value is None else element(pad_value, tensor.dtype)
     rows = produce("gather", (shape[0], pitch), tensor.dtype, pad=pad, **args)
     width = prod(shape[1:])
-    return reshape(rows if width == pitch else rearrange(rows, (shape[0], width), (pitch, 1)), shape)
+    dense = reshape(rows if width == pitch else rearrange(rows, (shape[0], width), (pitch, 1)), shape)
+    return LocalTensor(dense.value, padded=rows) if len(shape) == 2 else dense
 
 
 def scatter(
@@ -180,10 +192,13 @@ def scatter(
     tensor = _require_global(dst, "dst")
     tile = _stored(require_tile(src, "src"), tensor)
     shape, pitch, args = _indexed_rows(tensor, offsets, dim, index, check_bounds, num_indices)
-    if tile.shape != shape:
-        raise RuntimeError(f"src must have the shape {list(shape)}, a row for each index, but it is {tile!r}")
+    is_padded = tile.padded.shape == (shape[0], pitch) and len(shape) == 2
+    if tile.shape != shape and not is_padded:
+        raise RankError(f"src must have the shape {list(shape)}, a row for each index, but it is {tile!r}")
     width = prod(shape[1:])
-    if width == 1:
+    if is_padded:
+        tile = tile.padded
+    elif width == 1:
         tile = rearrange(tile, (shape[0], pitch), (1, 0))
     elif width != pitch:
         raise RuntimeError(f"scatter needs rows of one element or a multiple of 32 bytes, but src is {tile!r}")

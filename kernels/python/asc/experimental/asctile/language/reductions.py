@@ -6,6 +6,7 @@ from typing import Any
 from ..compiler import builder, ir
 from ..dtypes import bfloat16, float32, int32, scalar_type
 from ..enums import TensorLocation
+from ..errors import UnsupportedError
 from .creation import cast
 from .elementwise import real
 from .scalars import PlainValue, operand
@@ -19,6 +20,12 @@ def first_element(tile: LocalTensor) -> PlainValue:
     return PlainValue(result)
 
 
+def _unmasked(name: str, tile: LocalTensor) -> LocalTensor:
+    if builder.current().mask is not None:
+        raise UnsupportedError(f"{name} under a mask is not implemented; move it after the `with`")
+    return tile
+
+
 def _reduce_axis(call: str, tile: LocalTensor, outer: int, size: int, inner: int) -> LocalTensor:
     if size == 1:
         return tile
@@ -26,10 +33,10 @@ def _reduce_axis(call: str, tile: LocalTensor, outer: int, size: int, inner: int
 
 
 def _reduce(call: str, tensor: LocalTensor, dims: tuple[Any, ...], keep_dims: bool) -> Any:
-    tile = require_tile(tensor, "tensor")
+    tile = _unmasked("a reduction", require_tile(tensor, "input"))
     axes = {axis_of(dim, tile.rank) for dim in spread(dims)}
-    work = cast(tile, float32 if tile.dtype.is_float else int32 if tile.dtype.bits < 32 else tile.dtype)
-    dtype = tile.dtype if tile.dtype.is_float or (call in ("Max", "Min") and tile.dtype.bits > 1) else work.dtype
+    work = cast(tile, float32 if tile.dtype.is_float() else int32 if tile.dtype.bits < 32 else tile.dtype)
+    dtype = tile.dtype if tile.dtype.is_float() or (call in ("Max", "Min") and tile.dtype.bits > 1) else work.dtype
     if not axes or len(axes) == tile.rank:
         size = tile.size
         # Without an instruction for it, fold the tile in whole blocks for as long as that works.
@@ -47,26 +54,26 @@ def _reduce(call: str, tensor: LocalTensor, dims: tuple[Any, ...], keep_dims: bo
     return cast(reshape(work, [size for axis, size in enumerate(shape) if keep_dims or axis not in axes]), dtype)
 
 
-def reduce_sum(tensor: LocalTensor, *dims: Any, keep_dims: bool = False) -> Any:
+def reduce_sum(input: LocalTensor, *dims: Any, keep_dims: bool = False) -> Any:
     """With no dims, the result is a scalar. Floats add in float32, narrow integers in int32."""
-    return _reduce("Add", tensor, dims, keep_dims)
+    return _reduce("Add", input, dims, keep_dims)
 
 
-def reduce_max(tensor: LocalTensor, *dims: Any, keep_dims: bool = False) -> Any:
-    return _reduce("Max", tensor, dims, keep_dims)
+def reduce_max(input: LocalTensor, *dims: Any, keep_dims: bool = False) -> Any:
+    return _reduce("Max", input, dims, keep_dims)
 
 
-def reduce_min(tensor: LocalTensor, *dims: Any, keep_dims: bool = False) -> Any:
-    return _reduce("Min", tensor, dims, keep_dims)
+def reduce_min(input: LocalTensor, *dims: Any, keep_dims: bool = False) -> Any:
+    return _reduce("Min", input, dims, keep_dims)
 
 
-def reduce_prod(tensor: LocalTensor, *dims: Any, keep_dims: bool = False) -> Any:
-    return _reduce("Mul", tensor, dims, keep_dims)
+def reduce_prod(input: LocalTensor, *dims: Any, keep_dims: bool = False) -> Any:
+    return _reduce("Mul", input, dims, keep_dims)
 
 
 def _rows(name: str, tensor: Any) -> Any:
-    tile = real(name, tensor)
-    if tile.size > tile.shape[-1] and tile.shape[-1] * tile.dtype.sizeof % 32 != 0:
+    tile = _unmasked(name, real(name, tensor))
+    if tile.size > tile.shape[-1] and tile.shape[-1] * tile.dtype.sizeof() % 32 != 0:
         raise RuntimeError(f"{name} needs rows of a multiple of 32 bytes, but it is given {tile!r}")
     return cast(tile, float32) if tile.dtype == bfloat16 else tile
 
@@ -78,29 +85,29 @@ def _weights(role: str, given: Any, tile: LocalTensor) -> Any:
     return cast(weights, tile.dtype).value
 
 
-def softmax(tensor: LocalTensor) -> Any:
+def softmax(input: LocalTensor) -> Any:
     """Along the last axis."""
-    tile = _rows("softmax", tensor)
-    return cast(produce("softmax", tile.shape, tile.dtype, x=tile.value), tensor.dtype)
+    tile = _rows("softmax", input)
+    return cast(produce("softmax", tile.shape, tile.dtype, x=tile.value), input.dtype)
 
 
-def rms_norm(tensor: LocalTensor, gamma: LocalTensor, epsilon: Any) -> Any:
-    tile = _rows("rms_norm", tensor)
+def rms_norm(input: LocalTensor, gamma: LocalTensor, epsilon: Any) -> Any:
+    tile = _rows("rms_norm", input)
     args = {"x": tile.value, "gamma": _weights("gamma", gamma, tile), "epsilon": operand(epsilon)}
-    return cast(produce("rms_norm", tile.shape, tile.dtype, **args), tensor.dtype)
+    return cast(produce("rms_norm", tile.shape, tile.dtype, **args), input.dtype)
 
 
 def layer_norm(
-    tensor: LocalTensor, gamma: LocalTensor, beta: LocalTensor, epsilon: Any, output_rstd: bool = True
+    input: LocalTensor, gamma: LocalTensor, beta: LocalTensor, epsilon: Any, output_rstd: bool = True
 ) -> tuple[LocalTensor, LocalTensor, LocalTensor]:
     """Gives the result and, per row in float32, the mean and 1 / sqrt(variance + epsilon), or else the variance."""
-    tile = _rows("layer_norm", tensor)
+    tile = _rows("layer_norm", input)
     result = ir.Tile(tile.shape, tile.dtype, TensorLocation.UB)
     mean, deviation = (ir.Tile(tile.shape[:-1] or (1,), float32, TensorLocation.UB) for _ in range(2))
     weights = {"gamma": _weights("gamma", gamma, tile), "beta": _weights("beta", beta, tile)}
     args = {"x": tile.value, "epsilon": operand(epsilon), "rstd": bool(output_rstd), **weights}
     builder.add("layer_norm", result, mean, deviation, **args)
-    return cast(LocalTensor(result), tensor.dtype), LocalTensor(mean), LocalTensor(deviation)
+    return cast(LocalTensor(result), input.dtype), LocalTensor(mean), LocalTensor(deviation)
 
 
 for _function in (reduce_sum, reduce_max, reduce_min, reduce_prod, softmax, rms_norm, layer_norm):

@@ -1,6 +1,8 @@
 """Run-time scalars. Integers are 64-bit, and their `/`, `//` and `%` truncate as in C."""
 
+import functools
 import numbers
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +11,7 @@ import numpy as np
 from ..compiler import builder, ir
 from ..dtypes import DataType, as_dtype, bool_, float32, int64, scalar_type
 
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_TRUTH_VALUED = ("<", "<=", ">", ">=", "==", "!=", "!", "&&", "||")
 _WHOLE_ONLY = ("%", "&", "|", "^", "<<", ">>", "~")
 
 
@@ -27,18 +29,33 @@ class PlainValue:
 
     __array_ufunc__ = None
 
-    def __init__(self, value: ir.Scalar) -> None:
+    def __init__(self, value: ir.Scalar, dtype: DataType | None = None) -> None:
+        """`dtype` is the type that it was loaded as or cast to, if the scalar unit holds it in a wider one."""
         self.value = value
-
-    @property
-    def dtype(self) -> DataType:
-        return self.value.dtype
+        self.dtype = dtype or value.dtype
 
     def to(self, dtype: Any) -> "PlainValue":
-        wanted = as_dtype(dtype)
-        result = ir.Scalar(scalar_type(wanted))
-        builder.add("convert", result, value=self.value, through=wanted)
-        return PlainValue(result)
+        return number(self, dtype)
+
+    cast = to
+
+    def ceildiv(self, other: Any) -> Any:
+        return ceildiv(self, other)
+
+    def max(self, other: Any) -> "PlainValue":
+        return compute("max", self, other)
+
+    def min(self, other: Any) -> "PlainValue":
+        return compute("min", self, other)
+
+    def logical_and(self, other: Any) -> "PlainValue":
+        return compute("&&", self, other)
+
+    def logical_or(self, other: Any) -> "PlainValue":
+        return compute("||", self, other)
+
+    def logical_not(self) -> "PlainValue":
+        return compute("!", self)
 
     def __repr__(self) -> str:
         return f"a run-time {self.dtype}"
@@ -67,6 +84,12 @@ class PlainValue:
     def __rfloordiv__(self, other: Any) -> Any:
         return _floor_divide(other, self) if is_scalar(other) else NotImplemented
 
+    def __pow__(self, other: Any) -> Any:
+        if type(other) is int and 0 <= other < 64:
+            return functools.reduce(operator.mul, [self] * other, 1)
+        return compute("**", self, other) if is_scalar(other) else NotImplemented
+
+    __rpow__ = _operator("**", True)
     __add__, __radd__ = _operator("+"), _operator("+", True)
     __sub__, __rsub__ = _operator("-"), _operator("-", True)
     __mul__, __rmul__ = _operator("*"), _operator("*", True)
@@ -79,6 +102,12 @@ class PlainValue:
     __rshift__, __rrshift__ = _operator(">>"), _operator(">>", True)
     __lt__, __le__, __gt__, __ge__ = _operator("<"), _operator("<="), _operator(">"), _operator(">=")
     __eq__, __ne__ = _operator("=="), _operator("!=")
+
+
+RuntimeBool = PlainValue | bool
+RuntimeInt = PlainValue | int
+RuntimeFloat = PlainValue | float
+RuntimeNumeric = PlainValue | int | float
 
 
 def is_scalar(value: object) -> bool:
@@ -110,20 +139,22 @@ def common_type(*dtypes: DataType) -> DataType:
 
 
 def index(value: Any, role: str) -> ir.Index:
-    if not is_scalar(value) or type_of(value).is_float:
+    if not is_scalar(value) or type_of(value).is_float():
         raise TypeError(f"{role} must be an integer, but it is {value!r}")
     return value.value if isinstance(value, PlainValue) else int(value)
 
 
 def compute(symbol: str, *values: Any) -> PlainValue:
     dtype = common_type(*map(type_of, values))
-    if symbol in _WHOLE_ONLY and dtype.is_float:
+    if symbol in _WHOLE_ONLY and dtype.is_float():
         raise TypeError(f"{symbol} takes integers, but it is given a float")
-    if symbol in ("/", "%") and not dtype.is_float and operand(values[1]) == 0:
+    if symbol == "**" and not dtype.is_float():
+        raise TypeError("a power of integers needs a constant exponent; shift, or cast the base to float32")
+    if symbol in ("/", "%") and not dtype.is_float() and operand(values[1]) == 0:
         raise ZeroDivisionError("the divisor is 0")
-    if symbol in _COMPARISONS or symbol == "!":
+    if symbol in _TRUTH_VALUED:
         dtype = bool_
-    elif symbol == "sqrt":
+    elif symbol in ("sqrt", "exp", "erf"):
         dtype = float32
     elif dtype == bool_ and symbol not in ("&", "|", "^"):
         dtype = int64
@@ -132,9 +163,17 @@ def compute(symbol: str, *values: Any) -> PlainValue:
     return PlainValue(result)
 
 
+def number(value: Any, dtype: Any) -> PlainValue:
+    """A run-time scalar with the value that an element of `dtype` would have."""
+    wanted = as_dtype(dtype)
+    result = ir.Scalar(scalar_type(wanted))
+    builder.add("convert", result, value=operand(value), through=wanted)
+    return PlainValue(result, wanted)
+
+
 def _floor_divide(a: Any, b: Any) -> PlainValue:
     quotient = compute("/", a, b)
-    return compute("floor", quotient) if quotient.dtype.is_float else quotient
+    return compute("floor", quotient) if quotient.dtype.is_float() else quotient
 
 
 def query(name: str) -> PlainValue:
@@ -160,6 +199,6 @@ def sub_block_num() -> PlainValue:
     return query("GetSubBlockNum")
 
 
-def ceildiv(a: Any, b: Any) -> Any:
-    """Rounds up, for a >= 0 and b > 0. It also works on the host."""
-    return (a + b - 1) // b
+def ceildiv(x: Any, y: Any) -> Any:
+    """Rounds up, for x >= 0 and y > 0. It also works on the host."""
+    return (x + y - 1) // y

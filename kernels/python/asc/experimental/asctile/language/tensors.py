@@ -1,21 +1,39 @@
 """Pointers, global tensors and tiles, with the checks that their operations share."""
 
+import functools
 import operator
+import re
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, ParamSpec
 
 from ..compiler import builder, ir
 from ..dtypes import DataType
 from ..enums import RoundMode, TensorLocation
-from ..errors import RankError
+from ..errors import RankError, ShapeError
 from .scalars import PlainValue, index, is_scalar
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {}
+_P = ParamSpec("_P")
 
 
 def method(function: Callable[..., Any]) -> None:
     """Makes a function of the language callable as a method of its first tile."""
     _FUNCTIONS[function.__name__] = function
+
+
+def maskable(function: Callable[_P, Any]) -> Callable[_P, Any]:
+    """Inside `with mask(...)`, the function's result is masked, but not the steps that lead to it."""
+
+    @functools.wraps(function)
+    def masked(*args: _P.args, **keywords: _P.kwargs) -> Any:
+        mask = builder.current().mask if builder.is_active() else None
+        if mask is None:
+            return function(*args, **keywords)
+        with builder.current().setting(mask=None):
+            result = function(*args, **keywords)
+            return mask(result) if isinstance(result, LocalTensor) else result
+
+    return masked
 
 
 def _operator(name: str, reflected: bool = False) -> Callable[["LocalTensor", Any], Any]:
@@ -43,12 +61,21 @@ class GlobalAddress:
         return f"the pointer {self.pointer.name}"
 
 
+class RuntimeShape(tuple[Any, ...]):
+    def is_dynamic_dim(self, index: int) -> bool:
+        return isinstance(self[index], PlainValue)
+
+    def is_static(self) -> bool:
+        return not any(isinstance(size, PlainValue) for size in self)
+
+
 class GlobalTensor:
     """A row-major tensor in global memory. Its shape may be known only at run time."""
 
-    def __init__(self, address: GlobalAddress, shape: tuple[Any, ...]) -> None:
+    def __init__(self, address: GlobalAddress, shape: tuple[Any, ...], l2_cache: bool) -> None:
         self.address = address
-        self.shape = shape
+        self.shape = RuntimeShape(shape)
+        self.l2_cache = l2_cache
 
     @property
     def dtype(self) -> DataType:
@@ -67,8 +94,9 @@ class LocalTensor:
 
     __array_ufunc__ = None
 
-    def __init__(self, value: ir.Tile) -> None:
+    def __init__(self, value: ir.Tile, padded: "LocalTensor | None" = None) -> None:
         self.value = value
+        self.padded = self if padded is None else padded  # of gathered rows: the same with each padded to 32 bytes
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -94,13 +122,14 @@ class LocalTensor:
     def T(self) -> Any:
         return _FUNCTIONS["transpose"](self)
 
-    def to(self, where: Any, round_mode: RoundMode = RoundMode.Default) -> Any:
-        """The tile in another location, or with another element type."""
-        if isinstance(where, TensorLocation) or (
-            isinstance(where, str) and "int" not in where and "float" not in where
-        ):
-            return _FUNCTIONS["relocate"](self, where)
-        return _FUNCTIONS["cast"](self, where, round_mode)
+    def to(self, dtype: Any = None, round_mode: RoundMode = RoundMode.Default, *, location: Any = None) -> Any:
+        """The tile with another element type, or in another location, which may also be given first."""
+        if isinstance(dtype, TensorLocation) or (isinstance(dtype, str) and not re.search("int|float|bool", dtype)):
+            dtype, location = None, dtype
+        if dtype is None and location is None:
+            raise TypeError("to takes an element type or a location")
+        tile = self if dtype is None else _FUNCTIONS["cast"](self, dtype, round_mode)
+        return tile if location is None else _FUNCTIONS["relocate"](tile, location)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         function = _FUNCTIONS.get(name) or _FUNCTIONS.get(f"reduce_{name}")
@@ -138,12 +167,13 @@ class LocalTensor:
     __sub__, __rsub__ = _operator("sub"), _operator("sub", True)
     __mul__, __rmul__ = _operator("mul"), _operator("mul", True)
     __truediv__, __rtruediv__ = _operator("div"), _operator("div", True)
+    __floordiv__, __rfloordiv__ = _operator("floor_divide"), _operator("floor_divide", True)
     __pow__, __rpow__ = _operator("pow"), _operator("pow", True)
     __and__, __rand__ = _operator("bitwise_and"), _operator("bitwise_and", True)
     __or__, __ror__ = _operator("bitwise_or"), _operator("bitwise_or", True)
     __xor__, __rxor__ = _operator("bitwise_xor"), _operator("bitwise_xor", True)
     __lshift__, __rshift__ = _operator("left_shift"), _operator("right_shift")
-    __matmul__ = _operator("matmul")
+    __matmul__, __rmatmul__ = _operator("matmul"), _operator("matmul", True)
     __lt__, __le__ = _operator("less"), _operator("less_equal")
     __gt__, __ge__ = _operator("greater"), _operator("greater_equal")
     __eq__, __ne__ = _operator("equal"), _operator("not_equal")
@@ -172,11 +202,16 @@ def sequence(values: Any, role: str) -> tuple[Any, ...]:
 
 
 def static_shape(values: Any) -> tuple[int, ...]:
-    sizes = sequence(values, "shape")
-    for size in sizes:
-        if isinstance(size, PlainValue):
-            raise TypeError("a tile's shape must be static, but it has a run-time size; annotate that with ConstExpr")
-        index(size, "each size of a shape")
+    try:
+        sizes = sequence(values, "shape")
+        for size in sizes:
+            if isinstance(size, PlainValue):
+                raise TypeError(
+                    "a tile's shape must be static, but it has a run-time size; annotate that with ConstExpr"
+                )
+            index(size, "each size of a shape")
+    except TypeError as error:
+        raise ShapeError(*error.args) from None
     shape = tuple(map(operator.index, sizes))
     if not shape or min(shape) <= 0:
         raise RuntimeError(f"shape is {list(shape)}; a tile has at least one dimension, and each is 1 or more")
@@ -193,7 +228,7 @@ def indices(values: Any, rank: int, role: str) -> tuple[ir.Index, ...]:
 def axis_of(given: Any, rank: int) -> int:
     axis = operator.index(given)
     if not -rank <= axis < rank:
-        raise RuntimeError(f"axis {axis} is outside a rank of {rank}; use {-rank} to {rank - 1}")
+        raise RankError(f"axis {axis} is outside a rank of {rank}; use {-rank} to {rank - 1}")
     return axis % rank
 
 

@@ -1,43 +1,23 @@
 """A launch's arguments: what the kernel is compiled for, and what is passed when it runs."""
 
+import inspect
 import numbers
+import re
 import struct
-from collections.abc import Hashable
-from enum import Enum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler import ir
-from ..compiler.source import Source
 from ..dtypes import DataType, as_dtype, bool_, float32, int64, uint8
 from ..language.control import ConstExpr
 
 
-def fingerprint(value: Any) -> Hashable:
-    """Equal for constants that compile alike. 1, 1.0 and True differ, as do 0.0 and -0.0."""
-    if isinstance(value, ConstExpr):
-        return fingerprint(value.value)
-    if isinstance(value, list | tuple):
-        return type(value), *map(fingerprint, value)
-    if isinstance(value, dict):
-        return dict, *map(fingerprint, value.items())
-    if isinstance(value, np.ndarray):
-        return value.shape, value.dtype, value.tobytes()
-    if isinstance(value, numbers.Number):
-        return type(value), repr(value)
-    # A plain object stands for its attributes, which may change between launches.
-    is_plain = hasattr(value, "__dict__") and not callable(value) and not isinstance(value, Enum | type(np))
-    if is_plain:
-        return type(value), *(
-            (key, fingerprint(held) if _is_data(held) else id(held)) for key, held in vars(value).items()
-        )
-    return value if isinstance(value, Hashable) else repr(value)
-
-
-def _is_data(value: Any) -> bool:
-    return isinstance(value, numbers.Number | str | list | tuple | dict | np.ndarray | DataType)
+def _annotation(parameter: inspect.Parameter) -> str:
+    """ConstExpr, GlobalAddress, int, float, bool or nothing. It goes by spelling, so postponed annotations work."""
+    found = re.search(r"\b(ConstExpr|GlobalAddress|int|float|bool)\b", str(parameter.annotation))
+    return found[0] if found else ""
 
 
 def _as_array(name: str, value: Any) -> tuple[NDArray[Any], DataType]:
@@ -63,23 +43,21 @@ def _is_same_array(a: NDArray[Any], b: NDArray[Any]) -> bool:
 
 
 class Arguments:
-    def __init__(self, source: Source, given: dict[str, Any]) -> None:
+    def __init__(self, signature: inspect.Signature, given: dict[str, Any]) -> None:
         self.arrays: list[NDArray[Any]] = []
         self.array_names: list[str] = []
         self.parameters: dict[str, Any] = {}  # for the compiler
         self.words: list[int | dict[str, int]] = []  # for the worker
-        key: list[Hashable] = []
         for name, value in given.items():
-            if value is None or isinstance(value, ConstExpr) or source.annotation(name) == "ConstExpr":
-                self.parameters[name] = value.value if isinstance(value, ConstExpr) else value
-                key.append(fingerprint(value))
-            elif isinstance(value, np.ndarray) or type(value).__module__.startswith("torch"):
-                pointer = self.parameters[name] = self._add_array(name, value, source.annotation(name))
-                key.append((ir.Pointer, pointer.dtype, pointer.array))
+            annotation = _annotation(signature.parameters[name])
+            if value is None or isinstance(value, ConstExpr) or annotation == "ConstExpr":
+                self.parameters[name] = ConstExpr.unwrap(value)
+            elif not (isinstance(value, np.ndarray) or type(value).__module__.startswith("torch")):
+                self.parameters[name] = self._add_scalar(name, value, annotation)
+            elif value.ndim == 0 and annotation in ("int", "float", "bool"):
+                self.parameters[name] = self._add_scalar(name, value.item(), annotation)
             else:
-                scalar = self.parameters[name] = self._add_scalar(name, value, source.annotation(name))
-                key.append((ir.Scalar, scalar.dtype))
-        self.key = tuple(key)
+                self.parameters[name] = self._add_array(name, value, annotation)
 
     def _add_array(self, name: str, value: Any, annotation: str) -> ir.Pointer:
         if annotation in ("int", "float", "bool"):

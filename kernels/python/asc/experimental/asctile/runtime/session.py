@@ -7,15 +7,15 @@ import os
 import shlex
 import sys
 import threading
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..compiler.pipeline import Compiled
 from ..compiler.target import Target
-from ..enums import Backend
+from ..enums import KernelType
 from ..errors import SetupError
 from .arguments import Arguments
 from .installation import load_target
@@ -45,6 +45,8 @@ class Session:
         self.lock = threading.RLock()
         self.last_report: Report | None = None
         self.has_errors = False
+        self.device = 0
+        self.tasks: list[tuple[str, KernelType, float]] = []  # each launch: its kernel, and its time in µs
         self._options = os.environ.get("ASCSIM_OPTIONS", "")
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
         parser.add_argument("-p", "--platform")
@@ -77,10 +79,17 @@ class Session:
             print(f"ascsim: note: -p {self._given.platform} replaces the program's {platform}", file=sys.stderr)
         chosen = self.platform if self._given.platform else _absolute(platform), (*settings, *self._given.set)
         with self.lock:
-            if chosen != (self.platform, self.settings):
-                self._target = load_target(*chosen)
+            is_same = chosen == (self.platform, self.settings)
+            # A file may have been edited since it was last chosen.
+            target = self.target if is_same and not os.path.isfile(chosen[0]) else load_target(*chosen)
+            if not is_same or target != self._target:
                 self.close()
-                self.platform, self.settings = chosen
+            (self.platform, self.settings), self._target = chosen, target
+
+    def choose_device(self, device_id: int) -> None:
+        if not isinstance(device_id, int) or device_id < 0:
+            raise ValueError(f"device_id is {device_id!r}; give an integer, from 0")
+        self.device = device_id
 
     def _start_worker(self) -> Worker:
         self._workers += 1
@@ -92,7 +101,8 @@ class Session:
         settings, rest = " ".join(map(_quoted, own[2:])), " ".join(map(_quoted, own[:2]))
         return Worker(f"{settings} {self._options} {rest}")
 
-    def launch(self, library: Path, blocks: int, arguments: Arguments, written: set[int], workspace: int) -> Report:
+    def launch(self, library: Path, blocks: int, arguments: Arguments, compiled: Compiled) -> Report:
+        written, workspace = compiled.written_arrays, compiled.workspace_bytes
         arrays, words = list(arguments.arrays), list(arguments.words)
         if workspace:
             words.append({"array": len(arrays)})
@@ -114,6 +124,7 @@ class Session:
             self.has_errors |= any(fault.severity == "error" for fault in self.last_report.faults)
             if status == FAULT_STATUS:
                 raise KernelFault(self.last_report)
+            self.tasks.append((compiled.name, compiled.kernel_type, self.last_report.time_us))
             return self.last_report
 
     def close(self, interrupt: bool = False) -> tuple[int, dict[str, Any] | None]:
@@ -162,22 +173,6 @@ def session() -> Session:
     atexit.register(made.close)
     os.register_at_fork(after_in_child=made.after_fork)
     return made
-
-
-def set_platform(
-    backend: Backend | str = Backend.Model,
-    platform: str | os.PathLike[str] = "atlas-a2",
-    *,
-    settings: Mapping[str, Any] | None = None,
-) -> None:
-    """Chooses the chip for the launches that follow.
-
-    `platform` is a Platform, a product's name or a TOML file. `settings` changes platform keys, as --set does.
-    """
-    if str(backend) != "Model":
-        raise SetupError(f"the backend is {backend}; ascsim has only Backend.Model, and the platform comes after it")
-    texts = {key: str(value).lower() if isinstance(value, bool) else value for key, value in (settings or {}).items()}
-    session().choose(str(os.fspath(platform)), tuple(f"{key}={value}" for key, value in texts.items()))
 
 
 def last_report() -> Report | None:

@@ -51,6 +51,8 @@ std::uint8_t* SystemcHost::buffer(std::uint64_t address, std::uint64_t bytes) {
                          " lies beyond GM, which ends at " + hex(size - 1) + "; raise hbm.size_bytes");
     }
     environment_.observers.publish(&isa::Observer::gm_allocated, isa::Interval{address, address + bytes});
+    // Whoever owns the memory fills it unseen.
+    environment_.observers.publish(&isa::Observer::host_wrote, isa::Interval{address, address + bytes});
     return window_ + address;
 }
 
@@ -107,6 +109,7 @@ int SystemcHost::finish() {
                                     "the simulation has ended before the kernel",
                                     "simulate for longer, or check that every wait has its set"});
     }
+    environment_.observers.publish(&isa::Observer::run_ended);
     output::print_faults(environment_.faults, environment_.spec);
     return failed() ? kFaultStatus : 0;
 }

@@ -90,7 +90,7 @@ bool is_scalar(AccessClass kind) { return kind == AccessClass::ScalarLoad || kin
 
 }  // namespace
 
-class LocalMemBarChecker::Function {
+class LocalMemBar::Function {
 public:
     Function(std::uint64_t ub_bytes, isa::FaultLog& faults)
         : faults_(faults), pages_(ceil_div(ub_bytes, isa::kRegisterBytes)) {}
@@ -324,12 +324,12 @@ private:
     RegisterId registers_ = 0;
 };
 
-LocalMemBarChecker::LocalMemBarChecker(const ChipSpec& spec, isa::FaultLog& faults)
+LocalMemBar::LocalMemBar(const ChipSpec& spec, isa::FaultLog& faults)
     : spec_(spec), faults_(faults), functions_(spec.core_count()) {}
 
-LocalMemBarChecker::~LocalMemBarChecker() = default;
+LocalMemBar::~LocalMemBar() = default;
 
-void LocalMemBarChecker::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+void LocalMemBar::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
     std::unique_ptr<Function>& state = functions_[function.issuer.core];
     if (!state) {
         state = std::make_unique<Function>(spec_.size_of(Space::UB), faults_);

@@ -12,12 +12,12 @@
 
 namespace ascsim::check {
 
-class LocalMemBarChecker : public isa::Observer {
+class LocalMemBar {
 public:
-    LocalMemBarChecker(const ChipSpec& spec, isa::FaultLog& faults);
-    ~LocalMemBarChecker() override;
+    LocalMemBar(const ChipSpec& spec, isa::FaultLog& faults);
+    ~LocalMemBar();
 
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
+    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event);
 
 private:
     class Function;

@@ -44,6 +44,7 @@ struct BufferEvent {
         Place,    // the kernel chose the address itself
         Take,     // AllocTensor
         Free,     // FreeTensor
+        Scratch,  // a library call that overwrites UB's reserve on silicon
         Discard,  // the next copy into UB leaves what it does not write undefined
     };
     Kind kind = Kind::Reserve;

@@ -32,6 +32,14 @@ public:
     // Element i of `to` depends on element i of `from`.
     virtual void feed(Space to, std::uint64_t to_address, unsigned to_bits, Space from, std::uint64_t from_address,
                       unsigned from_bits, std::uint64_t count) = 0;
+    // The bytes arrive as they are, with no computation.
+    virtual void copy(Space to, std::uint64_t to_address, Space from, std::uint64_t from_address, std::uint64_t bytes) {
+        feed(to, to_address, 8, from, from_address, 8, bytes);
+    }
+    // Whether the sink cares about any of these source bytes. Those that it does not need not be fed.
+    virtual bool follows(Space /*space*/, Interval /*bytes*/) { return true; }
+    // The bytes that the instruction has read, for lanes that depend on data. Null if they are not known.
+    virtual const std::uint8_t* data(Space /*space*/, Interval /*bytes*/) { return nullptr; }
     // Every byte of `to` depends on every byte of `from`.
     void mix(Space to, Interval result, Space from, Interval source) {
         feed(to, result.begin, static_cast<unsigned>(8 * (result.end - result.begin)), from, source.begin,

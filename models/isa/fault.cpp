@@ -24,18 +24,29 @@ bool FaultLog::silenced(const Fault& fault) const {
 }
 
 void FaultLog::report(Fault fault) {
-    if (stopped_ || (!fault.fatal && silenced(fault))) {
+    // Warnings that wait for the end of a launch may explain the error that stopped it.
+    const bool is_error = fault.severity == Severity::Error;
+    if ((stopped_ && is_error) || (!fault.fatal && silenced(fault))) {
         return;
     }
-    const bool stops = fault.severity == Severity::Error && (fault.fatal || !keep_going);
     const SourceId other = fault.related.empty() ? 0 : fault.related.front().source;
     const auto [entry, added] =
-        seen_.try_emplace({fault.rule, fault.severity, fault.issuer.source, other}, faults_.size());
+        seen_.try_emplace({fault.rule, fault.severity, fault.fatal, fault.issuer.source, other});
+    Place& place = entry->second;
+    if (added && (silenced(fault) || (baseline && baseline(fault)))) {
+        place.known = !fault.fatal;
+        if (fault.fatal) {
+            fault.related.push_back({fault.issuer.source, "this cannot be passed over, since the kernel cannot go on"});
+        }
+    }
+    const bool stops = is_error && !place.known && (fault.fatal || !keep_going);
+    std::vector<Fault>& list = place.known ? known_faults_ : faults_;
     if (added) {
-        errors_ += fault.severity == Severity::Error ? 1 : 0;
-        faults_.push_back(std::move(fault));
+        errors_ += is_error && !place.known ? 1 : 0;
+        place.index = list.size();
+        list.push_back(std::move(fault));
     } else {
-        faults_[entry->second].count += fault.count;
+        list[place.index].count += fault.count;
     }
     if (stops) {
         stopped_ = true;

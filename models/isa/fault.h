@@ -48,20 +48,30 @@ public:
 
     bool keep_going = false;
     std::vector<Silence> silences;
-    std::function<void()> on_stop;  // called when a fault ends the run
+    std::function<bool(const Fault&)> baseline;  // whether an earlier run's report lists it
+    std::function<void()> on_stop;               // called when a fault ends the run
 
     // Repeats of a rule at one line, against one other line, become a count.
     void report(Fault fault);
 
+    // Whether a silence covers the fault, so that reporting it would do nothing.
+    bool silenced(const Fault& fault) const;
+
     bool stopped() const { return stopped_; }
     bool has_errors() const { return errors_ != 0; }
     const std::vector<Fault>& faults() const { return faults_; }
+    // Those that the baseline lists. They are only counted.
+    const std::vector<Fault>& known_faults() const { return known_faults_; }
 
 private:
-    bool silenced(const Fault& fault) const;
+    struct Place {
+        bool known = false;
+        std::size_t index = 0;
+    };
 
     std::vector<Fault> faults_;
-    std::map<std::tuple<Rule, Severity, SourceId, SourceId>, std::size_t> seen_;
+    std::vector<Fault> known_faults_;
+    std::map<std::tuple<Rule, Severity, bool, SourceId, SourceId>, Place> seen_;
     std::size_t errors_ = 0;
     bool stopped_ = false;
 };

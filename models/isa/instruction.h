@@ -50,10 +50,14 @@ struct Operand {
     DataType type = DataType::None;
     std::uint8_t buffer = 0;  // 1 + the index of the queue buffer that it lies in, or 0
     std::uint8_t flags = 0;
-    std::uint32_t reserved = 0;
+    std::uint32_t allocation = 0;  // in GM: the tag of the allocation that the address came from, or 0
 
     constexpr bool present() const { return space != Space::None; }
 };
+
+// Tags are few enough to travel in a pointer's spare bits. Allocations within 8 MiB of each other never share one.
+constexpr std::uint32_t kAllocationTags = 32749;
+constexpr std::uint32_t allocation_tag(std::uint64_t begin) { return 1 + begin / 256 % kAllocationTags; }
 
 enum class AtomicOp : std::uint8_t { None, Add, Max, Min };
 

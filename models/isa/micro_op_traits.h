@@ -1,7 +1,7 @@
 // What follows from a micro-operation's record: its name, its alignment, and how observers see it once it has run.
 #pragma once
 
-#include "models/isa/micro_op.h"
+#include "models/isa/micro_op_bytes.h"
 
 namespace ascsim::isa {
 
@@ -31,6 +31,7 @@ struct MicroOp {
     // A load takes a whole register, but only the lanes that the function goes on to use count here.
     MicroRuns runs;
     MicroMisuse misuse = MicroMisuse::None;
+    ByteMask mask = ByteMask::all();  // what its mask register held
 };
 
 const char* name_of(const MicroForm& form);  // the API call

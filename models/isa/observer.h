@@ -1,6 +1,7 @@
 // What the checker, the traces and the profile see. Observers change no cycle and no byte.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -80,6 +81,9 @@ struct BankActivity {
     Cycle conflict_cycles = 0;
 };
 
+// Where a core's memories lie among host addresses: address 0 of each space, or 0 for one that it has not used.
+using MemoryBases = std::array<std::uintptr_t, kSpaces>;
+
 struct MicroOp;
 
 // One micro-operation of a vector function.
@@ -118,6 +122,7 @@ public:
     // Whatever the host does next comes after the end of this task, which may still have to run.
     virtual void host_awaited(StreamId /*stream*/, TaskId /*task*/) {}
 
+    virtual void run_ended() {}  // before the findings are written
     virtual void launch_began(const Launch& /*launch*/) {}
     virtual void launch_ended(const Launch& /*launch*/) {}  // also after a fault
     virtual void block_began(std::uint32_t /*core*/, const Block& /*block*/, Cycle /*now*/) {}
@@ -126,9 +131,13 @@ public:
     // Program order, on the kernel's own stack.
     virtual void issued(const Ticket& /*ticket*/) {}
     virtual void buffer_event(const Issuer& /*issuer*/, const BufferEvent& /*event*/) {}
+    // Before an access is refused because it goes beyond the end of its memory.
+    virtual void overran(const Issuer& /*issuer*/, Space /*space*/, Interval /*bytes*/) {}
     // Program order within each pipe. At `finished` the bytes have moved and the footprint is complete.
     virtual void blocked(const Ticket& /*ticket*/) {}  // a wait or a barrier reached the head and cannot pass yet
     virtual void started(const Ticket& /*ticket*/) {}
+    // Just before a unit that works in the memories themselves moves the bytes. They may be read until `finished`.
+    virtual void executing(const Ticket& /*ticket*/, const MemoryBases& /*memories*/) {}
     virtual void finished(const Ticket& /*ticket*/) {}
     // Program order, between `started` and `finished` of the vector function.
     virtual void micro_operation(const Ticket& /*function*/, const MicroEvent& /*event*/) {}
@@ -144,6 +153,7 @@ public:
     // Program order, on the kernel's own stack.
     virtual void marked(const Issuer& /*issuer*/, const Mark& /*mark*/, Cycle /*now*/) {}
     virtual void nd_cache_dropped(std::uint32_t /*core*/) {}  // NdDmaDci
+    virtual void atomic_mode_set(const Issuer& /*issuer*/) {}
 };
 
 // The analysis port: with no observer attached, publishing is one comparison.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/isa/definition.h"
+#include "models/isa/device_state.h"
 #include "models/isa/fault.h"
 
 namespace ascsim::isa {
@@ -28,7 +29,8 @@ struct Ticket {
     const Definition* definition = nullptr;
     Description description;
     Issuer issuer;
-    bool automatic = false;  // inserted by the compiler's automatic synchronisation
+    const AscsimSite* site = nullptr;  // the call that issued it, where the compiler has recorded one
+    bool automatic = false;            // inserted by the compiler's automatic synchronisation
     Times times;
     Stalls stalls;
     std::uint64_t released_by = 0;  // for a wait: the serial of the set that it waited for

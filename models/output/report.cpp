@@ -64,7 +64,7 @@ void add_faults(json::object& report, const isa::FaultLog& log, const ChipSpec& 
                             {"message", analysis::valid_utf8(message)},
                             {"excerpt", analysis::excerpt_of(source)}};
     };
-    for (const isa::Fault& fault : log.faults()) {
+    const auto add = [&](json::array& list, const isa::Fault& fault) {
         json::object entry = located(fault.issuer.source, fault.message);
         entry.insert({{"rule", name_of(fault.rule)},
                       {"severity", name_of(fault.severity)},
@@ -78,7 +78,16 @@ void add_faults(json::object& report, const isa::FaultLog& log, const ChipSpec& 
         for (const isa::Fault::Note& note : fault.related) {
             related.push_back(located(note.source, note.message));
         }
-        report["faults"].as_array().push_back(std::move(entry));
+        list.push_back(std::move(entry));
+    };
+    for (const isa::Fault& fault : log.faults()) {
+        add(report["faults"].as_array(), fault);
+    }
+    if (log.baseline) {
+        json::array& known = report["known_faults"].emplace_array();
+        for (const isa::Fault& fault : log.known_faults()) {
+            add(known, fault);
+        }
     }
 }
 
@@ -103,6 +112,9 @@ void write_report(const json::object& report, const std::filesystem::path& folde
 void print_faults(const isa::FaultLog& log, const ChipSpec& spec) {
     for (const isa::Fault& fault : log.faults()) {
         std::fputs(format_fault(fault, spec).c_str(), stderr);
+    }
+    if (const std::size_t known = log.known_faults().size(); known != 0) {
+        std::fprintf(stderr, "ascsim: %zu known finding%s from the baseline\n", known, known == 1 ? "" : "s");
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "models/check/checker.h"
 #include "models/spec/text.h"
+#include "platforms/device/baseline.h"
 #include "platforms/device/extension.h"
 
 namespace ascsim {
@@ -11,6 +12,8 @@ namespace {
 const OptionRegistration kOptions{{
     {"no-check", nullptr, "turn the checker off; what cannot run at all is still refused"},
     {"silence", "RULE[:FILE][:LINE]", "do not report this rule, or not at this place"},
+    {"baseline", "REPORT",
+     "count the findings that this earlier report.json lists, but neither print nor fail on them"},
 }};
 
 isa::FaultLog::Silence parse_silence(const std::string& text) {
@@ -47,6 +50,13 @@ struct Checks : Extension {
 std::unique_ptr<Extension> start(const RunContext& context) {
     for (const std::string& text : context.options.all("silence")) {
         context.environment.faults.silences.push_back(parse_silence(text));
+    }
+    if (context.options.has("baseline")) {
+        Baseline baseline;
+        for (const std::string& report : context.options.all("baseline")) {
+            baseline.add(report);
+        }
+        context.environment.faults.baseline = [baseline](const isa::Fault& fault) { return baseline.lists(fault); };
     }
     return context.options.has("no-check") ? nullptr : std::make_unique<Checks>(context.environment);
 }

@@ -173,6 +173,7 @@ void Simulation::finish() {
     if (chip_.scheduler().running()) {
         chip_.scheduler().end_launch();
     }
+    environment_.observers.publish(&isa::Observer::run_ended);
     boost::json::object report = output::start_report(environment_.spec.name);
     output::add_faults(report, environment_.faults, environment_.spec);
     if (interrupted_) {

@@ -64,7 +64,11 @@ def test_the_flag_refuses_the_calls_that_need_the_reserve(sim, platform):
     ],
 )
 def test_each_flag_frees_its_own_part(sim, platform, flags, usable, constant):
-    result = sim.run(PROGRAM, "-p", platform, *(f"-X{flag}" for flag in flags), "--", "allocate", usable - 256)
+    result = sim.run(PROGRAM, "-p", platform, *(f"-X{flag}" for flag in flags), "--", "allocate", 32 * KIB)
     assert result.assert_passes().faults == []
+    assert f"stack ends at {usable}\n" in result.stdout
     assert f"ASC_UB_SIZE {constant}\n" in result.stdout
-    assert faults(sim, platform, "allocate", usable - 224, *flags) == [("capacity", "warning", line_of("allocate"))]
+
+
+def test_allocating_into_the_reserve_is_no_finding(sim):
+    assert faults(sim, "atlas-a2", "allocate", 192 * KIB - 256) == []

@@ -1,5 +1,6 @@
 // TQue and TQueBind.
 #include <algorithm>
+#include <string>
 
 #include "kernel_tpipe.h"
 
@@ -132,20 +133,28 @@ LocalView Queue::take() {
                "AllocTensor finds all %d buffers of the queue in use", count_);
 }
 
-void Queue::enqueue(const LocalView& tensor, Handover handover) {
+bool Queue::enqueue(const LocalView& tensor, Handover handover) {
     Buffer& buffer = buffer_of(tensor, "EnQue");
-    if (buffer.state != Buffer::State::Taken) {
-        port::fail(Rule::Queue, "enqueue each tensor once, between its AllocTensor and its FreeTensor",
-                   "EnQue is given a tensor that is already %s",
-                   buffer.state == Buffer::State::Free ? "freed" : "queued");
-    }
     if (depth_ != 0 && queued_ >= depth_) {
-        port::report(Rule::Queue, "call DeQue first, or raise the queue's depth",
-                     "EnQue exceeds the queue's depth of %d", depth_);
+        const std::string message =
+            "EnQue returns false, since the queue is full at its depth of " + std::to_string(depth_);
+        port::warn(Rule::Queue, "enqueue each tensor once and call DeQue first, or raise the queue's depth",
+                   message.c_str());
+        return false;
+    }
+    if (buffer.state != Buffer::State::Taken) {
+        port::report(Rule::Queue, "enqueue each tensor once, between its AllocTensor and its FreeTensor",
+                     "EnQue is given a tensor that is already %s",
+                     buffer.state == Buffer::State::Free ? "freed" : "queued");
+        if (buffer.state == Buffer::State::Queued) {
+            return true;
+        }
+        pipe_->acquire(buffer, handover.producer);
     }
     buffer.state = Buffer::State::Queued;
     order_[queued_++] = tensor.place.buffer;
     pipe_->release(buffer, handover);
+    return true;
 }
 
 LocalView Queue::dequeue(Handover handover, const LocalView* tensor) {
@@ -153,7 +162,8 @@ LocalView Queue::dequeue(Handover handover, const LocalView* tensor) {
     std::uint8_t* end = order_ + queued_;
     std::uint8_t* entry = tensor != nullptr && depth_ == 0 ? std::find(order_, end, tensor->place.buffer) : order_;
     if (entry == end) {
-        port::fail(Rule::Queue, "call EnQue before each DeQue", "DeQue finds the queue empty");
+        port::report(Rule::Queue, "call EnQue before each DeQue", "DeQue finds the queue empty");
+        return {};
     }
     Buffer& buffer = owner.buffers_[*entry - 1];
     std::copy(entry + 1, end, entry);
@@ -171,7 +181,9 @@ void Queue::free(const LocalView& tensor) {
         return;
     }
     if (buffer.state == Buffer::State::Queued) {
-        port::fail(Rule::Queue, "call DeQue before FreeTensor", "FreeTensor is given a tensor that is still queued");
+        port::report(Rule::Queue, "call DeQue before FreeTensor", "FreeTensor is given a tensor that is still queued");
+        queued_ = static_cast<std::uint8_t>(std::remove(order_, order_ + queued_, tensor.place.buffer) - order_);
+        pipe_->acquire(buffer, handover_.consumer);
     }
     buffer.state = Buffer::State::Free;
     port::buffer_event({port::BufferEvent::Kind::Free, buffer.view.place.space, buffer.view.place.buffer,

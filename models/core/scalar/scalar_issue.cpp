@@ -56,6 +56,11 @@ bool Scalar::belongs_here(const isa::Ticket& ticket) const {
 }
 
 void Scalar::refuse(const isa::Ticket& ticket) {
+    for (const isa::Access& access : ticket.description.accesses) {
+        if (access.region.hull().end > spec_.size_of(access.space)) {
+            environment_.observers.publish(&isa::Observer::overran, ticket.issuer, access.space, access.region.hull());
+        }
+    }
     for (const isa::Finding& finding : ticket.description.findings) {
         if (!finding.refuses) {
             continue;

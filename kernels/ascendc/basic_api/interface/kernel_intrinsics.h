@@ -20,6 +20,11 @@
 
 // Outside the part below, since ascsim's own headers use these two words.
 inline void set_flag(pipe_t from, pipe_t to, std::int32_t id) {
+    // Only SetFlag turns such a pair into a barrier.
+    if (from == to) {
+        ascsim::port::report(ascsim::isa::Rule::Event, "use pipe_barrier for order within a pipe",
+                             "set_flag is given one pipe twice, and a core has no such flag");
+    }
     ascsim::port::set_flag(ascsim::api::pipe_of(from), ascsim::api::pipe_of(to), id);
 }
 inline void wait_flag(pipe_t from, pipe_t to, std::int32_t id) {

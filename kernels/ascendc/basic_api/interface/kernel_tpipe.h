@@ -82,7 +82,7 @@ public:
 
 protected:
     LocalView take();
-    void enqueue(const LocalView& tensor, Handover handover);
+    bool enqueue(const LocalView& tensor, Handover handover);
     // The oldest, or in place the one that `tensor` lies in.
     LocalView dequeue(Handover handover, const LocalView* tensor = nullptr);
     void free(const LocalView& tensor);
@@ -170,13 +170,11 @@ public:
 
     template <typename T>
     bool EnQue(const LocalTensor<T>& tensor) {
-        enqueue(tensor.view(), handover_);
-        return true;
+        return enqueue(tensor.view(), handover_);
     }
     template <TPosition kUserFrom, TPosition kUserTo, typename T>
     bool EnQue(const LocalTensor<T>& tensor) {
-        enqueue(tensor.view(), ascsim::api::handover_of(kUserFrom, kUserTo, false));
-        return true;
+        return enqueue(tensor.view(), ascsim::api::handover_of(kUserFrom, kUserTo, false));
     }
 
     template <typename T>

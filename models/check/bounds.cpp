@@ -15,12 +15,12 @@ std::string describe_allocation(isa::Interval bytes) {
     return "allocation of " + std::to_string(bytes.end - bytes.begin) + " bytes at GM " + hex(bytes.begin);
 }
 
-// aclrtMalloc rounds a size up to a block, and before instruction set 3510 it adds one more.
-std::uint64_t rounded_end(const ChipSpec& spec, isa::Interval allocation) {
-    return allocation.begin + round_up(allocation.end - allocation.begin, 32) + (spec.chip.arch == 3510 ? 0 : 32);
-}
-
 }  // namespace
+
+std::uint64_t rounded_end(const ChipSpec& spec, isa::Interval allocation) {
+    return allocation.begin + round_up(allocation.end - allocation.begin, 32) +
+           isa::instruction_set(spec).malloc_padding_bytes;
+}
 
 void Bounds::buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) {
     using Kind = isa::BufferEvent::Kind;

@@ -45,6 +45,9 @@ private:
     std::map<std::uint64_t, std::uint64_t> allocations_;  // ends by beginning
 };
 
+// The end of an allocation with the bytes that aclrtMalloc adds to it.
+std::uint64_t rounded_end(const ChipSpec& spec, isa::Interval allocation);
+
 // The bytes that an operand's tensor owns. Hardware moves whole blocks, so that includes the rest of the last one.
 inline isa::Interval bytes_of_tensor(const isa::Operand& operand) {
     return {operand.tensor_begin, round_up(operand.tensor_end, 32)};

@@ -20,6 +20,10 @@ public:
     void forget_grants() { ports_ = {}; }
 
     void begin(isa::Ticket& ticket);
+    // Where the memories lie, if `ticket` is the oldest instruction and has yet to be executed.
+    const execute::Bases* bases_for(const isa::Ticket& ticket) const {
+        return !jobs_.empty() && jobs_.front().ticket == &ticket ? &bases_ : nullptr;
+    }
     // Executes the oldest instruction, if `ticket` is it.
     void end(const isa::Ticket& ticket);
     void end_all();

@@ -148,6 +148,9 @@ void OperandPort::complete(const isa::Ticket& ticket) {
     prefetch(&data_path_);
     prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
     prefetch(ticket.description.moves.data(), ticket.description.moves.size());
+    if (const execute::Bases* bases = data_path_.bases_for(ticket)) {
+        environment_.observers.publish(&isa::Observer::executing, ticket, *bases);
+    }
     data_path_.end(ticket);
 }
 

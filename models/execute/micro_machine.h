@@ -53,6 +53,7 @@ public:
     std::uint32_t plan(const isa::MicroRecord& record, MicroTransfer& transfer);
     void deliver(const isa::MicroRecord& record);
 
+    isa::ByteMask mask_of(const isa::MicroRecord& record) const { return enabled(record.mask, 1); }
     // Whether an unaligned-access register still has bytes to store.
     bool holds_bytes(isa::RegisterId id) const;
 

@@ -41,6 +41,7 @@ struct Operand {
         kTensor = 1,       // named through a tensor, so the compiler's automatic synchronisation sees it
         kBypassL2 = 2,     // a miss allocates no line
         kRawRegister = 4,  // a special register that an intrinsic reads, unseen by automatic synchronisation
+        kAnyValue = 8,     // a library's own load, which is right whatever the memory holds
     };
 
     std::uint64_t address = 0;       // bytes from the start of `space`

@@ -36,6 +36,7 @@ Command& Scalar::take_command() {
 void Scalar::number(isa::Ticket& ticket) {
     ticket.issuer = issuer();
     ticket.issuer.serial = numbering_.next_serial();
+    ticket.site = ascsim_device.site;
 }
 
 bool Scalar::belongs_here(const isa::Ticket& ticket) const {

@@ -81,6 +81,12 @@ void FunctionEngine::refuse_address(const isa::MicroRecord& record) {
                "a vector function reaches UB only; pass it the GetPhyAddr() of a tensor there", false);
     } else {
         const auto distance = static_cast<std::uint64_t>(std::abs(transfer_.stray));
+        if (transfer_.stray > 0) {
+            isa::Issuer issuer = ticket_->issuer;
+            issuer.source = record.source;
+            environment_.observers.publish(&isa::Observer::overran, issuer, Space::UB,
+                                           isa::Interval{distance, distance + 1});
+        }
         report(isa::Rule::Bounds,
                what + " UB at " + (transfer_.stray < 0 ? "-" : "") + hex(distance) + ", outside 0x0.." + hex(size - 1),
                "check the offset, the stride and the indices", false);
@@ -88,6 +94,7 @@ void FunctionEngine::refuse_address(const isa::MicroRecord& record) {
 }
 
 inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind) {
+    const isa::ByteMask mask = machine_.mask_of(record);
     const std::uint32_t extent = machine_.plan(record, transfer_);
     if (transfer_.outside) {
         refuse_address(record);
@@ -95,7 +102,7 @@ inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind) {
     const isa::MicroRuns runs = transfer_.view();
     const isa::MovedRegisters moved = moved_registers(record);
     const Cycle not_before = kind == AccessClass::VectorLoad ? memory_.stored_from(moved, runs, pipeline_.front()) : 0;
-    MicroTiming& timing = log_.add(record, runs, extent, transfer_.misuse);
+    MicroTiming& timing = log_.add(record, runs, extent, mask, transfer_.misuse);
     pipeline_.schedule(record, runs, not_before, timing);
     if (is_store(kind)) {
         memory_.store(runs, transfer_.data, moved, timing.finished, pipeline_.front());
@@ -114,8 +121,9 @@ void FunctionEngine::emit(isa::MicroRecord& record) {
     if (const AccessClass kind = class_of(record.form.code); kind != AccessClass::None) {
         access(record, kind);
     } else if (record.form.code != MicroCode::Idle) {
+        const isa::ByteMask mask = machine_.mask_of(record);
         const std::uint32_t extent = machine_.compute(record);
-        pipeline_.schedule(record, log_.add(record, {}, extent, isa::MicroMisuse::None));
+        pipeline_.schedule(record, log_.add(record, {}, extent, mask, isa::MicroMisuse::None));
     } else {
         MicroTiming unused;
         pipeline_.schedule(record, unused);

@@ -118,7 +118,7 @@ void MicroLog::publish(const isa::Ticket& function, const isa::Observers& observ
     isa::MicroOp operation{nullptr, {runs_.data(), 0}};
     for (const Entry& entry : entries_) {
         const isa::MicroForm& form = entry.record.form;
-        operation = {&entry.record, {operation.runs.end(), entry.runs}, entry.misuse};
+        operation = {&entry.record, {operation.runs.end(), entry.runs}, entry.misuse, entry.mask};
         const bool stores = isa::is_store(class_of(form.code));
         for (const isa::MicroRun& run : operation.runs) {
             isa::for_each_page(run.address, run.bytes, [&](std::uint32_t number, const isa::ByteMask& bytes) {

@@ -16,8 +16,8 @@ public:
 
     // `extent` is how many leading bytes of its first source the micro-operation used. The caller fills in the timing.
     MicroTiming& add(const isa::MicroRecord& record, isa::MicroRuns runs, std::uint32_t extent,
-                     isa::MicroMisuse misuse) {
-        Entry& entry = entries_.emplace_back(record, runs.count, extent, misuse);
+                     const isa::ByteMask& mask, isa::MicroMisuse misuse) {
+        Entry& entry = entries_.emplace_back(record, runs.count, extent, mask, misuse);
         for (const isa::MicroRun& run : runs) {
             runs_.push_back(run);
         }
@@ -34,13 +34,16 @@ public:
 
 private:
     struct Entry {
-        Entry(const isa::MicroRecord& done, std::uint32_t run_count, std::uint32_t used, isa::MicroMisuse wrong)
+        Entry(const isa::MicroRecord& done, std::uint32_t run_count, std::uint32_t used, const isa::ByteMask& enabled,
+              isa::MicroMisuse wrong)
             : record(done),
+              mask(enabled),
               runs(static_cast<std::uint16_t>(run_count)),
               extent(static_cast<std::uint16_t>(used)),
               misuse(wrong) {}
 
         isa::MicroRecord record;
+        isa::ByteMask mask;
         MicroTiming timing;
         std::uint16_t runs;
         std::uint16_t extent;

@@ -77,9 +77,10 @@ struct InstructionSet {
     // What the vendor's software keeps of the memories, and the calls that overwrite its scratch space in UB.
     std::uint64_t kept_bytes = in(k2201) ? 256 : 0;  // of UB and of L1
     std::uint64_t scratch_bytes = in(k3510) ? 2048 : 8192;
-    bool has_function_stack = in(k3510);        // in the rest of UB's reserve
-    bool masks_use_scratch = in(k3510);         // also Select's and GatherMask's built-in ones
-    bool rearranging_uses_scratch = in(k2002);  // Brcb, and ND to NZ from GM
+    std::uint64_t malloc_padding_bytes = in(k3510) ? 0 : 32;  // after aclrtMalloc has rounded a size up to 32
+    bool has_function_stack = in(k3510);                      // in the rest of UB's reserve
+    bool masks_use_scratch = in(k3510);                       // also Select's and GatherMask's built-in ones
+    bool rearranging_uses_scratch = in(k2002);                // Brcb, and ND to NZ from GM
 };
 
 inline constexpr InstructionSet kInstructionSets[] = {{k1001}, {k2002}, {k3002}, {k2201}, {k3510}};

@@ -1,7 +1,7 @@
 // Ascend C: the basic and the high-level API.
 #pragma once
 
-#include "kernel_basic_intf.h"
+#include "kernel_basic_api.h"
 #include "kernel_tiling/constant_tiling.h"
 #include "lib/matmul_intf.h"
 #include "lib/vector_data_intf.h"

@@ -213,7 +213,7 @@ void transpose(const isa::Operand& dst, const isa::Operand& src, const isa::Oper
 }
 
 void transpose_blocks(DataType type, const std::uint64_t* dst, const std::uint64_t* src,
-                      const AscendC::TransDataTo5HDParams& params) {
+                      const AscendC::TransDataTo5HDParams& params, std::uint8_t flags) {
     isa::BlockListFields lists{{},
                                {},
                                params.dstRepStride * kBlockBytes,
@@ -225,7 +225,7 @@ void transpose_blocks(DataType type, const std::uint64_t* dst, const std::uint64
     const auto offset = [](std::uint64_t address) { return static_cast<std::uint32_t>(address); };
     std::transform(dst, dst + isa::kListBlocks, lists.to, offset);
     std::transform(src, src + isa::kListBlocks, lists.from, offset);
-    const isa::Operand memory{0, 0, 0, Space::UB, type, 0, isa::Operand::kTensor};
+    const isa::Operand memory{0, 0, 0, Space::UB, type, 0, flags};
     port::issue(isa::make_instruction(isa::kTransposeBlocks, lists, memory, memory));
 }
 

@@ -1,9 +1,36 @@
 // The vector intrinsics whose arguments need a check, or more than one basic-API call can say.
+#include <algorithm>
+
 #include "kernel_intrinsics_compare.h"
 #include "kernel_intrinsics_rearrange.h"
 #include "kernel_intrinsics_reduce.h"
+#include "kernel_intrinsics_sort.h"
 
 namespace ascsim::api {
+namespace {
+
+constexpr int kListLength = 8;
+
+struct AddressLists {
+    std::uint64_t addresses[(VA7 + 1) * kListLength];
+};
+
+std::uint64_t* address_list(std::uint8_t index) {
+    return state<AddressLists, port::Lifetime::Core>().addresses + std::ptrdiff_t{index} * kListLength;
+}
+
+}  // namespace
+
+void set_address_list(std::uint8_t index, const std::uint64_t* addresses) {
+    port::spend(port::Cost::RegisterWrite);
+    std::copy_n(addresses, kListLength, address_list(checked("set_va_reg_sb", "addr", index, VA7)));
+}
+
+void transpose_listed(const char* call, DataType type, std::uint8_t dst, std::uint8_t src,
+                      const AscendC::TransDataTo5HDParams& params) {
+    transpose_blocks(type, address_list(checked(call, "dst", dst, VA6)), address_list(checked(call, "src", src, VA6)),
+                     params, 0);
+}
 
 std::uint32_t raw_repeat_stride(const char* call, const char* name, std::uint16_t stride) {
     // Only one instruction set is documented to go beyond the basic API's eight bits.

@@ -1,10 +1,9 @@
-// The basic API.
+// The basic API. The vendor counts Sort, Concat and Extract as a part of it.
 #pragma once
 
-#include "kernel_copy_api.h"
-#include "kernel_cube_api.h"
-#include "kernel_dump_register.h"
-#include "kernel_intrinsics.h"
-#include "kernel_reg_api.h"
-#include "kernel_system_api.h"
-#include "kernel_vector_api.h"
+#include "kernel_basic_api.h"
+#include "lib/sort/sort.h"
+
+#ifdef ASCSIM_TYPE_MACROS
+#include "kernel_type_macros.h"
+#endif

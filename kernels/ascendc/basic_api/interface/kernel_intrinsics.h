@@ -12,6 +12,7 @@
 #include "kernel_intrinsics_reg.h"
 #include "kernel_intrinsics_scalar.h"
 #include "kernel_intrinsics_setup.h"
+#include "kernel_intrinsics_sort.h"
 #include "kernel_intrinsics_sync.h"
 #include "kernel_intrinsics_vector.h"
 #include "kernel_operator_atomic_intf.h"

@@ -4,15 +4,18 @@
 #include "kernel_intrinsics_repeats.h"
 #include "kernel_operator_vec_vconv_intf.h"
 
-#pragma ascsim on_demand vconv_*
+#pragma ascsim on_demand vconv_* set_deqscale
 
 namespace ascsim::api {
 
 // A pointer to 4-bit integers has no type.
+template <typename T>
+using ElementOf = std::conditional_t<std::is_void_v<T>, int4b_t, T>;
+
 template <typename To, typename From>
 VectorCall raw_cast(To* dst, const From* src, AscendC::RoundMode mode) {
-    using Element = std::conditional_t<std::is_void_v<To>, int4b_t, To>;
-    return cast_call(raw_place(static_cast<Element*>(dst)), raw_place(src), mode);
+    return cast_call(raw_place(static_cast<ElementOf<To>*>(dst)), raw_place(static_cast<const ElementOf<From>*>(src)),
+                     mode);
 }
 
 }  // namespace ascsim::api
@@ -41,6 +44,11 @@ ASCSIM_RAW_CAST(f162u8, half, std::uint8_t, CAST_NONE)
 ASCSIM_RAW_CAST(f162s4, half, void, CAST_NONE)
 ASCSIM_RAW_CAST(s162f16, std::int16_t, half, CAST_NONE)
 ASCSIM_RAW_CAST(s322f32, std::int32_t, float, CAST_NONE)
+ASCSIM_RAW_CAST(s42f16, void, half, CAST_NONE)
+ASCSIM_RAW_CAST(s322s16, std::int32_t, std::int16_t, CAST_NONE)
+ASCSIM_RAW_CAST(s322s64, std::int32_t, std::int64_t, CAST_NONE)
+ASCSIM_RAW_CAST(s642s32, std::int64_t, std::int32_t, CAST_NONE)
+ASCSIM_RAW_CAST(deq, std::int32_t, half, CAST_NONE)
 ASCSIM_RAW_CAST(f322f16o, float, half, CAST_ODD)
 ASCSIM_RAW_ROUNDINGS(f322f32, float, float)
 ASCSIM_RAW_ROUNDINGS(f322f16, float, half)
@@ -57,3 +65,6 @@ ASCSIM_RAW_ROUNDINGS(bf162s32, bfloat16_t, std::int32_t)
 ASCSIM_RAW_ROUNDINGS(s162f16, std::int16_t, half)
 ASCSIM_RAW_ROUNDINGS(s322f32, std::int32_t, float)
 ASCSIM_RAW_ROUNDINGS(s642f32, std::int64_t, float)
+
+// The factor of vconv_deq.
+inline void set_deqscale(half scale) { AscendC::SetDeqScale(scale); }

@@ -41,6 +41,8 @@ enum class ReluMode : std::uint8_t { NO_RELU, NORMAL_RELU, SCALAR_RELU, VECTOR_R
 enum class ClipReluMode : std::uint8_t { NOCLIP_RELU, CLIP_RELU };
 
 struct FixpipeConfig {
+    constexpr FixpipeConfig(CO2Layout layout, bool to_ub = false) : format(layout), isToUB(to_ub) {}
+
     CO2Layout format;
     bool isToUB = false;
 };

@@ -4,7 +4,8 @@
 #include "kernel_vector_control.h"
 #include "kernel_vector_issue.h"
 
-#pragma ascsim on_demand SetCtrlSpr GetCtrlSpr ResetCtrlSpr SaturationMode
+#pragma ascsim on_demand SetCtrlSpr GetCtrlSpr ResetCtrlSpr SaturationMode OverrideStrategy GetSaturationStrategy
+#pragma ascsim on_demand SetScalarCacheMode GetScalarCacheMode
 
 namespace AscendC {
 
@@ -32,10 +33,13 @@ void ResetCtrlSpr() {
     ascsim::api::reset_control_bits(kFirst, kLast);
 }
 
-enum class SaturationMode : std::uint8_t { FLOAT, CAST };
+enum class SaturationMode : std::uint8_t { FLOAT, FLOAT8, INT, CAST };
 
 template <SaturationMode kMode>
 void SetSaturationFlag(bool saturate) {
+    static_assert(
+        kMode == SaturationMode::FLOAT || kMode == SaturationMode::CAST,
+        "[unsupported] SetSaturationFlag does not take FLOAT8 or INT; write CTRL[50] or CTRL[53] with SetCtrlSpr");
     ascsim::port::require("SetSaturationFlag");
     ascsim::port::spend(ascsim::port::Cost::RegisterWrite);
     if (kMode == SaturationMode::FLOAT) {
@@ -47,9 +51,32 @@ void SetSaturationFlag(bool saturate) {
 
 template <SaturationMode kMode>
 bool GetSaturationFlag() {
+    static_assert(
+        kMode == SaturationMode::FLOAT || kMode == SaturationMode::CAST,
+        "[unsupported] GetSaturationFlag does not take FLOAT8 or INT; read CTRL[50] or CTRL[53] with GetCtrlSpr");
     ascsim::port::require("GetSaturationFlag");
     return kMode == SaturationMode::FLOAT ? ascsim::port::mode().saturate_floats
                                           : !ascsim::port::mode().wrap_integer_casts;
+}
+
+// Whether each Reg::Cast chooses its own saturation, or CTRL does for all.
+enum class OverrideStrategy : std::uint8_t { USE_API, USE_GLOBAL };
+
+template <OverrideStrategy kStrategy>
+void SetSaturationStrategy() {
+    SetCtrlSpr<ascsim::api::kGlobalSaturation, ascsim::api::kGlobalSaturation>(static_cast<std::int64_t>(kStrategy));
+}
+inline OverrideStrategy GetSaturationStrategy() {
+    return static_cast<OverrideStrategy>(GetCtrlSpr<ascsim::api::kGlobalSaturation, ascsim::api::kGlobalSaturation>());
+}
+
+template <CacheRwMode kAccess, CacheMode kMode>
+void SetScalarCacheMode() {
+    ascsim::port::not_modelled("SetScalarCacheMode");
+}
+template <CacheRwMode kAccess>
+CacheMode GetScalarCacheMode() {
+    ascsim::port::not_modelled("GetScalarCacheMode");
 }
 
 }  // namespace AscendC

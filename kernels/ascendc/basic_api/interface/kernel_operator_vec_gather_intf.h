@@ -37,6 +37,7 @@ struct GatherMaskParams {
 
 enum class GatherMaskMode : std::uint8_t { VERSION_V1, VERSION_V2 };
 constexpr GatherMaskMode defaultGatherMaskMode = GatherMaskMode::VERSION_V2;
+constexpr GatherMaskMode defaultGahterMaskMode = defaultGatherMaskMode;  // the older spelling
 
 }  // namespace AscendC
 

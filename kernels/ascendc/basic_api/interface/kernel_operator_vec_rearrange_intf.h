@@ -29,6 +29,12 @@ struct BrcbRepeatParams {
     std::uint32_t blockNumber = 8;
     std::uint16_t dstBlkStride = 1;
     std::uint16_t dstRepStride = 8;
+    std::uint8_t src0BlkStride = 1;
+    std::uint8_t src1BlkStride = 1;
+    std::uint8_t src0RepStride = 8;
+    std::uint8_t src1RepStride = 8;
+    bool repeatStrideMode = false;
+    bool strideSizeMode = false;
 };
 
 enum class TransposeType : std::uint8_t {
@@ -94,7 +100,7 @@ void transpose(const isa::Operand& dst, const isa::Operand& src, const isa::Oper
                const AscendC::TransposeParamsExt& params);
 // The lists hold addresses as GetPhyAddr gives them.
 void transpose_blocks(DataType type, const std::uint64_t* dst, const std::uint64_t* src,
-                      const AscendC::TransDataTo5HDParams& params);
+                      const AscendC::TransDataTo5HDParams& params, std::uint8_t flags = isa::Operand::kTensor);
 
 }  // namespace ascsim::api
 

@@ -6,6 +6,7 @@
 
 #include "kernel_types.h"
 #include "kernels/abi/launch_port.h"
+#include "version/asc_devkit_version.h"
 
 #ifdef ASCSIM_PRODUCT
 // The translator handles the qualifiers. They are macros so that `#ifndef __aicore__` leaves them alone.

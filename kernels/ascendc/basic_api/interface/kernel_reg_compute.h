@@ -81,13 +81,17 @@
         Name##Algo algo = Name##Algo::INTRINSIC;        \
     };
 
-#pragma ascsim on_demand Reg MicroAPI
+#pragma ascsim on_demand Reg MicroAPI LogAlgo Log2Algo Log10Algo LogConfig Log2Config Log10Config
 
 namespace AscendC {
 
 using LogAlgo = LnAlgo;
 using Log2Algo = LnAlgo;
 using Log10Algo = LnAlgo;
+using LogConfig = LnConfig;
+using Log2Config = LnConfig;
+using Log10Config = LnConfig;
+inline constexpr LnConfig DEFAULT_Log_CONFIG{}, DEFAULT_Log2_CONFIG{}, DEFAULT_Log10_CONFIG{};
 
 }  // namespace AscendC
 
@@ -139,7 +143,9 @@ enum class MaskPattern : std::uint8_t {
 enum class PairReduce : std::uint8_t { SUM };
 enum class GatherMaskMode : std::uint8_t { NO_STORE_REG, STORE_REG };
 enum class IndexOrder : std::uint8_t { INCREASE_ORDER, DECREASE_ORDER };
-enum class HistogramsBinType : std::uint8_t { BIN0, BIN1 };
+enum class HistogramsBinType : std::uint8_t { BIN0, BIN1, BIN2, BIN3, BIN4, BIN5, BIN6, BIN7 };
+enum class StoreMode : std::uint8_t { NOSTORED, STORED };
+enum class RoundControl : std::uint8_t { NO_ROUND, ROUND };
 enum class HistogramsType : std::uint8_t { FREQUENCY, ACCUMULATE };
 
 }  // namespace AscendC::Reg
@@ -570,6 +576,8 @@ ASCSIM_REG_CALL sim::IfTensor<U> UnPack(U& dst, const V& src) {
 template <typename T = DefaultType, typename S = DefaultType, HistogramsBinType kBins, HistogramsType kType, typename U,
           typename V>
 ASCSIM_REG_CALL void Histograms(U& dst, const V& src, const MaskReg& mask) {
+    static_assert(kBins <= HistogramsBinType::BIN1,
+                  "[unsupported] a register holds half of the 256 bins; use BIN0 or BIN1");
     ASCSIM_REG_TAKES(Histograms, sim::kTypes<std::uint16_t>, U);
     ASCSIM_REG_TAKES(Histograms, sim::kTypes<std::uint8_t>, V);
     sim::micro(sim::form_of(sim::MicroCode::Histogram, sim::kTypeIn<U>, kType, 0, sim::kTypeIn<V>, int(kBins)), dst,

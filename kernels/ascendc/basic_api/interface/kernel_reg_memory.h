@@ -26,6 +26,11 @@ enum class LoadDist : std::uint8_t {
     DIST_DINTLV_B8,
     DIST_DINTLV_B16,
     DIST_DINTLV_B32,
+    // These are declared, but the reference does not describe them.
+    DIST_BDINTLV,
+    DIST_SPLT4CHN_B8,
+    DIST_SPLT2CHN_B8,
+    DIST_SPLT2CHN_B16,
 };
 enum class StoreDist : std::uint8_t {
     DIST_NORM,
@@ -42,6 +47,10 @@ enum class StoreDist : std::uint8_t {
     DIST_INTLV_B8,
     DIST_INTLV_B16,
     DIST_INTLV_B32,
+    // As in LoadDist.
+    DIST_MRG4CHN_B8,
+    DIST_MRG2CHN_B8,
+    DIST_MRG2CHN_B16,
 };
 enum class MaskDist : std::uint8_t { DIST_NORM, DIST_US, DIST_DS, DIST_PACK };
 enum class DataCopyMode : std::uint8_t { DATA_BLOCK_COPY };
@@ -83,6 +92,8 @@ constexpr MicroForm store_form(AscendC::Reg::StoreDist dist) {
 
 template <AscendC::Reg::LoadDist kDist, typename Tensor, typename Second>
 ASCSIM_REG_CALL void load_registers(const Tensor& first, const Second& second, const volatile void* pointer) {
+    static_assert(kDist <= AscendC::Reg::LoadDist::DIST_DINTLV_B32,
+                  "[unsupported] DIST_BDINTLV and the DIST_SPLT modes are not modelled; use a DIST_DINTLV mode");
     constexpr MicroForm kForm = load_form<Tensor>(kDist);
     static_assert((kDist >= AscendC::Reg::LoadDist::DIST_DINTLV_B8) == std::is_same_v<Tensor, Second>,
                   "[parameter] the DIST_DINTLV modes, and no others, load two registers; change the mode");
@@ -94,6 +105,8 @@ ASCSIM_REG_CALL void load_registers(const Tensor& first, const Second& second, c
 template <AscendC::Reg::StoreDist kDist, typename Tensor, typename Second>
 ASCSIM_REG_CALL void store_registers(const volatile void* pointer, const Tensor& first, const Second& second,
                                      const Register& mask) {
+    static_assert(kDist <= AscendC::Reg::StoreDist::DIST_INTLV_B32,
+                  "[unsupported] the DIST_MRG modes are not modelled; use a DIST_INTLV mode");
     constexpr MicroForm kForm = store_form<Tensor>(kDist);
     static_assert((kDist >= AscendC::Reg::StoreDist::DIST_INTLV_B8) == std::is_same_v<Tensor, Second>,
                   "[parameter] the DIST_INTLV modes, and no others, store two registers; change the mode");

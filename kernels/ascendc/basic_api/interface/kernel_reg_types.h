@@ -14,7 +14,7 @@ namespace AscendC {
 
 namespace Reg {
 
-using AscendC::CMPMODE, AscendC::RoundMode, AscendC::SpecialPurposeReg;
+using AscendC::CMPMODE, AscendC::GetSpr, AscendC::RoundMode, AscendC::SpecialPurposeReg;
 
 enum class MaskMergeMode : std::uint8_t { UNKNOWN, MERGING, ZEROING };
 enum class PostLiteral : std::uint8_t { POST_MODE_NORMAL, POST_MODE_UPDATE };

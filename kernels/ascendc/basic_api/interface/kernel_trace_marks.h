@@ -53,6 +53,21 @@ inline void MetricsProfStart() { ascsim::port::mark({ascsim::port::Mark::Kind::P
 inline void MetricsProfStop() { ascsim::port::mark({ascsim::port::Mark::Kind::ProfileStop}); }
 
 struct CheckLocalMemoryIAParam {
+    CheckLocalMemoryIAParam() = default;
+    constexpr CheckLocalMemoryIAParam(std::uint8_t index, std::uint32_t start, std::uint32_t end, bool scalar_read,
+                                      bool scalar_write, bool vector_read, bool vector_write, bool mte_read,
+                                      bool mte_write, bool enable)
+        : enableBit(index),
+          startAddr(start),
+          endAddr(end),
+          isScalarRead(scalar_read),
+          isScalarWrite(scalar_write),
+          isVectorRead(vector_read),
+          isVectorWrite(vector_write),
+          isMteRead(mte_read),
+          isMteWrite(mte_write),
+          isEnable(enable) {}
+
     std::uint8_t enableBit = 0;
     std::uint32_t startAddr = 0;
     std::uint32_t endAddr = 0;

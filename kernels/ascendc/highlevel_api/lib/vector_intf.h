@@ -1,7 +1,7 @@
 // The high-level vector families.
 #pragma once
 
-#include "kernel_basic_intf.h"
+#include "kernel_basic_api.h"
 #include "lib/activation/gates.h"
 #include "lib/activation/softmax.h"
 #include "lib/activation/softmax_flash.h"

@@ -10,6 +10,10 @@ namespace AscendC {
 
 enum class SoftmaxMode : std::uint8_t { SOFTMAX_NORMAL, SOFTMAX_OUTPUT_WITHOUT_BRC };
 struct SoftmaxConfig {
+    constexpr SoftmaxConfig(bool check_tiling = true, std::uint32_t rows = 0, std::uint32_t columns = 0,
+                            SoftmaxMode output = SoftmaxMode::SOFTMAX_NORMAL)
+        : isCheckTiling(check_tiling), oriSrcM(rows), oriSrcK(columns), mode(output) {}
+
     bool isCheckTiling = true;
     std::uint32_t oriSrcM = 0;
     std::uint32_t oriSrcK = 0;

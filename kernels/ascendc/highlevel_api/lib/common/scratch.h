@@ -1,7 +1,7 @@
 // Temporary space for library calls, and the loop that fits an element-wise function into whatever space it is given.
 #pragma once
 
-#include "kernel_basic_intf.h"
+#include "kernel_basic_api.h"
 #include "lib/common/counts.h"
 
 #pragma ascsim on_demand Scratch FloatOps TmpBytes stack_bytes reserve_bytes vector_fence map_floats vector_data

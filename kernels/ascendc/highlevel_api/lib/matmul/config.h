@@ -1,7 +1,7 @@
 // What a Matmul object is told at compile time: types, configuration, constant tiling, callbacks and policy.
 #pragma once
 
-#include "kernel_basic_intf.h"
+#include "kernel_basic_api.h"
 #include "kernel_tiling/cube_tiling.h"
 #include "lib/common/counts.h"
 #include "lib/matmul/formats.h"

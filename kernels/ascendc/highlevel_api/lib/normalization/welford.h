@@ -8,6 +8,8 @@
 namespace AscendC {
 
 struct WelfordUpdateConfig {
+    constexpr WelfordUpdateConfig(bool in_place = false) : isInplace(in_place) {}
+
     bool isInplace = false;
 };
 inline constexpr WelfordUpdateConfig WFUPDATE_DEFAULT_CFG{};
@@ -17,6 +19,8 @@ struct WelfordUpdateParam {
 };
 
 struct WelfordFinalizeConfig {
+    constexpr WelfordFinalizeConfig(bool corrects = false) : isCorrection(corrects) {}
+
     bool isCorrection = false;
 };
 inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG{};

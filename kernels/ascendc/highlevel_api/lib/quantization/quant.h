@@ -9,8 +9,15 @@ namespace AscendC {
 
 // Either sizes that are known when compiling, or the settings of a policy.
 struct AscendQuantConfig {
-    constexpr AscendQuantConfig(std::uint32_t count, std::uint32_t offsets, std::uint32_t scales, std::uint32_t scratch)
-        : calcCount(count), offsetCount(offsets), scaleCount(scales), workLocalSize(scratch) {}
+    constexpr AscendQuantConfig(std::uint32_t count, std::uint32_t offsets, std::uint32_t scales, std::uint32_t scratch,
+                                bool has_offset = false, std::int32_t axis = 1, RoundMode mode = RoundMode::CAST_RINT)
+        : calcCount(count),
+          offsetCount(offsets),
+          scaleCount(scales),
+          workLocalSize(scratch),
+          hasOffset(has_offset),
+          kDim(axis),
+          roundMode(mode) {}
     constexpr AscendQuantConfig(bool has_offset, std::int32_t axis = 1, RoundMode mode = RoundMode::CAST_RINT)
         : hasOffset(has_offset), kDim(axis), roundMode(mode) {}
 

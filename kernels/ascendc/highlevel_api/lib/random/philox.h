@@ -3,12 +3,14 @@
 
 #include "lib/data_common/rows.h"
 
-#pragma ascsim on_demand PhiloxRandom PhiloxKey PhiloxCounter PhiloxRandomParams
+#pragma ascsim on_demand PHILOX_* PhiloxRandom PhiloxKey PhiloxCounter PhiloxRandomParams
 
 namespace AscendC {
 
-using PhiloxKey = std::uint32_t[2];
-using PhiloxCounter = std::uint32_t[4];
+constexpr std::uint16_t PHILOX_KEY_SIZE = 2;
+constexpr std::uint16_t PHILOX_COUNTER_SIZE = 4;
+using PhiloxKey = std::uint32_t[PHILOX_KEY_SIZE];
+using PhiloxCounter = std::uint32_t[PHILOX_COUNTER_SIZE];
 
 struct PhiloxRandomParams {
     std::uint32_t stride;

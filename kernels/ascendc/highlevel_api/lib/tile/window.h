@@ -1,7 +1,7 @@
 // The parts of tensors that asctile's generated code addresses, and their checks at run time.
 #pragma once
 
-#include "kernel_basic_intf.h"
+#include "kernel_basic_api.h"
 
 namespace ascsim::tile {
 

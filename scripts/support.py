@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
-"""Writes docs/support.md from the instruction definitions, the kernel headers and scripts/api_names.toml."""
+"""Writes docs/support.md from the instruction definitions, the kernel headers, the tests and scripts/api_names.toml."""
 
+import ast
+import functools
 import json
 import os
 import re
@@ -13,6 +15,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 ASCSIM = Path(os.environ.get("ASCSIM_BUILD", ROOT / "build")) / "bin" / "ascsim"
 API = ROOT / "kernels" / "ascendc"
+TESTS = ROOT / "sc_tests"
 PAGE = ROOT / "docs" / "support.md"
 PRODUCTS = ["training", "inference", "inference-vector", "200i-a2", "a2", "a3", "350"]
 # The platform key that a whole chapter needs.
@@ -24,7 +27,8 @@ INTRODUCTION = """\
 
 <!-- Written by scripts/support.py. Run it after a build to refresh this page. -->
 
-ascsim has {have} of the {total} names in the basic API's reference. The tables show where it runs each one.
+ascsim has {have} of the {total} names in the basic API's reference. A name counts only if a test calls it. The tables
+show where each one runs.
 
 | Mark | Meaning |
 |---|---|
@@ -75,8 +79,8 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 [copies-and-cube.md](copies-and-cube.md#refused) the forms of the cube's calls that are refused.
 
 The raw intrinsics, such as `vadd` and `copy_gm_to_ubuf`, are those in `kernel_intrinsics*.h`. Their pointers get no
-automatic synchronisation. For sorting, `scatter_vnchwconv_*`, the dequantising conversions and most registers, use the
-basic API. `vcmp_*` takes one repeat of `half` or `float`. `h` in `v*reluconv_*` and the offsets of `mad` must be zero.
+automatic synchronisation. Those of vector functions, such as `vlds` and `vcvt`, are the Reg API's calls under other
+names. `vcmp_*` takes one repeat of `half` or `float`. `h` in `v*reluconv_*` and the offsets of `mad` must be zero.
 """
 
 
@@ -102,6 +106,36 @@ def declared_names(chapter: str) -> set[str]:
         return path.name.startswith("kernel_reg") if chapter == "Reg" else "highlevel_api" not in path.parts
 
     return set(re.findall(r"\w+", code_of([path for path in API.rglob("*.h") if belongs(path)])))
+
+
+def used_in(code: str) -> set[str]:
+    """What C++ code calls, instantiates, declares a variable of, or hands to a macro. `Reg::Add` keeps its prefix."""
+    code = re.sub(r'//.*|#include.*|"(?:\\.|[^"\\\n])*"', "", code)
+    name = r"((?:Reg::)?\b[A-Za-z_]\w*)"
+    return {*re.findall(name + r"(?=\s*[(<{]|::| \w)", code), *re.findall(r"\b[A-Z_]{2,}\(" + name + "[,)]", code)}
+
+
+@functools.cache
+def tested_names(path: Path) -> set[str]:
+    if path.suffix != ".py":
+        return used_in(path.read_text())
+    # A Python test holds its kernels as strings, and may put a call together from a table of names.
+    nodes = ast.walk(ast.parse(path.read_text()))
+    texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    tabled = {text for text in texts if text.isidentifier()} if path.parent.name == "reg" else set()
+    return tabled | used_in("\n".join(text for text in texts if "(" in text or ";" in text))
+
+
+def called_names(chapter: str) -> set[str]:
+    """The names that tests call. The Reg API shares many with the other chapters, so its tests count apart."""
+    called: set[str] = set()
+    for path in sorted(path for suffix in ("asc", "h", "py") for path in TESTS.rglob(f"*.{suffix}")):
+        names = tested_names(path)
+        in_registers = {name.removeprefix("Reg::") for name in names if name.startswith("Reg::")}
+        if path.parent.name == "reg":
+            in_registers |= names
+        called |= in_registers if chapter == "Reg" else names
+    return called
 
 
 class Products:
@@ -163,7 +197,9 @@ def page() -> str:
     have = total = 0
     for chapter, text in chapters.items():
         present = declared_names(chapter) - products.refused
-        calls = [name for name in text.split() if name in present]
+        tested = present & called_names(chapter)
+        calls = [name for name in text.split() if name in tested]
+        untested = [name for name in text.split() if name in present - tested]
         lacking = [name for name in text.split() if name not in present]
         lines += ["", f"## {chapter}", ""]
         if chapter in LIBRARIES:
@@ -172,8 +208,10 @@ def page() -> str:
             if chapter == "Data movement":
                 calls += sorted(name for name in products.by_call if name.startswith("DataCopy ("))
             lines += table(chapter, calls, products)
-            have += len(text.split()) - len(lacking)
+            have += len(text.split()) - len(lacking) - len(untested)
             total += len(text.split())
+        if untested:
+            lines += ["", f"Declared, but called by no test: {listed(untested)}."]
         if lacking:
             lines += ["", f"Lacking: {listed(lacking)}."]
     named = {name for text in chapters.values() for name in text.split()}

@@ -13,6 +13,7 @@
 #include "kernel_vector_control.h"
 #include "kernel_vector_issue.h"
 #include "kernels/abi/device_hooks.h"
+#include "kernels/ascendc/runtime/cpu_debug.h"
 #include "kernels/ascendc/runtime/cube_registers.h"
 #include "models/isa/definition.h"
 
@@ -126,7 +127,9 @@ void DisableDmaAtomic() {
 
 std::uint8_t* GetUserWorkspace(std::uint8_t* workspace) {
     std::uint8_t* system = GetSysWorkSpacePtr() != nullptr ? GetSysWorkSpacePtr() : workspace;
-    return system + static_cast<std::uint64_t>(port::platform_number("chip.workspace_bytes"));
+    const auto system_bytes = static_cast<std::uint64_t>(port::platform_number("chip.workspace_bytes"));
+    // The vendor's unit tests often allocate the user's part alone, which its CPU mode accepts.
+    return ascsim::api::is_test_buffer_within(system, system_bytes) ? system : system + system_bytes;
 }
 
 void GetArchVersion(std::uint32_t& version) { version = port::instruction_set().version; }

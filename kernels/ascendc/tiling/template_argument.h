@@ -8,6 +8,7 @@
 
 #include "kernels/abi/port.h"
 #include "tiling/type_codes.h"
+#include "tiling/type_from_id.h"
 
 #define ASCENDC_TPL_1_BW 1
 #define ASCENDC_TPL_2_BW 2

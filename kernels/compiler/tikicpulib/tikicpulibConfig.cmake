@@ -13,7 +13,7 @@ foreach(soc ${socs})
             add_library(${name} INTERFACE IMPORTED)
             set_target_properties(${name} PROPERTIES
                 INTERFACE_LINK_LIBRARIES ascendcl
-                INTERFACE_COMPILE_DEFINITIONS ASCENDC_CPU_DEBUG=1
+                INTERFACE_COMPILE_DEFINITIONS "ASCENDC_CPU_DEBUG=1;__CCE_KT_TEST__=1"
                 INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:ASC>:--npu-soc=${soc}>")
         endif()
     endforeach()

@@ -126,6 +126,13 @@ void describe_count(const Instruction& in, const ChipSpec& spec, Description& d)
                  "make the length a multiple of 32 bytes, or use DataCopyPad");
     }
     move_blocks(in, spec, d, bytes - bytes % kBlock, {});
+    // The copy runs upwards, so moving data down reads no byte that it has written. The vendor's operators do so.
+    const Operand& to = in.operands[0];
+    const Operand& from = in.operands[1];
+    if (to.space == from.space && to.address > from.address && to.address - from.address < bytes - bytes % kBlock) {
+        d.object(Rule::Overlap, "has a destination that starts inside its source, so it reads what it has written",
+                 "give the destination its own tensor");
+    }
 }
 
 void describe_blocks(const Instruction& in, const ChipSpec& spec, Description& d) {
@@ -390,7 +397,7 @@ void converting_lanes(const Instruction& in, const ChipSpec& spec, LaneSink& sin
 }
 
 const Registration kRegistration{{
-    {kCopyCount, "DataCopy", Engine::Transfer, everywhere(), &kCopyLayout, describe_count},
+    {kCopyCount, "DataCopy", Engine::Transfer, everywhere(), &kCopyLayout, describe_count, Overlap::Custom},
     {kCopyBlocks, "DataCopy", Engine::Transfer, everywhere(), &kCopyLayout, describe_blocks},
     {kCopyPad, "DataCopyPad", Engine::Transfer, everywhere(types::kAny, Feature::CopyPad), &kCopyLayout, describe_pad},
     {kCopyNdToNz, "DataCopy", Engine::Transfer, everywhere(kUpTo32Bits), &kNdToNzLayout, describe_nd_to_nz},

@@ -9,3 +9,7 @@
 #include "kernel_reg_api.h"
 #include "kernel_system_api.h"
 #include "kernel_vector_api.h"
+
+#if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
+#include "tikicpulib.h"
+#endif

@@ -20,22 +20,31 @@
     [[maybe_unused]] const bool ascsim_tiling_##number = ::ascsim::api::register_tiling_type( \
         ascsim_key_test(expression)(TILING_KEY_VAR), &::ascsim::api::kTilingTag<Type>, #Type)
 #define REGISTER_NONE_TILING static_assert(true)
-#ifdef ASCSIM_TILING_DATA
+
+// The vendor's build generates the next macros, so a test that is built without it defines its own first.
+#if defined(GET_TILING_DATA)
+#elif defined(ASCSIM_TILING_DATA)
 #define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(ASCSIM_TILING_DATA, name, tiling)
 #else
 #define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT(AscsimTilingData, name, tiling)
 #endif
 
+#ifndef GET_TILING_DATA_WITH_STRUCT
 #define GET_TILING_DATA_WITH_STRUCT(Type, name, tiling) \
     Type name;                                          \
     ASCSIM_MAY_NEED_SCRATCH("GET_TILING_DATA");         \
     ::ascsim::api::read_tiling(name, tiling)
+#endif
+#ifndef GET_TILING_DATA_MEMBER
 #define GET_TILING_DATA_MEMBER(Type, member, name, tiling) \
     decltype(Type::member) name;                           \
     ASCSIM_MAY_NEED_SCRATCH("GET_TILING_DATA");            \
     ::ascsim::api::read_tiling(name, &reinterpret_cast<const Type*>(tiling)->member)
+#endif
 #define __tiling_data_ptr__
+#ifndef GET_TILING_DATA_PTR_WITH_STRUCT
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Type, name, tiling) Type* name = (Type*)(tiling)
+#endif
 #define COPY_TILING_WITH_STRUCT(Type, source, name)    \
     Type ascsim_##name;                                \
     ::ascsim::api::read_tiling(ascsim_##name, source); \

@@ -1,10 +1,11 @@
 // Data types and formats by number, as kernels name them. The numbers are those that the host's tiling functions use.
 #pragma once
 
-#include "kernel_types.h"
+#include <cstdint>
+
 #include "tiling/type_lists.h"
 
-#pragma ascsim on_demand DT_* FORMAT_* TypeFromId
+#pragma ascsim on_demand DT_* FORMAT_*
 
 #ifdef ASCSIM_PRODUCT
 namespace AscendC {
@@ -13,37 +14,4 @@ enum DataType : std::uint8_t { ASCSIM_GRAPH_TYPES(ASCSIM_GRAPH_TYPE) };
 enum Format : std::uint8_t { ASCSIM_GRAPH_FORMATS(ASCSIM_GRAPH_FORMAT) };
 
 }  // namespace AscendC
-
-template <int kCode>
-struct TypeFromId {
-    using type = void;
-};
-
-#define ASCSIM_TYPE_FROM_ID(code, Type) \
-    template <>                         \
-    struct TypeFromId<AscendC::code> {  \
-        using type = Type;              \
-    }
-ASCSIM_TYPE_FROM_ID(DT_FLOAT, float);
-ASCSIM_TYPE_FROM_ID(DT_FLOAT16, half);
-ASCSIM_TYPE_FROM_ID(DT_BF16, bfloat16_t);
-ASCSIM_TYPE_FROM_ID(DT_DOUBLE, double);
-ASCSIM_TYPE_FROM_ID(DT_BOOL, bool);
-ASCSIM_TYPE_FROM_ID(DT_INT4, int4b_t);
-ASCSIM_TYPE_FROM_ID(DT_INT8, std::int8_t);
-ASCSIM_TYPE_FROM_ID(DT_INT16, std::int16_t);
-ASCSIM_TYPE_FROM_ID(DT_INT32, std::int32_t);
-ASCSIM_TYPE_FROM_ID(DT_INT64, std::int64_t);
-ASCSIM_TYPE_FROM_ID(DT_UINT8, std::uint8_t);
-ASCSIM_TYPE_FROM_ID(DT_UINT16, std::uint16_t);
-ASCSIM_TYPE_FROM_ID(DT_UINT32, std::uint32_t);
-ASCSIM_TYPE_FROM_ID(DT_UINT64, std::uint64_t);
-ASCSIM_TYPE_FROM_ID(DT_COMPLEX32, complex32);
-ASCSIM_TYPE_FROM_ID(DT_COMPLEX64, complex64);
-ASCSIM_TYPE_FROM_ID(DT_HIFLOAT8, hifloat8_t);
-ASCSIM_TYPE_FROM_ID(DT_FLOAT8_E5M2, fp8_e5m2_t);
-ASCSIM_TYPE_FROM_ID(DT_FLOAT8_E4M3FN, fp8_e4m3fn_t);
-ASCSIM_TYPE_FROM_ID(DT_FLOAT8_E8M0, fp8_e8m0_t);
-ASCSIM_TYPE_FROM_ID(DT_FLOAT4_E2M1, fp4x2_e2m1_t);
-ASCSIM_TYPE_FROM_ID(DT_FLOAT4_E1M2, fp4x2_e1m2_t);
 #endif

@@ -11,6 +11,14 @@ void ascsim_store(void* pointer, std::uint64_t value, std::uint32_t bytes, Ascsi
 void ascsim_copy(void* to, const void* from, std::uint64_t bytes, AscsimSite* site);
 void ascsim_fill(void* to, std::uint8_t value, std::uint64_t bytes, AscsimSite* site);
 
+// For each pointer among a kernel's arguments. One into the host's memory comes back marked, so that an access is seen.
+void* ascsim_admit_pointer(void* pointer);
+
+// An integer division by zero at `site` has given a value that now matters.
+[[noreturn]] void ascsim_use_quotient(AscsimSite* site);
+// Or the value has been stored. In the kernel's own memory, it matters once it is loaded.
+void ascsim_keep_quotient(const void* pointer, std::uint32_t bytes, AscsimSite* site);
+
 // At a loop's back edge: when the budget is spent, and on every turn of a loop that keeps no state of its own.
 void ascsim_yield(AscsimSite* site);
 void ascsim_spin(AscsimSite* site);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "kernels/compiler/driver/build.h"
 #include "kernels/compiler/driver/toolchain.h"
 #include "models/spec/text.h"
 #include "platforms/loader/installation.h"
@@ -23,57 +24,14 @@ Compiles Ascend C into a program that runs on the simulated chip.
   -c                    compile only
   -shared, -lib         build a shared or a static library
   -E                    print the translated C++
+  -fsyntax-only         check the sources, and write nothing
+  --plain-cpp           a .cpp source is plain C++ unless -x asc precedes it, as with bisheng
   --print-flags         print the preprocessor flags, for an editor or a linter
 Other flags go to clang.
 
 Example:
   ascsim-cc --npu-arch=dav-3510 add.asc -o add && ASCSIM_OPTIONS=--vcd ./add
 )";
-
-void archive(const CommandLine& line, const std::vector<std::string>& objects) {
-    if (line.output.empty()) {
-        throw UsageError("-lib needs -o, with the name of the library");
-    }
-    std::filesystem::remove(line.output);
-    std::vector<std::string> command{"ar", "qcs", line.output};
-    command.insert(command.end(), objects.begin(), objects.end());
-    std::copy_if(line.link_flags.begin(), line.link_flags.end(), std::back_inserter(command),
-                 [](const std::string& word) { return std::filesystem::path(word).extension() == ".o"; });
-    if (run_program(command) != 0) {
-        throw BuildError{};
-    }
-}
-
-void build(const CommandLine& line) {
-    if (line.sources.empty() && line.link_flags.empty()) {
-        throw UsageError("no source is given; see --help");
-    }
-    if (line.compile_only && line.sources.size() > 1 && !line.output.empty()) {
-        throw UsageError("-c with -o takes one source");
-    }
-    const Toolchain toolchain(line, load_platform(line.product).spec);
-    const TemporaryFolder scratch;
-    std::vector<std::string> objects;
-    for (const std::string& source : line.sources) {
-        const std::string translated = toolchain.translate(source, scratch);
-        if (line.translate_only) {
-            line.output.empty() ? void(std::cout << translated) : write_file(line.output, translated);
-            continue;
-        }
-        const std::string beside =
-            line.output.empty() ? std::filesystem::path(source).stem().string() + ".o" : line.output;
-        objects.push_back(line.compile_only ? beside : (scratch / (std::to_string(objects.size()) + ".o")).string());
-        toolchain.compile(translated, objects.back(), scratch);
-    }
-    if (line.compile_only || line.translate_only) {
-        return;
-    }
-    if (line.static_library) {
-        archive(line, objects);
-    } else {
-        toolchain.link(objects, line.output.empty() ? "a.out" : line.output);
-    }
-}
 
 }  // namespace
 
@@ -85,7 +43,7 @@ int main(int argc, char** argv) {
         };
         if (has("--help") || has("-help") || has("-h")) {
             std::cout << kHelp;
-        } else if (has("--version")) {
+        } else if (has("--version") || arguments == std::vector<std::string>{"-v"}) {
             std::cout << "ascsim-cc " << version() << '\n';
         } else if (has("--print-flags")) {
             std::vector<std::string> others = arguments;

@@ -6,6 +6,7 @@
 #include "kernels/abi/device_hooks.h"
 #include "kernels/abi/port.h"
 #include "kernels/runtime/elements.h"
+#include "kernels/runtime/private_memory.h"
 #include "kernels/runtime/vector_function.h"
 #include "kernels/runtime/windows.h"
 #include "models/core/scalar/scalar.h"
@@ -38,7 +39,10 @@ private:
 void read_word(void* value, const void* pointer, std::uint32_t bytes, isa::Opcode opcode) {
     if (runtime::is_simulated(pointer) && port::on_device()) {
         port::scalar_access(opcode, runtime::recall_element(runtime::locate(pointer), false), value, bytes);
-    } else if (bytes == 8) {
+        return;
+    }
+    runtime::check_private_access(pointer, bytes, false);
+    if (bytes == 8) {
         std::memcpy(value, pointer, 8);
     } else if (bytes == 4) {
         std::memcpy(value, pointer, 4);
@@ -50,7 +54,10 @@ void read_word(void* value, const void* pointer, std::uint32_t bytes, isa::Opcod
 void write_word(void* pointer, std::uint64_t value, std::uint32_t bytes, isa::Opcode opcode) {
     if (runtime::is_simulated(pointer) && port::on_device()) {
         port::scalar_access(opcode, runtime::recall_element(runtime::locate(pointer), true), &value, bytes);
-    } else if (bytes == 8) {
+        return;
+    }
+    runtime::check_private_access(pointer, bytes, true);
+    if (bytes == 8) {
         std::memcpy(pointer, &value, 8);
     } else if (bytes == 4) {
         std::memcpy(pointer, &value, 4);
@@ -76,6 +83,8 @@ void ascsim_store(void* pointer, std::uint64_t value, std::uint32_t bytes, Ascsi
 void ascsim_copy(void* to, const void* from, std::uint64_t bytes, AscsimSite* site) {
     const AtSite at_site(site);
     if (!runtime::is_simulated(to) && !runtime::is_simulated(from)) {
+        runtime::check_private_access(from, bytes, false);
+        runtime::check_private_access(to, bytes, true);
         std::memmove(to, from, bytes);
         return;
     }
@@ -91,6 +100,7 @@ void ascsim_copy(void* to, const void* from, std::uint64_t bytes, AscsimSite* si
 void ascsim_fill(void* to, std::uint8_t value, std::uint64_t bytes, AscsimSite* site) {
     const AtSite at_site(site);
     if (!runtime::is_simulated(to)) {
+        runtime::check_private_access(to, bytes, true);
         std::memset(to, value, bytes);
         return;
     }

@@ -54,8 +54,7 @@ fs::path build(const Options& options) {
             flags.push_back(prefix + value);
         }
     }
-    return compiler::build_cached(compiler::Toolchain(compiler::parse_command_line(flags), spec),
-                                  options.positional()[0]);
+    return compiler::build_cached(compiler::parse_command_line(flags), spec, options.positional()[0]);
 }
 
 int report_build_error(const Options& options, const compiler::BuildError& error) {

@@ -113,7 +113,8 @@ def test_deleting_any_wait_of_an_example_is_caught(sim, monkeypatch, example):
     waits = [number for number, text in enumerate(lines) if WAIT.match(text)]
     for number in waits:
         lines[number] = f"if (skipped != {number}) {lines[number]}"
-    prelude = '#include <cstdlib>\nstatic const int skipped = std::atoi(std::getenv("SKIPPED"));\n'
+    prelude = '#include <cstdlib>\n#include "kernel_cpu_debug.h"\n'
+    prelude += 'static const int skipped = std::atoi(std::getenv("SKIPPED"));\n'
     source = sim.write("mutant.asc", prelude + "\n".join(lines))
 
     def run_without(number):

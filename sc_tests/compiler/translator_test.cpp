@@ -26,6 +26,38 @@ TEST(Translator, LiteralsAndOperatorsAreLeftAlone) {
     EXPECT_EQ(translate(text), text);
 }
 
+TEST(Translator, ABracketQualifierIsToldFromASubscriptAndACapture) {
+    const std::string text = "a[host] = b[aicore]; f([host]() {}, [aicore] mutable {}); auto [host, aicore] = c;";
+    EXPECT_EQ(translate(text), text);
+    EXPECT_EQ(translate("inline[aicore] void f();").find("aicore"), std::string::npos);
+}
+
+TEST(Translator, TheHostsPartLosesTheBodiesOfDeviceFunctionsAlone) {
+    const std::string text = squeezed(translate(R"cpp(
+                                                    namespace n {
+                                                    template <int N = (1 > 0), typename T = A<int>>
+                                                    struct S : B<N> {
+                                                    public:
+                                                        __aicore__ S(int a) : a_{a}, b_(2) { gone(); }
+                                                        __aicore__ bool operator<(S b) const { gone(); }
+                                                        int x{1};
+                                                        enum E { k = f(2) };
+                                                        __aicore__ constexpr int C() { kept(); }
+                                                        int H(int y = {}) { kept(); }
+                                                    };
+                                                    }  // namespace n
+                                                    template <>
+                                                    __aicore__ std::enable_if_t<g(1), int> F<2>() {
+                                                        gone();
+                                                    }
+                                                    __host__ __aicore__ int Both() { kept(); })cpp",
+                                                {TranslateOptions::Part::Host}));
+    EXPECT_EQ(text.find("gone"), std::string::npos) << text;
+    for (const char* kept : {"a_{a},b_(2)", "C(){kept();}", "H(inty={}){kept();}", "Both(){kept();}"}) {
+        EXPECT_NE(text.find(kept), std::string::npos) << kept;
+    }
+}
+
 TEST(Translator, AnIncompleteLaunchNamesItsLine) {
     try {
         translate("# 7 \"my.asc\"\n\nk<<<1>>(x);");
@@ -70,7 +102,7 @@ TEST(Translator, RandomTokensGiveTextOrAMessage) {
             text.append(words[random() % std::size(words)]).append(" ");
         }
         try {
-            translate(text);
+            translate(text, {static_cast<TranslateOptions::Part>(i % 3)});
             ++translated;
         } catch (const UsageError& error) {
             EXPECT_NE(std::string(error.what()).find(": "), std::string::npos);

@@ -10,7 +10,7 @@
 using namespace AscendC;
 using Values = std::function<float(int, int)>;
 
-constexpr bool kOld = __NPU_ARCH__ <= 2002, kNewest = __NPU_ARCH__ == 3510;
+constexpr bool kOld = ASCSIM_ARCH <= 2002, kNewest = ASCSIM_ARCH == 3510;
 constexpr int kM = 32, kN = 32, kK = 64;
 // Where the left matrix, the right one and anything else lie in the image.
 constexpr uint32_t kLeft = 0, kRight = 8192, kExtra = 16384, kImage = 20480;

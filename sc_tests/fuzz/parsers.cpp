@@ -35,11 +35,12 @@ std::string as_file(const char* name, const std::string& content) {
 }
 
 void translator(const std::string& input) {
+    using Part = compiler::TranslateOptions::Part;
     if (input.find("aclrtlaunch") != std::string::npos) {
         const compiler::TemporaryFolder headers;
-        compiler::translate(input, {true, (headers / "").string()});
+        compiler::translate(input, {Part::Device, (headers / "").string()});
     } else {
-        compiler::translate(input, {input.size() % 2 == 0});
+        compiler::translate(input, {input.size() % 2 == 0 ? Part::Whole : Part::Host});
     }
 }
 

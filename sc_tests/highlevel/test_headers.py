@@ -20,6 +20,8 @@ def first_names():
 def test_a_header_compiles_when_it_alone_is_named(tmp_path, name):
     source = tmp_path / "alone.asc"
     source.write_text(f'#include "kernel_operator.h"\nnamespace mine {{ int {name}(); }}\n')
-    command = [BUILD / "bin" / "ascsim-cc", "-fsyntax-only", "-c", source, "-o", tmp_path / "alone.o"]
+    # ascsim-cc itself would try again with every header.
+    subprocess.run([BUILD / "bin" / "ascsim-cc", "-E", source, "-o", tmp_path / "alone.ii"], check=True)
+    command = ["clang++-19", "-std=c++17", "-fsyntax-only", "-w", tmp_path / "alone.ii"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -120,7 +120,7 @@ void CheckProducts(const char* name, int count, int unit, Launch launch) {
         Arguments x{};
         x.in_a = {K::kNzIn, Pick(0, 1) == 1, m, k, 32 / sizeof(T)};
         x.in_b = {K::kNzIn, Pick(0, 1) == 1, k, n, 32 / sizeof(T)};
-        if (__NPU_ARCH__ <= 2002 && sizeof(T) == 1) {
+        if (ASCSIM_ARCH <= 2002 && sizeof(T) == 1) {
             x.in_a.transposed = false;
         }
         x.out = {K::kNzOut, false, m, n, 16, 1};
@@ -128,7 +128,7 @@ void CheckProducts(const char* name, int count, int unit, Launch launch) {
 
         mt::MultiCoreMatmulTiling tiler(*platform_ascendc::PlatformAscendCManager::GetInstance());
         const auto format = [](bool nz) { return nz ? mt::CubeFormat::NZ : mt::CubeFormat::ND; };
-        tiler.SetDim(Pick(1, __NPU_ARCH__ == 3002 ? 1 : 6));
+        tiler.SetDim(Pick(1, ASCSIM_ARCH == 3002 ? 1 : 6));
         tiler.SetAType(mt::TPosition::GM, format(K::kNzIn), kType<T>, x.in_a.transposed);
         tiler.SetBType(mt::TPosition::GM, format(K::kNzIn), kType<T>, x.in_b.transposed);
         tiler.SetCType(mt::TPosition::GM, format(K::kNzOut), kType<typename K::C>);

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from harness import ASCSIM
 
-SOURCE = '#include <cstdio>\n#include "value.h"\nint main() { std::printf("%d %d", VALUE + MORE, __NPU_ARCH__); }\n'
+SOURCE = '#include <cstdio>\n#include "value.h"\nint main() { std::printf("%d %d", VALUE + MORE, ASCSIM_ARCH); }\n'
 # Logs each compile. On request, it stops halfway through a link and kills the build.
 CLANG = """#!/usr/bin/env bash
 [[ " $* " == *" -c "* ]] && echo >>"$(dirname "$0")/compiles"
@@ -64,6 +64,45 @@ def test_it_notices_a_header_a_flag_a_platform_and_another_compiler(project):
     assert project.run("-DMORE=0", "-p", "atlas-350") == "2 3510"
     os.utime(project.folder / "clang", (1, 1))
     assert (project.run(), project.compiles) == ("2 2201", 5)
+
+
+def test_it_notices_a_header_that_comes_to_exist_and_repeats_warnings(project):
+    (project.folder / "far" / "sub").mkdir(parents=True)
+    (project.folder / "far" / "sub" / "deep.h").write_text("#define DEEP 1\n")
+    (project.folder / "value.h").write_text(
+        """#include <sub/deep.h>
+#if __has_include("more/extra.h")
+#define VALUE DEEP + 10
+#else
+#define VALUE DEEP
+#endif
+#warning from the preprocessor
+int Empty() {}
+"""
+    )
+
+    def run():
+        output = project.run("-DMORE=0", "-Inear", "-Ifar")
+        assert "from the preprocessor" in output
+        assert "does not return a value" in output
+        return output.splitlines()[-1]
+
+    assert (run(), run(), project.compiles) == ("1 2201", "1 2201", 1)
+    for name, text, printed in ("near/sub/deep.h", "#define DEEP 2\n", "2 2201"), ("far/more/extra.h", "", "12 2201"):
+        (project.folder / name).parent.mkdir(parents=True)
+        (project.folder / name).write_text(text)
+        assert run() == printed
+
+
+def test_it_notices_a_library_that_comes_earlier_on_the_path(project):
+    (project.folder / "value.h").write_text("int Value();\n#define VALUE Value()\n")
+    for folder, value in ("far", 5), ("near", 6):
+        (project.folder / folder).mkdir()
+        (project.folder / "value.cpp").write_text(f"int Value() {{ return {value}; }}\n")
+        command = [f"{ASCSIM}-cc", "--plain-cpp", "-lib", "value.cpp", "-o", f"{folder}/libvalue.a"]
+        subprocess.run(command, cwd=project.folder, check=True)
+        assert project.run("-DMORE=0", "-X-Lnear", "-X-Lfar", "-X-lvalue") == f"{value} 2201"
+    assert project.compiles == 1
 
 
 def test_it_notices_another_build_of_ascsim(project):

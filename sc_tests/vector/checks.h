@@ -1,7 +1,9 @@
 // Lets a kernel make tensors from formulas and compare results with formulas, on the scalar unit.
+// The formulas use the host's mathematical library, which only the CPU mode allows.
 #pragma once
 
 #include "host.h"
+#include "kernel_cpu_debug.h"
 #include "kernel_operator.h"
 
 using namespace AscendC;
@@ -10,7 +12,7 @@ using namespace AscendC;
 constexpr int kUntouched = 99;
 
 // The relative error of Rsqrt and Reciprocal.
-constexpr double kEstimateError = __NPU_ARCH__ == 3510 ? 2e-7 : 0x1p-8;
+constexpr double kEstimateError = ASCSIM_ARCH == 3510 ? 2e-7 : 0x1p-8;
 
 // Repeatable whole numbers in [-15, 16].
 __aicore__ inline int Noise(uint32_t index, uint32_t seed = 1) {

@@ -23,7 +23,12 @@ ascsim_require(tomlplusplus_FOUND "toml++" libtomlplusplus-dev)
 find_package(Boost 1.81 QUIET CONFIG COMPONENTS json program_options)
 ascsim_require(Boost_FOUND "Boost 1.81 or later" "libboost-json1.81-dev libboost-program-options1.81-dev")
 
+find_path(ASCSIM_XXHASH_INCLUDE_DIR xxhash.h)
+ascsim_require(ASCSIM_XXHASH_INCLUDE_DIR "xxHash" libxxhash-dev)
+
 find_program(ASCSIM_CLANG clang++-19 DOC "The clang that compiles kernels")
 ascsim_require(ASCSIM_CLANG "clang 19" clang-19)
 find_path(ASCSIM_LLVM_INCLUDE_DIR llvm/Passes/PassPlugin.h HINTS /usr/lib/llvm-19/include NO_SYSTEM_ENVIRONMENT_PATH)
 ascsim_require(ASCSIM_LLVM_INCLUDE_DIR "LLVM 19's headers" llvm-19-dev)
+find_file(ASCSIM_CLANG_HEADER clang/Frontend/FrontendPluginRegistry.h PATHS ${ASCSIM_LLVM_INCLUDE_DIR} NO_DEFAULT_PATH)
+ascsim_require(ASCSIM_CLANG_HEADER "clang 19's headers" libclang-19-dev)

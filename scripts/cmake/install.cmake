@@ -32,6 +32,11 @@ endwhile()
 install(CODE "set(ASCSIM_SOURCE [[${PROJECT_SOURCE_DIR}]])")
 install(SCRIPT scripts/cmake/public_headers.cmake)
 
+foreach(file ${ASCSIM_TOOLKIT_FILES})
+    get_filename_component(folder ./${file} DIRECTORY)
+    install(PROGRAMS ${PROJECT_BINARY_DIR}/${file} DESTINATION ${folder})
+endforeach()
+
 if(SKBUILD)
     # The prefix is the Python package `ascsim`; the .pth file makes `asc` importable.
     install(FILES scripts/wheel/commands.py DESTINATION .)

@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "kernel_cpu_debug.h"
 #include "kernel_prelude.h"
 #include "securec.h"
 

@@ -82,11 +82,6 @@ bool api::register_tiling_type(bool matches, const void* type, const char* name)
     return matches;
 }
 
-const void*& api::launch_workspace() {
-    static const void* workspace = nullptr;
-    return workspace;
-}
-
 // The variable itself holds what every block's copy starts as. A byte after the copy says that it is filled.
 extern "C" void* ascsim_block_local(const void* variable, std::uint64_t bytes) {
     auto* copy = static_cast<std::uint8_t*>(port::storage(variable, bytes + 1, port::Lifetime::Block));
@@ -143,10 +138,7 @@ void* GetSsbufBaseAddr() {
 
 void Trap() { port::fail(isa::Rule::Trap, "check the condition that leads here", "the kernel called Trap"); }
 
-std::uint8_t* GetSysWorkSpacePtr() {
-    std::uint8_t* adopted = api::state<Workspace>().system;
-    return adopted != nullptr ? adopted : static_cast<std::uint8_t*>(const_cast<void*>(api::launch_workspace()));
-}
+std::uint8_t* GetSysWorkSpacePtr() { return api::state<Workspace>().system; }
 
 std::int64_t GetSystemCycle() { return system_ticks(port::cycle()); }
 

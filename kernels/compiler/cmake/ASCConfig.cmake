@@ -8,8 +8,10 @@ if(NOT DEFINED ENV{ASCEND_HOME_PATH})
 endif()
 
 # libascsim does the work of all the vendor's libraries. Plain C++ sources get it, and its headers, through them.
-foreach(library ascendalog tiling_api platform register graph_base unified_dlog acl_rt ascendcl runtime c_sec ascendc_runtime
-        host_intf_pub)
+include("${CMAKE_CURRENT_LIST_DIR}/vendor_libraries.cmake")
+# A project may well have a target of its own by this name.
+list(REMOVE_ITEM ASCSIM_VENDOR_LIBRARIES graph)
+foreach(library ${ASCSIM_VENDOR_LIBRARIES} host_intf_pub)
     if(NOT TARGET ${library})
         add_library(${library} INTERFACE IMPORTED)
         set_target_properties(${library} PROPERTIES

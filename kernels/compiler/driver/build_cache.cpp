@@ -5,10 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <boost/uuid/detail/sha1.hpp>
 #include <fstream>
+#include <iomanip>
+#include <iostream>
 #include <optional>
+#include <sstream>
 
+#include "kernels/compiler/driver/dependencies.h"
 #include "models/spec/text.h"
 
 namespace ascsim::compiler {
@@ -19,61 +22,26 @@ namespace fs = std::filesystem;
 constexpr std::uintmax_t kMaxBytes = 1U << 30U;
 constexpr std::size_t kMaxEntries = 4000;
 
-std::string digest(const std::string& text) {
-    boost::uuids::detail::sha1 hash;
-    hash.process_bytes(text.data(), text.size());
-    boost::uuids::detail::sha1::digest_type words;
-    hash.get_digest(words);
-    std::string name;
-    for (const auto word : words) {
-        name += hex(word | std::uint64_t{1} << (8 * sizeof word)).substr(3);
-    }
-    return name;
-}
-
-// The change time cannot be set back, so it notices even an edit that restores size and modification time.
-std::string stamp_of(const std::string& file) {
-    struct stat status{};
-    if (stat(file.c_str(), &status) != 0) {
-        return "missing";
-    }
-    return std::to_string(status.st_size) + ":" + std::to_string(status.st_ino) + ":" +
-           std::to_string(status.st_ctim.tv_sec) + "." + std::to_string(status.st_ctim.tv_nsec);
-}
-
-// The prerequisites of a make rule, as clang writes it.
-std::vector<std::string> read_dependencies(const std::string& rule) {
-    std::vector<std::string> files(1);
-    for (std::size_t i = rule.find(':') + 1; i < rule.size(); ++i) {
-        const char next = i + 1 < rule.size() ? rule[i + 1] : '\n';
-        if ((rule[i] == '\\' && (next == ' ' || next == '#')) || (rule[i] == '$' && next == '$')) {
-            files.back() += rule[++i];
-        } else if (rule[i] != ' ' && rule[i] != '\n' && (rule[i] != '\\' || next != '\n')) {
-            files.back() += rule[i];
-        } else if (!files.back().empty()) {
-            files.emplace_back();
-        }
-    }
-    files.pop_back();
-    return files;
-}
-
-// A manifest names the program, then each file that went into it after its stamp.
-std::optional<fs::path> look_up(const fs::path& manifest) {
-    std::ifstream in(manifest);
-    std::string name;
-    if (!std::getline(in, name)) {
-        return std::nullopt;
-    }
-    for (std::string stamp, file; std::getline(in, stamp) && std::getline(in, file);) {
-        if (stamp_of(file) != stamp) {
-            return std::nullopt;
-        }
-    }
-    const fs::path program = manifest.parent_path() / name;
+// Marks a file as used, so that it is not trimmed. Returns false if it is gone.
+bool touch(const fs::path& file) {
     std::error_code missing;
-    fs::last_write_time(program, fs::file_time_type::clock::now(), missing);
-    return missing ? std::nullopt : std::optional(program);
+    fs::last_write_time(file, fs::file_time_type::clock::now(), missing);
+    return !missing;
+}
+
+// What compiling a source gave. `file` is a program, or an object if the user's own objects or libraries are linked in.
+struct Entry {
+    std::string file;
+    std::string warnings;
+};
+
+// A manifest holds an entry, then the record of what went into it.
+std::optional<Entry> look_up(const fs::path& manifest) {
+    std::ifstream in(manifest);
+    Entry entry;
+    in >> entry.file >> std::quoted(entry.warnings);
+    const bool holds = in && inputs_are_unchanged(in) && touch(manifest.parent_path() / entry.file) && touch(manifest);
+    return holds ? std::optional(entry) : std::nullopt;
 }
 
 // Drops what was used longest ago. A running program survives the removal of its file.
@@ -118,6 +86,81 @@ private:
     int file_;
 };
 
+class Builder {
+public:
+    Builder(const Toolchain& toolchain, fs::path folder) : toolchain_(toolchain), folder_(std::move(folder)) {}
+
+    fs::path build(const std::string& source) const {
+        const std::string identity = toolchain_.preprocess_identity();
+        const fs::path manifest =
+            folder_ / (digest(identity + "\n" + fs::current_path().string() + "\n" + source) + ".files");
+        std::optional<Entry> entry = look_up(manifest);
+        if (!entry) {
+            const TemporaryFolder scratch(folder_);
+            write_file(scratch / "started", {});
+            const Preprocessed text = toolchain_.preprocess(source, "program", scratch);
+            const std::string inputs =
+                record_inputs(prerequisites_of(text.rule), text.search_folders, identity, scratch / "started");
+            // The assembler's .incbin and .include read files that no rule lists.
+            const bool reads_files = text.views.device.find(".incbin") != std::string::npos ||
+                                     text.views.device.find(".include \\\"") != std::string::npos;
+            entry = compile(text.views, reads_files ? (scratch / "").string() : "", scratch);
+            entry->warnings.insert(0, text.warnings);
+            std::ostringstream record;
+            record << entry->file << ' ' << std::quoted(entry->warnings) << '\n' << (reads_files ? "" : inputs);
+            publish(record.str(), manifest, scratch);
+            trim(folder_);
+        }
+        std::cerr << entry->warnings;
+        return links_more() ? link(folder_ / entry->file) : folder_ / entry->file;
+    }
+
+private:
+    bool links_more() const { return !toolchain_.line().link_flags.empty(); }
+
+    static void publish(const std::string& content, const fs::path& file, const TemporaryFolder& scratch) {
+        write_file(scratch / "entry", content);
+        fs::rename(scratch / "entry", file);
+    }
+
+    // Sources that translate to the same text share an entry, unless they have another `salt`.
+    Entry compile(const Views& preprocessed, const std::string& salt, const TemporaryFolder& scratch) const {
+        const auto name_of = [&](const Views& views) {
+            return digest(toolchain_.compile_identity() + salt + digest(views.device) + digest(views.cube) +
+                          digest(views.host));
+        };
+        Views translated = toolchain_.translate(preprocessed);
+        const std::string names[] = {name_of(translated), name_of(preprocessed)};
+        const CompileLock lock(folder_.parent_path(), names[0]);
+        for (const std::string& name : names) {
+            if (touch(folder_ / name) && touch(folder_ / (name + ".warnings"))) {
+                return {name, read_file(folder_ / (name + ".warnings"))};
+            }
+        }
+        const Compiled compiled =
+            toolchain_.compile(preprocessed, std::move(translated), scratch / "program.o", scratch);
+        if (!links_more()) {
+            toolchain_.link({scratch / "program.o"}, scratch / "program");
+        }
+        const std::string& name = names[compiled.repaired ? 1 : 0];
+        publish(compiled.warnings, folder_ / (name + ".warnings"), scratch);
+        fs::rename(scratch / (links_more() ? "program.o" : "program"), folder_ / name);
+        return {name, compiled.warnings};
+    }
+
+    // Only the linker knows which files it reads, so it runs every time.
+    fs::path link(const fs::path& object) const {
+        const TemporaryFolder scratch(folder_);
+        toolchain_.link({object}, scratch / "program");
+        fs::path program = folder_ / digest(read_file(scratch / "program"));
+        fs::rename(scratch / "program", program);
+        return program;
+    }
+
+    const Toolchain& toolchain_;
+    const fs::path folder_;
+};
+
 }  // namespace
 
 fs::path cache_folder() {
@@ -143,36 +186,13 @@ fs::path cache_folder() {
     return folder;
 }
 
-fs::path build_cached(const Toolchain& toolchain, const std::string& source) {
-    const fs::path folder = cache_folder();
-    const fs::path manifest =
-        folder /
-        (digest(toolchain.translate_identity() + "\n" + fs::current_path().string() + "\n" + source) + ".files");
-    if (const std::optional<fs::path> program = look_up(manifest)) {
-        return *program;
+fs::path build_cached(CommandLine line, const ChipSpec& spec, const std::string& source) {
+    if (!line.sources.empty()) {
+        throw UsageError(line.sources[0].path +
+                         " is a second source; compile it with ascsim-cc -c, and pass its object");
     }
-
-    const TemporaryFolder scratch(folder);
-    write_file(scratch / "started", {});
-    const std::string translated =
-        toolchain.translate(source, scratch, {"-MD", "-MT", "program", "-MF", (scratch / "files").string()});
-    const std::string name = digest(toolchain.compile_identity() + translated);
-    std::string entry = name + "\n";
-    for (const std::string& file : read_dependencies(read_file(scratch / "files"))) {
-        // A file that changed while it was being read gets a stamp that never matches.
-        std::error_code ignored;
-        const bool settled = fs::last_write_time(file, ignored) < fs::last_write_time(scratch / "started");
-        entry.append(settled ? stamp_of(file) : "unsettled").append("\n").append(file).append("\n");
-    }
-    if (const CompileLock lock(folder.parent_path(), name); !fs::exists(folder / name)) {
-        toolchain.compile(translated, scratch / "program.o", scratch);
-        toolchain.link({(scratch / "program.o").string()}, scratch / "program");
-        fs::rename(scratch / "program", folder / name);
-    }
-    write_file(scratch / "manifest", entry);
-    fs::rename(scratch / "manifest", manifest);
-    trim(folder);
-    return folder / name;
+    line.lists_system_headers = true;
+    return Builder(Toolchain(std::move(line), spec), cache_folder()).build(source);
 }
 
 }  // namespace ascsim::compiler

@@ -9,7 +9,7 @@ namespace ascsim::compiler {
 // $ASCSIM_CACHE_DIR, else ascsim under the user's cache folder. Throws UsageError.
 std::filesystem::path cache_folder();
 
-// Sources that translate to the same text share one program. Throws BuildError or UsageError.
-std::filesystem::path build_cached(const Toolchain& toolchain, const std::string& source);
+// Returns what a fresh build would give, and prints its warnings. Throws BuildError or UsageError.
+std::filesystem::path build_cached(CommandLine line, const ChipSpec& spec, const std::string& source);
 
 }  // namespace ascsim::compiler

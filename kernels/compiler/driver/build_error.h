@@ -15,7 +15,8 @@ struct BuildError {
         std::string message;
         std::string fix;
     };
-    // Empty for an ordinary compile error. A header reports one with static_assert(false, "[rule] message; fix").
+    // Empty for an ordinary compile error. The front end reports its own, and a header one with static_assert(false,
+    // "[rule] message; fix").
     std::vector<BrokenRule> broken_rules;
 
     int exit_status() const { return broken_rules.empty() ? 2 : 3; }

@@ -24,7 +24,7 @@ bool is_global_call(const Tokens& tokens, std::size_t at) {
     const bool member = tokens[at - 1].is(".") || (tokens[at - 1].is(">") && tokens[at - 2].is("-"));
     const bool scoped = tokens[at - 1].is(":") && tokens[at - 2].is(":") && !tokens[at - 3].is("return") &&
                         (tokens[at - 3].kind == Token::Kind::Word || tokens[at - 3].is(">"));
-    return tokens[at + 1].is("(") && !member && !scoped && !tokens.file_of(at).is_system;
+    return tokens[at + 1].is("(") && !member && !scoped && tokens.file_of(at).is_users;
 }
 
 // A section goes on to the last token of its file.
@@ -49,10 +49,13 @@ Section read_section(const Tokens& tokens, std::size_t pragma) {
     return section;
 }
 
-bool is_wanted(const Section& section, const Words& used) {
+bool is_wanted(const Section& section, const Words& used, bool keeps_all) {
     return std::any_of(section.names.begin(), section.names.end(), [&](std::string_view name) {
         if (name.back() == ')') {
             return used.called.count(name.substr(0, name.find('('))) != 0;
+        }
+        if (keeps_all) {
+            return true;
         }
         if (name.back() != '*') {
             return used.all.count(name) != 0;
@@ -65,7 +68,7 @@ bool is_wanted(const Section& section, const Words& used) {
 
 }  // namespace
 
-void drop_unused_headers(Rewriter& rewriter) {
+void drop_unused_headers(Rewriter& rewriter, bool keeps_all) {
     const Tokens& tokens = rewriter.tokens();
     std::vector<Section> unused;
     Words used;
@@ -80,14 +83,15 @@ void drop_unused_headers(Rewriter& rewriter) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i].kind == Token::Kind::Pragma && tokens[i].text.substr(0, kPragma.size()) == kPragma) {
             i = unused.emplace_back(read_section(tokens, i)).end - 1;
-        } else if (!tokens.file_of(i).is_system || tokens.file_of(i).path.find("/ascendc/") != std::string::npos) {
+        } else if (!rewriter.removed(i) &&
+                   (tokens.file_of(i).is_users || tokens.file_of(i).path.find("/ascendc/") != std::string::npos)) {
             use(i);
         }
     }
     for (std::size_t before = 0; before != unused.size();) {
         before = unused.size();
-        const auto wanted = std::partition(unused.begin(), unused.end(),
-                                           [&](const Section& section) { return !is_wanted(section, used); });
+        const auto wanted = std::partition(
+            unused.begin(), unused.end(), [&](const Section& section) { return !is_wanted(section, used, keeps_all); });
         for (auto section = wanted; section != unused.end(); ++section) {
             for (std::size_t i = section->first; i < section->end; ++i) {
                 use(i);

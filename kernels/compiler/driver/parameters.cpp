@@ -2,6 +2,9 @@
 
 #include <set>
 
+#include "kernels/compiler/driver/translator.h"
+#include "kernels/compiler/marks.h"
+
 namespace ascsim::compiler {
 namespace {
 
@@ -20,6 +23,7 @@ Parameter read_parameter(const Tokens& tokens, std::size_t first, std::size_t en
     Parameter parameter;
     for (std::size_t i = first; i < end && !tokens[i].is("="); ++i) {
         const Token& token = tokens[i];
+        parameter.is_workspace = parameter.is_workspace || token.is("__kfc_workspace__");
         if (token.is("[") || token.is("(")) {
             i = tokens.closing(i);
         } else if (token.is(".")) {
@@ -97,7 +101,7 @@ std::string legacy_launcher_declaration(const Signature& kernel) {
 }
 
 std::string legacy_launcher_definition(const Signature& kernel) {
-    std::string text = " extern \"C\" " + legacy_launcher_declaration(kernel) +
+    std::string text = " extern \"C\"" + attribute(marks::kLauncher) + legacy_launcher_declaration(kernel) +
                        " { return ::ascsim::api::launch_legacy(" + kernel.name + ", blocks, stream";
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
         text += ", argument" + std::to_string(i);

@@ -9,6 +9,7 @@ struct Parameter {
     std::string type;
     std::string name;  // empty if it has none
     bool is_pack = false;
+    bool is_workspace = false;  // marked __kfc_workspace__
 };
 
 struct Signature {

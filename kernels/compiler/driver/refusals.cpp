@@ -68,7 +68,7 @@ bool declares(const Tokens& tokens, std::size_t at) {
 
 bool is_in_system_header(const Tokens& tokens, std::string_view word) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (tokens[i].is(word) && tokens.file_of(i).is_system) {
+        if (tokens[i].is(word) && !tokens.file_of(i).is_users) {
             return true;
         }
     }
@@ -81,7 +81,7 @@ void refuse_unmodelled_apis(const Tokens& tokens) {
     std::unordered_set<std::string_view> seen;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const std::string_view word = tokens[i].text;
-        if (tokens[i].kind != Token::Kind::Word || tokens.file_of(i).is_system || !seen.insert(word).second) {
+        if (tokens[i].kind != Token::Kind::Word || !tokens.file_of(i).is_users || !seen.insert(word).second) {
             continue;
         }
         const Refusal* refusal = refusal_of(word);

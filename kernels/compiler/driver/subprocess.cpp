@@ -1,10 +1,13 @@
 #include "kernels/compiler/driver/subprocess.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/env.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/io.hpp>
+#include <boost/process/search_path.hpp>
 #include <cstring>
 
 #include "models/spec/text.h"
@@ -12,15 +15,7 @@
 namespace ascsim::compiler {
 namespace {
 
-std::vector<char*> argv_of(const std::vector<std::string>& command) {
-    std::vector<char*> argv;
-    argv.reserve(command.size() + 1);
-    for (const std::string& word : command) {
-        argv.push_back(const_cast<char*>(word.c_str()));
-    }
-    argv.push_back(nullptr);
-    return argv;
-}
+namespace process = boost::process;
 
 [[noreturn]] void cannot(const char* verb, const std::string& what, int error) {
     throw UsageError(std::string("cannot ") + verb + " " + what + ": " + std::strerror(error));
@@ -28,27 +23,46 @@ std::vector<char*> argv_of(const std::vector<std::string>& command) {
 
 }  // namespace
 
-int run_program(const std::vector<std::string>& command, const std::filesystem::path& error_file) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    if (!error_file.empty()) {
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, error_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
-                                         0600);
+std::filesystem::path find_program(const std::string& name) {
+    if (name.find('/') == std::string::npos) {
+        return process::search_path(name);
     }
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, command[0].c_str(), &actions, nullptr, argv_of(command).data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
-        cannot("run", command[0], error);
+    return access(name.c_str(), X_OK) == 0 ? name : "";
+}
+
+int run_program(const std::vector<std::string>& command, const std::filesystem::path& error_file,
+                const std::map<std::string, std::string>& variables) {
+    process::environment environment = boost::this_process::environment();
+    for (const auto& [name, value] : variables) {
+        environment[name] = value;
     }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    const auto run = [&](auto... redirections) {
+        std::error_code error;
+        process::child child(process::exe = find_program(command[0]).string(),
+                             process::args = std::vector(command.begin() + 1, command.end()), environment, error,
+                             redirections...);
+        if (error) {
+            cannot("run", command[0], error.value());
+        }
+        child.wait();
+        const int status = child.native_exit_code();
+        return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    };
+    if (error_file.empty()) {
+        return run();
     }
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    const std::unique_ptr<FILE, int (*)(FILE*)> errors(std::fopen(error_file.c_str(), "we"), std::fclose);
+    if (!errors) {
+        cannot("write", error_file.string(), errno);
+    }
+    return run(process::std_err > errors.get());
 }
 
 void become_program(const std::vector<std::string>& command) {
-    execvp(command[0].c_str(), argv_of(command).data());
+    std::vector<char*> argv(command.size() + 1);
+    std::transform(command.begin(), command.end(), argv.begin(),
+                   [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+    execvp(argv[0], argv.data());
     cannot("run", command[0], errno);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,8 +10,12 @@
 
 namespace ascsim::compiler {
 
-// Returns the exit status. With `error_file`, stderr goes there. Throws UsageError if the program cannot start.
-int run_program(const std::vector<std::string>& command, const std::filesystem::path& error_file = {});
+// A bare name is looked up on PATH. Returns an empty path if there is no such program.
+std::filesystem::path find_program(const std::string& name);
+// Returns the exit status. With `error_file`, stderr goes there. `variables` are added to the environment.
+// Throws UsageError if the program cannot start.
+int run_program(const std::vector<std::string>& command, const std::filesystem::path& error_file = {},
+                const std::map<std::string, std::string>& variables = {});
 // Replaces this process. Throws UsageError if the program cannot start.
 [[noreturn]] void become_program(const std::vector<std::string>& command);
 

@@ -65,6 +65,9 @@ void rewrite_tiling_macros(Rewriter& rewriter) {
         if (alias_depth && depth < *alias_depth) {
             alias_depth.reset();
         }
+        if (rewriter.removed(i)) {
+            continue;
+        }
         if (tokens[i].is("ascsim_key_test") && tokens[i + 1].is("(")) {
             rewrite_key_test(rewriter, i);
         } else if (!tokens[i].is(kDefaultType) || alias_depth) {

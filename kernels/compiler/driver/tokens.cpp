@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "kernels/compiler/marks.h"
 #include "models/spec/text.h"
+#include "platforms/loader/installation.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -117,7 +119,9 @@ void Tokens::read_directive(std::string_view text) {
     if (has('1')) {
         open_files_.push_back(0);
     }
-    SourceFile file{unescape(text.substr(open + 1, close - open - 1)), has('3')};
+    static const std::string own_folder = installation_root() / "include" / "";
+    SourceFile file{unescape(text.substr(open + 1, close - open - 1))};
+    file.is_users = file.path.rfind(own_folder, 0) != 0 && !(has('3') && marks::is_standard_header(file.path));
     if (has('1') || files_[open_files_.back()].path != file.path) {
         open_files_.back() = static_cast<std::uint32_t>(files_.size());
         files_.push_back(std::move(file));

@@ -20,7 +20,7 @@ struct Token {
 
 struct SourceFile {
     std::string path;
-    bool is_system = false;  // ours, or the host compiler's
+    bool is_users = true;  // neither ours, nor the standard library's
 };
 
 class Tokens {

@@ -1,13 +1,11 @@
 #include "kernels/compiler/driver/toolchain.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <iostream>
-#include <sstream>
 
-#include "kernels/compiler/driver/core_passes.h"
-#include "kernels/compiler/driver/translator.h"
+#include "kernels/compiler/driver/dependencies.h"
+#include "kernels/compiler/driver/messages.h"
+#include "kernels/compiler/driver/sides.h"
 #include "models/spec/text.h"
 #include "platforms/loader/installation.h"
 
@@ -15,6 +13,8 @@ namespace ascsim::compiler {
 namespace {
 
 namespace fs = std::filesystem;
+using Goal = CommandLine::Goal;
+using Part = TranslateOptions::Part;
 using Words = std::vector<std::string>;
 
 constexpr std::uintmax_t kMaxSourceBytes = 64U << 20U;
@@ -25,110 +25,78 @@ Words operator+(Words a, const Words& b) {
 }
 
 fs::path include_folder() { return installation_root() / "include"; }
-fs::path pass_plugin() { return installation_root() / "lib" / "libascsim_pass.so"; }
+fs::path plugin() { return installation_root() / "lib" / "libascsim_pass.so"; }
 
 std::string clang_program() {
     const char* chosen = std::getenv("ASCSIM_CLANG");
-    std::string program = chosen != nullptr && *chosen != 0 ? chosen : ASCSIM_CLANG;
-    // A bare name is looked up on PATH when it is run.
-    if (program.find('/') != std::string::npos && access(program.c_str(), X_OK) != 0) {
-        throw UsageError(program +
+    const std::string name = chosen != nullptr && *chosen != 0 ? chosen : ASCSIM_CLANG;
+    const fs::path program = find_program(name);
+    if (program.empty()) {
+        throw UsageError(name +
                          " is missing: install clang 19 (Debian: apt install clang-19), or name it in ASCSIM_CLANG");
     }
-    return program;
+    return program.string();
 }
 
-Words target_macros(const CommandLine& line, const ChipSpec& spec) {
-    const std::uint64_t arch = spec.chip.arch;
-    const int core = arch == 1001 ? 100 : arch == 2002 ? 200 : arch == 2201 ? 220 : arch == 3002 ? 300 : 310;
-    Words macros{"-D__NPU_ARCH__=" + std::to_string(arch),
-                 "-D__CCE_AICORE__=" + std::to_string(core),
-                 "-DASCSIM_PRODUCT=\"" + line.product + "\"",
-                 std::string("-DASCSIM_AUTO_SYNC=") + (line.auto_sync ? "1" : "0"),
-                 std::string("-DASCSIM_FREES_SCRATCH=") + (line.frees_scratch ? "1" : "0"),
-                 std::string("-DASCSIM_FREES_SPILL=") + (line.frees_spill ? "1" : "0"),
-                 "-DASCSIM_VECTOR_CORES_PER_CORE=" + std::to_string(spec.chip.vector_cores_per_core),
-                 "-DASCSIM_UB_RESERVED_BYTES=" + std::to_string(spec.memory(Space::UB).reserved_bytes)};
-    for (const auto& [name, space] : {std::pair{"UB", Space::UB},
-                                      {"L1", Space::L1},
-                                      {"L0A", Space::L0A},
-                                      {"L0B", Space::L0B},
-                                      {"L0C", Space::L0C},
-                                      {"BT", Space::BT},
-                                      {"FB", Space::FB}}) {
-        macros.push_back(std::string("-DASCSIM_") + name + "_BYTES=" + std::to_string(spec.size_of(space)));
+Words own_headers() {
+    Words flags;
+    for (const char* folder : {"", "ascsim", "ascendc", "ascendc/basic_api/interface", "ascendc/highlevel_api",
+                               "ascendc/compat", "forward"}) {
+        flags = flags + Words{"-isystem", (*folder == 0 ? include_folder() : include_folder() / folder).string()};
     }
-    return macros + core_macros(spec, CoreKind::Coupled);
+    return flags;
 }
 
-// A static assertion of ours that starts with "[rule]" is a broken rule, at the first line of the user's that follows.
-std::vector<BuildError::BrokenRule> find_broken_rules(const std::string& messages) {
-    std::vector<BuildError::BrokenRule> found;
-    std::istringstream lines(messages);
-    for (std::string text; std::getline(lines, text);) {
-        const std::size_t error = text.find(": error: static assertion failed");
-        const std::size_t open = error == std::string::npos ? error : text.rfind(": [");
-        const std::size_t close = open == std::string::npos ? open : text.find("] ", open);
-        if (close != std::string::npos) {
-            const std::size_t split = std::min(text.find("; ", close), text.size());
-            found.push_back({text.substr(open + 3, close - open - 3),
-                             {},
-                             0,
-                             text.substr(close + 2, split - close - 2),
-                             text.substr(std::min(split + 2, text.size()))});
-        }
-        const std::size_t kind = std::min(text.find(": note: in instantiation"), error);
-        if (kind != std::string::npos && !found.empty() && found.back().file.empty() &&
-            text.rfind(include_folder().string(), 0) != 0) {
-            const std::size_t line = text.rfind(':', text.rfind(':', kind - 1) - 1);
-            found.back().file = text.substr(0, line);
-            found.back().line = static_cast<unsigned>(std::strtoul(text.c_str() + line + 1, nullptr, 10));
-        }
+std::string values_of(std::initializer_list<const char*> variables) {
+    std::string text;
+    for (const char* name : variables) {
+        const char* value = std::getenv(name);
+        text += value == nullptr ? "\n" : std::string("\n") + name + "=" + value;
     }
-    return found;
+    return text;
 }
 
-// One make rule with the prerequisites of both.
-std::string join_rules(const std::string& first, const std::string& second) {
-    const std::size_t end = first.find_last_not_of('\n') + 1;
-    return first.substr(0, end) + second.substr(second.find(": ") + 1);
+std::size_t count_errors(const std::string& output) {
+    const std::vector<Message> messages = read_messages(output);
+    return std::count_if(messages.begin(), messages.end(), [](const Message& message) { return message.is_error; });
 }
 
-void print(const BuildError& error) {
-    for (const BuildError::BrokenRule& broken : error.broken_rules) {
-        std::cerr << broken.file << ':' << broken.line << ": error: " << broken.message << " [" << broken.rule << "]\n"
-                  << broken.file << ':' << broken.line << ": note: " << broken.fix << '\n';
+[[noreturn]] void fail(const std::string& output) {
+    if (const std::size_t stack = output.find("\n1.\t");
+        output.find("PLEASE submit a bug report") < stack && stack != std::string::npos) {
+        throw UsageError("clang crashed, which is a fault of ascsim's; it was working on:" +
+                         output.substr(stack, output.find("\n #0", stack) - stack));
     }
+    BuildError error{find_broken_rules(read_messages(output), include_folder().string())};
+    print(error.broken_rules);
+    std::cerr << (error.broken_rules.empty() ? output : "");
+    throw BuildError(std::move(error));
 }
 
 }  // namespace
 
 Toolchain::Toolchain(CommandLine line, const ChipSpec& spec)
-    : line_(std::move(line)), arch_(spec.chip.arch), preprocess_(target_macros(line_, spec) + line_.preprocess_flags) {
-    for (const char* folder : {"", "ascsim", "ascendc", "ascendc/basic_api/interface", "ascendc/highlevel_api",
-                               "ascendc/compat", "forward"}) {
-        preprocess_ =
-            preprocess_ + Words{"-isystem", (*folder == 0 ? include_folder() : include_folder() / folder).string()};
-    }
-    preprocess_ =
-        preprocess_ + Words{"-include", (include_folder() / "ascendc/basic_api/interface/kernel_prelude.h").string()};
+    : line_(std::move(line)), arch_(spec.chip.arch), macros_(macros_for(line_, spec)) {
+    // The prelude comes first, since a header that -include names may use the dialect.
+    preprocess_ = macros_.common + Words{"-include", "ascendc/basic_api/interface/kernel_prelude.h"} +
+                  line_.preprocess_flags + own_headers();
     if (!line_.launch_headers.empty()) {
         fs::create_directories(line_.launch_headers);
         preprocess_ = preprocess_ + Words{"-I", line_.launch_headers, "-include", "kernel_legacy_launch.h"};
     }
-    if (spec.is_split()) {
-        vector_macros_ = core_macros(spec, CoreKind::Vector);
-        cube_macros_ = core_macros(spec, CoreKind::Cube);
-    }
 }
 
-std::vector<std::string> Toolchain::clang() const {
+Words Toolchain::preprocessor_flags() const { return macros_.device + preprocess_; }
+
+Words Toolchain::clang() const {
     // The device pass takes each call's line from the line tables.
     return Words{clang_program(), "-std=c++17", "-O2", "-fPIC"} + line_.compile_flags +
            Words{"-g1",
                  "-fno-strict-aliasing",
                  "-fno-finite-loops",
                  "-ffp-contract=off",
+                 "-fno-color-diagnostics",
+                 "-fno-crash-diagnostics",
                  "-Xclang",
                  "-ffloat16-excess-precision=none",
                  "-Wno-missing-template-arg-list-after-template-kw",
@@ -145,8 +113,8 @@ std::vector<std::string> Toolchain::clang() const {
                  "-Wno-ignored-attributes"};
 }
 
-std::string Toolchain::translate(const std::string& source, const TemporaryFolder& scratch,
-                                 const Words& extra_flags) const {
+Preprocessed Toolchain::preprocess(const std::string& source, const std::string& target,
+                                   const TemporaryFolder& scratch) const {
     std::error_code error;
     const std::uintmax_t size = fs::file_size(source, error);
     if (error) {
@@ -155,66 +123,132 @@ std::string Toolchain::translate(const std::string& source, const TemporaryFolde
     if (size > kMaxSourceBytes) {
         throw UsageError(source + ": a source may have 64 MiB at most; load large data from a file");
     }
+    const std::string text = scratch / "preprocessed.ii";
+    const std::string rule = scratch / "rule";
+    const Words flags = preprocess_ + (line_.names_target ? Words{} : Words{"-MQ", target}) +
+                        Words{line_.lists_system_headers ? "-MD" : "-MMD",
+                              "-MF",
+                              rule,
+                              "-Xclang",
+                              "-v",
+                              "-E",
+                              "-x",
+                              "c++",
+                              source,
+                              "-o",
+                              text};
+    Preprocessed result;
+    const auto read_with = [&](const Words& macros) {
+        const int status = run_program(clang() + macros + flags, scratch / "messages");
+        std::string output = read_file(scratch / "messages");
+        result.search_folders = take_search_folders(output);
+        if (status != 0) {
+            fail(output);
+        }
+        result.warnings += result.warnings.find(output) == std::string::npos ? output : "";
+        result.rule = join_rules(result.rule, read_file(rule));
+        return read_file(text);
+    };
+    result.views.device = read_with(macros_.device);
+    const Distinctions distinctions = distinctions_in(result.views.device, line_);
+    if (distinctions.cube_from_vector && !macros_.cube.empty()) {
+        result.views.device = read_with(macros_.device + macros_.vector);
+        result.views.cube = read_with(macros_.device + macros_.cube);
+    }
+    if (distinctions.host_from_device) {
+        result.views.host = read_with(macros_.host);
+    }
+    return result;
+}
+
+Views Toolchain::translate(const Views& preprocessed, Repairs repairs) const {
     try {
-        const std::string text = preprocess(source, scratch, extra_flags);
-        if (vector_macros_.empty() || !tests_core_kind(text)) {
-            return compiler::translate(text, {false, line_.launch_headers});
+        const bool apart = repairs.separate_host || host_code_differs(preprocessed);
+        TranslateOptions options{apart ? Part::Device : Part::Whole, line_.launch_headers, std::move(repairs)};
+        Views translated{compiler::translate(preprocessed.device, options)};
+        options.launch_headers.clear();
+        if (!preprocessed.cube.empty()) {
+            translated.cube = compiler::translate(preprocessed.cube, options);
         }
-        // The list of dependencies must have the headers of both.
-        const Words flags = line_.preprocess_flags + extra_flags;
-        const auto option = std::find(flags.rbegin(), flags.rend(), "-MF");
-        const bool lists = option != flags.rend() && option != flags.rbegin() && fs::exists(option[-1]);
-        const std::string cube = compiler::translate(preprocess(source, scratch, cube_macros_ + extra_flags), {true});
-        const std::string cube_rule = lists ? read_file(option[-1]) : "";
-        const std::string vector = preprocess(source, scratch, vector_macros_ + extra_flags);
-        if (lists) {
-            write_file(option[-1], join_rules(read_file(option[-1]), cube_rule));
+        if (apart) {
+            options.part = Part::Host;
+            translated.host =
+                compiler::translate(preprocessed.host.empty() ? preprocessed.device : preprocessed.host, options);
         }
-        return compiler::translate(vector, {true, line_.launch_headers}).append(kCubePassMark).append(cube);
+        return translated;
     } catch (const BuildError& refusal) {
-        print(refusal);
+        print(refusal.broken_rules);
         throw;
     }
 }
 
-std::string Toolchain::preprocess(const std::string& source, const TemporaryFolder& scratch, const Words& flags) const {
-    const fs::path output = scratch / "preprocessed.ii";
-    if (run_program(clang() + preprocess_ + flags + Words{"-E", "-x", "c++", source, "-o", output.string()}) != 0) {
-        throw BuildError{};
-    }
-    return read_file(output);
-}
-
-void Toolchain::compile(const std::string& translated, const fs::path& object, const TemporaryFolder& scratch) const {
-    const std::string_view text = translated;
-    const std::size_t mark = text.find(kCubePassMark);
-    const std::string cube = mark == std::string_view::npos ? "" : (scratch / "cube.bc").string();
-    if (!cube.empty()) {
-        run_compiler(text.substr(mark + kCubePassMark.size()),
-                     {"-w", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", cube}, scratch);
-    }
-    setenv("ASCSIM_INCLUDE_FOLDER", include_folder().c_str(), 1);
-    setenv("ASCSIM_TARGET_ARCH", std::to_string(arch_).c_str(), 1);
-    setenv("ASCSIM_CUBE_BITCODE", cube.c_str(), 1);
-    run_compiler(text.substr(0, mark), {"-fpass-plugin=" + pass_plugin().string(), "-o", object.string()}, scratch);
-}
-
-void Toolchain::run_compiler(std::string_view text, const Words& flags, const TemporaryFolder& scratch) const {
-    const fs::path input = scratch / "translated.ii";
-    write_file(input, std::string(text));
-    Words command = clang() + flags + Words{"-fdebug-compilation-dir=.", "-c", input.string()};
-    for (const std::string& flag : line_.compile_flags) {
-        if (flag.rfind("-g", 0) == 0 && flag != "-g0") {
-            command.push_back(flag);
+Compiled Toolchain::compile(const Views& preprocessed, Views translated, const fs::path& object,
+                            const TemporaryFolder& scratch) const {
+    Repairs repairs;
+    std::string clearest;
+    for (bool repaired = false;; repaired = true) {
+        const Attempt attempt = compile_views(translated, object, scratch);
+        if (attempt.status == 0) {
+            return {attempt.output, repaired};
         }
+        if (!repaired || count_errors(attempt.output) <= count_errors(clearest)) {
+            clearest = attempt.output;
+        }
+        if (!find_repairs(read_messages(attempt.output), preprocessed, translated.device, repairs)) {
+            fail(repairs.separate_host ? attempt.output : clearest);
+        }
+        translated = translate(preprocessed, repairs);
     }
-    const int status = run_program(command, scratch / "messages");
-    const std::string messages = read_file(scratch / "messages");
-    BuildError error{status == 0 ? std::vector<BuildError::BrokenRule>{} : find_broken_rules(messages)};
-    print(error);
-    std::cerr << (error.broken_rules.empty() ? messages : "");
-    if (status != 0) {
-        throw BuildError(std::move(error));
+}
+
+// The last compile makes the object. The others leave bitcode, which the device pass joins to it.
+Toolchain::Attempt Toolchain::compile_views(const Views& translated, const fs::path& object,
+                                            const TemporaryFolder& scratch) const {
+    const std::string input = scratch / "translated.ii";
+    const std::string cube = translated.cube.empty() ? "" : scratch / "cube.bc";
+    const std::string device = translated.host.empty() ? "" : scratch / "device.bc";
+    Words common = clang() + Words{"-fplugin=" + plugin().string(), "-fdebug-compilation-dir=.", "-c", input};
+    std::copy_if(line_.compile_flags.begin(), line_.compile_flags.end(), std::back_inserter(common),
+                 [](const std::string& flag) { return flag.rfind("-g", 0) == 0 && flag != "-g0"; });
+    Attempt attempt;
+    const auto run = [&](const std::string& text, const std::string& bitcode, const Words& flags) {
+        if (text.empty() || attempt.status != 0) {
+            return;
+        }
+        const Words goal = object.empty()    ? Words{"-fsyntax-only"}
+                           : bitcode.empty() ? Words{"-fpass-plugin=" + plugin().string(), "-o", object.string()}
+                                             : Words{"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", bitcode};
+        write_file(input, text);
+        attempt.status = run_program(common + flags + goal, scratch / "messages",
+                                     {{"ASCSIM_INCLUDE_FOLDER", include_folder().string()},
+                                      {"ASCSIM_TARGET_ARCH", std::to_string(arch_)},
+                                      {"ASCSIM_CUBE_BITCODE", cube},
+                                      {"ASCSIM_DEVICE_BITCODE", device}});
+        attempt.output = (attempt.status == 0 ? attempt.output : "") + read_file(scratch / "messages");
+    };
+    const Words device_only = device.empty() ? Words{} : Words{"-fplugin-arg-ascsim-device-only"};
+    // One view's warnings are enough.
+    run(translated.cube, cube, device_only + Words{"-w"});
+    run(translated.device, device, device_only);
+    run(translated.host, "", {"-w"});
+    return attempt;
+}
+
+void Toolchain::compile_plain(const Source& source, const std::string& output) const {
+    const bool is_c = source.language == Language::C;
+    Words command = Words{clang_program(), "-x", is_c ? "c" : "c++", "-fPIC", "-Wno-unused-command-line-argument"} +
+                    line_.compile_flags + line_.preprocess_flags + line_.host_macros + own_headers() +
+                    Words{line_.goal == Goal::Text     ? "-E"
+                          : line_.goal == Goal::Syntax ? "-fsyntax-only"
+                                                       : "-c",
+                          source.path, "-o", output};
+    if (line_.lists_dependencies) {
+        const std::string flag = line_.lists_system_headers ? "-M" : "-MM";
+        command = command + Words{line_.prints_dependencies ? flag : flag + "D"} +
+                  (line_.dependency_file.empty() ? Words{} : Words{"-MF", line_.dependency_file});
+    }
+    if (run_program(command) != 0) {
+        throw BuildError{};
     }
 }
 
@@ -229,13 +263,20 @@ void Toolchain::link(const Words& objects, const fs::path& program) const {
     }
 }
 
-std::string Toolchain::translate_identity() const { return join(preprocess_, "\n") + "\n" + compile_identity(); }
+std::string Toolchain::preprocess_identity() const {
+    return join(macros_.host + macros_.device + macros_.cube + preprocess_, "\n") +
+           values_of({"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "SOURCE_DATE_EPOCH"}) + compile_identity();
+}
 
 std::string Toolchain::compile_identity() const {
-    std::string identity = join(clang() + line_.link_flags + Words{installation_root().string(), version()}, "\n");
-    for (const fs::path& tool : {pass_plugin(), installation_root() / "bin" / "ascsim-cc", fs::path(clang_program())}) {
-        std::error_code ignored;
-        identity += "\n" + std::to_string(fs::last_write_time(tool, ignored).time_since_epoch().count());
+    std::string identity = join(clang() + line_.link_flags + Words{installation_root().string(), version()}, "\n") +
+                           values_of({"CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "LIBRARY_PATH", "LD_RUN_PATH"});
+    for (const fs::path& tool : {plugin(), installation_root() / "bin" / "ascsim-cc", fs::path(clang_program())}) {
+        identity += "\n" + stamp_of(tool);
+    }
+    // A flag may name a file, as -fprofile-use=FILE does.
+    for (const std::string& flag : line_.compile_flags) {
+        identity += "\n" + stamp_of(flag.substr(flag.find('=') + 1));
     }
     return identity;
 }

@@ -45,12 +45,13 @@ void rewrite_vector_functions(Rewriter& rewriter) {
             braces.pop_back();
         }
         const bool is_function = token.is("__simd_vf__");
-        if ((!is_function && !token.is("__VEC_SCOPE__") && !token.is("__simd_callee__")) || rewriter.removed(i)) {
+        const bool is_scope = token.is("__VEC_SCOPE__");
+        if ((!is_function && !is_scope) || rewriter.removed(i)) {
             continue;
         }
-        const bool is_scope = token.is("__VEC_SCOPE__");
-        rewriter.replace(i, i + 1,
-                         is_scope || tokens.file_of(i).is_system ? "" : "__attribute__((annotate(\"ascsim_device\")))");
+        if (is_scope) {
+            rewriter.replace(i, i + 1, "");
+        }
         std::size_t open = i + 1;
         while (is_function && open < tokens.size() && !tokens[open].is("{") && !tokens[open].is(";")) {
             open = tokens[open].is("(") ? tokens.closing(open) + 1 : open + 1;
@@ -58,7 +59,7 @@ void rewrite_vector_functions(Rewriter& rewriter) {
         if (is_scope && !tokens[open].is("{")) {
             tokens.fail(i, "__VEC_SCOPE__ needs a block; write __VEC_SCOPE__ { ... }");
         }
-        if ((!is_scope && !is_function) || !tokens[open].is("{")) {
+        if (!tokens[open].is("{") || rewriter.removed(open)) {
             continue;
         }
         braces.push_back(open);

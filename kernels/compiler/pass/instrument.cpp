@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "kernels/compiler/pass/quotients.h"
 #include "kernels/compiler/pass/sites.h"
 #include "kernels/compiler/pass/vector_loops.h"
 
@@ -22,7 +23,10 @@ bool may_be_simulated(const llvm::Value* pointer) {
 class Instrumenter {
 public:
     Instrumenter(llvm::Function& function, Sites& sites)
-        : function_(function), sites_(sites), layout_(function.getParent()->getDataLayout()) {}
+        : function_(function),
+          sites_(sites),
+          layout_(function.getParent()->getDataLayout()),
+          quotients_(function, sites) {}
 
     void run() {
         std::vector<llvm::Instruction*> original;
@@ -43,6 +47,7 @@ public:
         for (const LoopHead& head : heads) {
             watch(head);
         }
+        quotients_.follow();
         for (llvm::Instruction* instruction : original) {
             divert(*instruction);
         }
@@ -172,7 +177,8 @@ private:
         llvm::Type* wide = builder.getInt64Ty();
         const auto site = [&] { return sites_.site_of(instruction.getDebugLoc().get()); };
         if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
-            load != nullptr && !load->isAtomic() && may_be_simulated(load->getPointerOperand())) {
+            load != nullptr && !load->isAtomic() &&
+            (may_be_simulated(load->getPointerOperand()) || quotients_.may_read_back(*load))) {
             llvm::Type* type = load->getType();
             const std::uint64_t bytes = layout_.getTypeStoreSize(type);
             if (llvm::Type* word = word_for(type)) {
@@ -220,6 +226,7 @@ private:
     llvm::Function& function_;
     Sites& sites_;
     const llvm::DataLayout& layout_;
+    Quotients quotients_;
 };
 
 }  // namespace

@@ -3,31 +3,29 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "kernels/compiler/marks.h"
 #include "kernels/compiler/pass/api_calls.h"
 #include "kernels/compiler/pass/sites.h"
 
 namespace ascsim::pass {
 namespace {
 
-// The functions that the translator marked. Their annotations go, so that unused ones can go too.
+void make_device_code(llvm::Function& function) {
+    function.addFnAttr(kDeviceAttribute);
+    // Every local memory starts at address 0.
+    function.addFnAttr(llvm::Attribute::NullPointerIsValid);
+}
+
+// A function for both sides stays the host's, and the device gets a copy, unless another file's kernel may call it.
 std::vector<llvm::Function*> take_roots(llvm::Module& module) {
     std::vector<llvm::Function*> roots;
-    llvm::GlobalVariable* annotations = module.getGlobalVariable("llvm.global.annotations");
-    if (annotations == nullptr) {
-        return roots;
-    }
-    for (const llvm::Use& use : annotations->getInitializer()->operands()) {
-        const auto* entry = llvm::cast<llvm::ConstantStruct>(use.get());
-        auto* function = llvm::dyn_cast<llvm::Function>(entry->getOperand(0));
-        const auto* text = llvm::dyn_cast<llvm::ConstantDataArray>(
-            llvm::cast<llvm::GlobalVariable>(entry->getOperand(1))->getInitializer());
-        if (function != nullptr && text != nullptr && text->getAsCString() == "ascsim_device" &&
-            !function->isDeclaration() && !function->hasFnAttribute(kDeviceAttribute)) {
-            function->addFnAttr(kDeviceAttribute);
-            roots.push_back(function);
+    for (llvm::Function& function : module) {
+        if (function.hasFnAttribute(marks::kDevice) && !function.isDeclaration() &&
+            !(function.hasFnAttribute(marks::kHost) && function.isDiscardableIfUnused())) {
+            make_device_code(function);
+            roots.push_back(&function);
         }
     }
-    annotations->eraseFromParent();
     return roots;
 }
 
@@ -62,11 +60,10 @@ private:
     void visit(llvm::Instruction& instruction) {
         auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
         const bool calls = call != nullptr && !llvm::isa<llvm::IntrinsicInst>(call);
-        const bool may_trap = instruction.isIntDivRem() && !llvm::isa<llvm::Constant>(instruction.getOperand(1));
         llvm::Function* callee = calls ? call->getCalledFunction() : nullptr;
-        if ((calls || may_trap) && sites_.author_of(instruction.getDebugLoc().get()) == Author::User &&
+        if (calls && sites_.author_of(instruction.getDebugLoc().get()) == Author::User &&
             instruction.getDebugLoc().getLine() != 0) {
-            mark_site(instruction, callee, may_trap);
+            mark_site(instruction, callee);
         }
         if (callee == nullptr) {
             return;
@@ -81,13 +78,12 @@ private:
         }
     }
 
-    void mark_site(llvm::Instruction& instruction, const llvm::Function* callee, bool may_trap) {
+    void mark_site(llvm::Instruction& instruction, const llvm::Function* callee) {
         const ApiCalls::Call& call = api_calls_.of(callee);
         const bool in_library = callee != nullptr && sites_.is_high_level(callee->getSubprogram());
         llvm::IRBuilder<> builder(&instruction);
-        // Volatile before a division, where no call follows to keep the store alive.
         builder.CreateStore(sites_.site_of(instruction.getDebugLoc().get(), in_library, call.name),
-                            sites_.current_site(), may_trap);
+                            sites_.current_site());
         if (call.unlisted) {
             // Without a line, it is not counted as scalar work.
             builder.SetCurrentDebugLocation({});
@@ -103,7 +99,7 @@ private:
             copy = llvm::CloneFunction(&function, values);
             copy->setComdat(nullptr);
             copy->setLinkage(llvm::GlobalValue::InternalLinkage);
-            copy->addFnAttr(kDeviceAttribute);
+            make_device_code(*copy);
             pending_.push_back(copy);
         }
         return copy;

@@ -17,11 +17,13 @@ struct Step : llvm::PassInfoMixin<Step<kStep>> {
 
 void add_steps(llvm::PassBuilder& builder) {
     builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
-        passes.addPass(Step<ascsim::pass::join_cube_pass>());
+        passes.addPass(Step<ascsim::pass::join_views>());
+        passes.addPass(Step<ascsim::pass::complete_kernel_entries>());
         passes.addPass(Step<ascsim::pass::mark_device_code>());
         passes.addPass(Step<ascsim::pass::localise_block_variables>());
     });
     builder.registerOptimizerEarlyEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+        passes.addPass(Step<ascsim::pass::check_stack_limits>());
         passes.addPass(Step<ascsim::pass::instrument_device_code>());
     });
 }

@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "kernels/compiler/marks.h"
+
 namespace ascsim::pass {
 namespace {
 
@@ -37,16 +39,21 @@ Author Sites::author_of(llvm::StringRef file) const {
     if (file.starts_with(include_folder_)) {
         return file.contains(kHighLevelFolder) ? Author::Library : Author::BasicApi;
     }
-    return file.contains("/include/c++/") || file.starts_with("/usr/include/") || file.starts_with("/usr/lib/")
-               ? Author::Library
-               : Author::User;
+    return marks::is_standard_header(file) ? Author::Library : Author::User;
+}
+
+const llvm::DILocation* Sites::users_location(const llvm::DILocation* location) const {
+    while (location != nullptr && (author_of(location) != Author::User || location->getLine() == 0)) {
+        location = location->getInlinedAt();
+    }
+    return location;
 }
 
 llvm::Constant* Sites::site_of(const llvm::DILocation* location, bool in_library, const std::string& call) {
     llvm::LLVMContext& context = module_.getContext();
-    while (location != nullptr && (author_of(location) != Author::User || location->getLine() == 0)) {
+    for (const llvm::DILocation* users = users_location(location); location != users;
+         location = location->getInlinedAt()) {
         in_library = in_library || is_high_level(location->getScope());
-        location = location->getInlinedAt();
     }
     llvm::Constant* null = llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(context));
     if (location == nullptr) {
@@ -76,5 +83,18 @@ llvm::Constant* Sites::site_of(const llvm::DILocation* location, bool in_library
 
 llvm::Constant* Sites::current_site() const { return device_field(module_, 0); }
 llvm::Constant* Sites::budget() const { return device_field(module_, 1); }
+
+std::string place_of(const llvm::Function& function, const llvm::DILocation* location) {
+    const llvm::DISubprogram* source = function.getSubprogram();
+    return location != nullptr ? (location->getFilename() + ":" + llvm::Twine(location->getLine())).str()
+           : source != nullptr ? (source->getFilename() + ":" + llvm::Twine(source->getLine())).str()
+                               : function.getName().str();
+}
+
+void refuse(const llvm::Function& function, const llvm::DILocation* location, const char* message, const char* fix) {
+    // clang would put its own idea of the place before the text.
+    llvm::errs() << place_of(function, location) << ":1: error: [unsupported] " << message << "; " << fix << "\n";
+    function.getContext().emitError("the device cannot run this code");
+}
 
 }  // namespace ascsim::pass

@@ -25,7 +25,8 @@ public:
     Author author_of(const llvm::DILocation* location) const;
     Author author_of(llvm::StringRef file) const;
     bool is_high_level(const llvm::DIScope* scope) const;
-    // The innermost line of the user's that the location was inlined into, or a null pointer.
+    // The innermost line of the user's that the location was inlined into, or a null pointer; and its site.
+    const llvm::DILocation* users_location(const llvm::DILocation* location) const;
     llvm::Constant* site_of(const llvm::DILocation* location, bool in_library = false, const std::string& call = "");
     // The fields of ascsim_device.
     llvm::Constant* current_site() const;
@@ -38,11 +39,18 @@ private:
     std::map<std::string, llvm::Constant*> texts_;
 };
 
-// First of all, for a source that is compiled for both kinds of core.
-void join_cube_pass(llvm::Module& module);
+// FILE:LINE of the location, or else of the function.
+std::string place_of(const llvm::Function& function, const llvm::DILocation* location);
+// Reports a broken `unsupported` rule, and fails the compile.
+void refuse(const llvm::Function& function, const llvm::DILocation* location, const char* message, const char* fix);
+
+// First of all: turns the marks into attributes, and joins the other compiles of the source, if it has any.
+void join_views(llvm::Module& module);
+void complete_kernel_entries(llvm::Module& module);
 // Before inlining: finds device code, gives it private copies of what it calls, and marks the user's calls.
 void mark_device_code(llvm::Module& module);
 void localise_block_variables(llvm::Module& module);
+void check_stack_limits(llvm::Module& module);
 // After inlining, before target-specific optimisation: counts scalar work and diverts memory accesses.
 void instrument_device_code(llvm::Module& module);
 

@@ -5,7 +5,7 @@
 #include "kernel_operator_sys_var_intf.h"
 #include "kernel_reg_api.h"
 
-#if defined(ASCSIM_PRODUCT) && __NPU_ARCH__ == 3510
+#if defined(ASCSIM_PRODUCT) && ASCSIM_ARCH == 3510
 #pragma ascsim on_demand asc_dump_reg asc_dump
 
 // As on silicon, the register passes through the reserved top of UB.

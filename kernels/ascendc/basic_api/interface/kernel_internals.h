@@ -49,8 +49,8 @@ constexpr bool SupportBytes() {
 #ifdef ASCSIM_PRODUCT
 // Kernels ask at compile time, so this follows the instruction set and not a platform file's `positions`.
 constexpr Hardware GetPhyType(TPosition position) {
-    constexpr bool kHasBiasTable = __NPU_ARCH__ > 2002;
-    constexpr bool kSplit = __NPU_ARCH__ == 2201 || __NPU_ARCH__ == 3510;
+    constexpr bool kHasBiasTable = ASCSIM_ARCH > 2002;
+    constexpr bool kSplit = ASCSIM_ARCH == 2201 || ASCSIM_ARCH == 3510;
     switch (position) {
         case TPosition::GM:
             return Hardware::GM;

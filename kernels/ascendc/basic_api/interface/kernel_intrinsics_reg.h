@@ -3,7 +3,7 @@
 
 #include "kernel_intrinsics_reg_modes.h"
 
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
 // The mode that a call leaves out is ZEROING.
 #define ASCSIM_MERGE_TEMPLATE(...) template <__VA_ARGS__, auto kMode = AscendC::Reg::MaskMergeMode::ZEROING>
 #define ASCSIM_MASK_AND_MODE const vector_bool &mask, ascsim::api::RegMode<kMode> /*mode*/ = {}

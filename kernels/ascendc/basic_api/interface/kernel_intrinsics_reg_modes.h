@@ -4,7 +4,7 @@
 #include "kernel_reg_compute.h"
 #include "kernel_reg_memory.h"
 
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
 #pragma ascsim on_demand RegMode vector_bool vector_align vector_address vector_f16 vector_f32 vector_bf16 vector_s8
 #pragma ascsim on_demand vector_u8 vector_s16 vector_u16 vector_s32 vector_u32
 

@@ -15,10 +15,10 @@ constexpr std::uint64_t BISHENG_VF_STACK =
     ASCSIM_FREES_SPILL && ASCSIM_UB_RESERVED_BYTES > 2048 ? ASCSIM_UB_RESERVED_BYTES - 2048 : 0;
 // A split core keeps 256 bytes of UB and L1 for messages; a register-based one keeps the rest of its reserve.
 constexpr std::uint64_t ASC_UB_SIZE =
-    ASCSIM_UB_BYTES - (__NPU_ARCH__ == 2201   ? 256
-                       : __NPU_ARCH__ == 3510 ? ASCSIM_UB_RESERVED_BYTES - ASC_UB_RESERVE - BISHENG_VF_STACK
-                                              : 0);
-constexpr std::uint64_t ASC_L1_SIZE = ASCSIM_L1_BYTES - (__NPU_ARCH__ == 2201 ? 256 : 0);
+    ASCSIM_UB_BYTES - (ASCSIM_ARCH == 2201   ? 256
+                       : ASCSIM_ARCH == 3510 ? ASCSIM_UB_RESERVED_BYTES - ASC_UB_RESERVE - BISHENG_VF_STACK
+                                             : 0);
+constexpr std::uint64_t ASC_L1_SIZE = ASCSIM_L1_BYTES - (ASCSIM_ARCH == 2201 ? 256 : 0);
 constexpr std::uint64_t ASC_L0A_SIZE = ASCSIM_L0A_BYTES;
 constexpr std::uint64_t ASC_L0B_SIZE = ASCSIM_L0B_BYTES;
 constexpr std::uint64_t ASC_L0C_SIZE = ASCSIM_L0C_BYTES;

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "kernel_types.h"
+#include "kernels/abi/compiler_port.h"
 #include "kernels/abi/launch_port.h"
 #include "version/asc_devkit_version.h"
 
@@ -14,6 +15,10 @@
 #define __global__ __global__
 #define __gm__ __gm__
 #define __ubuf__ __ubuf__
+#ifndef __NPU_ARCH__
+// The host's compile has no such macro, but it still reads the declarations of device code.
+constexpr int __NPU_ARCH__ = ASCSIM_ARCH;
+#endif
 #else
 // Another compiler builds a host source, which may still declare a kernel.
 #define __aicore__
@@ -31,6 +36,10 @@
 #if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0
 // Tells the device pass to mute the C library's printf too.
 extern "C" [[gnu::weak]] const bool ascsim_muted = true;
+#endif
+
+#if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
+#include "kernel_cpu_debug.h"
 #endif
 
 namespace ascsim::api {
@@ -59,11 +68,9 @@ Array& local_array(Space space, const void* key) {
 
 void adopt_workspace(const volatile void* workspace);
 std::uint64_t& tiling_key();
-// The system workspace that the host has set aside for the launch, if any.
-const void*& launch_workspace();
 
 #ifdef ASCSIM_PRODUCT
-static const int kTargetDeclared = port::declare_target(__NPU_ARCH__, ASCSIM_PRODUCT);
+static const int kTargetDeclared = port::declare_target(ASCSIM_ARCH, ASCSIM_PRODUCT);
 
 static constexpr port::KernelShape shape_of(int cubes, int vectors, bool standalone = false) {
     return {static_cast<std::uint8_t>(cubes),
@@ -79,10 +86,56 @@ static constexpr port::KernelShape shape_if(bool chosen, int cubes, int vectors,
     return chosen ? shape_of(cubes, vectors, standalone) : otherwise;
 }
 
+// For a kernel that states no type. One that works for neither kind of core runs on vector cores.
+static constexpr port::KernelShape shape_for_work(unsigned work) {
+    return (work & port::kCubeWork) == 0 ? shape_of(0, 1) : shape_of(1, (work & port::kVectorWork) != 0 ? 2 : 0);
+}
+
+// With HAVE_WORKSPACE the last argument, or the one before the tiling data, starts with the system's workspace.
+#if !defined(HAVE_WORKSPACE) || defined(ASCENDC_CPU_DEBUG)
+constexpr std::size_t kWorkspaceFromEnd = 0;
+#elif defined(HAVE_TILING)
+constexpr std::size_t kWorkspaceFromEnd = 2;
+#else
+constexpr std::size_t kWorkspaceFromEnd = 1;
+#endif
+
+// A kernel starts by naming all its parameters, which also makes every compile of it lay its closure out alike.
+static inline void enter_kernel() {}
+template <typename First, typename... Rest>
+static void enter_kernel(const First& first, const Rest&... rest) {
+    if constexpr (sizeof...(Rest) + 1 == kWorkspaceFromEnd) {
+        static_assert(std::is_pointer_v<First>,
+                      "[parameter] HAVE_WORKSPACE needs a named pointer as the kernel's last parameter, or with "
+                      "HAVE_TILING as the last but one; add the workspace there, or drop the macro");
+        if (first != nullptr) {
+            adopt_workspace(first);
+            const auto system_bytes = static_cast<std::uint64_t>(port::platform_number("chip.workspace_bytes"));
+            const_cast<First&>(first) = (First)((std::uint8_t*)first + system_bytes);
+        }
+    }
+    enter_kernel(rest...);
+}
+
+// The front end puts these two around an argument that is narrowed, and an integer that is cast to a local pointer.
+inline std::int64_t checked_argument(std::int64_t value, std::int64_t least, std::int64_t most, const char* name) {
+    if (__builtin_expect(value < least || value > most, 0)) {
+        port::report_narrowing(value, most, name);
+    }
+    return value;
+}
+inline std::int64_t local_address(std::int64_t address, std::int64_t space) {
+    return address >> 32 != 0 ? address
+                              : address + static_cast<std::int64_t>(port::window_of(static_cast<Space>(space)));
+}
+
 // The device pass starts here, and takes everything that this calls for device code.
 template <typename Body>
 __attribute__((annotate("ascsim_device"))) void run_on_core(const void* body) {
     Body copy = *static_cast<const Body*>(body);
+    if (port::is_first_entry()) {
+        ascsim_admit_arguments(&copy);
+    }
     copy();
 }
 
@@ -98,9 +151,6 @@ void run_on_either(const void* body) {
     (port::block().kind == CoreKind::Cube ? run_on_cube<Body> : run_on_core<Body>)(body);
 }
 
-// A kernel starts by naming all its parameters, so that both compiles lay its closure out alike.
-template <typename... Parameters>
-void capture(const Parameters&... /*parameters*/) {}
 #define ASCSIM_RUN run_on_either
 #else
 #define ASCSIM_RUN run_on_core

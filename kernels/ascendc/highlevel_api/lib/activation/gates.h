@@ -75,7 +75,7 @@ void swish(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::
     if (dst.GetPhyAddr() == src.GetPhyAddr()) {
         port::fail(isa::Rule::Parameter, "give dst a buffer of its own", "%s cannot work in place", call);
     }
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
     const auto body = [beta](const auto& v, auto& y, auto* t) {
         v.muls(y, t[0], -beta);
         gate(v, y, t[0], y);

@@ -4,7 +4,7 @@
 #include "lib/activation/softmax_job.h"
 #include "lib/common/row_registers.h"
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 #pragma ascsim on_demand softmax_in_registers shares_in_registers softmax_gradient_in_registers
 
 namespace ascsim::lib {

@@ -12,7 +12,7 @@ namespace ascsim::vector_data {
 template <typename T>
 void broadcast_column(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t rows, std::uint32_t columns,
                       const Bytes& memory) {
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
     if constexpr (sizeof(T) <= 4) {
         lib::spread_column_in_registers(dst, src, rows, columns);
         return;

@@ -28,7 +28,7 @@ enum class Length : std::uint8_t { Short, Long };
 template <std::uint32_t kTemporaries, Length kLength = Length::Long, typename T, typename Body>
 void apply_formula([[maybe_unused]] const Scratch& scratch, const AscendC::LocalTensor<T>& dst,
                    const AscendC::LocalTensor<T>& src, std::uint32_t count, Body body) {
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
     static_assert(kIsReal<T>, "[unsupported] this function takes half or float; Cast the tensor first");
     map_in_registers<kTemporaries + 1, kLength == Length::Long ? kMostWays : 1>(
         dst, count, [=](const auto& v, auto& y, auto* t) { body(v, y, t[0], t + 1); }, src);
@@ -41,7 +41,7 @@ void apply_formula([[maybe_unused]] const Scratch& scratch, const AscendC::Local
 template <std::uint32_t kPieces, Length kLength = Length::Long, typename T, typename Body, typename... Sources>
 void apply_pieces([[maybe_unused]] const Scratch& scratch, const AscendC::LocalTensor<T>& dst, std::uint32_t count,
                   Body body, const Sources&... sources) {
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
     map_in_registers<kPieces, kLength == Length::Long ? kMostWays : 1>(dst, count, body, sources...);
 #else
     map_pieces<kPieces>(scratch, dst, count, body, sources...);

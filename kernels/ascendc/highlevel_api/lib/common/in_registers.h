@@ -3,7 +3,7 @@
 
 #include "lib/common/register_ops.h"
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 #pragma ascsim on_demand pointer_to bits_as map_in_registers scale_columns_in_registers spread_column_in_registers
 
 namespace ascsim::lib {

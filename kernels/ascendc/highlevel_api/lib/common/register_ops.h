@@ -3,7 +3,7 @@
 
 #include "lib/common/scratch.h"
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 // A statement for each register of a bundle. It is unrolled, since entering a loop pauses a vector function.
 #define ASCSIM_EACH_WAY(i, ways) _Pragma("unroll") for (std::uint32_t i = 0; i < (ways); ++i)
 

@@ -5,7 +5,7 @@
 #include "lib/common/in_registers.h"
 #include "lib/common/row_op.h"
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 #pragma ascsim on_demand RowPasses
 
 namespace ascsim::lib {

@@ -96,14 +96,14 @@ public:
     template <RowOp kOp>
     const Floats& reduce(const Floats& x, std::uint32_t rows, std::uint32_t width, std::uint32_t pitch) const {
         // Older products follow each maximum or minimum with its index.
-        constexpr bool kWithIndices = kOp != RowOp::Add && __NPU_ARCH__ < 2201;
+        constexpr bool kWithIndices = kOp != RowOp::Add && ASCSIM_ARCH < 2201;
         reduce_rows<kOp, kWithIndices>(kWithIndices ? blocks_ : packed_, x, partial_, rows, width, pitch);
         if constexpr (kWithIndices) {
             std::uint64_t kept = 0;
             AscendC::GatherMask(packed_, blocks_, 1, true, 2 * rows, {1, 1, 8, 0}, kept);
             vector_fence();
         }
-        if constexpr (__NPU_ARCH__ == 3002) {
+        if constexpr (ASCSIM_ARCH == 3002) {
             // Without Brcb, eight lanes gather each value.
             const auto offsets = partial_.ReinterpretCast<std::int32_t>();
             AscendC::CreateVecIndex(offsets, 0, rows * kBlockFloats);

@@ -17,7 +17,7 @@ constexpr std::uint32_t kRepeatFloats = 64;
 template <typename T>
 constexpr bool kIsReal = std::is_same_v<T, half> || std::is_same_v<T, float>;
 
-constexpr bool kRegisterBased = __NPU_ARCH__ == 3510;
+constexpr bool kRegisterBased = ASCSIM_ARCH == 3510;
 
 // The library's own bytes, above what programs may allocate.
 constexpr std::uint32_t kReserveBytes = 8192;
@@ -133,7 +133,7 @@ struct FloatOps {
     // Older products round by way of int32_t, so only within its range.
     template <AscendC::RoundMode kMode>
     void round(const Floats& dst, const Floats& x) const {
-        if constexpr (__NPU_ARCH__ < 2201) {
+        if constexpr (ASCSIM_ARCH < 2201) {
             AscendC::Cast(dst.ReinterpretCast<std::int32_t>(), x, kMode, count);
             vector_fence();
             AscendC::Cast(dst, dst.ReinterpretCast<std::int32_t>(), AscendC::RoundMode::CAST_NONE, count);

@@ -68,7 +68,7 @@ void copy_rows(const PitchedRows<T>& dst, const PitchedRows<T>& src, std::uint32
     };
     const auto copy = [](const auto& to, const auto& from, const auto& same, std::uint64_t lanes, std::uint8_t repeats,
                          const AscendC::BinaryRepeatParams& strides) {
-        if constexpr (__NPU_ARCH__ < 2201) {
+        if constexpr (ASCSIM_ARCH < 2201) {
             AscendC::Or(to, from, same, lanes, repeats, strides);
         } else {
             AscendC::Copy(to, from, lanes, repeats,

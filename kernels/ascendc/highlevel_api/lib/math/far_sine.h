@@ -3,7 +3,7 @@
 
 #include "lib/common/in_registers.h"
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 #pragma ascsim on_demand FarReduction
 
 namespace ascsim::lib {

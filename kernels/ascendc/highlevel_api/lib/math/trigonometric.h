@@ -53,7 +53,7 @@ void shifted_sine(const Ops& v, V& y, V& x, V* t, int quarter_turns) {
     v.mul(y, y, sign);
 }
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 // As shifted_sine, for any float. Five pieces.
 inline auto any_sine(int quarter_turns) {
     return [quarter_turns, reduction = FarReduction()](const RegisterOps& v, auto& y, auto* t) {
@@ -85,7 +85,7 @@ template <bool kAnyRange, typename T>
 void sine(const Scratch& scratch, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
           std::uint32_t count, int quarter_turns) {
     if constexpr (kAnyRange && std::is_same_v<T, float>) {
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
         map_in_registers<5>(dst, count, [=] { return any_sine(quarter_turns); }, src);
 #else
         port::require("RADIAN_REDUCTION");

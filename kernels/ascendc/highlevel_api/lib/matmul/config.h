@@ -5,7 +5,7 @@
 #include "kernel_tiling/cube_tiling.h"
 #include "lib/common/counts.h"
 #include "lib/matmul/formats.h"
-#pragma ascsim on_demand MatmulType* MatmulConfig MatmulConfigMode MatmulApiStaticTiling MatmulShapeParams MatmulBatchParams
+#pragma ascsim on_demand matmul MatmulType* MatmulConfig MatmulConfigMode MatmulApiStaticTiling MatmulShapeParams MatmulBatchParams
 #pragma ascsim on_demand CFG_NORM CFG_MDL CFG_IBSHARE_NORM GetMMConfig GetNormalConfig GetMDLConfig ToMatmulConfig
 
 using AscendC::CubeFormat, AscendC::LayoutMode;

@@ -25,7 +25,7 @@ template <typename T>
 void copy_rows(std::uint32_t to, std::uint64_t from, bool bypasses_l2, int rows, int width, std::int64_t pitch,
                int stride) {
     const int blocks = divide_up(width, kC0<T>);
-    if constexpr (__NPU_ARCH__ == 1001) {
+    if constexpr (ASCSIM_ARCH == 1001) {
         // No copy changes the layout here, so each moves one row.
         for (int row = 0; row < rows; ++row) {
             copy_runs(to + row * kBlock, from + row * pitch * sizeof(T), bypasses_l2, blocks, 1, stride, 1);

@@ -386,7 +386,7 @@ private:
     bool may_use_unit_flags(const Job& job) const {
         const bool padded =
             Traits::kPadsZeros && (job.m % Traits::base_m(job) != 0 || job.n % Traits::base_n(job) != 0);
-        return kConfig.enUnitFlag && !padded && (__NPU_ARCH__ == 2201 || kNewest) && !Out::kChannelSplit &&
+        return kConfig.enUnitFlag && !padded && (ASCSIM_ARCH == 2201 || kNewest) && !Out::kChannelSplit &&
                !Traits::kSplits && !kConfig.isCO1Shared && Out::kColumn == kSide &&
                std::is_null_pointer_v<decltype(Traits::Calls::DataCopyOutPtr)> &&
                (api::kBits<TA> > 8 || (!a_.k_major() && !b_.k_major()));

@@ -14,8 +14,8 @@ using lib::divide_up, lib::larger, lib::pad_to, lib::smaller;
 constexpr int kSide = 16;
 constexpr int kBlock = 32;
 constexpr int kFractal = 512;
-constexpr bool kHasFixpipe = __NPU_ARCH__ > 2002;
-constexpr bool kNewest = __NPU_ARCH__ == 3510;
+constexpr bool kHasFixpipe = ASCSIM_ARCH > 2002;
+constexpr bool kNewest = ASCSIM_ARCH == 3510;
 
 // Elements in 32 bytes.
 template <typename T>

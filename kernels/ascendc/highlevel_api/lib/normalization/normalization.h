@@ -21,7 +21,7 @@ struct Normalization {
     const AscendC::LocalTensor<Statistic>* rstd = nullptr;
 };
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 
 // Leaves the means in the first array, and the reciprocal deviations in the second.
 template <bool kKnown, typename T, typename Weight, typename Statistic>

@@ -30,7 +30,7 @@ void Fill(const GlobalTensor<T>& dst, std::uint64_t count, ascsim::api::ScalarOf
     if (whole == count) {
         return;
     }
-#if __NPU_ARCH__ >= 2201
+#if ASCSIM_ARCH >= 2201
     DataCopyPad(dst[whole], values, DataCopyExtParams(1, (count - whole) * sizeof(T), 0, 0, 0));
 #else
     // Copies move whole blocks here, so the last one overlaps the one before.

@@ -58,7 +58,7 @@ void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadPara
                   "has rows that are not whole blocks, or shorter than rightPad",
                   "give UnPadTilingFunc the padded shape");
     const std::uint32_t width = shape.srcWidth - params.rightPad;
-    if constexpr (__NPU_ARCH__ >= 2201) {
+    if constexpr (ASCSIM_ARCH >= 2201) {
         constexpr std::uint8_t kEveryElement = 7;
         std::uint64_t kept = 0;
         GatherMask(dst, src, kEveryElement, true, width,

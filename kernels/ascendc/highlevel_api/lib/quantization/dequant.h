@@ -57,7 +57,7 @@ void dequantize_rows(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>
         p.n % p.calCount == 0) {
         p = {p.n / p.calCount, p.calCount, p.calCount};
     }
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
     if constexpr (std::is_same_v<Scale, LocalTensor<float>> || std::is_same_v<Scale, LocalTensor<bfloat16_t>>) {
         if (p.calCount == p.n && p.n % kPerBlock<To> == 0) {
             lib::scale_columns_in_registers(dst, src, scale, p.m, p.n);

@@ -131,7 +131,7 @@ void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a, const Loca
                   const LocalTensor<std::uint8_t>& scratch, std::uint32_t count) {
     namespace data = ascsim::vector_data;
     static_assert(std::is_same_v<T, std::int16_t>, "[unsupported] ReduceXorSum takes int16_t; reinterpret the tensors");
-    using Number = std::conditional_t<__NPU_ARCH__ >= 2201, float, half>;
+    using Number = std::conditional_t<ASCSIM_ARCH >= 2201, float, half>;
     data::Scratch work("ReduceXorSum", scratch, data::whole_blocks(count * sizeof(T)) * (kReuseSource ? 2 : 3));
     const LocalTensor<T> either = kReuseSource ? a : work.take<T>(count);
     const auto both = data::as<T>(work.rest());

@@ -9,7 +9,7 @@
 namespace ascsim::vector_data {
 
 // Older products sort region proposals. We keep the index in their first four bytes.
-constexpr bool kProposals = __NPU_ARCH__ < 2201;
+constexpr bool kProposals = ASCSIM_ARCH < 2201;
 constexpr std::uint32_t kSortRun = kProposals ? 16 : 32;
 constexpr std::int32_t kScoreField = 4;
 // A merge takes runs of up to 4095. Four of those need more space than any product's UB has.

@@ -57,7 +57,7 @@ void LoadOperand(const LocalTensor<T>& dst, const LocalTensor<T>& matrix, const 
     const std::uint32_t down = Fractals(part.rows);
     const std::uint32_t across = kTurn ? Fractals(part.columns) * (kSide / kWidth) : Fractals(part.columns, kWidth);
     const std::uint32_t pitch = part.height / kSide;
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
     AscendC::LoadData(
         dst, src,
         AscendC::LoadData2DParamsV2(0, 0, down, across, pitch, kTurn ? Fractals(part.columns) : down, kTurn, 0));
@@ -89,7 +89,7 @@ void LoadOperand(const LocalTensor<T>& dst, const LocalTensor<T>& matrix, const 
 
 template <typename T>
 void LoadBias(const LocalTensor<float>& dst, const LocalTensor<T>& src, std::uint32_t count) {
-    const std::uint32_t units = Fractals(count * sizeof(T), 64) * (__NPU_ARCH__ == 3510 ? 2 : 1);
+    const std::uint32_t units = Fractals(count * sizeof(T), 64) * (ASCSIM_ARCH == 3510 ? 2 : 1);
     AscendC::DataCopy(dst, src, AscendC::DataCopyParams(1, units, 0, 0));
 }
 
@@ -139,7 +139,7 @@ constexpr QuantMode_t kNarrowing = std::is_same_v<T, half>         ? F322F16
 // `stride` is in elements.
 template <AscendC::CO2Layout kLayout, typename T>
 auto FixpipeParams(const Part& part, std::uint32_t stride, bool relu) {
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
     AscendC::FixpipeParamsArch3510<kLayout> params;
     params.dstStride = stride;
 #else
@@ -178,7 +178,7 @@ void SumsToL1(const LocalTensor<T>& dst, const LocalTensor<float>& sums, Part pa
         FixpipeParams<AscendC::CO2Layout::NZ, T>(part, Fractals(part.rows) * kSide * kSide, relu));
 }
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 enum class To : std::uint8_t { Vec0, Vec1, HalvesByM, HalvesByN };
 
 inline constexpr AscendC::FixpipeConfig kRowMajorInUb{AscendC::CO2Layout::ROW_MAJOR, true};

@@ -112,7 +112,7 @@ def used_in(code: str) -> set[str]:
     """What C++ code calls, instantiates, declares a variable of, or hands to a macro. `Reg::Add` keeps its prefix."""
     code = re.sub(r'//.*|#include.*|"(?:\\.|[^"\\\n])*"', "", code)
     name = r"((?:Reg::)?\b[A-Za-z_]\w*)"
-    return {*re.findall(name + r"(?=\s*[(<{]|::| \w)", code), *re.findall(r"\b[A-Z_]{2,}\(" + name + "[,)]", code)}
+    return {*re.findall(name + r"(?=\s*[(<{;]|::| \w)", code), *re.findall(r"\b[A-Z_]{2,}\(" + name + "[,)]", code)}
 
 
 @functools.cache

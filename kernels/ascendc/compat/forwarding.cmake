@@ -52,7 +52,8 @@ ascsim_forward_under("micro_api/;include/micro_api/" ${basic} ${micro})
 # The vendor keeps its internal headers on the include path too, and kernels use them for the public names in them.
 list(TRANSFORM stems APPEND _impl OUTPUT_VARIABLE bodies)
 list(TRANSFORM parts APPEND _impl)
-ascsim_forward_under("dav_c100/;dav_m200/;dav_c220/;dav_m300/;dav_c310/;dav_3510/" ${basic} ${bodies})
+set(cores dav_c100/ dav_m200/ dav_c220/ dav_m300/ dav_c310/ dav_3510/ impl/dav_c220/ impl/dav_c310/)
+ascsim_forward_under("${cores}" ${basic} ${bodies} kernel_operator_reg_others_impl kernel_operator_sync_impl)
 ascsim_forward_under("impl/;impl/basic_api/;basic_api/" ${basic} ${parts} kernel_event kernel_log kernel_macros kernel_reg
     kernel_tensor_base kernel_tensor_impl kernel_tpipe_base kernel_tpipe_impl kernel_utils)
 

@@ -22,14 +22,15 @@
 // As in KernelMetaType.
 #define ASCENDC_TPL_AIV_ONLY 0
 #define ASCENDC_TPL_AIC_ONLY 1
-#define ASCENDC_TPL_MIX_AIV_1_0 2
-#define ASCENDC_TPL_MIX_AIC_1_0 3
-#define ASCENDC_TPL_MIX_AIC_1_1 4
-#define ASCENDC_TPL_MIX_AIC_1_2 5
-#define ASCENDC_TPL_AICORE 6
-#define ASCENDC_TPL_VECTORCORE 7
-#define ASCENDC_TPL_MIX_AICORE 8
-#define ASCENDC_TPL_MIX_VECTOR_CORE 9
+#define ASCENDC_TPL_MIX_AIV_1_0 4
+#define ASCENDC_TPL_MIX_AIC_1_0 5
+#define ASCENDC_TPL_MIX_AIC_1_1 6
+#define ASCENDC_TPL_MIX_AIC_1_2 7
+#define ASCENDC_TPL_AICORE 8
+#define ASCENDC_TPL_VECTORCORE 9
+#define ASCENDC_TPL_MIX_AICORE 10
+#define ASCENDC_TPL_MIX_VECTOR_CORE 11
+#define ASCENDC_TPL_MAX 12
 
 // The type or format follows one of the operator's tensors, so the declaration allows any.
 #define ASCENDC_TPL_INPUT(index) ::ascsim::tpl::kAnyValue
@@ -55,9 +56,18 @@
 
 #define ASCENDC_TPL_ARGS_DECL(op, ...) \
     static const ::ascsim::tpl::Parameters g_tilingDeclareParams { __VA_ARGS__ }
-#define ASCENDC_TPL_ARGS_SEL(...) ::ascsim::tpl::Parameters({__VA_ARGS__})
-#define ASCENDC_TPL_SEL(...) \
-    static const auto& g_tilingSelectParams = ::ascsim::tpl::combinations() = ::ascsim::tpl::Combinations({__VA_ARGS__})
+// The vendor's compiler drops these lists unread, so shipped ones join their entries with a comma, a semicolon or
+// nothing. An entry is a statement between two joints, which takes all three.
+#define ASCENDC_TPL_ARGS_SEL(...)          \
+    +::ascsim::tpl::kJoint;                \
+    ascsim_valid.push_back({__VA_ARGS__}); \
+    +::ascsim::tpl::kJoint
+#define ASCENDC_TPL_SEL(...)                                                       \
+    static const auto& g_tilingSelectParams = ::ascsim::tpl::combinations() = [] { \
+        ::ascsim::tpl::Combinations ascsim_valid;                                  \
+        __VA_ARGS__ + ::ascsim::tpl::kJoint;                                       \
+        return ascsim_valid;                                                       \
+    }()
 
 #define GET_TPL_TILING_KEY(...) \
     ::ascsim::tpl::encode(g_tilingDeclareParams, g_tilingSelectParams, ::ascsim::tpl::values_of(__VA_ARGS__))
@@ -79,6 +89,12 @@ struct Parameter {
 };
 using Parameters = std::vector<Parameter>;
 using Combinations = std::vector<Parameters>;
+
+struct Joint {
+    Joint operator+() const { return {}; }
+    Joint operator+(Joint /*next*/) const { return {}; }
+};
+inline constexpr Joint kJoint{};
 
 Parameter listed(const char* name, unsigned bits, Values values);
 // `list` starts with its mode: ASCENDC_TPL_UI_RANGE, _LIST or _MIX.
@@ -122,3 +138,5 @@ static inline port::KernelShape shape_for(const Values& arguments, port::KernelS
 #endif
 
 }  // namespace ascsim::tpl
+
+constexpr std::uint64_t INVALID_TILING_KEY = ascsim::tpl::kInvalidKey;

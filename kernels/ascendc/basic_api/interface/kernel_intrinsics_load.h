@@ -6,7 +6,7 @@
 
 #pragma ascsim on_demand load_cbuf_to_* load_gm_to_ca() load_gm_to_cb() load_gm_to_cbuf() \
     img2colv2_cbuf_to_* create_ca_matrix create_cb_matrix
-#pragma ascsim on_demand create_cbuf_matrix addr_cal_mode_t
+#pragma ascsim on_demand create_cbuf_matrix addr_cal_mode_t inc
 
 namespace __cce_scalar {  // NOLINT(bugprone-reserved-identifier)
 enum addr_cal_mode_t : std::uint8_t { inc, dec };

@@ -62,6 +62,8 @@ inline void SetSysWorkSpacePtr(std::uint8_t* workspace) { AscendC::SetSysWorkspa
 enum KernelMetaType : std::uint8_t {
     KERNEL_TYPE_AIV_ONLY,
     KERNEL_TYPE_AIC_ONLY,
+    KERNEL_TYPE_MIX_AIV_HARD_SYNC,
+    KERNEL_TYPE_MIX_AIC_HARD_SYNC,
     KERNEL_TYPE_MIX_AIV_1_0,
     KERNEL_TYPE_MIX_AIC_1_0,
     KERNEL_TYPE_MIX_AIC_1_1,
@@ -79,12 +81,15 @@ constexpr void ascsim_keyed_task_type(bool /*chosen*/, int /*cubes*/, int /*vect
 namespace ascsim::api {
 
 constexpr int cubes_of(KernelMetaType type) {
-    return type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_1_0 || type == KERNEL_TYPE_VECTORCORE ? 0 : 1;
+    return type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_HARD_SYNC || type == KERNEL_TYPE_MIX_AIV_1_0 ||
+                   type == KERNEL_TYPE_VECTORCORE
+               ? 0
+               : 1;
 }
 constexpr int vectors_of(KernelMetaType type) {
-    return type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0 ? 0
-           : type == KERNEL_TYPE_MIX_AIC_1_2                               ? 2
-                                                                           : 1;
+    return type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_HARD_SYNC || type == KERNEL_TYPE_MIX_AIC_1_0 ? 0
+           : type == KERNEL_TYPE_MIX_AIC_1_2                                                                        ? 2
+                                                                                                                    : 1;
 }
 constexpr bool takes_standalone(KernelMetaType type) { return type == KERNEL_TYPE_MIX_VECTOR_CORE; }
 

@@ -97,6 +97,11 @@ struct RegTensor {
     RegType reg[REG_NUM];
 };
 
+template <typename Element>
+struct TypeGet {
+    using T = RegTensor<Element>;
+};
+
 class MaskReg : public ascsim::api::Register {
 public:
     MaskReg() = default;

@@ -16,10 +16,35 @@ struct Packed {
 
     Packed() = default;
     template <typename T, typename = std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, _Float16>>>
-    Packed(T value) : bits(static_cast<Bits>(numerics::from_double(static_cast<double>(value), kType))) {}
-    operator float() const { return static_cast<float>(numerics::to_double(bits, kType)); }
+    constexpr Packed(T value) : bits(encode(static_cast<double>(value))) {}
+    template <DataType kOther, typename OtherBits, bool kOtherScaled>
+    explicit Packed(Packed<kOther, OtherBits, kOtherScaled> other) : Packed(static_cast<float>(other)) {}
+    constexpr operator float() const {
+        if (kType == DataType::BFloat16 && __builtin_is_constant_evaluated()) {
+            return __builtin_bit_cast(float, std::uint32_t{bits} << 16U);
+        }
+        return static_cast<float>(numerics::to_double(bits, kType));
+    }
+
+    Packed& operator+=(float other) { return *this = *this + other; }
+    Packed& operator-=(float other) { return *this = *this - other; }
+    Packed& operator*=(float other) { return *this = *this * other; }
+    Packed& operator/=(float other) { return *this = *this / other; }
 
     Bits bits;
+
+private:
+    // Kernels have constants of bfloat16_t, and zeros of any type.
+    static constexpr Bits encode(double value) {
+        if (kType == DataType::BFloat16 && __builtin_is_constant_evaluated() && value == value) {
+            const auto word = __builtin_bit_cast(std::uint32_t, static_cast<float>(value));
+            return static_cast<Bits>((word + 0x7fffU + (word >> 16U & 1U)) >> 16U);
+        }
+        if (__builtin_is_constant_evaluated() && __builtin_bit_cast(std::uint64_t, value) == 0) {
+            return 0;
+        }
+        return static_cast<Bits>(numerics::from_double(value, kType));
+    }
 };
 
 template <DataType kType, typename Part>

@@ -2,6 +2,8 @@ ascsim_layer(ascendc ascendc/runtime LINKS ascsim_isa)
 ascsim_layer(runtime runtime LINKS ascsim_device)
 ascsim_layer(acl acl LINKS ascsim_runtime)
 target_include_directories(ascsim_acl PUBLIC acl/include)
+target_compile_definitions(ascsim_acl PRIVATE ASCSIM_NO_HOST_LINES)
+set_source_files_properties(ascendc/runtime/cpu_debug.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_NO_HOST_LINES)
 target_include_directories(ascsim_ascendc PRIVATE ascendc ascendc/basic_api/interface ascendc/highlevel_api
     ascendc/compat acl/include .)
 target_compile_options(ascsim_ascendc PRIVATE -Wno-unknown-pragmas)

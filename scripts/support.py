@@ -68,7 +68,7 @@ and the operator framework (`OpDef`, `gert`) are refused at their first use, wit
 | `LayerNorm`, `TopK`, `AscendAntiQuant` | All forms run, even under `--cce-disable-asc-reserved-ubuf` |
 | `GetProgramCounter` | Gives the source line |
 | `printf`, `DumpTensor` | Print everything. A dump that a card would drop, over 30 KiB, draws a `capacity` warning |
-| `aclInit` | Reads only `simd_printf_fifo_size_per_core`, that limit in bytes. An unusable file is a warning |
+| `aclInit` | Reads `defaultDevice` and that limit, `simd_printf_fifo_size_per_core`. A bad file is a warning |
 | `KERNEL_TYPE_MIX_VECTOR_CORE` | The Vector Cores have the clock and the rates of the AI Cores |
 | `DataCopy` from UB to L1 on `a2` and `a3` | Needs a system workspace in a mixed kernel, and is timed as copies to GM |
 | `Sort` with a `SortConfig`, `TopK` | Always merge |

@@ -12,9 +12,13 @@ struct Closure {
     void (*destroy)(void* state);
 };
 
-// Calling a __global__ function stages it; the launch that follows runs it. From a kernel, the call runs it at once.
+// On the host, the key of its next launches. In a kernel, the one that it was launched with.
+std::uint64_t& launch_tiling_key();
+
+// Calling a __global__ function stages it; the launch that follows queues it. From a kernel, the call runs it at once.
 void stage(const char* name, KernelShape shape, Closure closure);
 int launch(std::uint64_t blocks, std::uint64_t dynamic_ub_bytes, void* stream);
+int launch(std::uint64_t blocks, std::uint64_t dynamic_ub_bytes, void* stream, const char* file, unsigned line);
 // Overrides the cores that the staged kernel asked for.
 void reshape_staged(std::uint8_t cubes, std::uint8_t vectors);
 

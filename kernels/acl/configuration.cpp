@@ -2,6 +2,7 @@
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+#include <charconv>
 #include <cstdio>
 
 #include "kernels/runtime/print_buffer.h"
@@ -42,17 +43,36 @@ std::uint64_t print_bytes_in(const boost::json::object& settings) {
     return size->get_int64();
 }
 
+std::optional<std::int32_t> default_device_in(const boost::json::object& settings) {
+    const boost::json::value* section = settings.if_contains("defaultDevice");
+    if (section == nullptr) {
+        return std::nullopt;
+    }
+    const boost::json::value* id = section->is_object() ? section->get_object().if_contains("default_device") : nullptr;
+    const std::string_view text = id != nullptr && id->is_string() ? id->get_string().subview() : "";
+    std::int32_t device = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), device);
+    if (error != std::errc() || end != text.data() + text.size()) {
+        throw UsageError("defaultDevice is " + boost::json::serialize(*section) + R"(; write {"default_device": "0"})");
+    }
+    return device;
+}
+
 }  // namespace
 
-void configure(const char* path) {
+std::optional<std::int32_t> configure(const char* path) {
     runtime::print_buffer_bytes = runtime::kDefaultPrintBytes;
     if (path == nullptr || *path == 0) {
-        return;
+        return std::nullopt;
     }
     try {
-        runtime::print_buffer_bytes = print_bytes_in(read_settings(path));
+        const boost::json::object settings = read_settings(path);
+        const std::optional<std::int32_t> device = default_device_in(settings);
+        runtime::print_buffer_bytes = print_bytes_in(settings);
+        return device;
     } catch (const UsageError& error) {
         std::fprintf(stderr, "ascsim: warning: aclInit ignores %s: %s\n", path, error.what());
+        return std::nullopt;
     }
 }
 

@@ -6,15 +6,15 @@
 #include <utility>
 
 #include "acl/acl_prof.h"
-#include "kernels/acl/errors.h"
+#include "kernels/acl/streams.h"
 
 namespace ascsim::acl {
 namespace {
 
 // Configurations, stamps and ranges are numbers that are never used again, so a stale one is always noticed.
-class Handles {
+class Numbers {
 public:
-    explicit Handles(const char* kind) : kind_(kind) {}
+    explicit Numbers(const char* kind) : kind_(kind) {}
 
     std::uintptr_t open() {
         const auto held = lock();
@@ -42,7 +42,7 @@ private:
 enum class Stage : std::uint8_t { Off, Ready, Started };
 
 struct Profiler {
-    Handles configurations{"configuration"}, stamps{"stamp"}, ranges{"range"};
+    Numbers configurations{"configuration"}, stamps{"stamp"}, ranges{"range"};
     Stage stage = Stage::Off;
 };
 
@@ -121,8 +121,12 @@ aclError aclprofSetStampTraceMessage(void* stamp, const char* message, uint32_t 
 }
 aclError aclprofMark(void* stamp) { return profiler().stamps.check(__func__, number_of(stamp)); }
 aclError aclprofMarkEx(const char* message, size_t /*length*/, aclrtStream stream) {
-    const aclError status = need(__func__, message, "message");
-    return status != ACL_SUCCESS ? status : check_stream(__func__, stream);
+    const auto held = lock();
+    aclError status = need(__func__, message, "message");
+    if (status == ACL_SUCCESS) {
+        find_stream(__func__, stream, status);
+    }
+    return status;
 }
 
 aclError aclprofPush(void* stamp) { return push(profiler().stamps.check(__func__, number_of(stamp))); }

@@ -1,103 +1,112 @@
-// Devices, contexts, streams, events and error messages.
-#include <cstdio>
-#include <map>
+#include "kernels/acl/session.h"
+
+#include <fmt/format.h>
+
 #include <utility>
 
-#include "kernels/acl/capture.h"
 #include "kernels/acl/configuration.h"
-#include "kernels/acl/errors.h"
+#include "kernels/acl/streams.h"
 #include "models/numerics/formats.h"
-#include "platforms/device/process.h"
 
 namespace ascsim::acl {
 namespace {
 
-enum class Kind : std::uint8_t { Context, Stream, Event };
+constexpr std::int32_t kMaxDevices = 64;
 
-struct Handle {
-    Kind kind;
-    std::optional<Cycle> recorded;
+// The one chip answers to the ID that the program picks. Those below it are the server's other cards.
+struct Session {
+    bool initialised = false;
+    bool implicit = true;  // calls need no aclrtSetDevice first
+    bool has_default_device = false;
+    std::int32_t device = 0;
+    std::uint64_t references = 0;
+    aclrtContext default_context = nullptr;
+    Handles<isa::StreamId> contexts{"context", ACL_ERROR_RT_CONTEXT_NULL};  // their default streams
+
+    bool in_use() const { return references != 0 || contexts.all.size() > (default_context != nullptr ? 1 : 0); }
 };
 
-// Handles are numbers that are never used again, so a stale one is always noticed.
-std::map<void*, Handle>& handles() {
-    static auto* table = new std::map<void*, Handle>;
-    return *table;
+Session& session() {
+    static auto* only = new Session;
+    return *only;
 }
 
-thread_local std::string recent_message;
-thread_local aclError last_error = ACL_SUCCESS;
-thread_local aclrtContext current_context = nullptr;
-bool initialised = false;
+thread_local aclrtContext chosen_context = nullptr;
+thread_local bool has_set_device = false;
 
-aclError need(const char* call, const void* pointer) {
-    return pointer != nullptr ? ACL_SUCCESS
-                              : fail(ACL_ERROR_INVALID_PARAM, std::string(call) + ": the result pointer is null");
+aclrtContext default_context() {
+    Session& state = session();
+    return state.default_context = state.default_context != nullptr ? state.default_context : state.contexts.add(0);
 }
 
-template <typename T>
-aclError give(const char* call, T* result, T value) {
-    if (result != nullptr) {
-        *result = value;
-    }
-    return need(call, result);
-}
-
-aclError create(const char* call, void** handle, Kind kind) {
+aclError check_present(const char* call, std::int32_t device) {
     const auto held = lock();
-    static std::uintptr_t next = 0x1000;
-    if (handle != nullptr) {
-        handles()[*handle = reinterpret_cast<void*>(next += 16)] = {kind, {}};
-    }
-    return need(call, handle);
-}
-
-aclError check(const char* call, void* handle, Kind kind) {
-    const auto held = lock();
-    const auto found = handles().find(handle);
-    if (found != handles().end() && found->second.kind == kind) {
-        return ACL_SUCCESS;
-    }
-    static constexpr const char* kNames[] = {"context", "stream", "event"};
-    static constexpr aclError kCodes[] = {ACL_ERROR_RT_CONTEXT_NULL, ACL_ERROR_RT_STREAM_CONTEXT,
-                                          ACL_ERROR_RT_PARAM_INVALID};
-    return fail(handle == nullptr ? ACL_ERROR_INVALID_PARAM : kCodes[index_of(kind)],
-                std::string(call) + ": the " + kNames[index_of(kind)] + " was never created, or is already destroyed");
-}
-
-aclError destroy(const char* call, void* handle, Kind kind) {
-    const auto held = lock();
-    const aclError status = check(call, handle, kind);
-    if (status == ACL_SUCCESS) {
-        handles().erase(handle);
-    }
-    return status;
-}
-
-aclError check_device(const char* call, std::int32_t device) {
-    return device == 0
+    return device >= 0 && device <= session().device
                ? ACL_SUCCESS
-               : fail(ACL_ERROR_RT_INVALID_DEVICEID, std::string(call) + ": there is no device " +
-                                                         std::to_string(device) + "; the simulated chip is device 0");
+               : fail(ACL_ERROR_RT_INVALID_DEVICEID,
+                      fmt::format("{}: there is no device {}; the simulated chip is device {}", call, device,
+                                  session().device));
 }
 
-aclError first_error(aclError a, aclError b) { return a != ACL_SUCCESS ? a : b; }
+aclError choose_device(const char* call, std::int32_t device) {
+    Session& state = session();
+    if (device < 0 || device >= kMaxDevices) {
+        return fail(ACL_ERROR_RT_INVALID_DEVICEID,
+                    fmt::format("{}: there is no device {}; give 0..{}", call, device, kMaxDevices - 1));
+    }
+    if (device != state.device && state.in_use()) {
+        return fail(ACL_ERROR_RT_INVALID_DEVICEID,
+                    fmt::format("{}: several devices at once are not modelled; reset device {} before using device {}",
+                                call, state.device, device));
+    }
+    state.device = device;
+    state.implicit = state.has_default_device;
+    return ACL_SUCCESS;
+}
+
+void end_context(aclrtContext context) {
+    end_streams_of(context, session().contexts.all.at(context));
+    session().contexts.all.erase(context);
+}
+
+aclError reset_device(const char* call, std::int32_t device, bool by_force) {
+    const auto held = lock();
+    Session& state = session();
+    if (const aclError status = check_present(call, device)) {
+        return status;
+    }
+    if (device != state.device || (state.references == 0 && !state.implicit && state.default_context == nullptr)) {
+        return fail(ACL_ERROR_RT_CONTEXT_NULL,
+                    fmt::format("{}: device {} is not set, or is already reset; pair each reset with an aclrtSetDevice",
+                                call, device));
+    }
+    state.references = by_force || state.references == 0 ? 0 : state.references - 1;
+    if (state.references == 0 && state.default_context != nullptr) {
+        end_context(std::exchange(state.default_context, nullptr));
+    }
+    return ACL_SUCCESS;
+}
 
 }  // namespace
 
-std::unique_lock<std::recursive_mutex> lock() {
-    static auto* mutex = new std::recursive_mutex;
-    return std::unique_lock(*mutex);
+aclrtContext current_context() {
+    const Session& state = session();
+    if (state.contexts.all.count(chosen_context) != 0) {
+        return chosen_context;
+    }
+    return state.implicit || (has_set_device && state.references != 0) ? default_context() : nullptr;
 }
 
-aclError fail(aclError code, const std::string& message) {
-    recent_message = message;
-    std::fprintf(stderr, "ascsim: warning: %s (error %d)\n", message.c_str(), code);
-    return last_error = code;
+aclError need_context(const char* call) {
+    return current_context() != nullptr
+               ? ACL_SUCCESS
+               : fail(ACL_ERROR_RT_CONTEXT_NULL,
+                      std::string(call) + ": this thread has no device; call aclrtSetDevice in it first");
 }
 
-aclError check_stream(const char* call, aclrtStream stream) {
-    return stream == nullptr ? ACL_SUCCESS : check(call, stream, Kind::Stream);
+isa::StreamId default_stream() {
+    aclrtContext context = current_context();
+    return context == nullptr ? 0 : session().contexts.all.at(context);
 }
 
 }  // namespace ascsim::acl
@@ -107,28 +116,24 @@ using namespace ascsim::acl;
 
 aclError aclInit(const char* config_path) {
     const auto held = lock();
+    Session& state = session();
     process::simulation();
-    if (std::exchange(initialised, true)) {
+    if (std::exchange(state.initialised, true)) {
         return fail(ACL_ERROR_REPEAT_INITIALIZE, "aclInit: it has already been called");
     }
-    configure(config_path);
-    return ACL_SUCCESS;
+    const std::optional<std::int32_t> device = configure(config_path);
+    state.implicit = state.has_default_device = device.has_value();
+    return device ? choose_device(__func__, *device) : ACL_SUCCESS;
 }
 
 aclError aclFinalize() {
     const auto held = lock();
-    initialised = false;
+    session().initialised = false;
     return ACL_SUCCESS;
 }
 
-const char* aclGetRecentErrMsg() {
-    thread_local std::string taken;
-    taken = std::exchange(recent_message, {});
-    return taken.empty() ? nullptr : taken.c_str();
-}
-
-aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(last_error, ACL_SUCCESS); }
 const char* aclrtGetSocName() { return process::platform().chip.soc.c_str(); }
+
 size_t aclDataTypeSize(aclDataType type) {
     switch (type) {
         case ACL_INT8:
@@ -166,13 +171,35 @@ aclFloat16 aclFloatToFloat16(float value) {
     return static_cast<aclFloat16>(numerics::from_double(value, DataType::Half));
 }
 
-aclError aclrtSetDevice(int32_t device) { return check_device(__func__, device); }
-aclError aclrtResetDevice(int32_t device) { return check_device(__func__, device); }
-aclError aclrtResetDeviceForce(int32_t device) { return check_device(__func__, device); }
-aclError aclrtGetDevice(int32_t* device) { return give(__func__, device, 0); }
-aclError aclrtGetDeviceCount(uint32_t* count) { return give(__func__, count, 1U); }
+aclError aclrtSetDevice(int32_t device) {
+    const auto held = lock();
+    const aclError status = choose_device(__func__, device);
+    if (status == ACL_SUCCESS) {
+        ++session().references;
+        chosen_context = default_context();
+        has_set_device = true;
+    }
+    return status;
+}
+
+aclError aclrtResetDevice(int32_t device) { return reset_device(__func__, device, false); }
+aclError aclrtResetDeviceForce(int32_t device) { return reset_device(__func__, device, true); }
+
+aclError aclrtGetDevice(int32_t* device) {
+    const auto held = lock();
+    if (session().implicit && !session().has_default_device) {
+        return fail(ACL_ERROR_RT_CONTEXT_NULL, "aclrtGetDevice: no device is set; call aclrtSetDevice first");
+    }
+    const aclError status = need_context(__func__);
+    return status != ACL_SUCCESS ? status : give(__func__, device, session().device);
+}
+
+aclError aclrtGetDeviceCount(uint32_t* count) {
+    const auto held = lock();
+    return give(__func__, count, static_cast<std::uint32_t>(session().device + 1));
+}
+
 aclError aclrtGetRunMode(aclrtRunMode* mode) { return give(__func__, mode, ACL_HOST); }
-aclError aclrtSynchronizeDevice() { return ACL_SUCCESS; }
 
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value) {
     const ChipSpec& spec = process::platform();
@@ -182,7 +209,7 @@ aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* va
         {ACL_DEV_ATTR_VECTOR_CORE_NUM, spec.chip.cores * spec.chip.vector_cores_per_core + spec.standalone_cores()},
         {ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE, spec.hbm.size_bytes},
         {ACL_DEV_ATTR_L2_CACHE_SIZE, spec.l2.size_bytes}};
-    if (const aclError status = check_device(__func__, static_cast<std::int32_t>(device))) {
+    if (const aclError status = check_present(__func__, static_cast<std::int32_t>(device))) {
         return status;
     }
     const auto found = known.find(attribute);
@@ -208,87 +235,40 @@ aclError aclrtGetHardwareSyncAddr(void** address) {
 }
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t device) {
-    const aclError status = first_error(check_device(__func__, device), create(__func__, context, Kind::Context));
-    return status != ACL_SUCCESS ? status : aclrtSetCurrentContext(*context);
-}
-aclError aclrtDestroyContext(aclrtContext context) { return destroy(__func__, context, Kind::Context); }
-aclError aclrtSetCurrentContext(aclrtContext context) {
-    const aclError status = check(__func__, context, Kind::Context);
-    current_context = status == ACL_SUCCESS ? context : current_context;
-    return status;
-}
-aclError aclrtGetCurrentContext(aclrtContext* context) {
     const auto held = lock();
-    static aclrtContext of_the_device = nullptr;
-    if (handles().count(of_the_device) == 0) {
-        create(__func__, &of_the_device, Kind::Context);
+    if (context == nullptr) {
+        return need_result(__func__, context);
     }
-    return give(__func__, context, handles().count(current_context) != 0 ? current_context : of_the_device);
-}
-
-aclError aclrtCreateStream(aclrtStream* stream) { return create(__func__, stream, Kind::Stream); }
-aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t /*flags*/) {
-    return create(__func__, stream, Kind::Stream);
-}
-aclError aclrtDestroyStreamForce(aclrtStream stream) { return destroy(__func__, stream, Kind::Stream); }
-aclError aclrtDestroyStream(aclrtStream stream) { return destroy(__func__, stream, Kind::Stream); }
-aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
-    return first_error(check_stream(__func__, stream), give(__func__, status, ACL_STREAM_STATUS_COMPLETE));
-}
-aclError aclrtSynchronizeStream(aclrtStream stream) { return check_stream(__func__, stream); }
-aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*milliseconds*/) {
-    return check_stream(__func__, stream);
-}
-
-aclError aclrtCreateEvent(aclrtEvent* event) { return create(__func__, event, Kind::Event); }
-aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
-    return create(__func__, event, Kind::Event);
-}
-aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flags*/) {
-    return create(__func__, event, Kind::Event);
-}
-aclError aclrtDestroyEvent(aclrtEvent event) { return destroy(__func__, event, Kind::Event); }
-aclError aclrtSynchronizeEvent(aclrtEvent event) { return check(__func__, event, Kind::Event); }
-aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-    pass_capture(event, stream);
-    return first_error(check_stream(__func__, stream), check(__func__, event, Kind::Event));
-}
-
-aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-    const auto held = lock();
-    const aclError status = first_error(check_stream(__func__, stream), check(__func__, event, Kind::Event));
+    const aclError status = choose_device(__func__, device);
     if (status == ACL_SUCCESS) {
-        pass_capture(stream, event);
-        handles()[event].recorded = process::simulation().environment().clock.now();
+        default_context();  // the device has one from now on, until it is reset
+        *context = chosen_context = session().contexts.add(new_stream());
     }
     return status;
 }
 
-aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+aclError aclrtDestroyContext(aclrtContext context) {
     const auto held = lock();
-    const aclError status = first_error(check_stream(__func__, stream), check(__func__, event, Kind::Event));
-    if (status == ACL_SUCCESS) {
-        handles()[event].recorded.reset();
-    }
-    return status;
-}
-
-aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
-    // Work is done when its call returns, so no event is ever pending.
-    return first_error(check(__func__, event, Kind::Event), give(__func__, status, ACL_EVENT_RECORDED_STATUS_COMPLETE));
-}
-
-aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
-    const auto held = lock();
-    if (const aclError status = first_error(check(__func__, start, Kind::Event), check(__func__, end, Kind::Event))) {
+    if (const aclError status = session().contexts.check(__func__, context)) {
         return status;
     }
-    const std::optional<Cycle> first = handles()[start].recorded;
-    const std::optional<Cycle> last = handles()[end].recorded;
-    if (!first || !last) {
-        return fail(ACL_ERROR_RT_PARAM_INVALID, "aclrtEventElapsedTime: record both events first");
+    if (context == session().default_context) {
+        return fail(ACL_ERROR_RT_PARAM_INVALID,
+                    "aclrtDestroyContext: this is the device's default context; aclrtResetDevice ends it");
     }
-    const ChipSpec& spec = process::platform();
-    return give(__func__, milliseconds,
-                static_cast<float>((spec.microseconds(*last) - spec.microseconds(*first)) / 1000));
+    end_context(context);
+    return ACL_SUCCESS;
+}
+
+aclError aclrtSetCurrentContext(aclrtContext context) {
+    const auto held = lock();
+    const aclError status = session().contexts.check(__func__, context);
+    chosen_context = status == ACL_SUCCESS ? context : chosen_context;
+    return status;
+}
+
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+    const auto held = lock();
+    const aclError status = need_context(__func__);
+    return status != ACL_SUCCESS ? status : give(__func__, context, current_context());
 }

@@ -6,10 +6,6 @@
 
 using ascsim::acl::fail;
 
-aclError aclrtSynchronizeDeviceWithTimeout(int32_t /*milliseconds*/) { return aclrtSynchronizeDevice(); }
-aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t /*milliseconds*/) {
-    return aclrtSynchronizeEvent(event);
-}
 aclError aclrtStreamWaitEventWithTimeout(aclrtStream stream, aclrtEvent event, int32_t /*seconds*/) {
     return aclrtStreamWaitEvent(stream, event);
 }

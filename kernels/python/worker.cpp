@@ -83,6 +83,7 @@ json::object launch(const json::object& request, int memory_file) {
                                                  : number(argument));
     }
     entry(static_cast<std::uint32_t>(number(request.at("blocks"))), arguments.data());
+    aclrtSynchronizeDevice();
     std::fflush(stdout);
 
     json::object report = output::start_report(process::platform().name);

@@ -68,6 +68,9 @@ inline void PipeStates::wait_until(const isa::Ticket& ticket, Cycle end) {
 }
 
 void PipeStates::launch_began(const isa::Launch& launch) {
+    if (launches_++ != 0) {
+        return;
+    }
     for (CoreCursor& core : cores_) {
         for (PipeCursor& pipe : core.pipes) {
             pipe = {launch.begin, nullptr, 0, 0, pipe.present};
@@ -78,6 +81,9 @@ void PipeStates::launch_began(const isa::Launch& launch) {
 
 void PipeStates::launch_ended(const isa::Launch& launch) {
     launch_end_ = launch.end;
+    if (--launches_ != 0) {
+        return;
+    }
     for (const CoreCursor& core : cores_) {
         launch_end_ = std::max(launch_end_, core.pipes[index_of(Pipe::S)].until);
     }

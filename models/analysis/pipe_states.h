@@ -51,6 +51,7 @@ inline bool reaches_gm(const isa::Work& work) { return work.from == Space::GM ||
 // The time of an access to GM that the memory system is not to blame for.
 Cycle own_cycles(const isa::Ticket& ticket, const ChipSpec& spec);
 
+// Where launches overlap, it follows the cores from the beginning of the first to the end of the last.
 // A subclass that overrides an event calls this class's too.
 class PipeStates : public isa::Observer {
 public:
@@ -72,6 +73,7 @@ protected:
     Cycle settle(Cycle now);
     // After launch_ended. It is later than the launch's own end if a fault stopped a scalar unit that ran ahead.
     Cycle launch_end() const { return launch_end_; }
+    bool any_launch() const { return launches_ != 0; }
     bool has_pipe(std::uint32_t core, Pipe pipe) const { return cores_[core].pipes[index_of(pipe)].present; }
     bool in_block(std::uint32_t core) const { return cores_[core].in_block; }
 
@@ -101,6 +103,7 @@ private:
 
     std::vector<CoreCursor> cores_;
     Cycle launch_end_ = 0;
+    unsigned launches_ = 0;  // that are running
 };
 
 }  // namespace ascsim::analysis

@@ -1,5 +1,8 @@
 #include "models/analysis/source_text.h"
 
+#include <fmt/format.h>
+
+#include <boost/nowide/utf/convert.hpp>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -15,26 +18,7 @@ constexpr std::size_t kMaxExcerpt = 200;
 }  // namespace
 
 std::string valid_utf8(const std::string& text) {
-    std::string result;
-    const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
-    for (std::size_t at = 0; at < text.size();) {
-        const unsigned lead = byte(at);
-        const std::size_t length = lead < 0x80   ? 1
-                                   : lead < 0xc2 ? 0
-                                   : lead < 0xe0 ? 2
-                                   : lead < 0xf0 ? 3
-                                   : lead < 0xf5 ? 4
-                                                 : 0;
-        const unsigned second = byte(at + 1);
-        bool valid = length != 0 && (lead != 0xe0 || second >= 0xa0) && (lead != 0xed || second < 0xa0) &&
-                     (lead != 0xf0 || second >= 0x90) && (lead != 0xf4 || second < 0x90);
-        for (std::size_t i = 1; i < length; ++i) {
-            valid = valid && (byte(at + i) & 0xc0U) == 0x80;
-        }
-        result += valid ? text.substr(at, length) : "\xef\xbf\xbd";
-        at += valid ? length : 1;
-    }
-    return result;
+    return boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size());
 }
 
 std::string printable(std::string text) {
@@ -73,7 +57,7 @@ std::string excerpt_of(isa::SourceId source) {
 
 std::string place_of(isa::SourceId source) {
     const isa::SourceLine& line = isa::source_line(source);
-    return source == 0 ? "ascsim" : line.file + ":" + std::to_string(line.line);
+    return source == 0 ? "ascsim" : fmt::format("{}:{}", line.file, line.line);
 }
 
 bool names_synchronisation(isa::SourceId source) {

@@ -1,41 +1,47 @@
 #include "models/chip/block_scheduler.h"
 
+#include <utility>
+
 namespace ascsim::chip {
 
-BlockScheduler::BlockScheduler(const sc_core::sc_module_name& name, core::Environment& environment)
-    : sc_module(name), environment_(environment) {}
+BlockScheduler::BlockScheduler(const sc_core::sc_module_name& name, core::Environment& environment,
+                               CrossCoreSync& cross_core)
+    : sc_module(name),
+      environment_(environment),
+      cross_core_(&cross_core),
+      costs_(environment.spec.launch),
+      cores_(environment.spec.core_count()),
+      taken_(cores_.size()),
+      busy_(cores_.size()) {}
+
+BlockScheduler::BlockScheduler(const sc_core::sc_module_name& name, core::Environment& environment, core::Core& lone)
+    : sc_module(name),
+      environment_(environment),
+      cross_core_(nullptr),
+      costs_{0, 0, 0},
+      cores_(environment.spec.core_count()),
+      taken_(cores_.size()),
+      busy_(cores_.size()) {
+    add_core(lone);
+}
 
 // The AI Cores are filled first. Beyond one wave, each kind of core gets a share by its number.
-void BlockScheduler::make_tasks() {
+std::array<BlockScheduler::Blocks, 2> BlockScheduler::split_blocks(const Kernel& kernel) const {
     const ChipSpec& spec = environment_.spec;
-    const std::uint64_t blocks = kernel_.blocks;
-    const std::uint64_t standalone = kernel_.shape.standalone ? spec.standalone_cores() : 0;
+    const std::uint64_t blocks = kernel.blocks;
+    const std::uint64_t standalone = kernel.shape.standalone && cross_core_ != nullptr ? spec.standalone_cores() : 0;
     const std::uint64_t share = ceil_div(blocks * spec.chip.cores, spec.chip.cores + standalone);
     const auto on_ai_cores = static_cast<std::uint32_t>(std::max(share, std::min(blocks, spec.chip.cores)));
-    tasks_ = {{{0, on_ai_cores}, {on_ai_cores, kernel_.blocks}}};
+    return {{{0, on_ai_cores}, {on_ai_cores, kernel.blocks}}};
 }
 
-void BlockScheduler::make_slots() {
-    const ChipSpec& spec = environment_.spec;
-    const isa::KernelShape shape = kernel_.shape;
-    slots_.clear();
-    std::array<Task, 2> unplaced = tasks_;
-    for (std::uint32_t core = 0; core < spec.core_count(); ++core) {
-        const CoreKind kind = spec.kind_of(core);
-        const std::size_t task = spec.is_standalone(core) ? 1 : 0;
-        if ((kind == CoreKind::Cube) == (shape.cubes != 0) && unplaced[task].next++ < unplaced[task].end) {
-            Slot& slot = slots_.emplace_back(Slot{{core}, task});
-            for (std::uint32_t i = 1; kind == CoreKind::Cube && i <= shape.vectors; ++i) {
-                slot.cores.push_back(core + i);
-            }
-        }
-    }
+BlockScheduler::Blocks& BlockScheduler::blocks_for(Active& active, std::uint32_t core) const {
+    return active.blocks[cross_core_ != nullptr && environment_.spec.is_standalone(core) ? 1 : 0];
 }
 
-std::vector<std::uint32_t> BlockScheduler::start(Kernel kernel) {
+void BlockScheduler::start(Kernel kernel, std::function<void()> done) {
     const ChipSpec& spec = environment_.spec;
-    kernel_ = std::move(kernel);
-    isa::KernelShape& shape = kernel_.shape;
+    isa::KernelShape& shape = kernel.shape;
     if (!spec.is_split()) {
         shape.cubes = 0;
         shape.vectors = 1;
@@ -43,60 +49,142 @@ std::vector<std::uint32_t> BlockScheduler::start(Kernel kernel) {
         // 1:2 stands for all the vector cores of a group, however many the platform has.
         shape.vectors = static_cast<std::uint8_t>(spec.chip.vector_cores_per_core);
     }
-    make_tasks();
-    make_slots();
-    launch_ = {kernel_.name, shape, kernel_.blocks, environment_.clock.now()};
-    running_ = true;
-    unfinished_ = kernel_.blocks;
-    next_dispatch_ = launch_.begin + spec.launch.startup_cycles;
-    environment_.observers.publish(&isa::Observer::launch_began, launch_);
-    std::vector<std::uint32_t> members;
-    for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-        members.insert(members.end(), slots_[slot].cores.begin(), slots_[slot].cores.end());
-        dispatch(slot, 0);
-    }
-    return members;
+    Active& active = launches_.emplace_back();
+    active.launch = {kernel.name, shape, kernel.blocks, 0, 0, ++started_, kernel.task, kernel.stream};
+    active.blocks = split_blocks(kernel);
+    active.unfinished = kernel.blocks;
+    active.kernel = std::move(kernel);
+    active.done = std::move(done);
+    place();
 }
 
-void BlockScheduler::dispatch(std::size_t slot, Cycle earliest) {
+// A launch that still wants cores keeps later ones off them. Else two kernels that each need all their blocks at once
+// could each hold a part.
+void BlockScheduler::place() {
     const ChipSpec& spec = environment_.spec;
-    const Cycle start = std::max(earliest, next_dispatch_);
-    next_dispatch_ = start + spec.launch.block_interval_cycles;
-    const std::vector<std::uint32_t>& cores = slots_[slot].cores;
-    slots_[slot].busy = cores.size();
-    const std::uint32_t index = tasks_[slots_[slot].task].next++;
-    for (const std::uint32_t core : cores) {
-        const bool in_group = kernel_.shape.mixed() && core != cores.front();
-        const isa::Block block{index,
-                               kernel_.blocks,
-                               in_group ? core - cores.front() - 1 : 0,
-                               in_group ? kernel_.shape.vectors : 1U,
-                               core,
-                               kernel_.dynamic_ub_bytes,
-                               spec.is_split() ? spec.kind_of(core) : CoreKind::Coupled,
-                               kernel_.shape,
-                               kernel_.blocks - tasks_[0].end};
-        cores_[core]->start_block(block, start, kernel_.body, [this, slot] { core_done(slot); });
+    std::vector<bool> promised(cores_.size());
+    for (auto active = launches_.begin(); active != launches_.end(); ++active) {
+        const isa::KernelShape shape = active->kernel.shape;
+        std::vector<Slot> missed;
+        for (std::uint32_t core = 0; core < cores_.size(); ++core) {
+            const bool is_cube = spec.kind_of(core) == CoreKind::Cube;
+            if (cores_[core] == nullptr || is_cube != (shape.cubes != 0) || blocks_for(*active, core).empty()) {
+                continue;
+            }
+            const Slot slot{core, core + 1 + (is_cube ? shape.vectors : 0U)};
+            bool free = true;
+            for (std::uint32_t member = slot.first; member < slot.end; ++member) {
+                free = free && !taken_[member] && !promised[member];
+            }
+            free ? claim(active, slot) : missed.push_back(slot);
+        }
+        for (const Slot slot : missed) {
+            if (!blocks_for(*active, slot.first).empty()) {
+                std::fill(promised.begin() + slot.first, promised.begin() + slot.end, true);
+            }
+        }
     }
 }
 
-void BlockScheduler::core_done(std::size_t slot) {
-    if (--slots_[slot].busy != 0) {
+void BlockScheduler::claim(Launches::iterator active, Slot slot) {
+    const Cycle now = environment_.clock.now();
+    const bool joins_late = active->begun && now > active->launch.begin;
+    if (!active->begun) {
+        active->begun = true;
+        active->launch.begin = now;
+        active->next_dispatch = now + costs_.startup_cycles;
+        environment_.observers.publish(&isa::Observer::launch_began, active->launch);
+    }
+    for (std::uint32_t core = slot.first; core < slot.end; ++core) {
+        taken_[core] = true;
+        if (cross_core_ != nullptr) {
+            cross_core_->join(active->launch, core);
+        }
+    }
+    dispatch(active, slot, joins_late ? now + costs_.wave_cycles : 0);
+}
+
+void BlockScheduler::dispatch(Launches::iterator active, Slot slot, Cycle earliest) {
+    const ChipSpec& spec = environment_.spec;
+    const Kernel& kernel = active->kernel;
+    const Cycle start = std::max(earliest, active->next_dispatch);
+    active->next_dispatch = start + costs_.block_interval_cycles;
+    busy_[slot.first] = slot.end - slot.first;
+    const std::uint32_t index = blocks_for(*active, slot.first).next++;
+    for (std::uint32_t core = slot.first; core < slot.end; ++core) {
+        const bool in_group = core != slot.first;
+        const isa::Block block{index,
+                               kernel.blocks,
+                               in_group ? core - slot.first - 1 : 0,
+                               in_group ? kernel.shape.vectors : 1U,
+                               core,
+                               kernel.dynamic_ub_bytes,
+                               spec.is_split() ? spec.kind_of(core) : CoreKind::Coupled,
+                               kernel.shape,
+                               kernel.blocks - active->blocks[0].end,
+                               active->launch.number};
+        cores_[core]->start_block(block, start, kernel.body, [this, active, slot] { core_done(active, slot); });
+    }
+}
+
+void BlockScheduler::core_done(Launches::iterator active, Slot slot) {
+    if (environment_.faults.stopped() || --busy_[slot.first] != 0) {
         return;
     }
-    if (const Task& task = tasks_[slots_[slot].task]; task.next < task.end) {
-        dispatch(slot, environment_.clock.now() + environment_.spec.launch.wave_cycles);
+    --active->unfinished;
+    if (!blocks_for(*active, slot.first).empty()) {
+        dispatch(active, slot, environment_.clock.now() + costs_.wave_cycles);
+        return;
     }
-    if (--unfinished_ == 0) {
-        end_launch();
-        finished_.notify(sc_core::SC_ZERO_TIME);
+    std::fill(taken_.begin() + slot.first, taken_.begin() + slot.end, false);
+    const bool has_company = launches_.size() > 1;
+    if (active->unfinished == 0) {
+        Active ended = std::move(*active);
+        launches_.erase(active);
+        close(ended);
+        if (ended.done) {
+            ended.done();
+        }
+    }
+    if (has_company) {
+        place();
     }
 }
 
-void BlockScheduler::end_launch() {
-    running_ = false;
-    launch_.end = environment_.clock.now();
-    environment_.observers.publish(&isa::Observer::launch_ended, launch_);
+void BlockScheduler::close(Active& active) {
+    active.launch.end = environment_.clock.now();
+    if (cross_core_ != nullptr) {
+        cross_core_->end_launch(active.launch);
+    }
+    environment_.observers.publish(&isa::Observer::launch_ended, active.launch);
+}
+
+void BlockScheduler::abandon() {
+    for (Active& active : std::exchange(launches_, {})) {
+        if (active.begun) {
+            close(active);
+        }
+    }
+}
+
+isa::Issuer BlockScheduler::running_issuer() const {
+    isa::Issuer issuer;
+    for (core::Core* core : cores_) {
+        if (issuer.source == 0 && core != nullptr && core->scalar().busy()) {
+            issuer = core->scalar().issuer();
+        }
+    }
+    return issuer;
+}
+
+std::vector<std::string> BlockScheduler::waiting() const {
+    std::vector<std::string> names;
+    for (const Active& active : launches_) {
+        if (!active.begun) {
+            names.push_back(active.kernel.name);
+        }
+    }
+    return names;
 }
 
 }  // namespace ascsim::chip

@@ -7,8 +7,9 @@ namespace ascsim::chip {
 Chip::Chip(const sc_core::sc_module_name& name, core::Environment& environment, const core::UnitFactory& make_unit)
     : sc_module(name),
       l2_("l2", environment.spec, environment.clock, environment.observers),
-      scheduler_("scheduler", environment),
-      cross_core_("cross_core", environment, *numbering_) {
+      cross_core_("cross_core", environment, *numbering_),
+      scheduler_("scheduler", environment, cross_core_),
+      streams_("streams", environment, scheduler_) {
     const ChipSpec& spec = environment.spec;
     for (std::uint32_t index = 0; index < spec.core_count(); ++index) {
         std::string core_name = spec.core_name(index);
@@ -23,11 +24,6 @@ Chip::Chip(const sc_core::sc_module_name& name, core::Environment& environment, 
             cores_[other]->connect(core);
         }
     }
-}
-
-void Chip::launch(Kernel kernel) {
-    std::vector<std::uint32_t> members = scheduler_.start(std::move(kernel));
-    cross_core_.begin_launch(scheduler_.launch(), std::move(members));
 }
 
 }  // namespace ascsim::chip

@@ -1,8 +1,7 @@
-// The cores, their shared L2, the block scheduler and the cross-core flags. Global memory is outside.
+// The cores, their shared L2, the schedulers and the cross-core flags. Global memory is outside.
 #pragma once
 
-#include "models/chip/block_scheduler.h"
-#include "models/chip/cross_core_sync.h"
+#include "models/chip/stream_scheduler.h"
 #include "models/memory/l2_cache.h"
 
 namespace ascsim::chip {
@@ -15,17 +14,19 @@ public:
     // Bind this to the HBM, or to any other global memory.
     memory::InitiatorSocket& gm() { return l2_.out; }
 
-    // Call once the simulation has started, from a process or between runs. One launch runs at a time.
-    void launch(Kernel kernel);
+    // Call once the simulation has started, from a process or between runs.
+    void launch(Kernel kernel) { scheduler_.start(std::move(kernel)); }
     core::Numbering& numbering() { return *numbering_; }
     BlockScheduler& scheduler() { return scheduler_; }
+    StreamScheduler& streams() { return streams_; }
     const std::vector<std::unique_ptr<core::Core>>& cores() const { return cores_; }
 
 private:
     const std::shared_ptr<core::Numbering> numbering_ = std::make_shared<core::Numbering>();
     memory::L2Cache l2_;
-    BlockScheduler scheduler_;
     CrossCoreSync cross_core_;
+    BlockScheduler scheduler_;
+    StreamScheduler streams_;
     std::vector<std::unique_ptr<core::Core>> cores_;
 };
 

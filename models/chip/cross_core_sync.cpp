@@ -10,19 +10,23 @@ CrossCoreSync::CrossCoreSync(const sc_core::sc_module_name& name, core::Environm
 
 void CrossCoreSync::add_core(core::Flags& flags) {
     flags_.push_back(&flags);
+    launch_of_.push_back(0);
     flags.connect(*this);
 }
 
-void CrossCoreSync::begin_launch(const isa::Launch& launch, std::vector<std::uint32_t> members) {
-    launch_ = launch;
-    members_ = std::move(members);
-    rendezvous_.clear();
-    for (core::Flags* flags : flags_) {
-        flags->reset_for_launch();
+void CrossCoreSync::join(const isa::Launch& launch, std::uint32_t core) {
+    if (const auto earlier = launches_.find(launch_of_[core]); earlier != launches_.end()) {
+        std::vector<std::uint32_t>& cores = earlier->second.cores;
+        cores.erase(std::find(cores.begin(), cores.end(), core));
     }
+    launch_of_[core] = launch.number;
+    Members& members = launches_[launch.number];
+    members.launch = launch;
+    members.cores.push_back(core);
+    flags_[core]->reset_for_launch();
 }
 
-CrossCoreSync::Route CrossCoreSync::route_of(const isa::Ticket& set) const {
+CrossCoreSync::Route CrossCoreSync::route_of(const isa::Ticket& set, const Members& members) const {
     const ChipSpec& spec = environment_.spec;
     const auto p = set.instruction.params<isa::SyncParams>();
     const std::uint32_t sender = set.issuer.core;
@@ -30,7 +34,7 @@ CrossCoreSync::Route CrossCoreSync::route_of(const isa::Ticket& set) const {
     const std::uint32_t first = sender - sender % spec.cores_per_group();
     const auto id = static_cast<unsigned>(p.id);
     Route route{kind == CoreKind::Vector ? first + 1 : first, 0, {}, id};
-    for (const std::uint32_t core : members_) {
+    for (const std::uint32_t core : members.cores) {
         const bool same_kind = spec.kind_of(core) == kind;
         const bool same_group = core >= first && core < first + spec.cores_per_group();
         const bool partner = p.mode == 4
@@ -45,7 +49,7 @@ CrossCoreSync::Route CrossCoreSync::route_of(const isa::Ticket& set) const {
     if (p.mode == 0) {
         // Every block takes part, so with more blocks than cores the round never completes.
         route.key = static_cast<std::uint32_t>(kind);
-        route.senders = launch_.blocks * (kind == CoreKind::Vector ? launch_.shape.vectors : 1);
+        route.senders = members.launch.blocks * (kind == CoreKind::Vector ? members.launch.shape.vectors : 1);
     } else if (p.mode == 4) {
         route.key = sender * 256 + id;
         route.senders = 1;
@@ -56,15 +60,19 @@ CrossCoreSync::Route CrossCoreSync::route_of(const isa::Ticket& set) const {
 }
 
 void CrossCoreSync::report(const isa::Ticket& set, Cycle now) {
-    const Route route = route_of(set);
+    Members& members = launches_.at(launch_of_[set.issuer.core]);
+    const Route route = route_of(set, members);
     if (route.receivers.empty()) {
         return;
     }
-    Rendezvous& meeting = rendezvous_[{set.instruction.params<isa::SyncParams>().mode, route.key, route.counter}];
+    const unsigned mode = set.instruction.params<isa::SyncParams>().mode;
+    Rendezvous& meeting = members.rendezvous[{mode, route.key, route.counter}];
     const std::uint64_t index = meeting.reports_by_core[set.issuer.core]++ - meeting.completed;
     const bool first = index == meeting.rounds.size();
     if (first) {
-        meeting.rounds.push_back({0, numbering_.open(static_cast<std::uint32_t>(route.receivers.size()))});
+        // Some of a barrier's cores may still be with another launch.
+        const auto receivers = mode == 0 ? route.senders : static_cast<std::uint32_t>(route.receivers.size());
+        meeting.rounds.push_back({0, numbering_.open(receivers)});
     }
     Rendezvous::Round& round = meeting.rounds[index];
     environment_.observers.publish(&isa::Observer::sync_released, set, round.point, first);

@@ -14,8 +14,9 @@ public:
 
     // In the order of the cores' numbers.
     void add_core(core::Flags& flags);
-    // `members` are the cores that the launch uses.
-    void begin_launch(const isa::Launch& launch, std::vector<std::uint32_t> members);
+    // The launch gets this core. Flags reach only the cores of the sender's launch.
+    void join(const isa::Launch& launch, std::uint32_t core);
+    void end_launch(const isa::Launch& launch) { launches_.erase(launch.number); }
 
     void report(const isa::Ticket& set, Cycle now) override;
 
@@ -37,14 +38,19 @@ private:
         std::map<std::uint32_t, std::uint64_t> reports_by_core;
     };
 
-    Route route_of(const isa::Ticket& set) const;
+    struct Members {
+        isa::Launch launch;
+        std::vector<std::uint32_t> cores;
+        std::map<std::tuple<unsigned, std::uint32_t, unsigned>, Rendezvous> rendezvous;
+    };
+
+    Route route_of(const isa::Ticket& set, const Members& members) const;
 
     core::Environment& environment_;
     core::Numbering& numbering_;
     std::vector<core::Flags*> flags_;
-    std::vector<std::uint32_t> members_;
-    isa::Launch launch_;
-    std::map<std::tuple<unsigned, std::uint32_t, unsigned>, Rendezvous> rendezvous_;
+    std::vector<std::uint64_t> launch_of_;       // by core
+    std::map<std::uint64_t, Members> launches_;  // by number
 };
 
 }  // namespace ascsim::chip

@@ -1,10 +1,11 @@
 #include "models/output/comparison.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <boost/json/parse.hpp>
 #include <cmath>
-#include <iomanip>
 #include <map>
 #include <set>
 #include <sstream>
@@ -136,12 +137,8 @@ std::string change(double before, double after) {
 }
 
 std::string change_with_share(double before, double after) {
-    std::ostringstream out;
-    out << change(before, after);
-    if (before != after && before > 0) {
-        out << " (" << std::showpos << std::fixed << std::setprecision(1) << 100 * (after / before - 1) << "%)";
-    }
-    return out.str();
+    const bool has_share = before != after && before > 0;
+    return change(before, after) + (has_share ? fmt::format(" ({:+.1f}%)", 100 * (after / before - 1)) : "");
 }
 
 // The entries of both maps side by side, with empty values for those that one lacks.
@@ -170,8 +167,7 @@ void compare_pipes(std::ostream& out, const Launch& a, const Launch& b) {
             }
         }
         if (busy.first != busy.second || (parts.size() > 1 && busy.first != 0)) {
-            out << std::exchange(heading, "") << "    " << std::left << std::setw(6) << pipe << join(parts, ", ")
-                << '\n';
+            out << std::exchange(heading, "") << fmt::format("    {:<6}{}", pipe, join(parts, ", ")) << '\n';
         }
     }
 }
@@ -221,8 +217,8 @@ void compare_launches(std::ostream& out, const Launch& a, const Launch& b, std::
         }
     }
     out << (a.kernel == b.kernel ? a.kernel : a.kernel + " -> " + b.kernel) << ": cycles "
-        << change_with_share(a.cycles, b.cycles) << std::fixed << std::setprecision(2) << ", " << a.time_us << " -> "
-        << b.time_us << " us" << (a.cycles == b.cycles && details.str().empty() ? "; no change" : "") << '\n'
+        << change_with_share(a.cycles, b.cycles) << fmt::format(", {:.2f} -> {:.2f} us", a.time_us, b.time_us)
+        << (a.cycles == b.cycles && details.str().empty() ? "; no change" : "") << '\n'
         << details.str();
 }
 

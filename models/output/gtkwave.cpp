@@ -1,5 +1,7 @@
 #include "models/output/gtkwave.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -55,6 +57,10 @@ void GtkwaveLayout::write(const std::filesystem::path& vcd, double picoseconds) 
     for (const auto& [table, text] : tables_) {
         write_file(names / (table + ".txt"), text);
     }
+    // The run began by removing a layout of ours, so this one the user has saved.
+    if (std::filesystem::is_regular_file(save, reported_by_the_write)) {
+        return;
+    }
 
     // With both paths, GTKWave finds the files also after the folder has moved.
     OutputFile file(save);
@@ -62,7 +68,7 @@ void GtkwaveLayout::write(const std::filesystem::path& vcd, double picoseconds) 
          << analysis::printable(save.string())
          << "\"\n[timestart] 0\n[size] 1600 1000\n[signals_width] 300\n[treeopen] chip.\n";
     // The zoom that fits the run into about 950 pixels.
-    file << "*" << std::to_string(-std::log2(std::max(picoseconds, 1000.0) * 200 / 950)) << " -1\n";
+    file << fmt::format("*{:f} -1\n", -std::log2(std::max(picoseconds, 1000.0) * 200 / 950));
     for (const std::string& name : order_) {
         const Group& group = groups_.at(name);
         if (group.hidden) {

@@ -1,5 +1,8 @@
 #include "models/output/page.h"
 
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <boost/json/array.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
@@ -27,35 +30,15 @@ void append_number(std::string& bytes, std::uint64_t number) {
 }
 
 std::string base64(const std::string& bytes) {
-    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    unsigned bits = 0;
-    unsigned count = 0;
-    for (const char byte : bytes) {
-        bits = bits << 8U | static_cast<unsigned char>(byte);
-        for (count += 8; count >= 6; count -= 6) {
-            text += kDigits[(bits >> (count - 6)) & 63U];
-        }
-    }
-    if (count != 0) {
-        text += kDigits[(bits << (6 - count)) & 63U];
-    }
+    namespace iterators = boost::archive::iterators;
+    using Digits = iterators::base64_from_binary<iterators::transform_width<std::string::const_iterator, 6, 8>>;
+    std::string text(Digits(bytes.begin()), Digits(bytes.end()));
     text.resize(round_up(text.size(), 4), '=');
     return text;
 }
 
 // Inside a script element, only "<" can end the text.
-std::string without_markup(const std::string& text) {
-    std::string safe;
-    for (const char letter : text) {
-        if (letter == '<') {
-            safe += "\\u003c";
-        } else {
-            safe += letter;
-        }
-    }
-    return safe;
-}
+std::string without_markup(const std::string& text) { return boost::replace_all_copy(text, "<", "\\u003c"); }
 
 void collect_sources(const json::value& value, json::object& sources) {
     if (const json::array* items = value.if_array()) {

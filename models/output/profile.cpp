@@ -1,52 +1,24 @@
 #include "models/output/profile.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "models/analysis/source_text.h"
 #include "models/isa/families/sync.h"
-#include "models/output/output_file.h"
 #include "models/spec/text.h"
 
 namespace ascsim::output {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t kRecentIntervals = 128;
 constexpr Cycle kOpen = UINT64_MAX;
-constexpr std::size_t kMaxFolderName = 100;
 constexpr const char* kPipeNames[kPipes] = {"SCALAR", "VECTOR", "CUBE", "MTE1", "MTE2", "MTE3", "FIXP"};
 
 bool is_function(const isa::Ticket& ticket) {
     return ticket.instruction.opcode >> 8U == index_of(isa::Family::VectorFunction);
-}
-
-std::string folder_name(std::string kernel) {
-    kernel.resize(std::clamp<std::size_t>(kernel.size(), 1, kMaxFolderName));
-    std::replace_if(kernel.begin(), kernel.end(), [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-    return kernel;
-}
-
-// Tables of an earlier run must not pass for this one's. Other files stay.
-void remove_tables(const fs::path& folder, const Tables& known) {
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-        const std::string name = entry.path().filename().string();
-        const std::string_view suffix = "_exe.csv";
-        const bool ours = known.count(name) != 0 ||
-                          (name.size() > suffix.size() && name.substr(name.size() - suffix.size()) == suffix);
-        if (entry.is_symlink(ignored)) {
-            continue;
-        }
-        if (entry.is_directory(ignored) && !fs::is_empty(entry, ignored)) {
-            remove_tables(entry, known);
-            fs::remove(entry, ignored);  // only if that has emptied it
-        } else if (ours) {
-            fs::remove(entry, ignored);
-        }
-    }
 }
 
 }  // namespace
@@ -74,8 +46,7 @@ void Profile::Calls::add(isa::Interval time, bool counts) {
 }
 
 std::string Profile::Calls::cells(const ChipSpec& spec) const {
-    return std::to_string(count_) + "," + std::to_string(cycles_) + "," +
-           csv_real(std::round(spec.microseconds(covered_) * 100) / 100);
+    return fmt::format("{},{},{}", count_, cycles_, csv_real(std::round(spec.microseconds(covered_) * 100) / 100));
 }
 
 Cycle Profile::CoreState::counted(isa::Interval time) const {
@@ -86,30 +57,6 @@ Cycle Profile::CoreState::counted(isa::Interval time) const {
         cycles += std::min(window->end, time.end) - std::max(window->begin, time.begin);
     }
     return cycles;
-}
-
-Profile::Profile(const ChipSpec& spec, fs::path folder) : PipeStates(spec), folder_(std::move(folder)) {
-    remove_tables(folder_, profile_tables(spec, {}, {}));
-    write({{"format.txt", "ascsim profile, format 1\n"}}, folder_);
-    finish();
-}
-
-void Profile::finish() const {
-    if (!problem_.empty()) {
-        throw UsageError(problem_);
-    }
-}
-
-void Profile::write(const Tables& tables, const fs::path& folder) {
-    try {
-        for (const auto& [name, text] : tables) {
-            std::error_code reported_by_the_write;
-            fs::create_directories((folder / name).parent_path(), reported_by_the_write);
-            write_file(folder / name, text);
-        }
-    } catch (const UsageError& error) {
-        problem_ = error.what();
-    }
 }
 
 void Profile::launch_began(const isa::Launch& launch) {
@@ -267,14 +214,7 @@ void Profile::launch_ended(const isa::Launch& launch) {
             add_core_tables(core, tables);
         }
     }
-
-    // The first launch is at the top. With more, each also has a folder KERNEL/NUMBER, as with the vendor's profiler.
-    const bool first = launches_.empty();
-    const std::string kernel = folder_name(launch.kernel);
-    const fs::path own = folder_ / kernel / std::to_string(launches_[kernel]++);
-    write(tables, first ? folder_ : own);
-    write(first_.second, first_.first);
-    first_ = {own, first ? std::move(tables) : Tables{}};
+    folder_.add(launch.kernel, std::move(tables));
 }
 
 }  // namespace ascsim::output

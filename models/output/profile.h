@@ -1,16 +1,14 @@
 // --profile: counters per block, and time per source line, as CSV files.
 #pragma once
 
-#include <filesystem>
-
-#include "models/output/profile_tables.h"
+#include "models/output/profile_folder.h"
 
 namespace ascsim::output {
 
+// Follows one launch at a time.
 class Profile final : public analysis::PipeStates {
 public:
-    Profile(const ChipSpec& spec, std::filesystem::path folder);  // throws UsageError
-    void finish() const;                                          // throws UsageError
+    Profile(const ChipSpec& spec, ProfileFolder& folder) : PipeStates(spec), folder_(folder) {}
 
     void launch_began(const isa::Launch& launch) override;
     void launch_ended(const isa::Launch& launch) override;
@@ -55,15 +53,11 @@ private:
     void close_block(std::uint32_t core, Cycle now);
     std::string line_table(const Lines& lines) const;
     void add_core_tables(std::uint32_t core, Tables& tables) const;
-    void write(const Tables& tables, const std::filesystem::path& folder);
 
-    const std::filesystem::path folder_;
+    ProfileFolder& folder_;
     std::vector<CoreState> cores_;
     std::vector<BlockCounters> blocks_;
     Lines lines_;
-    std::map<std::string, std::uint64_t> launches_;   // by kernel
-    std::pair<std::filesystem::path, Tables> first_;  // the first launch, until there is a second
-    std::string problem_;
 };
 
 }  // namespace ascsim::output

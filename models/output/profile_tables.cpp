@@ -1,6 +1,9 @@
 #include "models/output/profile_tables.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
 #include "models/analysis/source_text.h"
@@ -290,17 +293,10 @@ std::string csv_cell(const std::string& text) {
     if (cell.find_first_of("\",") == std::string::npos) {
         return cell;
     }
-    std::string quoted = "\"";
-    for (const char letter : cell) {
-        quoted.append(letter == '"' ? 2 : 1, letter);
-    }
-    return quoted + "\"";
+    return "\"" + boost::replace_all_copy(cell, "\"", "\"\"") + "\"";
 }
 
-std::string csv_real(double value) {
-    const auto millionths = static_cast<std::uint64_t>(std::llround(value * 1e6));
-    return std::to_string(millionths / 1000000) + "." + std::to_string(1000000 + millionths % 1000000).substr(1);
-}
+std::string csv_real(double value) { return fmt::format("{:.6f}", value); }
 
 Tables profile_tables(const ChipSpec& spec, const isa::Launch& launch, const std::vector<BlockCounters>& blocks) {
     Tables tables{{"OpBasicInfo.csv", basic_info(spec, launch)}};

@@ -1,5 +1,6 @@
 #include "models/output/report.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <boost/json/array.hpp>
@@ -7,7 +8,6 @@
 #include <boost/json/value.hpp>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
 #include "models/isa/observer.h"
 #include "models/spec/text.h"
@@ -21,30 +21,29 @@ constexpr int kReportFormat = 1;
 
 const char* name_of(isa::Severity severity) { return severity == isa::Severity::Error ? "error" : "warning"; }
 
-void print_line(std::ostream& out, isa::SourceId source, const std::string& text) {
-    out << analysis::place_of(source) << ": " << text << '\n';
-    if (const std::string excerpt = analysis::excerpt_of(source); !excerpt.empty()) {
-        out << "    | " << excerpt << '\n';
+std::string format_line(isa::SourceId source, const char* kind, const std::string& text) {
+    const std::string excerpt = analysis::excerpt_of(source);
+    return fmt::format("{}: {}: {}\n{}", analysis::place_of(source), kind, text,
+                       excerpt.empty() ? "" : fmt::format("    | {}\n", excerpt));
+}
+
+std::string format_issuer(const isa::Issuer& issuer, const ChipSpec& spec) {
+    if (issuer.core == isa::kHost) {
+        return "on the host";
     }
+    return fmt::format("on block {} ({}){}", issuer.block, spec.core_name(issuer.core),
+                       issuer.serial != 0 ? fmt::format(", instruction {}", issuer.serial) : "");
 }
 
 std::string format_fault(const isa::Fault& fault, const ChipSpec& spec) {
-    std::ostringstream out;
-    print_line(out, fault.issuer.source,
-               std::string(name_of(fault.severity)) + ": " + fault.message + " [" + name_of(fault.rule) + "]");
+    std::string text = format_line(fault.issuer.source, name_of(fault.severity),
+                                   fmt::format("{} [{}]", fault.message, name_of(fault.rule)));
     for (const isa::Fault::Note& note : fault.related) {
-        print_line(out, note.source, "note: " + note.message);
+        text += format_line(note.source, "note", note.message);
     }
-    const std::string prefix = analysis::place_of(fault.issuer.source) + ": note: ";
-    if (fault.issuer.core == isa::kHost) {
-        out << prefix << "on the host";
-    } else {
-        out << prefix << "on block " << fault.issuer.block << " (" << spec.core_name(fault.issuer.core) << ")";
-        out << (fault.issuer.serial != 0 ? ", instruction " + std::to_string(fault.issuer.serial) : "");
-    }
-    out << (fault.count > 1 ? "; " + std::to_string(fault.count) + " times in all" : "") << '\n';
-    out << prefix << fault.fix << '\n';
-    return out.str();
+    return text + fmt::format("{0}: note: {1}{2}\n{0}: note: {3}\n", analysis::place_of(fault.issuer.source),
+                              format_issuer(fault.issuer, spec),
+                              fault.count > 1 ? fmt::format("; {} times in all", fault.count) : "", fault.fix);
 }
 
 }  // namespace
@@ -93,7 +92,7 @@ void add_faults(json::object& report, const isa::FaultLog& log, const ChipSpec& 
 
 void write_report(const json::object& report, const std::filesystem::path& folder) {
     const std::filesystem::path file = folder / "report.json";
-    const std::filesystem::path partial = folder / ("report.json." + std::to_string(getpid()) + ".partial");
+    const std::filesystem::path partial = folder / fmt::format("report.json.{}.partial", getpid());
     std::ofstream out(partial);
     out << json::serialize(report) << '\n';
     out.close();

@@ -1,5 +1,7 @@
 #include "models/output/timeline.h"
 
+#include <fmt/format.h>
+
 #include <boost/json/serialize.hpp>
 #include <cmath>
 
@@ -7,6 +9,8 @@
 
 namespace ascsim::output {
 namespace {
+
+constexpr std::uint64_t kFirstStreamThread = 100000;  // above the threads of every core
 
 std::string json_text(const std::string& text) {
     return boost::json::serialize(boost::json::string_view(analysis::valid_utf8(text)));
@@ -21,7 +25,7 @@ Timeline::Timeline(const ChipSpec& spec, const std::filesystem::path& file, Sele
       labelled_(spec.core_count()),
       marks_(spec, [this](const analysis::TimedMark& timed) { write_mark(timed); }) {
     file_ << R"({"displayTimeUnit":"ns","otherData":{"format":1,"platform":)" << json_text(spec.name)
-          << R"(,"clock_mhz":)" << std::to_string(spec.chip.clock_mhz) << "},\"traceEvents\":[\n"
+          << R"(,"clock_mhz":)" << fmt::format("{:f}", spec.chip.clock_mhz) << "},\"traceEvents\":[\n"
           << R"({"ph":"M","name":"process_name","pid":1,"tid":0,"args":{"name":"launches"}})"
           << "\n";
 }
@@ -136,17 +140,42 @@ void Timeline::span(const analysis::Span& span) {
     }
 }
 
+// If the task lies in the window, writes its slice up to the last of its arguments.
+bool Timeline::open_task(const char* category, const std::string& name, isa::StreamId stream, isa::Interval cycles) {
+    const Cycle begin = std::max(cycles.begin, selection_.begin);
+    const Cycle end = std::min(cycles.end, selection_.end);
+    if (begin >= end) {
+        return false;
+    }
+    const std::uint64_t thread = kFirstStreamThread + stream;
+    if (labelled_streams_.insert(stream).second) {
+        write_label("thread", 1, thread, stream == 0 ? "default stream" : fmt::format("stream {}", stream));
+    }
+    file_ << fmt::format(R"(,{{"ph":"X","cat":"{}","pid":1,"tid":{},"name":{},"ts":)", category, thread,
+                         json_text(name));
+    write_time(nanoseconds(begin));
+    file_ << R"(,"dur":)";
+    write_time(nanoseconds(end) - nanoseconds(begin));
+    file_ << R"(,"args":{"cycles":)" << end - begin;
+    return true;
+}
+
+void Timeline::task_ended(const isa::Task& task) {
+    const bool copies = task.kind == isa::Task::Kind::Copy;
+    if (task.kind != isa::Task::Kind::Launch &&
+        open_task(copies ? "copy" : "wait", task.name, task.stream, {task.begin, task.end})) {
+        file_ << R"(,"code":)" << json_text(analysis::place_of(task.source))
+              << (copies ? fmt::format(R"(,"bytes":{})", task.bytes) : "") << "}}\n";
+    }
+}
+
 void Timeline::launch_ended(const isa::Launch& launch) {
     analysis::PipeStates::launch_ended(launch);
-    range_ends_.clear();
-    const Cycle begin = std::max(launch.begin, selection_.begin);
-    const Cycle end = std::min(launch_end(), selection_.end);
-    if (begin < end) {
-        file_ << R"(,{"ph":"X","cat":"launch","pid":1,"tid":1,"name":)" << json_text(launch.kernel) << R"(,"ts":)";
-        write_time(nanoseconds(begin));
-        file_ << R"(,"dur":)";
-        write_time(nanoseconds(end) - nanoseconds(begin));
-        file_ << R"(,"args":{"blocks":)" << launch.blocks << R"(,"cycles":)" << end - begin << "}}\n";
+    if (!any_launch()) {
+        range_ends_.clear();
+    }
+    if (open_task("launch", launch.kernel, launch.stream, {launch.begin, launch_end()})) {
+        file_ << R"(,"blocks":)" << launch.blocks << "}}\n";
     }
 }
 

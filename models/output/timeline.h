@@ -1,6 +1,8 @@
-// --timeline: Chrome's trace JSON, for Perfetto. A process is a core, and a thread is a pipe.
+// --timeline: Chrome's trace JSON, for Perfetto. A process is a core, and a thread is a pipe. The first process holds
+// the tasks, with a thread for each stream.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
 #include "models/analysis/mark_times.h"
@@ -14,6 +16,7 @@ public:
     Timeline(const ChipSpec& spec, const std::filesystem::path& file, Selection selection);  // throws UsageError
     void finish();                                                                           // throws UsageError
 
+    void task_ended(const isa::Task& task) override;
     void launch_ended(const isa::Launch& launch) override;
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
     void issued(const isa::Ticket& ticket) override;
@@ -32,6 +35,7 @@ private:
     void span(const analysis::Span& span) override;
     void open_event(const char* phase, std::string_view name, const char* category, const Moment& moment);
     void write_slice(const analysis::Span& span, std::string_view name, const char* category);
+    bool open_task(const char* category, const std::string& name, isa::StreamId stream, isa::Interval cycles);
     void write_mark(const analysis::TimedMark& timed);
     void write_place(isa::SourceId source);
     void write_label(const char* what, std::uint64_t process, std::uint64_t thread, const std::string& name);
@@ -41,6 +45,7 @@ private:
     const Selection selection_;
     OutputFile file_;
     std::vector<bool> labelled_;
+    std::set<isa::StreamId> labelled_streams_;
     std::vector<std::string> places_{"\"\""};  // by source, as JSON
     std::vector<std::vector<Moment>> sets_;    // by sync point
     std::vector<Moment> awaited_;              // by the wait that finishes next

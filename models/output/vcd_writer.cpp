@@ -1,5 +1,7 @@
 #include "models/output/vcd_writer.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -23,7 +25,7 @@ std::string code_of(std::size_t index) {
 
 VcdWriter::VcdWriter(const std::filesystem::path& path, double clock_mhz, Cycle begin, Cycle end)
     : file_(path), picoseconds_per_cycle_(1e6 / clock_mhz), begin_(begin), end_(end), flush_at_(kBatch) {
-    file_ << "$version ascsim, trace format 1 $end\n$comment clock " << std::to_string(clock_mhz)
+    file_ << "$version ascsim, trace format 1 $end\n$comment clock " << fmt::format("{:f}", clock_mhz)
           << " MHz $end\n$timescale 1 ps $end\n";
 }
 

@@ -58,6 +58,7 @@ Waveform::Waveform(const ChipSpec& spec, Config config)
             const std::string scope = "chip." + module_name(spec, core) + ".";
             cores_[core].running = declare(spec.core_name(core), scope + "running", 1);
             cores_[core].block = declare(spec.core_name(core), scope + "block", 32);
+            cores_[core].kernel = declare(spec.core_name(core), scope + "kernel", 16, Style::Number, "kernels");
             declare_pipes(core, scope);
             declare_flags(core, scope);
             declare_banks(core, scope);
@@ -94,6 +95,8 @@ Waveform::Signal Waveform::declare(const std::string& group, const std::string& 
 
 void Waveform::declare_chip() {
     kernel_ = declare("chip", "chip.scheduler.kernel", 16, Style::Number, "kernels");
+    launches_ = declare("chip", "chip.scheduler.launches", 16);
+    copies_ = declare("chip", "chip.scheduler.copies", 16);
     if (groups_.memory) {
         hits_ = declare("memory", "chip.l2.hits", 40);
         misses_ = declare("memory", "chip.l2.misses", 40);
@@ -172,6 +175,7 @@ void Waveform::declare_flags(std::uint32_t core, const std::string& scope) {
                                      : "flags.pair" + std::to_string(counter - kCountersPerSender);
         signals.counters.push_back(declare(group, scope + name, 8));
     }
+    signals.announced.resize(signals.counters.size());
 }
 
 void Waveform::declare_banks(std::uint32_t core, const std::string& scope) {
@@ -239,20 +243,40 @@ void Waveform::span(const analysis::Span& span) {
     signals.shown = values;
 }
 
+void Waveform::task_began(const isa::Task& task) {
+    if (task.kind == isa::Task::Kind::Copy) {
+        vcd_.add(copies_, task.begin, 1);
+    }
+}
+
+void Waveform::task_ended(const isa::Task& task) {
+    last_task_end_ = task.end;
+    if (task.kind == isa::Task::Kind::Copy) {
+        vcd_.add(copies_, task.end, -1);
+    }
+}
+
+// Of launches that overlap, the chip's signal names the newest.
 void Waveform::launch_began(const isa::Launch& launch) {
     analysis::PipeStates::launch_began(launch);
-    vcd_.set(kernel_, launch.begin, number_of("kernels", launch.kernel));
+    vcd_.set(kernel_, launch.begin, kernels_[launch.number] = number_of("kernels", launch.kernel));
+    vcd_.add(launches_, launch.begin, 1);
+    // Beside another launch, a counter that was left over falls only with its next change.
     for (CoreSignals& core : cores_) {
-        core.announced.assign(core.counters.size(), 0);
-        for (std::size_t i = 0; core.used && i < core.counters.size(); ++i) {
-            vcd_.set(core.counters[i], launch.begin, 0);
+        for (std::size_t i = 0; kernels_.size() == 1 && core.used && i < core.counters.size(); ++i) {
+            vcd_.set(core.counters[i], launch.begin, core.announced[i] = 0);
         }
     }
 }
 
 void Waveform::launch_ended(const isa::Launch& launch) {
     analysis::PipeStates::launch_ended(launch);
-    vcd_.set(kernel_, launch_end(), 0);
+    kernels_.erase(launch.number);
+    vcd_.set(kernel_, launch_end(), kernels_.empty() ? 0 : kernels_.rbegin()->second);
+    vcd_.add(launches_, launch_end(), -1);
+    if (any_launch()) {
+        return;
+    }
     for (std::uint32_t core = 0; core < cores_.size(); ++core) {
         // After a fault the pipes keep their last state, which shows what each was stuck on.
         for (std::size_t pipe = 0; pipe < kPipes && !in_block(core); ++pipe) {
@@ -268,6 +292,7 @@ void Waveform::block_began(std::uint32_t core, const isa::Block& block, Cycle no
     signals.used = true;
     vcd_.set(signals.running, now, 1);
     vcd_.set(signals.block, now, block.index);
+    vcd_.set(signals.kernel, now, kernels_[block.launch]);
     marks_.block_began(core);
     for (std::size_t id = 0; signals.marked && id < signals.traces.size(); ++id) {
         vcd_.set(signals.traces[id], now, 0);
@@ -285,6 +310,7 @@ void Waveform::block_began(std::uint32_t core, const isa::Block& block, Cycle no
 void Waveform::block_ended(std::uint32_t core, Cycle now) {
     analysis::PipeStates::block_ended(core, now);
     vcd_.set(cores_[core].running, now, 0);
+    vcd_.set(cores_[core].kernel, now, 0);
     flush_if_due();
 }
 
@@ -393,7 +419,8 @@ void Waveform::bank_activity(const isa::BankActivity& activity) {
 }
 
 void Waveform::finish() {
-    vcd_.close(launch_end());
+    const Cycle last = std::max(launch_end(), last_task_end_);
+    vcd_.close(last);
     std::uint32_t first_group = UINT32_MAX;
     for (std::uint32_t core = 0; core < cores_.size(); ++core) {
         const std::string name = spec_.core_name(core);
@@ -411,7 +438,7 @@ void Waveform::finish() {
             }
         }
     }
-    const Cycle end = std::min(launch_end(), config_.selection.end);
+    const Cycle end = std::min(last, config_.selection.end);
     layout_.write(config_.file, spec_.microseconds(end - std::min(end, config_.selection.begin)) * 1e6);
 }
 

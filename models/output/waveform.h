@@ -24,6 +24,8 @@ public:
     Waveform(const ChipSpec& spec, Config config);  // throws UsageError
     void finish();                                  // throws UsageError
 
+    void task_began(const isa::Task& task) override;
+    void task_ended(const isa::Task& task) override;
     void launch_began(const isa::Launch& launch) override;
     void launch_ended(const isa::Launch& launch) override;
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
@@ -58,7 +60,7 @@ private:
         Signal reads = kUnused, writes = kUnused, conflicts = kUnused;
     };
     struct CoreSignals {
-        Signal running = kUnused, block = kUnused, mutexes = kUnused;
+        Signal running = kUnused, block = kUnused, kernel = kUnused, mutexes = kUnused;
         Signal stamp = kUnused, stamps = kUnused;
         std::vector<Signal> traces;  // by ID
         std::array<PipeSignals, kPipes> pipes;
@@ -98,7 +100,10 @@ private:
     GtkwaveLayout layout_;
     std::vector<CoreSignals> cores_;
     analysis::MarkTimes marks_;
-    Signal kernel_ = kUnused, hits_ = kUnused, misses_ = kUnused, requests_ = kUnused;
+    std::map<std::uint64_t, std::uint64_t> kernels_;  // the numbers of their names, by running launch
+    Cycle last_task_end_ = 0;
+    Signal kernel_ = kUnused, launches_ = kUnused, copies_ = kUnused;
+    Signal hits_ = kUnused, misses_ = kUnused, requests_ = kUnused;
     Signal hbm_read_ = kUnused, hbm_written_ = kUnused, hbm_requests_ = kUnused;
     std::vector<Place> places_{Place{}};
     std::map<std::string, std::map<std::string, std::uint64_t>> numbers_;

@@ -58,6 +58,9 @@ void add_chip(Table& t, ChipSpec& s) {
     t.cycles("startup_cycles", &s.launch.startup_cycles, "dispatch and completion of a task");
     t.cycles("block_interval_cycles", &s.launch.block_interval_cycles, "between the starts of two blocks");
     t.cycles("wave_cycles", &s.launch.wave_cycles, "from a block's end to the next block on the same core");
+    t.group("host");
+    t.rate("bandwidth_gb_per_s", &s.host.bandwidth_gb_per_s, "GB/s", 0.1, 1e6,
+           "of asynchronous copies to and from the host, each way");
     t.group("features");
     static constexpr const char* kMeanings[] = {"",
                                                 "DataCopyPad",

@@ -69,7 +69,7 @@ int report_build_error(const Options& options, const compiler::BuildError& error
                                                {"fix", broken.fix},
                                                {"related", boost::json::array()}});
     }
-    output::write_report(report, output_folder_of(options));
+    output::write_report(report, take_output_folder(options).path());
     return error.exit_status();
 }
 

@@ -1,7 +1,6 @@
-// Attaches the checker, unless the options turn it off.
+// The options that choose which findings count.
 #include <charconv>
 
-#include "models/check/checker.h"
 #include "models/spec/text.h"
 #include "platforms/device/baseline.h"
 #include "platforms/device/extension.h"
@@ -39,14 +38,6 @@ isa::FaultLog::Silence parse_silence(const std::string& text) {
     return silence;
 }
 
-struct Checks : Extension {
-    explicit Checks(core::Environment& environment) : checker(environment.spec, environment.faults) {
-        environment.observers.attach(checker);
-    }
-
-    check::Checker checker;
-};
-
 std::unique_ptr<Extension> start(const RunContext& context) {
     for (const std::string& text : context.options.all("silence")) {
         context.environment.faults.silences.push_back(parse_silence(text));
@@ -58,7 +49,7 @@ std::unique_ptr<Extension> start(const RunContext& context) {
         }
         context.environment.faults.baseline = [baseline](const isa::Fault& fault) { return baseline.lists(fault); };
     }
-    return context.options.has("no-check") ? nullptr : std::make_unique<Checks>(context.environment);
+    return nullptr;
 }
 
 const ExtensionRegistration kRegistration{10, start};

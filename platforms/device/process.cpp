@@ -1,15 +1,18 @@
 #include "platforms/device/process.h"
 
+#include <cxxabi.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <iostream>
+#include <thread>
 #include <utility>
 
 #include "models/isa/function_run.h"
 #include "models/spec/text.h"
+#include "platforms/device/signals.h"
+
+extern "C" void* __dso_handle;  // NOLINT(bugprone-reserved-identifier): the C++ ABI's name for this library
 
 namespace ascsim::process {
 namespace {
@@ -19,7 +22,8 @@ const char* built_product = "atlas-a2";
 Simulation* instance = nullptr;
 pid_t owner = 0;
 ForeignChip* foreign = nullptr;
-volatile std::sig_atomic_t stop_signal = 0;
+// The delta cycle in which the handler that runs queued tasks at exit was last registered.
+std::optional<sc_dt::uint64> armed_at;
 
 [[noreturn]] void leave(int status) {
     std::cout.flush();
@@ -27,13 +31,89 @@ volatile std::sig_atomic_t stop_signal = 0;
     _exit(status);
 }
 
-void finish() {
-    static bool finished = false;
-    if (std::exchange(finished, true)) {
+// A thread that has crashed, or that waits for a full pipe, may hold the stream for good.
+void flush_stdout() {
+    for (int attempt = 0; attempt < 1000; ++attempt) {
+        if (ftrylockfile(stdout) == 0) {
+            std::cout.flush();
+            std::fflush(stdout);
+            funlockfile(stdout);
+            return;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+}
+
+void end_if_over() {
+    if (!instance->over()) {
         return;
     }
-    std::cout.flush();
-    std::fflush(stdout);
+    finish();
+    end_if_signalled();
+    leave(kFaultStatus);
+}
+
+void run_queued_tasks() {
+    if (!owns_simulation() || instance == nullptr) {
+        return;
+    }
+    const auto held = lock();
+    if (blame_kernel("the kernel called exit, which ends the host's program",
+                     "return from the kernel, or call Trap to stop it with an error")) {
+        end_if_over();
+    }
+    run([](Simulation& simulation) { simulation.wait_for_all(); });
+}
+
+// Exit handlers run newest first, those of the thread before all others. So one that is registered after the simulation
+// last ran comes before the destructor of any static that the simulation has made.
+void arm_for_exit() {
+    const sc_dt::uint64 now = sc_core::sc_delta_count();
+    if (instance->streams().idle() || std::exchange(armed_at, now) == now) {
+        return;
+    }
+    if (gettid() == owner) {
+        abi::__cxa_thread_atexit([](void*) { run_queued_tasks(); }, nullptr, &__dso_handle);
+    } else {
+        std::atexit(run_queued_tasks);
+    }
+}
+
+void at_exit() {
+    if (!owns_simulation() || foreign != nullptr) {
+        return;
+    }
+    run_queued_tasks();
+    const auto held = lock();
+    finish();
+    end_if_signalled();
+    if (instance->environment().faults.has_errors()) {
+        leave(kFaultStatus);
+    }
+}
+
+void finish_at_exit() {
+    if (std::exchange(owner, getpid()) == 0) {
+        std::atexit(at_exit);
+        std::at_quick_exit(at_exit);
+    }
+}
+
+}  // namespace
+
+bool owns_simulation() { return getpid() == owner; }
+
+std::recursive_timed_mutex& mutex() {
+    static auto* only = new std::recursive_timed_mutex;
+    return *only;
+}
+
+void finish() {
+    static std::atomic<bool> finished{false};
+    if (finished.exchange(true)) {
+        return;
+    }
+    flush_stdout();
     try {
         simulation().finish();
     } catch (const UsageError& error) {
@@ -41,87 +121,21 @@ void finish() {
     }
 }
 
-[[noreturn]] void finish_and_raise(int signal) {
-    std::signal(signal, SIG_DFL);
-    finish();
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    sigaddset(&blocked, signal);
-    sigprocmask(SIG_UNBLOCK, &blocked, nullptr);
-    std::raise(signal);
-    leave(128 + signal);
-}
-
-void at_exit() {
-    if (getpid() != owner || foreign != nullptr) {
-        return;
-    }
-    finish();
-    if (instance->environment().faults.has_errors()) {
-        leave(kFaultStatus);
-    }
-}
-
-void on_stop_request(int signal) {
-    instance->interrupt();
-    // A launch stops at its next slice, unless it is asked twice.
-    if (!instance->in_launch() || stop_signal != 0) {
-        finish_and_raise(signal);
-    }
-    stop_signal = signal;
-}
-
-void on_crash(int signal, siginfo_t* info, void* /*context*/) {
+bool blame_kernel(const std::string& message, const std::string& fix) {
     const core::Scalar* unit = core::Scalar::current();
     const isa::FunctionRun* function = isa::FunctionRun::current;
     if (unit == nullptr && function == nullptr) {
-        finish_and_raise(signal);
+        return false;
     }
     isa::Fault fault{
         isa::Rule::Trap,
-        unit != nullptr ? unit->issuer() : isa::Issuer{isa::FunctionRun::current_source(), 0, function->core},
-        std::string("the kernel was ended by a signal: ") + strsignal(signal), "run it under gdb to see the stack"};
-    if (signal == SIGFPE) {
-        fault.message = "the kernel divided an integer by zero";
-        fault.fix = "check the divisor; a tiling value may be unset";
-    } else if (signal == SIGSEGV || signal == SIGBUS) {
-        fault.message = "the kernel used a wild pointer (" + hex(reinterpret_cast<std::uintptr_t>(info->si_addr)) +
-                        ") or overflowed its 4 MiB stack";
-        fault.fix = "check the pointer, the depth of recursion and the size of local arrays";
-    }
+        unit != nullptr ? unit->issuer() : isa::Issuer{isa::FunctionRun::current_source(), 0, function->core}, message,
+        fix};
     fault.fatal = true;
     instance->environment().faults.on_stop = nullptr;
     instance->environment().faults.report(std::move(fault));
-    finish();
-    leave(kFaultStatus);
+    return true;
 }
-
-void install_handlers() {
-    // A handler needs its own stack, since the kernel's may be what ran out.
-    static char handler_stack[1U << 20U];
-    const stack_t stack{handler_stack, 0, sizeof handler_stack};
-    sigaltstack(&stack, nullptr);
-    struct sigaction action{};
-    action.sa_sigaction = on_crash;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
-    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
-        sigaction(signal, &action, nullptr);
-    }
-    for (const int signal : {SIGINT, SIGTERM}) {
-        // The program's own handler stays.
-        if (const auto previous = std::signal(signal, on_stop_request); previous != SIG_DFL) {
-            std::signal(signal, previous);
-        }
-    }
-}
-
-void finish_at_exit() {
-    if (std::exchange(owner, getpid()) == 0) {
-        std::atexit(at_exit);
-    }
-}
-
-}  // namespace
 
 void exit_with_usage_error(const std::string& message) {
     std::fprintf(stderr, "ascsim: error: %s\n", message.c_str());
@@ -149,6 +163,8 @@ void adopt(ForeignChip chip) {
     }
     foreign = new ForeignChip(std::move(chip));
 }
+
+const ForeignChip* adopted() { return foreign; }
 
 const ChipSpec& platform() {
     if (foreign != nullptr) {
@@ -183,30 +199,21 @@ Simulation& simulation() {
             exit_with_usage_error(error.what());
         }
         finish_at_exit();
-        install_handlers();
+        handle_signals(*instance);
     }
     return *instance;
 }
 
-void run(chip::Kernel kernel) {
-    if (foreign != nullptr) {
-        foreign->run(std::move(kernel));
-        return;
-    }
-    bool goes_on = false;
+void run(const std::function<void(Simulation&)>& work) {
+    const auto held = lock();
     try {
-        goes_on = simulation().run(std::move(kernel));
+        work(simulation());
     } catch (const std::exception& error) {
         finish();
         exit_with_usage_error(error.what());
     }
-    if (stop_signal != 0) {
-        finish_and_raise(stop_signal);
-    }
-    if (!goes_on) {
-        finish();
-        leave(kFaultStatus);
-    }
+    end_if_over();
+    arm_for_exit();
 }
 
 }  // namespace ascsim::process

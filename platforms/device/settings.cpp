@@ -15,16 +15,21 @@ namespace {
 // The parts of the chip that a run has used.
 class Usage : public isa::Observer {
 public:
-    explicit Usage(const ChipSpec& spec) : spec_(spec) {}
+    explicit Usage(const ChipSpec& spec) : spec_(spec), ran_(spec.core_count()) {}
 
     void launch_began(const isa::Launch& launch) override {
+        ++overlapping_;
         most_blocks = std::max(most_blocks, launch.blocks);
         may_be_standalone = may_be_standalone || launch.shape.standalone;
-        ran_.assign(spec_.core_count(), false);
+    }
+    void launch_ended(const isa::Launch& /*launch*/) override { --overlapping_; }
+    void task_began(const isa::Task& task) override {
+        copies = copies || task.kind == isa::Task::Kind::Copy;
+        hbm = hbm || copies;
     }
     void block_began(std::uint32_t core, const isa::Block& block, Cycle /*now*/) override {
-        second_wave = second_wave || ran_[core];
-        ran_[core] = true;
+        second_wave = second_wave || ran_[core] == block.launch || overlapping_ > 1;
+        ran_[core] = block.launch;
         if (!spec_.is_standalone(core)) {
             groups = std::max<std::uint64_t>(groups, core / spec_.cores_per_group() + 1);
         }
@@ -68,7 +73,7 @@ public:
     std::uint64_t groups = 0;
     bool second_wave = false, vector_cores = false, cross_core = false, flags = false, may_be_standalone = false;
     bool vector = false, vector_functions = false, cube = false, scalar_gm = false, scalar_local = false;
-    bool dma = false, l2 = false, hbm = false;
+    bool dma = false, l2 = false, hbm = false, copies = false;
     std::array<bool, kPipes> pipes{};
     std::array<bool, index_of(VectorClass::Count)> vector_classes{};
     std::array<bool, index_of(CubeClass::Count)> cube_classes{};
@@ -82,7 +87,8 @@ private:
     }
 
     const ChipSpec& spec_;
-    std::vector<bool> ran_;
+    std::vector<std::uint64_t> ran_;  // by core: its last launch
+    unsigned overlapping_ = 0;
 };
 
 // Finds a reason why a key had no part in the run. It names parts by their fields, so a key that is added to a
@@ -114,6 +120,7 @@ private:
         unless(used.may_be_standalone, spec.chip.standalone_vector_cores, "no kernel had KERNEL_TYPE_MIX_VECTOR_CORE");
         unless(used.second_wave, spec.launch.wave_cycles, "no core ran a second block");
         unless(used.most_blocks > 1, spec.launch.block_interval_cycles, "no launch had a second block");
+        unless(used.copies, spec.host, "no copy was asynchronous");
         unless(used.flags, spec.sync.flag_cycles, "no flag was set");
         for (const auto* part :
              {&spec.sync.cross_core_ids, &spec.sync.cross_core_limit, &spec.sync.cross_core_cycles}) {

@@ -1,7 +1,8 @@
 #include "platforms/device/simulation.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
+
+#include <fmt/format.h>
 
 #include <boost/json/object.hpp>
 #include <chrono>
@@ -20,6 +21,8 @@ namespace {
 
 // Between slices the run looks at Ctrl-C, the limit and the progress line.
 constexpr Cycle kSliceCycles = 20000;
+// A host that asks this often while nothing can advance, and queues nothing new, is in an endless loop.
+constexpr std::uint64_t kMaxVainPolls = 10000;
 
 const OptionRegistration kOptions{{
     {"platform,p", "PLATFORM",
@@ -42,8 +45,7 @@ public:
     void update(const std::string& kernel, Cycle cycles) {
         const auto now = std::chrono::steady_clock::now();
         if (terminal_ && now >= next_) {
-            std::fprintf(stderr, "\r\033[Kascsim: %s, cycle %llu", kernel.c_str(),
-                         static_cast<unsigned long long>(cycles));
+            fmt::print(stderr, "\r\033[Kascsim: {}, cycle {}", kernel, cycles);
             next_ = now + std::chrono::milliseconds(250);
             shown_ = true;
         }
@@ -55,15 +57,10 @@ private:
     std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
 };
 
-// Where the first block that has not ended stands.
-isa::Issuer running_issuer(chip::Chip& chip) {
-    isa::Issuer issuer;
-    for (const auto& core : chip.cores()) {
-        if (issuer.source == 0 && core->scalar().busy()) {
-            issuer = core->scalar().issuer();
-        }
+void pause() {
+    if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
+        sc_core::sc_pause();
     }
-    return issuer;
 }
 
 }  // namespace
@@ -83,96 +80,129 @@ std::filesystem::path output_folder_of(const Options& options) {
     return std::filesystem::absolute(folder);
 }
 
+output::OutputFolder take_output_folder(const Options& options) {
+    return {output_folder_of(options),
+            options.has("output") ? output::OutputFolder::IfBusy::Refuse : output::OutputFolder::IfBusy::UseSubfolder};
+}
+
 Simulation::Simulation(Options options, const ChipSpec& spec)
     : options_(std::move(options)),
-      output_folder_(output_folder_of(options_)),
-      max_cycles_(options_.number("max-cycles", UINT64_MAX, 1)),
+      folder_(take_output_folder(options_)),
+      max_cycles_(options_.number("max-cycles", kForever, 1)),
       environment_(spec),
-      extensions_(start_extensions({options_, output_folder_, environment_, make_unit_})),
+      device_(environment_, !options_.has("no-check"), pause),
+      extensions_(start_extensions({options_, folder_.path(), environment_, make_unit_})),
       chip_("chip", environment_, make_unit_),
       hbm_("hbm", spec, environment_.clock),
-      allocator_(spec.hbm.size_bytes) {
+      memory_(environment_, device_, hbm_.storage(), chip_.streams()) {
     core::wire(chip_.gm(), hbm_.in);
+    device_.drive(chip_);
+    streams().on_progress = pause;
     chip_.numbering().break_at(options_.number("break-at", 0, 1));
     environment_.faults.keep_going = options_.has("keep-going");
-    environment_.faults.on_stop = [] {
-        if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
-            sc_core::sc_pause();
-        }
-    };
-    // A report of an earlier run must not pass for this one's.
-    std::error_code ignored;
-    std::filesystem::remove(output_folder_ / "report.json", ignored);
-}
-
-std::optional<isa::Interval> Simulation::allocate(std::uint64_t bytes) {
-    const std::optional<isa::Interval> range = allocator_.allocate(bytes);
-    if (range) {
-        environment_.observers.publish(&isa::Observer::gm_allocated, *range);
-    }
-    return range;
-}
-
-bool Simulation::free(std::uint64_t address) {
-    const std::optional<isa::Interval> range = allocator_.free(address);
-    if (range) {
-        madvise(gm().data() + range->begin, range->end - range->begin, MADV_DONTNEED);
-        environment_.observers.publish(&isa::Observer::gm_freed, *range);
-    }
-    return range.has_value();
 }
 
 void Simulation::stop_at_limit() {
-    isa::Fault fault{isa::Rule::Limit, running_issuer(chip_),
-                     "the launch is still running after " + std::to_string(max_cycles_) + " cycles",
+    isa::Fault fault{isa::Rule::Limit, device_.scheduler().running_issuer(),
+                     fmt::format("the launch is still running after {} cycles", max_cycles_),
                      "check the loop's exit condition, or raise --max-cycles"};
     fault.fatal = true;
     environment_.faults.report(std::move(fault));
 }
 
-bool Simulation::run(chip::Kernel kernel) {
-    in_launch_ = true;
-    if (!sc_core::sc_start_of_simulation_invoked()) {
+bool Simulation::run(const std::function<bool()>& done, Cycle patience) {
+    running_ = true;
+    if (!sc_core::sc_start_of_simulation_invoked() && !done()) {
         sc_core::sc_report_handler::set_actions(sc_core::SC_ID_NO_SC_START_ACTIVITY_, sc_core::SC_DO_NOTHING);
         sc_core::sc_start(sc_core::SC_ZERO_TIME);
     }
-    chip_.launch(std::move(kernel));
-    chip::BlockScheduler& scheduler = chip_.scheduler();
-    const isa::Launch& launch = scheduler.launch();
+    const memory::Clock& clock = environment_.clock;
+    const chip::BlockScheduler& scheduler = device_.scheduler();
+    const Cycle began = clock.now();
     ProgressLine progress;
-    for (Cycle elapsed = 0; scheduler.running() && !environment_.faults.stopped() && !interrupted_;
-         elapsed = environment_.clock.now() - launch.begin) {
-        if (!sc_core::sc_pending_activity()) {
-            environment_.faults.report(chip::explain_deadlock(chip_, environment_.spec, launch.blocks));
-        } else if (elapsed > max_cycles_) {
+    while (!done() && !over() && clock.now() - began < patience && sc_core::sc_pending_activity()) {
+        const Cycle elapsed = scheduler.running() ? clock.now() - scheduler.launch().begin : 0;
+        if (elapsed > max_cycles_) {
             stop_at_limit();
+            break;
+        }
+        if (scheduler.running()) {
+            progress.update(scheduler.launch().kernel, elapsed);
+        }
+        // Slices that hold no event are skipped, or time would stand still.
+        const Cycle slice = std::min({kSliceCycles, max_cycles_ - elapsed, patience - (clock.now() - began)}) + 1;
+        const sc_core::sc_time skipped = sc_core::sc_time_to_pending_activity();
+        const sc_core::sc_time left = clock.duration(patience == kForever ? 0 : patience - (clock.now() - began));
+        if (patience != kForever && skipped > left) {
+            sc_core::sc_start(left);
         } else {
-            // Slices that hold no event are skipped, or time would stand still.
-            const sc_core::sc_time slice =
-                environment_.clock.duration(std::min(kSliceCycles, max_cycles_ - elapsed) + 1);
-            sc_core::sc_start(sc_core::sc_time_to_pending_activity() + slice, sc_core::SC_EXIT_ON_STARVATION);
-            progress.update(launch.kernel, elapsed);
+            sc_core::sc_start(skipped + clock.duration(slice), sc_core::SC_EXIT_ON_STARVATION);
         }
     }
+    running_ = false;
+    return done() || over() || sc_core::sc_pending_activity();
+}
+
+bool Simulation::wait(isa::StreamId stream, isa::TaskId task, Cycle patience) {
+    const auto ended = [&] { return streams().ended(stream, task); };
+    // The checker has less to remember if it knows in advance.
+    if (patience == kForever) {
+        streams().await(stream, task);
+    }
+    if (!run(ended, patience)) {
+        device_.report_deadlock();
+    }
+    if (patience != kForever && ended()) {
+        streams().await(stream, task);
+    }
+    memory_.settle();
+    return ended();
+}
+
+bool Simulation::wait_for_all(Cycle patience) {
+    if (patience != kForever && run([&] { return streams().idle(); }, patience) && !streams().idle()) {
+        return false;
+    }
+    while (!streams().unawaited().empty() && !over()) {
+        const auto [stream, task] = *streams().unawaited().begin();
+        wait(stream, task);
+    }
+    return streams().idle();
+}
+
+bool Simulation::poll(isa::StreamId stream, isa::TaskId task) {
+    if (streams().ended(stream, task)) {
+        return wait(stream, task);
+    }
+    let_time_pass();
+    return false;
+}
+
+void Simulation::let_time_pass() {
+    const bool was_dry = !sc_core::sc_pending_activity() && sc_core::sc_start_of_simulation_invoked();
+    run([&] { return streams().idle(); }, kSliceCycles);
+    vain_polls_ = was_dry && !streams().idle() ? vain_polls_ + 1 : 0;
+    if (vain_polls_ == kMaxVainPolls) {
+        device_.report_deadlock();
+    }
+}
+
+void Simulation::drain() {
+    run([&] { return streams().idle(); }, kForever);
+}
+
+void Simulation::finish() {
+    chip::BlockScheduler& scheduler = device_.scheduler();
+    memory_.settle();
     if (scheduler.running() && interrupted_) {
         environment_.faults.report({isa::Rule::Limit,
-                                    running_issuer(chip_),
+                                    scheduler.running_issuer(),
                                     "the launch was interrupted here",
                                     "if it should have ended, check the loop's exit condition",
                                     {},
                                     isa::Severity::Warning});
     }
-    if (scheduler.running()) {
-        scheduler.end_launch();
-    }
-    in_launch_ = false;
-    return !environment_.faults.stopped() && !interrupted_;
-}
-
-void Simulation::finish() {
-    if (chip_.scheduler().running()) {
-        chip_.scheduler().end_launch();
-    }
+    scheduler.abandon();
     environment_.observers.publish(&isa::Observer::run_ended);
     boost::json::object report = output::start_report(environment_.spec.name);
     output::add_faults(report, environment_.faults, environment_.spec);
@@ -189,7 +219,8 @@ void Simulation::finish() {
             problem = error.what();
         }
     }
-    output::write_report(report, output_folder_);
+    output::write_report(report, folder_.path());
+    folder_.name_leftovers();
     if (!problem.empty()) {
         throw UsageError(problem);
     }

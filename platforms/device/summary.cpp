@@ -6,6 +6,7 @@
 #include <set>
 
 #include "models/analysis/explanation.h"
+#include "models/analysis/per_launch.h"
 #include "platforms/device/extension.h"
 #include "platforms/device/summary.h"
 
@@ -23,9 +24,10 @@ const boost::json::array* launches_so_far = nullptr;
 class SummaryExtension : public Extension {
 public:
     explicit SummaryExtension(const RunContext& context)
-        : spec_(context.environment.spec),
-          brief_(context.options.has("brief")),
-          summary_(spec_, [this](const analysis::LaunchFigures& figures) { add(figures); }) {
+        : spec_(context.environment.spec), brief_(context.options.has("brief")), summary_(spec_, [this] {
+              return std::make_unique<analysis::Summary>(
+                  spec_, [this](const analysis::LaunchFigures& figures) { add(figures); });
+          }) {
         context.environment.observers.attach(summary_);
         launches_so_far = &launches_;
     }
@@ -37,13 +39,14 @@ private:
         const analysis::Explanation explanation(figures, spec_);
         const bool first = kernels_.insert(figures.launch.kernel).second;
         launches_.push_back(explanation.to_json(first || launches_.size() < kDetailedLaunches));
+        launches_.back().as_object()["stream"] = figures.launch.stream;
         const bool explains = first && figures.complete && !brief_;
         std::fputs((explanation.headline() + (explains ? explanation.details() : "")).c_str(), stderr);
     }
 
     const ChipSpec& spec_;
     const bool brief_;
-    analysis::Summary summary_;
+    analysis::PerLaunch<analysis::Summary> summary_;
     std::set<std::string> kernels_;
     boost::json::array launches_;
 };

@@ -1,4 +1,6 @@
 // The options that write traces, and the observers behind them.
+#include "models/analysis/per_launch.h"
+#include "models/output/output_folder.h"
 #include "models/output/page.h"
 #include "models/output/profile.h"
 #include "models/output/timeline.h"
@@ -45,22 +47,39 @@ private:
     Output output_;
 };
 
+class Profiling : public Extension {
+public:
+    explicit Profiling(const RunContext& context)
+        : folder_(context.environment.spec, context.output_folder / "profile"),
+          profiles_(context.environment.spec, [this, &spec = context.environment.spec] {
+              return std::make_unique<output::Profile>(spec, folder_);
+          }) {
+        context.environment.observers.attach(profiles_);
+    }
+
+    void finish(boost::json::object& /*report*/) override { folder_.finish(); }
+
+private:
+    output::ProfileFolder folder_;
+    analysis::PerLaunch<output::Profile> profiles_;
+};
+
 std::unique_ptr<Extension> start_vcd(const RunContext& context) {
     if (!context.options.has("vcd")) {
         return nullptr;
     }
     const memory::Clock& clock = context.environment.clock;
     return std::make_unique<Trace<output::Waveform>>(
-        context, output::Waveform::Config{context.output_folder / "trace.vcd", selection_of(context),
-                                          join(context.options.all("vcd-signals"), ","), core::unit_name,
-                                          [&clock] { return clock.now(); }});
+        context, output::Waveform::Config{output::claim_output(context.output_folder, "trace.vcd"),
+                                          selection_of(context), join(context.options.all("vcd-signals"), ","),
+                                          core::unit_name, [&clock] { return clock.now(); }});
 }
 
 std::unique_ptr<Extension> start_timeline(const RunContext& context) {
     if (!context.options.has("timeline")) {
         return nullptr;
     }
-    return std::make_unique<Trace<output::Timeline>>(context, context.output_folder / "trace.json",
+    return std::make_unique<Trace<output::Timeline>>(context, output::claim_output(context.output_folder, "trace.json"),
                                                      selection_of(context));
 }
 
@@ -68,14 +87,15 @@ std::unique_ptr<Extension> start_profile(const RunContext& context) {
     if (!context.options.has("profile")) {
         return nullptr;
     }
-    return std::make_unique<Trace<output::Profile>>(context, context.output_folder / "profile");
+    return std::make_unique<Profiling>(context);
 }
 
 std::unique_ptr<Extension> start_page(const RunContext& context) {
     if (!context.options.has("html")) {
         return nullptr;
     }
-    return std::make_unique<Trace<output::Page>>(context, context.output_folder / "report.html", selection_of(context));
+    return std::make_unique<Trace<output::Page>>(context, output::claim_output(context.output_folder, "report.html"),
+                                                 selection_of(context));
 }
 
 // An option that would do nothing is a mistake.

@@ -69,6 +69,7 @@ int main() {
     int got;
     aclrtMalloc(&out, 4, ACL_MEM_MALLOC_HUGE_FIRST);
     launch(out);
+    aclrtSynchronizeStream(nullptr);
     aclrtMemcpy(&got, 4, out, 4, ACL_MEMCPY_DEVICE_TO_HOST);
     printf("%d", got + from_c());
 }

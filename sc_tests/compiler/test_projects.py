@@ -46,6 +46,7 @@ int main() {
     Tiling tiling{3, 4};
     aclrtMalloc(&out, sizeof got, ACL_MEM_MALLOC_HUGE_FIRST);
     const unsigned status = ACLRT_LAUNCH_KERNEL(fill)(2, nullptr, out, 10, out, &tiling);
+    aclrtSynchronizeStream(nullptr);
     aclrtMemcpy(got, sizeof got, out, sizeof got, ACL_MEMCPY_DEVICE_TO_HOST);
     std::printf("%u %d %d", status, got[0], got[1]);
 }
@@ -149,6 +150,7 @@ int main() {
     int got;
     aclrtMalloc(&out, 4, ACL_MEM_MALLOC_HUGE_FIRST);
     launch(out);
+    aclrtSynchronizeStream(nullptr);
     aclrtMemcpy(&got, 4, out, 4, ACL_MEMCPY_DEVICE_TO_HOST);
     std::printf("%d %ld", got, standard());
 }

@@ -57,6 +57,7 @@ CASE_LIST = [
     Case("chip.system_clock_mhz", "timer", 5),
     Case("chip.workspace_bytes", "workspace", "8MiB", "1MiB", breaks="bounds"),
     Case(r"launch\.\w+_cycles", "blocks", 4 * SLOW),
+    Case("host.bandwidth_gb_per_s", "upload", 1),
     Case("scalar.cycles_per_operation", "blocks", 50),
     Case("scalar.(start|issue)_cycles", "move gm ub", SLOW),
     Case("scalar.sync_cycles|sync.flag_cycles", "flags", SLOW),
@@ -181,7 +182,8 @@ def test_the_key_matters(key):
         return
     assert worse, complaint
     figure = "time_us" if key == "chip.clock_mhz" else "cycles"
-    assert worse["launches"][0][figure] > better["launches"][0][figure]
+    tasks = "copies" if key.startswith("host.") else "launches"
+    assert worse[tasks][0][figure] > better[tasks][0][figure]
     assert key not in [entry["key"] for entry in worse["unused_settings"]], "it mattered, but the run denies it"
 
 
@@ -192,6 +194,7 @@ def test_the_key_matters(key):
         ("move gm ub", ("cube.latency_cycles", SLOW), "no Mmad ran"),
         ("move gm ub", ("queues.mte3_depth", 1), "no instruction ran on pipe MTE3"),
         ("move gm ub", ("launch.wave_cycles", SLOW), "no core ran a second block"),
+        ("move gm ub", ("host.bandwidth_gb_per_s", 1), "no copy was asynchronous"),
         ("move gm ub", ("ub.size_bytes", "1MiB"), "a bigger buffer needs a bigger tile"),
         ("move gm ub", ("chip.cores", 30), "no block ran on the added cores"),
         ("move gm ub", ("scalar.cache_miss_cycles", SLOW), "never touched GM"),

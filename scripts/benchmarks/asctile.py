@@ -39,6 +39,7 @@ int main() {{
             aclrtMemcpy(arrays[i], bytes[i], host.data(), bytes[i], ACL_MEMCPY_HOST_TO_DEVICE);
         }}
         asctile_launch({BLOCKS}, arguments);
+        aclrtSynchronizeStream(nullptr);
         aclrtMemcpy(host.data(), bytes[2], arrays[2], bytes[2], ACL_MEMCPY_DEVICE_TO_HOST);
         seconds = std::min(seconds, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }}

@@ -20,6 +20,8 @@ find_package(hwy QUIET)
 ascsim_require(hwy_FOUND "Highway" libhwy-dev)
 find_package(tomlplusplus QUIET)
 ascsim_require(tomlplusplus_FOUND "toml++" libtomlplusplus-dev)
+find_package(fmt QUIET)
+ascsim_require(fmt_FOUND "fmt" libfmt-dev)
 find_package(Boost 1.81 QUIET CONFIG COMPONENTS json program_options)
 ascsim_require(Boost_FOUND "Boost 1.81 or later" "libboost-json1.81-dev libboost-program-options1.81-dev")
 

@@ -29,6 +29,7 @@ void ascsim::api::run_staged_kernel(std::uint64_t blocks) {
                                                                                                                 : 2);
     }
     require(port::launch(blocks, 0, nullptr));
+    require(aclrtSynchronizeStream(nullptr));
 }
 
 bool ascsim::api::has_kernel_mode() { return kernel_mode.has_value(); }

@@ -61,10 +61,7 @@ void api::adopt_workspace(const volatile void* workspace) {
     state<Workspace>().system = static_cast<std::uint8_t*>(const_cast<void*>(workspace));
 }
 
-std::uint64_t& api::tiling_key() {
-    static std::uint64_t key = 0;
-    return key;
-}
+std::uint64_t& api::tiling_key() { return port::launch_tiling_key(); }
 
 bool api::register_tiling_type(bool matches, const void* type, const char* name) {
     struct Registered {

@@ -66,7 +66,7 @@ void write_launch_header(const std::filesystem::path& folder, const Signature& k
     const std::string text =
         signature +
         "#pragma once\n#include \"acl/acl_base.h\"\n"
-        "#ifndef ACLRT_LAUNCH_KERNEL\n#define ACLRT_LAUNCH_KERNEL(kernel) aclrtlaunch_##kernel\n#endif\n"
+        "#ifndef ACLRT_LAUNCH_KERNEL\n#define ACLRT_LAUNCH_KERNEL(kernel) ASCSIM_AT(aclrtlaunch_##kernel)\n#endif\n"
         "extern \"C\" " +
         legacy_launcher_declaration(kernel) + ";\n";
     const std::string before = std::filesystem::exists(path) ? read_file(path) : "";

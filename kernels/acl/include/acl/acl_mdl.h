@@ -16,6 +16,7 @@ typedef enum {
 
 aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
 aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* model);
+aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode);
 aclError aclmdlRIExecuteAsync(aclmdlRI model, aclrtStream stream);
 // Writes the names of the tasks, in their order.
 aclError aclmdlRIDebugJsonPrint(aclmdlRI model, const char* path, uint32_t flags);

@@ -1,4 +1,4 @@
-// AscendCL's devices, contexts, streams, events and memory. A launch runs at once, so streams are always in order.
+// AscendCL's devices, contexts, streams, events and memory. The tasks of a stream run when the host waits.
 #pragma once
 
 #include "acl/acl_base.h"
@@ -70,12 +70,13 @@ aclError aclrtSetCurrentContext(aclrtContext context);
 aclError aclrtGetCurrentContext(aclrtContext* context);
 
 aclError aclrtCreateStream(aclrtStream* stream);
-// Kernels run in the order of their launches, so the priority and the flags change nothing.
+// The reference reserves the priority, and these flags change only the host's time.
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);
 aclError aclrtDestroyStream(aclrtStream stream);
 aclError aclrtDestroyStreamForce(aclrtStream stream);
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
 aclError aclrtSynchronizeStream(aclrtStream stream);
+// Timeouts are in simulated time.
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseconds);
 
 aclError aclrtCreateEvent(aclrtEvent* event);
@@ -93,8 +94,10 @@ aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent
 aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMallocAlign32(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void* pointer);
+aclError aclrtFreeWithDevSync(void* pointer);
 aclError aclrtMallocHost(void** pointer, size_t bytes);
 aclError aclrtFreeHost(void* pointer);
+aclError aclrtFreeHostWithDevSync(void* pointer);
 aclError aclrtGetMemInfo(aclrtMemAttr attribute, size_t* free_bytes, size_t* total_bytes);
 aclError aclrtMemcpy(void* to, size_t room, const void* from, size_t bytes, aclrtMemcpyKind kind);
 aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t bytes, aclrtMemcpyKind kind,
@@ -109,3 +112,16 @@ aclError aclrtMemsetAsync(void* to, size_t room, int32_t value, size_t bytes, ac
 #ifdef __cplusplus
 }
 #endif
+
+#define aclrtSetDevice(...) ASCSIM_CALL(aclrtSetDevice(__VA_ARGS__))
+#define aclrtCreateContext(...) ASCSIM_CALL(aclrtCreateContext(__VA_ARGS__))
+#define aclrtRecordEvent(...) ASCSIM_CALL(aclrtRecordEvent(__VA_ARGS__))
+#define aclrtStreamWaitEvent(...) ASCSIM_CALL(aclrtStreamWaitEvent(__VA_ARGS__))
+#define aclrtFree(...) ASCSIM_CALL(aclrtFree(__VA_ARGS__))
+#define aclrtFreeHost(...) ASCSIM_CALL(aclrtFreeHost(__VA_ARGS__))
+#define aclrtMemcpy(...) ASCSIM_CALL(aclrtMemcpy(__VA_ARGS__))
+#define aclrtMemcpyAsync(...) ASCSIM_CALL(aclrtMemcpyAsync(__VA_ARGS__))
+#define aclrtMemcpy2d(...) ASCSIM_CALL(aclrtMemcpy2d(__VA_ARGS__))
+#define aclrtMemcpy2dAsync(...) ASCSIM_CALL(aclrtMemcpy2dAsync(__VA_ARGS__))
+#define aclrtMemset(...) ASCSIM_CALL(aclrtMemset(__VA_ARGS__))
+#define aclrtMemsetAsync(...) ASCSIM_CALL(aclrtMemsetAsync(__VA_ARGS__))

@@ -11,7 +11,7 @@ inline aclError aclrtSynchronizeStream(aclrtStream stream, int32_t milliseconds)
 inline aclError aclrtSynchronizeEvent(aclrtEvent event, int32_t milliseconds) {
     return aclrtSynchronizeEventWithTimeout(event, milliseconds);
 }
-inline aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event, int32_t seconds) {
+inline aclError(aclrtStreamWaitEvent)(aclrtStream stream, aclrtEvent event, int32_t seconds) {
     return aclrtStreamWaitEventWithTimeout(stream, event, seconds);
 }
 inline aclError aclrtCreateStream(aclrtStream* stream, uint32_t priority, uint32_t flags) {

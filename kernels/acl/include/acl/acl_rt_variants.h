@@ -29,9 +29,10 @@ typedef struct {
 } aclrtMallocConfig;
 typedef enum { ACL_RT_DEV_RES_CUBE_CORE, ACL_RT_DEV_RES_VECTOR_CORE } aclrtDevResLimitType;
 
-// A wait ends when its work does or a deadlock is found, so no time limit runs out.
+// In simulated time.
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t milliseconds);
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t milliseconds);
+// The wait ends when the event comes or a deadlock is found, so its time limit does not run out.
 aclError aclrtStreamWaitEventWithTimeout(aclrtStream stream, aclrtEvent event, int32_t seconds);
 
 // The attributes only label an allocation, and the host has no cache of GM.
@@ -48,3 +49,5 @@ aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* cores);
 #ifdef __cplusplus
 }
 #endif
+
+#define aclrtMemsetD32(...) ASCSIM_CALL(aclrtMemsetD32(__VA_ARGS__))

@@ -5,6 +5,8 @@
 
 namespace ascsim {
 
+class Device;
+
 // Takes the place of aclInit and aclrtMalloc. While it exists, `Kernel<<<blocks>>>(...)` runs on its chip; call that
 // from an SC_THREAD, which waits for the kernel's end. A process has one. The constructors throw UsageError.
 class SystemcHost {
@@ -27,17 +29,13 @@ public:
     int finish();
 
 private:
-    SystemcHost(core::Environment& environment, chip::Chip* chip, core::Core* core, bool check);
+    SystemcHost(core::Environment& environment, bool check);
 
     void run(chip::Kernel kernel);
-    void run_on_core(const chip::Kernel& kernel);
 
     core::Environment& environment_;
-    chip::Chip* chip_;
-    core::Core* core_;
-    std::unique_ptr<isa::Observer> checker_;
+    std::unique_ptr<Device> device_;
     std::uint8_t* window_;
-    bool running_ = false;
     sc_core::sc_event ended_;
 };
 

@@ -162,11 +162,12 @@ void stage(const char* name, port::KernelShape shape, const Body& body) {
 }
 
 template <typename Blocks, typename Bytes = std::nullptr_t>
-void launch(Blocks blocks, Bytes dynamic_ub_bytes = nullptr, void* stream = nullptr) {
+void launch(Blocks blocks, Bytes dynamic_ub_bytes = nullptr, void* stream = nullptr,
+            const char* file = __builtin_FILE(), unsigned line = __builtin_LINE()) {
     if constexpr (std::is_integral_v<Bytes>) {
-        port::launch(blocks, dynamic_ub_bytes, stream);
+        port::launch(blocks, dynamic_ub_bytes, stream, file, line);
     } else {
-        port::launch(blocks, 0, stream);
+        port::launch(blocks, 0, stream, file, line);
     }
 }
 #endif

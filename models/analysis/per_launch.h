@@ -1,0 +1,93 @@
+// Gives each launch an observer of its own, which hears only of that launch's cores. So an analysis that follows one
+// launch at a time also serves launches that overlap.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+
+#include "models/isa/observer.h"
+
+namespace ascsim::analysis {
+
+// An observer is used again after its launch has ended.
+template <typename Single>
+class PerLaunch final : public isa::Observer {
+public:
+    PerLaunch(const ChipSpec& spec, std::function<std::unique_ptr<Single>()> make)
+        : make_(std::move(make)), by_core_(spec.core_count()) {}
+
+    void launch_began(const isa::Launch& launch) override {
+        auto free = find(0);
+        if (free == observers_.end()) {
+            free = observers_.emplace(free, 0, make_());
+        }
+        free->first = launch.number;
+        free->second->launch_began(launch);
+    }
+    void launch_ended(const isa::Launch& launch) override {
+        const auto own = find(launch.number);
+        own->first = 0;
+        std::replace(by_core_.begin(), by_core_.end(), own->second.get(), static_cast<Single*>(nullptr));
+        own->second->launch_ended(launch);
+    }
+    void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override {
+        const auto own = find(block.launch);
+        by_core_[core] = own != observers_.end() ? own->second.get() : nullptr;
+        pass(core, [&](Single& single) { single.block_began(core, block, now); });
+    }
+    void block_ended(std::uint32_t core, Cycle now) override {
+        pass(core, [&](Single& single) { single.block_ended(core, now); });
+    }
+    void issued(const isa::Ticket& ticket) override {
+        pass(ticket.issuer.core, [&](Single& single) { single.issued(ticket); });
+    }
+    void buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) override {
+        pass(issuer.core, [&](Single& single) { single.buffer_event(issuer, event); });
+    }
+    void blocked(const isa::Ticket& ticket) override {
+        pass(ticket.issuer.core, [&](Single& single) { single.blocked(ticket); });
+    }
+    void started(const isa::Ticket& ticket) override {
+        pass(ticket.issuer.core, [&](Single& single) { single.started(ticket); });
+    }
+    void finished(const isa::Ticket& ticket) override {
+        pass(ticket.issuer.core, [&](Single& single) { single.finished(ticket); });
+    }
+    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override {
+        pass(function.issuer.core, [&](Single& single) { single.micro_operation(function, event); });
+    }
+    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override {
+        pass(ticket.issuer.core, [&](Single& single) { single.sync_released(ticket, point, first); });
+    }
+    void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override {
+        pass(ticket.issuer.core, [&](Single& single) { single.sync_acquired(ticket, point); });
+    }
+    void gm_traffic(const isa::GmTraffic& traffic) override {
+        pass(traffic.core, [&](Single& single) { single.gm_traffic(traffic); });
+    }
+    void bank_activity(const isa::BankActivity& activity) override {
+        pass(activity.core, [&](Single& single) { single.bank_activity(activity); });
+    }
+    void marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) override {
+        pass(issuer.core, [&](Single& single) { single.marked(issuer, mark, now); });
+    }
+
+private:
+    auto find(std::uint64_t launch) {
+        return std::find_if(observers_.begin(), observers_.end(),
+                            [&](const auto& entry) { return entry.first == launch; });
+    }
+    template <typename Event>
+    void pass(std::uint32_t core, Event event) {
+        if (Single* single = by_core_[core]) {
+            event(*single);
+        }
+    }
+
+    const std::function<std::unique_ptr<Single>()> make_;
+    std::vector<std::pair<std::uint64_t, std::unique_ptr<Single>>> observers_;  // with their launch's number, or 0
+    std::vector<Single*> by_core_;
+};
+
+}  // namespace ascsim::analysis

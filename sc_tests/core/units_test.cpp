@@ -16,8 +16,7 @@ namespace {
 struct UnitBench : sc_core::sc_module, core::CommandInitiator, memory::Target {
     core::Environment environment;
     core::CommandInitiatorSocket out{"out"};
-    memory::TargetSocket gm{"gm"};
-    memory::Crossbar crossbar{"crossbar"};
+    memory::TargetSocket in{"in"};
     memory::BankedMemory memory;
     std::unique_ptr<core::Unit> unit;
     core::Command command;
@@ -35,11 +34,8 @@ struct UnitBench : sc_core::sc_module, core::CommandInitiator, memory::Target {
           unit(core::make_model_unit({"unit", environment, 0, pipe})) {
         out.bind(*this);
         out.bind(unit->commands);
-        gm.bind(*this);
-        unit->memory.bind(crossbar.in);
-        for (std::size_t i = 0; i < kSpaces; ++i) {
-            crossbar.out(static_cast<Space>(i)).bind(i == index_of(Space::GM) ? gm : memory.in);
-        }
+        in.bind(*this);
+        unit->memory.bind(in);
     }
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override {
@@ -51,10 +47,22 @@ struct UnitBench : sc_core::sc_module, core::CommandInitiator, memory::Target {
         return tlm::TLM_COMPLETED;
     }
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override {
+        if (!is_for_gm(payload)) {
+            local().b_transport(payload, delay);
+            return;
+        }
         bursts.push_back(memory::burst_of(payload).request.region);
         delay += environment.clock.duration(gm_cycles);
         payload.set_response_status(tlm::TLM_OK_RESPONSE);
     }
+
+    bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
+        return !is_for_gm(payload) && local().get_direct_mem_ptr(payload, dmi);
+    }
+    static bool is_for_gm(const tlm::tlm_generic_payload& payload) {
+        return memory::burst_of(payload).request.space == Space::GM;
+    }
+    memory::Target& local() { return memory; }
 
     float* floats_at(std::uint64_t address) { return reinterpret_cast<float*>(memory.storage().data() + address); }
 

@@ -50,7 +50,7 @@ struct Ram : sc_core::sc_module {
         return payload.get_data_length();
     }
     void b_transport(Payload& payload, sc_core::sc_time& /*delay*/) {
-        for (std::uint64_t at = 0; at < payload.get_data_length(); at += 512) {
+        for (std::uint64_t at = 0; at < payload.get_data_length(); at += 1024) {
             (payload.is_write() ? written : read).insert(payload.get_address() + at);
         }
         move(payload);
@@ -84,7 +84,7 @@ struct OwnParts {
     }
 
     core::Environment environment{
-        small_spec({"hbm.size_bytes=1MiB", "l2.size_bytes=2048", "l2.ways=4", "l2.line_bytes=512"}, "atlas-350")};
+        small_spec({"hbm.size_bytes=1MiB", "l2.size_bytes=4096", "l2.ways=4", "l2.line_bytes=1024"}, "atlas-350")};
     int own_count = 0;
     chip::Chip chip;
     memory::BaseProtocolAdapter<> adapter{"adapter", environment.spec};

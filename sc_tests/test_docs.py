@@ -11,7 +11,7 @@ import pytest
 from harness import BUILD, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# sc_tests/install and sc_tests/trace/test_tutorial.py run the commands of these, and check their results.
+# sc_tests/install and sc_tests/output/test_tutorial.py run the commands of these, and check their results.
 TESTED_ELSEWHERE = ("install.md", "timing-studies.md")
 
 

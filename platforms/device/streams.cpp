@@ -36,6 +36,7 @@ public:
             report["copies"] = std::move(copies_);
         }
         if (overlapped_) {
+            report["elapsed_cycles"] = end_;
             report["elapsed_us"] = spec_.microseconds(end_);
             std::fputs(fmt::format("ascsim: {} tasks on {} streams, some side by side: {:.2f} us in all\n", tasks_,
                                    streams_.size(), spec_.microseconds(end_))

@@ -39,8 +39,9 @@ def summarise(outcome: Outcome) -> Row:
 
     bound = max(launches, key=lambda launch: launch["cycles"]).get("bound", {})
     row |= {
-        "cycles": total("cycles"),
-        "time_us": round(total("time_us"), 6),
+        # Where streams overlap, the sum would count their common time twice.
+        "cycles": report.get("elapsed_cycles", total("cycles")),
+        "time_us": round(report.get("elapsed_us", total("time_us")), 6),
         "bound": bound.get("name", ""),
         "bound_fraction": round(bound.get("fraction", 0), 4),
         "on_chip_bytes": report["on_chip_bytes"],

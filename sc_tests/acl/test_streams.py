@@ -51,6 +51,7 @@ def test_outputs_show_the_overlap(sim):
     assert long["begin_cycle"] == copy["begin_cycle"] == 0
     assert meet["begin_cycle"] == copy["cycles"] == 900 + 250000 * 1850 // 25000
     assert meet["begin_cycle"] + meet["cycles"] < long["cycles"] == short["begin_cycle"]
+    assert result.report["elapsed_cycles"] == long["cycles"] + short["cycles"]
     assert result.report["elapsed_us"] == pytest.approx(long["time_us"] + short["time_us"])
     # Each launch is measured on its own cores alone.
     assert (long["pipes"]["S"]["cores"], meet["pipes"]["S"]["cores"], long["instructions"]) == (2, 6, 0)

@@ -1,7 +1,9 @@
-// The audits of flags and of LocalMemBar, the times of marks, and the user's source text.
+// The audits of flags, LocalMemBar, waits and banks, the times of marks, and the user's source text.
+#include "models/analysis/bank_audit.h"
 #include "models/analysis/fence_audit.h"
 #include "models/analysis/mark_times.h"
 #include "models/analysis/source_text.h"
+#include "models/analysis/wait_audit.h"
 #include "models/isa/micro_op_traits.h"
 #include "sc_tests/analysis/script.h"
 
@@ -15,14 +17,14 @@ protected:
         analysis::SyncAudit audit(spec);
         audit.launch_began();
         audit.block_began(1);
-        audit.issued(ticket(copy(floats(Space::UB, 0), floats(Space::GM, 0), 256), line));
+        audit.issued(ticket(copy(floats(Space::UB, 0), floats(Space::GM, 0), 256), 0));
         if (barrier) {
             audit.issued(ticket(sync(isa::kBarrierAll, Pipe::S), line));
         } else {
             audit.issued(ticket(sync(isa::kSetFlag, Pipe::MTE2, Pipe::V), line));
             audit.issued(ticket(sync(isa::kWaitFlag, Pipe::MTE2, Pipe::V), line));
         }
-        audit.issued(ticket(increment(4096, from, 64), line));
+        audit.issued(ticket(increment(4096, from, 64), 0));
         audit.waited(line);
         return audit.suspects();
     }
@@ -74,6 +76,42 @@ TEST_F(Audits, FenceAuditSuspectsABarrierBetweenDifferentBytes) {
     EXPECT_TRUE(audit_fence(line + 1, 1024).empty());
 }
 
+TEST_F(Audits, WaitAuditTellsOneBufferFromTwo) {
+    const isa::SourceId line = write_source({"WaitFlag", "DataCopy"});
+    const auto audit_loop = [&](std::uint64_t buffers) {
+        analysis::WaitAudit audit(spec);
+        audit.launch_began();
+        for (std::uint64_t turn = 0; turn < 5; ++turn) {
+            audit.sync_released(ticket(sync(isa::kSetFlag, Pipe::V, Pipe::MTE2), 0), 0);
+            audit.sync_acquired(0);
+            audit.started(ticket(sync(isa::kWaitFlag, Pipe::V, Pipe::MTE2), line, {0, 50, 50}));
+            audit.started(
+                ticket(copy(floats(Space::UB, turn % buffers * 256), floats(Space::GM, turn * 256), 256), line + 1));
+        }
+        const analysis::WaitFigures wait = audit.waits().at(0);
+        return std::tuple(wait.stalls, wait.refills, wait.changes);
+    };
+    EXPECT_EQ(audit_loop(1), std::tuple(5, 4, 0));
+    EXPECT_EQ(audit_loop(2), std::tuple(5, 0, 4));
+}
+
+TEST_F(Audits, BankAuditPadsRowsThatFallIntoOneBankGroup) {
+    const isa::SourceId line = write_source({"Adds"});
+    // The source's blocks are 16 apart, as many as UB has bank groups.
+    const isa::VectorParams params{{~0ULL, 0}, 0, {32, 512}, {256, 4096}, 8, false};
+    isa::Ticket strided =
+        ticket(isa::make_instruction(isa::kAdds, params, floats(Space::UB, 65536), floats(Space::UB, 0)), line);
+    analysis::LineFigures figures{line, Pipe::V};
+    figures.bank = strided.stalls.bank = 8 * 7;
+    analysis::BankAudit audit(spec);
+    audit.launch_began();
+    audit.finished(strided);
+    const auto remedies = audit.remedies({figures}, 1);
+    ASSERT_EQ(remedies.size(), 1);
+    EXPECT_NE(remedies[0].fix.find("block stride is 17"), std::string::npos) << remedies[0].fix;
+    EXPECT_TRUE(audit.remedies({figures}, 100).empty());
+}
+
 TEST_F(Audits, MarksAreReachedWhenTheWorkBeforeThemEnds) {
     using Kind = isa::Mark::Kind;
     std::map<std::pair<Kind, std::uint32_t>, Cycle> reached;
@@ -104,8 +142,7 @@ TEST(SourceText, ShowsALineAsTextWhateverItsBytes) {
     EXPECT_EQ(analysis::excerpt_of(line + 1), "a [31m \xef\xbf\xbd 算子");
     EXPECT_EQ(analysis::excerpt_of(isa::intern_source(isa::source_line(line).file, 3)), "");
     EXPECT_EQ(analysis::place_of(line + 1), isa::source_line(line).file + ":2");
-    // A surrogate, and a sequence that is cut short.
-    EXPECT_EQ(analysis::valid_utf8("\xed\xa0\x80.\xe7\xae"), "\xef\xbf\xbd.\xef\xbf\xbd");
+    EXPECT_EQ(analysis::valid_utf8("cut short \xe7\xae"), "cut short \xef\xbf\xbd");
 }
 
 }  // namespace

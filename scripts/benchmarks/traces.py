@@ -7,7 +7,7 @@ from pathlib import Path
 from .common import CASES, SCRATCH, Ratio, best, run
 
 GEMM = (CASES / "bench_gemm.asc", ("-DGEMM_M=2048", "-DGEMM_N=2048", "-DGEMM_K=2048", "-DVERIFY=0"))
-LOOP = CASES.parent / "trace" / "scenes.asc"  # its data stays the same size, however many rounds it runs
+LOOP = CASES.parent / "output" / "scenes.asc"  # its data stays the same size, however many rounds it runs
 FRAME_SECONDS = 1 / 60
 FRAMES = """<script>
 const frames = 60, start = performance.now();

@@ -1,9 +1,11 @@
 """A kernel's own marks, against the times that the timeline gives the instructions around them."""
 
-import pytest
-from trace_readers import HERE, Waves, events, line_marked, rows
+from pathlib import Path
 
-MARKS = HERE / "marks.asc"
+import pytest
+from trace_readers import Waves, events, line_marked, rows
+
+MARKS = Path(__file__).with_name("marks.asc")
 TRACED = "-DASCENDC_TRACE_ON"
 NEW = (TRACED, "-p", "atlas-350")
 

@@ -2,14 +2,15 @@
 
 import random
 import re
+from pathlib import Path
 
 import pytest
 from harness import CASES, Runner
-from trace_readers import HERE, Waves, line_marked
+from trace_readers import Waves, line_marked
 
-FLAWS = HERE / "flaws.asc"
-FENCES = HERE / "fences.asc"
-REMEDIES = HERE / "remedies.asc"
+FLAWS = Path(__file__).with_name("flaws.asc")
+FENCES = Path(__file__).with_name("fences.asc")
+REMEDIES = Path(__file__).with_name("remedies.asc")
 TUNED = 1
 
 

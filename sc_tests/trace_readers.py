@@ -10,8 +10,7 @@ from pathlib import Path
 
 from vcdvcd import VCDVCD
 
-HERE = Path(__file__).parent
-SCENES = HERE / "scenes.asc"
+SCENES = Path(__file__).parent / "output" / "scenes.asc"
 ALL_OUTPUTS = ("--vcd", "--timeline", "--profile", "--html")
 UNITS = {"scalar": "S", "vector": "V", "cube": "M", "mte1": "MTE1", "mte2": "MTE2", "mte3": "MTE3", "fixpipe": "FIX"}
 BUSY = ("work", "bank_conflict", "memory")

@@ -12,8 +12,11 @@ Checker::Checker(const ChipSpec& spec, isa::FaultLog& faults)
       uninitialized_(spec, faults),
       discards_(spec.core_count()),
       cache_lines_(spec, order_, faults),
+      lost_stores_(spec, faults),
       nd_cache_(faults),
-      local_mem_bar_(spec, faults) {}
+      local_mem_bar_(spec, faults) {
+    faults.checked = true;
+}
 
 void Checker::gm_allocated(isa::Interval bytes) {
     bounds_.allocated(bytes);
@@ -31,7 +34,8 @@ void Checker::launch_ended(const isa::Launch& /*launch*/) {
     nd_cache_.launch_ended();
 }
 
-void Checker::block_began(std::uint32_t core, const isa::Block& /*block*/, Cycle /*now*/) {
+void Checker::block_began(std::uint32_t core, const isa::Block& block, Cycle /*now*/) {
+    lost_stores_.block_began(core, block);
     order_.block_began(core);
     operands_.block_began(core);
     bounds_.block_began(core);
@@ -42,6 +46,7 @@ void Checker::block_began(std::uint32_t core, const isa::Block& /*block*/, Cycle
 
 void Checker::block_ended(std::uint32_t core, Cycle /*now*/) {
     events_.block_ended(core);
+    lost_stores_.block_ended(core);
     cache_lines_.block_ended(core);
 }
 
@@ -67,6 +72,7 @@ void Checker::issued(const isa::Ticket& ticket) {
         check_bounds(ticket);
         operands_.check_overlap(ticket);
         nd_cache_.issued(ticket);
+        lost_stores_.issued(ticket);
     }
 }
 

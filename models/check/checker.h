@@ -6,6 +6,7 @@
 #include "models/check/discards.h"
 #include "models/check/events.h"
 #include "models/check/local_mem_bar.h"
+#include "models/check/lost_stores.h"
 #include "models/check/nd_cache.h"
 #include "models/check/operands.h"
 #include "models/check/races.h"
@@ -50,6 +51,7 @@ private:
     Uninitialized uninitialized_;
     Discards discards_;
     CacheLines cache_lines_;
+    LostStores lost_stores_;
     NdCache nd_cache_;
     LocalMemBar local_mem_bar_;
 };

@@ -15,6 +15,7 @@ struct KernelShape {
     bool frees_scratch = false;  // built with --cce-disable-asc-reserved-ubuf
     bool frees_spill = false;    // built with --cce-disable-vf-stack-reserved-ubuf
     bool standalone = false;     // blocks may also run on standalone vector cores
+    bool drops_cache = false;    // built with --cce-no-dcache-flush
 
     constexpr bool mixed() const { return cubes != 0 && vectors != 0; }
 };

@@ -46,6 +46,7 @@ public:
         std::uint32_t line = 0;  // 0 for any
     };
 
+    bool checked = false;  // a checker reports here
     bool keep_going = false;
     std::vector<Silence> silences;
     std::function<bool(const Fault&)> baseline;  // whether an earlier run's report lists it

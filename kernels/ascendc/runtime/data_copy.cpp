@@ -86,6 +86,10 @@ void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataC
 
 void copy(const isa::Operand& to, const isa::Operand& from, const AscendC::DataCopyParams& p,
           const AscendC::DataCopyEnhancedParams& enhanced) {
+    if (enhanced.padMode != 0) {
+        port::fail(isa::Rule::Unsupported, "leave padMode 0, and pad with DataCopyPad or Fill",
+                   "DataCopy has the padMode %d, which the vendor reserves", enhanced.padMode);
+    }
     if (from.space == Space::L0C && enhanced.blockMode > AscendC::BlockMode::BLOCK_MODE_VECTOR) {
         port::fail(isa::Rule::Unsupported, "use BLOCK_MODE_MATRIX or BLOCK_MODE_VECTOR",
                    "DataCopy has the blockMode %d, which no product supports", static_cast<int>(enhanced.blockMode));

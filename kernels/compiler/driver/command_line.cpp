@@ -135,7 +135,7 @@ private:
         } else if (is_one_of(word, {"-Xhost-end", "-Xaicore-end"})) {
             macros_ = &line_.preprocess_flags;
         } else if (word == "-mllvm") {
-            value();
+            line_.drops_cache = value() == "-cce-aicore-dcci-before-kernel-end=false" || line_.drops_cache;
         } else if (starts_with(word, {"--cce-auto-sync-log"})) {
             std::cerr << "ascsim-cc: note: " << word
                       << " writes nothing; --timeline shows the waits that were inserted\n";
@@ -145,6 +145,8 @@ private:
             line_.frees_scratch = true;
         } else if (starts_with(word, {"--cce-disable-vf-stack-reserved-ubuf"})) {
             line_.frees_spill = true;
+        } else if (word == "--cce-no-dcache-flush") {
+            line_.drops_cache = true;
         } else {
             // The rest steer code generation or tools that have no counterpart here.
             return starts_with(word, {"--cce-", "-cce-", "-fcce-", "--asc-", "--aicore-only", "--sanitizer",

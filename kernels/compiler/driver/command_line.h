@@ -37,6 +37,7 @@ struct CommandLine {
     bool auto_sync = true;
     bool frees_scratch = false;
     bool frees_spill = false;
+    bool drops_cache = false;
 };
 
 // Throws UsageError.

@@ -73,17 +73,21 @@ void SetDeqScale(const LocalTensor<T>& table, const VdeqInfo& info) {
     ascsim::api::set_scale_table(table.operand(), info);
 }
 
-#define ASCSIM_DEQUANT(Name)                                                                                       \
-    template <typename T, typename U, bool kFromTable = true, bool kUpperHalf = true>                              \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::uint32_t count) {                         \
-        ascsim::api::issue_vector(ascsim::api::dequant_call(dst.operand(), src.operand(), kFromTable, kUpperHalf), \
-                                  count);                                                                          \
-    }                                                                                                              \
-    template <typename T, typename U, bool kSetMask = true, bool kFromTable = true, bool kUpperHalf = true>        \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const ascsim::api::Mask& mask,                 \
-              std::uint8_t repeats, const UnaryRepeatParams& strides) {                                            \
-        ascsim::api::issue_vector(ascsim::api::dequant_call(dst.operand(), src.operand(), kFromTable, kUpperHalf), \
-                                  kSetMask ? &mask : nullptr, repeats, strides);                                   \
+#define ASCSIM_DEQUANT(Name)                                                                                         \
+    template <typename T, typename U, bool kFromTable = true, bool kUpperHalf = true>                                \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::uint32_t count) {                           \
+        ascsim::api::issue_vector(ascsim::api::dequant_call(dst.operand(), src.operand(), kFromTable, kUpperHalf),   \
+                                  count);                                                                            \
+    }                                                                                                                \
+    template <typename T, typename U, bool kSetMask = true, bool kFromTable = true, bool kUpperHalf = true>          \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const ascsim::api::Mask& mask,                   \
+              std::uint8_t repeats, const UnaryRepeatParams& strides) {                                              \
+        if (strides.halfBlock && !kUpperHalf) {                                                                      \
+            ascsim::port::not_modelled(#Name                                                                         \
+                                       " with halfBlock true in its repeatParams but false as a template argument"); \
+        }                                                                                                            \
+        ascsim::api::issue_vector(ascsim::api::dequant_call(dst.operand(), src.operand(), kFromTable, kUpperHalf),   \
+                                  kSetMask ? &mask : nullptr, repeats, strides);                                     \
     }
 ASCSIM_DEQUANT(CastDequant)
 ASCSIM_DEQUANT(CastDeq)

@@ -78,7 +78,8 @@ static constexpr port::KernelShape shape_of(int cubes, int vectors, bool standal
             ASCSIM_AUTO_SYNC != 0,
             ASCSIM_FREES_SCRATCH != 0,
             ASCSIM_FREES_SPILL != 0,
-            standalone};
+            standalone,
+            ASCSIM_DROPS_CACHE != 0};
 }
 
 static constexpr port::KernelShape shape_if(bool chosen, int cubes, int vectors, bool standalone,

@@ -59,6 +59,8 @@ Space space_of(Position position);  // reports `unsupported` for a position that
 std::uint64_t usable_bytes(Space space);
 Pipe pipe_of(Space from, Space to);
 
+// Whether the checker is on. Rules that only silicon needs are reported only then.
+bool is_checked();
 // Report a broken rule at the kernel's current line. `message` is a printf format.
 [[gnu::format(printf, 3, 4)]] void report(isa::Rule rule, const char* fix, const char* message, ...);
 [[noreturn, gnu::format(printf, 3, 4)]] void fail(isa::Rule rule, const char* fix, const char* message, ...);

@@ -168,6 +168,8 @@ Space space_of(Position position) {
     return space;
 }
 
+bool is_checked() { return unit().environment().faults.checked; }
+
 void report(isa::Rule rule, const char* fix, const char* message, ...) {
     std::va_list arguments;
     va_start(arguments, message);

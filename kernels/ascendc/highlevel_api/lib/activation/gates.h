@@ -48,6 +48,48 @@ inline constexpr auto kParabolicGelu = [](const auto& v, auto& y, const auto& x,
     v.add(y, y, t[1]);
 };
 
+// In half every rounding shows, so these take the steps that give the reference's printed outputs.
+inline constexpr auto kGeluInHalf = [](const auto& v, auto& y, const auto& x, auto* t) {
+    v.mul(t[0], x, x);
+    v.mul(t[0], t[0], x);
+    v.muls(t[0], t[0], 0.044715F);
+    v.add(t[0], t[0], x);
+    v.muls(t[0], t[0], -1.595769122F);
+    gate(v, y, x, t[0]);
+};
+
+inline constexpr auto kParabolicGeluInHalf = [](const auto& v, auto& y, const auto& x, auto* t) {
+    v.muls(t[0], x, 0.7071F);
+    v.abs(t[0], t[0]);
+    v.mins(t[0], t[0], 1.769F);
+    v.adds(t[0], t[0], -1.769F);
+    v.mul(t[0], t[0], t[0]);
+    v.muls(t[0], t[0], -0.1444F);
+    v.adds(t[0], t[0], 0.5F);
+    // The sign of x: the smallest half times 2^24 is 1.
+    v.muls(t[1], x, 4096.0F);
+    v.muls(t[1], t[1], 4096.0F);
+    clamp_to(v, t[1], t[1], 1.0F);
+    v.mul(t[0], t[0], t[1]);
+    v.adds(t[0], t[0], 0.5F);
+    v.mul(y, t[0], x);
+};
+
+// As map_floats, but half stays half.
+template <std::uint32_t kTemporaries, typename Body>
+void map_halves(Scratch scratch, const AscendC::LocalTensor<half>& dst, const AscendC::LocalTensor<half>& src,
+                std::uint32_t count, Body body) {
+    const std::uint32_t step = smaller(pad_to(count, 16), scratch.fit(kTemporaries * sizeof(half), 16));
+    AscendC::LocalTensor<half> pieces[kTemporaries];
+    for (AscendC::LocalTensor<half>& piece : pieces) {
+        piece = scratch.take<half>(step);
+    }
+    for (std::uint32_t done = 0; done < count; done += step) {
+        const AscendC::LocalTensor<half> y = dst[done];
+        body(FloatOps{smaller(step, count - done)}, y, src[done], pieces);
+    }
+}
+
 // The units give t[0] times an activation of t[1].
 inline constexpr auto kGeluUnit = [](const auto& v, auto& y, auto* t) {
     kGelu(v, y, t[1], t + 2);
@@ -72,9 +114,7 @@ template <typename T>
 void swish(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, std::int32_t count,
            float beta) {
     static_assert(kIsReal<T>, "[unsupported] Silu and Swish take half or float; Cast the tensor first");
-    if (dst.GetPhyAddr() == src.GetPhyAddr()) {
-        port::fail(isa::Rule::Parameter, "give dst a buffer of its own", "%s cannot work in place", call);
-    }
+    check_lanewise(call, kOperandsApart, {}, count, dst, src);
 #if ASCSIM_ARCH == 3510
     const auto body = [beta](const auto& v, auto& y, auto* t) {
         v.muls(y, t[0], -beta);
@@ -97,35 +137,40 @@ void swish(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::
 
 namespace AscendC {
 
-ASCSIM_FORMS(Sigmoid, (const LocalTensor<T>& src),
+ASCSIM_FORMS(Sigmoid, kAllApart,
              (ascsim::lib::apply_formula<1, ascsim::lib::Length::Short>(scratch, dst, src, count,
                                                                         ascsim::lib::kLogistic)))
 
-// These always compute in float, which is what highPrecision asks for.
-#define ASCSIM_GELU_FORMS(Name, kTemporaries, body)                                                                \
-    template <typename T, bool highPrecision = false, bool highPerformance = false>                                \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp,          \
-              std::uint32_t count) {                                                                               \
-        ascsim::lib::apply_formula<kTemporaries, ascsim::lib::Length::Short>({#Name, tmp}, dst, src, count, body); \
-    }                                                                                                              \
-    template <typename T, bool highPrecision = false, bool highPerformance = false>                                \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {                         \
-        Name(dst, src, ascsim::lib::stack_bytes(), count);                                                         \
+#define ASCSIM_GELU_FORMS(Name, kTemporaries, body, in_half)                                              \
+    template <typename T, bool highPrecision = false, bool highPerformance = false>                       \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp, \
+              std::uint32_t count) {                                                                      \
+        using namespace ascsim::lib;                                                                      \
+        check_lanewise(#Name, kInPlaceAllowed, tmp, count, dst, src);                                     \
+        if constexpr (std::is_same_v<T, half> && !highPrecision && !kRegisterBased) {                     \
+            map_halves<kTemporaries>({#Name, tmp}, dst, src, count, in_half);                             \
+        } else {                                                                                          \
+            apply_formula<kTemporaries, Length::Short>({#Name, tmp}, dst, src, count, body);              \
+        }                                                                                                 \
+    }                                                                                                     \
+    template <typename T, bool highPrecision = false, bool highPerformance = false>                       \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {                \
+        Name<T, highPrecision>(dst, src, ascsim::lib::stack_bytes(), count);                              \
     }
-ASCSIM_GELU_FORMS(Gelu, 1, ascsim::lib::kGelu)
-ASCSIM_GELU_FORMS(FasterGelu, 1, ascsim::lib::kSigmoidGelu)
-ASCSIM_GELU_FORMS(FasterGeluV2, 2, ascsim::lib::kParabolicGelu)
+ASCSIM_GELU_FORMS(Gelu, 1, kGelu, kGeluInHalf)
+ASCSIM_GELU_FORMS(FasterGelu, 1, kSigmoidGelu, kSigmoidGelu)
+ASCSIM_GELU_FORMS(FasterGeluV2, 2, kParabolicGelu, kParabolicGeluInHalf)
 #undef ASCSIM_GELU_FORMS
 
-ASCSIM_FORMS(GeGLU, (const LocalTensor<T>& src, const LocalTensor<T>& gates),
-             (ascsim::lib::apply_pieces<3, ascsim::lib::Length::Short>(scratch, dst, count, ascsim::lib::kGeluUnit, src,
-                                                                       gates)))
-ASCSIM_FORMS(ReGlu, (const LocalTensor<T>& src, const LocalTensor<T>& gates),
-             (ascsim::lib::apply_pieces<2, ascsim::lib::Length::Short>(scratch, dst, count, ascsim::lib::kReluUnit, src,
-                                                                       gates)))
-ASCSIM_FORMS(SwiGLU, (const LocalTensor<T>& src, const LocalTensor<T>& gates, float beta),
-             (ascsim::lib::apply_pieces<2, ascsim::lib::Length::Short>(scratch, dst, count,
-                                                                       ascsim::lib::swish_unit(beta), src, gates)))
+ASCSIM_BINARY_FORMS(GeGLU, kAllApart,
+                    (ascsim::lib::apply_pieces<3, ascsim::lib::Length::Short>(scratch, dst, count,
+                                                                              ascsim::lib::kGeluUnit, src, other)))
+ASCSIM_BINARY_FORMS(ReGlu, kAllApart,
+                    (ascsim::lib::apply_pieces<2, ascsim::lib::Length::Short>(scratch, dst, count,
+                                                                              ascsim::lib::kReluUnit, src, other)))
+ASCSIM_FORMS_WITH(SwiGLU, kAllApart, (const LocalTensor<T>& src, const LocalTensor<T>& other, float beta), (src, other),
+                  (ascsim::lib::apply_pieces<2, ascsim::lib::Length::Short>(scratch, dst, count,
+                                                                            ascsim::lib::swish_unit(beta), src, other)))
 
 template <typename T, bool isReuseSource = false>
 void Silu(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32_t count) {

@@ -53,10 +53,21 @@ void softmax_on_tensors(const AscendC::LocalTensor<T>& dst, const AscendC::Local
     }
 }
 
-template <bool kNz, typename T, typename U>
+template <bool kNz, bool kBasicBlock, typename T, typename U>
 void run_softmax(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src, const TmpBytes& tmp,
                  const SoftMaxTiling& tiling, const AscendC::SoftMaxShapeInfo& given, const SoftmaxJob<T, U>& job) {
     const AscendC::SoftMaxShapeInfo shape = softmax_shape<kNz>(job.call, given, src, tiling, job.config);
+    const std::uint32_t count = shape.srcM * shape.srcK, values = statistic_size<U>(shape.srcM, job.packed());
+    const std::uint32_t carried = job.update() ? values : 0;
+    check_call(job.call, job.result == SoftmaxResult::Logarithms ? kAllApart : kInPlaceAllowed,
+               {as_result("dst", dst, count), as_result("the sums", job.sums, values),
+                as_result("the maxima", job.maxima, values), as_result("outReduceMax", job.own_maxima, carried),
+                as_result("expMax", job.rescale, job.update() ? statistic_size<T>(shape.srcM, job.packed()) : 0),
+                as_source("src", src, count), as_source("the old sums", job.old_sums, carried),
+                as_source("the old maxima", job.old_maxima, carried), as_temporary(tmp)});
+    if constexpr (kBasicBlock) {
+        check_basic_block<T>(job.call, shape, job.config);
+    }
     if constexpr (kSoftmaxInRegisters<kNz>) {
         softmax_in_registers(dst, src, Scratch(job.call, tmp), shape, job);
     } else {
@@ -74,7 +85,7 @@ template <typename = void, bool isReuseSource = false, bool isBasicBlock = false
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const LocalTensor<U>& maxima,
              const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp, const SoftMaxTiling& tiling,
              const SoftMaxShapeInfo& shape = {}) {
-    ascsim::lib::run_softmax<isDataFormatNZ, T, U>(
+    ascsim::lib::run_softmax<isDataFormatNZ, isBasicBlock, T, U>(
         dst, src, tmp, tiling, shape, {"SoftMax", ascsim::lib::SoftmaxResult::Shares, config, &sums, &maxima});
 }
 
@@ -90,8 +101,8 @@ template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp,
              const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-    ascsim::lib::run_softmax<false, T, T>(dst, src, tmp, tiling, shape,
-                                          {"SoftMax", ascsim::lib::SoftmaxResult::Shares, config});
+    ascsim::lib::run_softmax<false, isBasicBlock, T, T>(dst, src, tmp, tiling, shape,
+                                                        {"SoftMax", ascsim::lib::SoftmaxResult::Shares, config});
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
@@ -106,7 +117,7 @@ template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
 void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sums, const LocalTensor<T>& maxima,
                 const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp, const LogSoftMaxTiling& tiling,
                 const SoftMaxShapeInfo& shape = {}) {
-    ascsim::lib::run_softmax<isDataFormatNZ, T, T>(
+    ascsim::lib::run_softmax<isDataFormatNZ, false, T, T>(
         dst, src, tmp, tiling, shape, {"LogSoftMax", ascsim::lib::SoftmaxResult::Logarithms, {}, &sums, &maxima});
 }
 

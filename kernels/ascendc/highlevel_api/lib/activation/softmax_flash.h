@@ -19,28 +19,28 @@ namespace AscendC {
 template <typename = void, bool isReuseSource = false, bool isBasicBlock = false, typename T, typename U>
 void SoftmaxFlash(const LocalTensor<T>& dst, ASCSIM_FLASH_OPERANDS, const LocalTensor<std::uint8_t>& tmp,
                   const SoftMaxTiling& tiling, bool isUpdate = false, const SoftMaxShapeInfo& shape = {}) {
-    ascsim::lib::run_softmax<false, T, U>(dst, src, tmp, tiling, shape,
-                                          {"SoftmaxFlash",
-                                           ascsim::lib::SoftmaxResult::Shares,
-                                           {},
-                                           &sums,
-                                           &maxima,
-                                           isUpdate ? &old_maxima : nullptr,
-                                           &old_sums,
-                                           &rescale});
+    ascsim::lib::run_softmax<false, isBasicBlock, T, U>(dst, src, tmp, tiling, shape,
+                                                        {"SoftmaxFlash",
+                                                         ascsim::lib::SoftmaxResult::Shares,
+                                                         {},
+                                                         &sums,
+                                                         &maxima,
+                                                         isUpdate ? &old_maxima : nullptr,
+                                                         &old_sums,
+                                                         &rescale});
 }
 
 template <typename = void, bool isReuseSource = false, bool isBasicBlock = false, typename T, typename U>
 void SoftmaxFlash(const LocalTensor<T>& dst, ASCSIM_FLASH_OPERANDS, const SoftMaxTiling& tiling, bool isUpdate = false,
                   const SoftMaxShapeInfo& shape = {}) {
-    SoftmaxFlash(dst, sums, maxima, src, rescale, old_sums, old_maxima, ascsim::lib::stack_bytes(), tiling, isUpdate,
-                 shape);
+    SoftmaxFlash<T, isReuseSource, isBasicBlock>(dst, sums, maxima, src, rescale, old_sums, old_maxima,
+                                                 ascsim::lib::stack_bytes(), tiling, isUpdate, shape);
 }
 
 ASCSIM_FLASH_V2
 void SoftmaxFlashV2(const LocalTensor<T>& dst, ASCSIM_FLASH_OPERANDS, const LocalTensor<std::uint8_t>& tmp,
                     const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-    ascsim::lib::run_softmax<isDataFormatNZ, T, U>(
+    ascsim::lib::run_softmax<isDataFormatNZ, isBasicBlock, T, U>(
         dst, src, tmp, tiling, shape,
         {"SoftmaxFlashV2", ascsim::lib::SoftmaxResult::Exponentials, config, &sums, &maxima,
          isUpdate ? &old_maxima : nullptr, &old_sums, &rescale});
@@ -62,7 +62,7 @@ void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<U>& own_maxima,
         ascsim::port::fail(ascsim::isa::Rule::Parameter, "set the SoftmaxConfig's mode to SOFTMAX_OUTPUT_WITHOUT_BRC",
                            "%s with outReduceMax computes nothing in the mode SOFTMAX_NORMAL", "SoftmaxFlashV2");
     }
-    ascsim::lib::run_softmax<isDataFormatNZ, T, U>(
+    ascsim::lib::run_softmax<isDataFormatNZ, isBasicBlock, T, U>(
         dst, src, tmp, tiling, shape,
         {"SoftmaxFlashV2", ascsim::lib::SoftmaxResult::Exponentials, config, &sums, &maxima,
          isUpdate ? &old_maxima : nullptr, &old_sums, &rescale, &own_maxima});

@@ -31,11 +31,18 @@ void softmax_gradient_on_tensors(const AscendC::LocalTensor<T>& dst, const Ascen
 }
 
 // With s the row sums of grad * src: s itself, a block per row, if `front`; else (grad - s) * src.
-template <bool kNz, typename T>
+template <bool kNz, bool kBasicBlock, typename T>
 void softmax_gradient(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& grad,
                       const AscendC::LocalTensor<T>& src, const TmpBytes& tmp, const SoftMaxTiling& tiling,
                       const AscendC::SoftMaxShapeInfo& given, bool front) {
     const AscendC::SoftMaxShapeInfo shape = softmax_shape<kNz>(call, given, src, tiling);
+    const std::uint32_t count = shape.srcM * shape.srcK;
+    check_call(call, kInPlaceAllowed,
+               {as_result("dst", dst, front ? statistic_size<T>(shape.srcM) : count), as_source("grad", grad, count),
+                as_source("src", src, count), as_temporary(tmp)});
+    if constexpr (kBasicBlock) {
+        check_basic_block<T>(call, shape);
+    }
     if constexpr (kSoftmaxInRegisters<kNz>) {
         softmax_gradient_in_registers(dst, grad, src, Scratch(call, tmp), shape, front);
     } else {
@@ -74,6 +81,13 @@ void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sums, const 
     constexpr bool kPacked = config.mode != SoftmaxMode::SOFTMAX_NORMAL;
     const Scratch scratch("SimpleSoftMax", tmp);
     const SoftMaxShapeInfo known = softmax_shape<isDataFormatNZ>("SimpleSoftMax", shape, src, tiling, config);
+    const std::uint32_t count = known.srcM * known.srcK, values = statistic_size<U>(known.srcM, kPacked);
+    check_call("SimpleSoftMax", kInPlaceAllowed,
+               {as_result("dst", dst, count), as_source("src", src, count), as_source("the sums", sums, values),
+                as_source("the maxima", maxima, values), as_temporary(tmp)});
+    if constexpr (isBasicBlock) {
+        check_basic_block<T>("SimpleSoftMax", known, config);
+    }
     if constexpr (kSoftmaxInRegisters<isDataFormatNZ>) {
         shares_in_registers(dst, src, sums, maxima, scratch, known, kPacked);
     } else {
@@ -93,7 +107,7 @@ template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
 void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
                  const LocalTensor<std::uint8_t>& tmp, const SoftMaxTiling& tiling, bool isFront = false,
                  const SoftMaxShapeInfo& shape = {}) {
-    ascsim::lib::softmax_gradient<isDataFormatNZ>("SoftmaxGrad", dst, grad, src, tmp, tiling, shape, isFront);
+    ascsim::lib::softmax_gradient<isDataFormatNZ, false>("SoftmaxGrad", dst, grad, src, tmp, tiling, shape, isFront);
 }
 
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
@@ -106,7 +120,8 @@ template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
                       const LocalTensor<std::uint8_t>& tmp, const SoftMaxTiling& tiling,
                       const SoftMaxShapeInfo& shape = {}) {
-    ascsim::lib::softmax_gradient<isDataFormatNZ>("SoftmaxGradFront", dst, grad, src, tmp, tiling, shape, true);
+    ascsim::lib::softmax_gradient<isDataFormatNZ, isBasicBlock>("SoftmaxGradFront", dst, grad, src, tmp, tiling, shape,
+                                                                true);
 }
 
 template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>

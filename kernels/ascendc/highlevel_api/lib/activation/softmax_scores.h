@@ -68,6 +68,22 @@ AscendC::SoftMaxShapeInfo softmax_shape(const char* call, AscendC::SoftMaxShapeI
     return shape;
 }
 
+// The elements of a tensor with a value, or a block of it, per row.
+template <typename T>
+constexpr std::uint32_t statistic_size(std::uint32_t rows, bool packed = false) {
+    return packed ? rows : rows * 32 / sizeof(T);
+}
+
+// What isBasicBlock promises. Products that ignore the option, and a configuration with a shape, take any.
+template <typename T>
+void check_basic_block(const char* call, const AscendC::SoftMaxShapeInfo& shape,
+                       const AscendC::SoftmaxConfig& config = {}) {
+    if (ASCSIM_ARCH <= 2201 && config.oriSrcM == 0) {
+        check_limits(call, {{"srcK under isBasicBlock", shape.srcK, 64, 256 / sizeof(T), 2047},
+                            {"srcM under isBasicBlock", shape.srcM, 8}});
+    }
+}
+
 // A batch of rows as strips. In ND format there is one.
 struct Strips {
     Floats operator[](std::uint32_t strip) const { return start[strip * step]; }

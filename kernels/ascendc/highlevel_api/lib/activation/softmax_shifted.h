@@ -61,6 +61,16 @@ void SoftmaxFlashV3(const LocalTensor<T>& dst, const LocalTensor<U>& means, cons
                            "SoftmaxFlashV3 is given srcK %u, splitMeanCnt %u and loopCnt %u", width,
                            params.splitMeanCnt, params.loopCnt);
     }
+    const std::uint32_t count = params.srcM * width, values = statistic_size<U>(params.srcM),
+                        carried = isUpdate ? values : 0;
+    check_limits("SoftmaxFlashV3", {{"srcM", params.srcM, 8}});
+    check_call(
+        "SoftmaxFlashV3", kInPlaceAllowed,
+        {as_result("dst", dst, count), as_result("the means", means, values), as_result("the sums", sums, values),
+         as_result("the maxima", maxima, values),
+         as_result("expMax", rescale, isUpdate ? statistic_size<T>(params.srcM) : 0), as_source("src", src, count),
+         as_source("the old means", old_means, carried), as_source("the old sums", old_sums, carried),
+         as_source("the old maxima", old_maxima, carried), as_temporary(tmp)});
     const float gain = params.alpha / (1 - params.alpha);
     Scratch scratch("SoftmaxFlashV3", tmp);
     RowBatch batch(scratch, params.srcM, {width, 2});

@@ -43,6 +43,8 @@ void broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::uint32
         elements *= from[i];
         total *= to[i];
     }
+    check_call("Broadcast", kOperandsApart,
+               {as_result("dst", dst, total), as_source("src", src, elements), as_temporary(memory)});
     if (total == 0) {
         return;
     }
@@ -78,6 +80,10 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::
                const LocalTensor<std::uint8_t>& scratch = ascsim::vector_data::stack_bytes()) {
     static_assert(kRank >= 1 && kRank <= 2 && kAxis >= 0 && kAxis <= 1,
                   "[parameter] Broadcast has dim 1 or 2 and axis 0 or 1; merge neighbouring axes");
+    if constexpr (kRank == 2 && (kAxis == 0 ? ASCSIM_ARCH != 3510 : ASCSIM_ARCH == 2002)) {
+        ascsim::api::check_limits("Broadcast", {{kAxis == 0 ? "srcShape[1]" : "srcShape[0]", src_shape[1 - kAxis],
+                                                 ascsim::vector_data::kPerBlock<T>}});
+    }
     ascsim::vector_data::broadcast(dst, src, kRank, dst_shape, src_shape, scratch);
 }
 

@@ -9,13 +9,13 @@
 #define ASCSIM_STEPS(...) [](const auto& v, auto&&... operands) { __VA_ARGS__(v, operands...); }
 
 // `steps` is a function template for apply_formula, or for apply_pieces.
-#define ASCSIM_FORMULA(Name, kTemporaries, steps, ...)                                                      \
-    ASCSIM_FORMS(Name, (const LocalTensor<T>& src),                                                         \
+#define ASCSIM_FORMULA(Name, kRules, kTemporaries, steps, ...)                                              \
+    ASCSIM_FORMS(Name, kRules,                                                                              \
                  (ascsim::lib::apply_formula<kTemporaries>(scratch, dst, src, count, ASCSIM_STEPS(steps))), \
                  ##__VA_ARGS__)
-#define ASCSIM_PIECEWISE(Name, kPieces, steps, ...) \
-    ASCSIM_FORMS(Name, (const LocalTensor<T>& src), \
-                 (ascsim::lib::apply_pieces<kPieces>(scratch, dst, count, ASCSIM_STEPS(steps), src)), ##__VA_ARGS__)
+#define ASCSIM_PIECEWISE(Name, kRules, kPieces, steps, ...)                                                         \
+    ASCSIM_FORMS(Name, kRules, (ascsim::lib::apply_pieces<kPieces>(scratch, dst, count, ASCSIM_STEPS(steps), src)), \
+                 ##__VA_ARGS__)
 
 #pragma ascsim on_demand apply_formula apply_pieces
 

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "kernel_basic_api.h"
+#include "kernel_call_rules.h"
 #include "lib/common/counts.h"
 
 #pragma ascsim on_demand Scratch FloatOps TmpBytes stack_bytes reserve_bytes vector_fence map_floats vector_data
 
 namespace ascsim::lib {
+
+using api::check_call, api::check_limits, api::as_result, api::as_source, api::as_temporary;
+using api::kAllApart, api::kInPlaceAllowed, api::kInPlaceTolerated, api::kOperandsApart, api::kOverlapAllowed;
 
 using Floats = AscendC::LocalTensor<float>;
 using TmpBytes = AscendC::LocalTensor<std::uint8_t>;
@@ -70,6 +74,9 @@ public:
         if (rest_.GetLength() < bytes) {
             make_room(bytes);
         }
+        if (bytes != 0) {
+            api::note_temporary_use(call_, rest_.view().place.address, bytes);
+        }
     }
 
     // How many items fit, as a multiple of `unit`, of which one is required.
@@ -105,13 +112,13 @@ private:
     TmpBytes rest_;
 };
 
-// Count-form calls on `count` floats, each followed by the barrier that a dependent call needs.
+// Count-form calls on `count` elements, each followed by the barrier that a dependent call needs.
 struct FloatOps {
-#define ASCSIM_FENCED(name, Call)                                          \
-    template <typename... Operands>                                        \
-    void name(const Floats& dst, const Operands&... operands) const {      \
-        AscendC::Call(dst, operands..., static_cast<std::int32_t>(count)); \
-        vector_fence();                                                    \
+#define ASCSIM_FENCED(name, Call)                                                      \
+    template <typename T, typename... Operands>                                        \
+    void name(const AscendC::LocalTensor<T>& dst, const Operands&... operands) const { \
+        AscendC::Call(dst, operands..., static_cast<std::int32_t>(count));             \
+        vector_fence();                                                                \
     }
     ASCSIM_FENCED(add, Add)
     ASCSIM_FENCED(sub, Sub)

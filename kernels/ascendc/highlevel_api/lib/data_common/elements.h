@@ -8,6 +8,8 @@
 
 namespace ascsim::vector_data {
 
+using api::check_call, api::check_limits, api::as_result, api::as_source, api::as_temporary;
+using api::kAllApart, api::kInPlaceAllowed, api::kInPlaceTolerated, api::kOperandsApart, api::kOverlapAllowed;
 using AscendC::LocalTensor;
 using AscendC::RoundMode;
 using lib::kRegisterBased, lib::Scratch, lib::stack_bytes, lib::vector_fence;

@@ -32,8 +32,12 @@ void select_by_numbers(const char* call, const LocalTensor<T>& dst, const LocalT
     using Number = std::conditional_t<sizeof(Mask) == 4, float, half>;
     require(shape.maskLastAxis >= shape.srcLastAxis, call, "has a maskLastAxis below its srcLastAxis",
             "give each element a mask");
+    const std::uint32_t count = shape.firstAxis * shape.srcLastAxis;
+    check_call(call, kOverlapAllowed,
+               {as_result("dst", dst, count), as_source("src", src, count),
+                as_source("the mask", mask, shape.firstAxis * shape.maskLastAxis), as_temporary(memory)});
     if (shape.maskLastAxis == shape.srcLastAxis) {
-        shape = {1, shape.firstAxis * shape.srcLastAxis, shape.firstAxis * shape.srcLastAxis};
+        shape = {1, count, count};
     }
     Scratch work(call, memory, byte_mask_bytes(sizeof(Mask)));
     const std::uint32_t slice = work.size() / byte_mask_bytes(sizeof(Mask)) * kMaskSlice;
@@ -58,6 +62,14 @@ void select_by_numbers(const char* call, const LocalTensor<T>& dst, const LocalT
     }
 }
 
+template <typename T, typename Mask>
+void select_by_bytes(const LocalTensor<T>& dst, const LocalTensor<T>& src, T other, const LocalTensor<Mask>& mask,
+                     AscendC::CMPMODE keep, const AscendC::SelectWithBytesMaskShapeInfo& shape, const Bytes& memory) {
+    check_limits("Select", {{"srcLastAxis", shape.srcLastAxis, kPerBlock<T>},
+                            {"maskLastAxis", shape.maskLastAxis, larger(16, kPerBlock<Mask>)}});
+    select_by_numbers("Select", dst, src, other, mask, keep, shape, memory);
+}
+
 }  // namespace ascsim::vector_data
 
 namespace AscendC {
@@ -67,15 +79,13 @@ namespace AscendC {
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& where_zero, ascsim::api::ScalarOf<T> elsewhere, \
               const LocalTensor<U>& mask, const LocalTensor<std::uint8_t>& scratch,                            \
               const SelectWithBytesMaskShapeInfo& shape) {                                                     \
-        ascsim::vector_data::select_by_numbers("Select", dst, where_zero, elsewhere, mask, CMPMODE::EQ, shape, \
-                                               scratch);                                                       \
+        ascsim::vector_data::select_by_bytes(dst, where_zero, elsewhere, mask, CMPMODE::EQ, shape, scratch);   \
     }                                                                                                          \
     template <typename T, typename U, bool = true>                                                             \
     void Name(const LocalTensor<T>& dst, ascsim::api::ScalarOf<T> where_zero, const LocalTensor<T>& elsewhere, \
               const LocalTensor<U>& mask, const LocalTensor<std::uint8_t>& scratch,                            \
               const SelectWithBytesMaskShapeInfo& shape) {                                                     \
-        ascsim::vector_data::select_by_numbers("Select", dst, elsewhere, where_zero, mask, CMPMODE::NE, shape, \
-                                               scratch);                                                       \
+        ascsim::vector_data::select_by_bytes(dst, elsewhere, where_zero, mask, CMPMODE::NE, shape, scratch);   \
     }
 ASCSIM_SELECT_BY_BYTES(Select)
 ASCSIM_SELECT_BY_BYTES(SelectWithBytesMask)

@@ -146,20 +146,22 @@ struct FmodConfig {
 };
 inline constexpr FmodConfig DEFAULT_FMOD_CONFIG{};
 
-ASCSIM_FORMS(Sign, (const LocalTensor<T>& src), (ascsim::lib::sign(scratch, dst, src, count)))
-ASCSIM_FORMS(Hypot, (const LocalTensor<T>& src, const LocalTensor<T>& other),
-             (ascsim::lib::apply_pieces<2>(scratch, dst, count, ASCSIM_STEPS(ascsim::lib::hypotenuse), src, other)))
-ASCSIM_FORMS(Fmod, (const LocalTensor<T>& src, const LocalTensor<T>& divisor),
-             (ascsim::lib::any_remainder<(config.algo != FmodAlgo::NORMAL), config.iterationNum>(scratch, dst, src,
-                                                                                                 divisor, count)),
-             const FmodConfig& config = DEFAULT_FMOD_CONFIG)
+ASCSIM_FORMS(Sign, kAllApart, (ascsim::lib::sign(scratch, dst, src, count)))
+ASCSIM_BINARY_FORMS(Hypot, kAllApart,
+                    (ascsim::lib::apply_pieces<2>(scratch, dst, count, ASCSIM_STEPS(ascsim::lib::hypotenuse), src,
+                                                  other)))
+ASCSIM_BINARY_FORMS(Fmod, kAllApart,
+                    (ascsim::lib::any_remainder<(config.algo != FmodAlgo::NORMAL), config.iterationNum>(scratch, dst,
+                                                                                                        src, other,
+                                                                                                        count)),
+                    const FmodConfig& config = DEFAULT_FMOD_CONFIG)
 
 ASCSIM_REUSE_CONFIG(FmaConfig, DEFAULT_FMA_CONFIG)
 template <const FmaConfig& config = DEFAULT_FMA_CONFIG, typename T>
 void Fma(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& addend,
          const LocalTensor<std::uint8_t>& tmp, std::uint32_t count) {
     using namespace ascsim::lib;
-    // The sum builds up in a temporary, since dst may be a factor.
+    check_lanewise("Fma", kAllApart, tmp, count, dst, a, b, addend);
     Scratch scratch("Fma", tmp);
     const std::uint32_t step = smaller(pad_to(count, 32 / sizeof(T)), scratch.fit(sizeof(T), 32 / sizeof(T)));
     const LocalTensor<T> sum = scratch.take<T>(step);

@@ -35,16 +35,17 @@ void limit_by(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>&
 
 namespace AscendC {
 
-#define ASCSIM_ONE_LIMIT(Name, kUpper)                                                                        \
-    template <typename T, bool isReuseSource = false>                                                         \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::api::ScalarOf<T> limit,           \
-              std::uint32_t count) {                                                                          \
-        ascsim::lib::limit_by<kUpper>(dst, src, limit, count);                                                \
-    }                                                                                                         \
-    template <typename T, bool isReuseSource = false>                                                         \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& /*tmp*/, \
-              ascsim::api::ScalarOf<T> limit, std::uint32_t count) {                                          \
-        Name(dst, src, limit, count);                                                                         \
+#define ASCSIM_ONE_LIMIT(Name, kUpper)                                                                    \
+    template <typename T, bool isReuseSource = false>                                                     \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp, \
+              ascsim::api::ScalarOf<T> limit, std::uint32_t count) {                                      \
+        ascsim::lib::check_lanewise(#Name, ascsim::api::kAllApart, tmp, count, dst, src);                 \
+        ascsim::lib::limit_by<kUpper>(dst, src, limit, count);                                            \
+    }                                                                                                     \
+    template <typename T, bool isReuseSource = false>                                                     \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::api::ScalarOf<T> limit,       \
+              std::uint32_t count) {                                                                      \
+        Name(dst, src, LocalTensor<std::uint8_t>(), limit, count);                                        \
     }
 ASCSIM_ONE_LIMIT(ClampMax, true)
 ASCSIM_ONE_LIMIT(ClampMin, false)
@@ -55,6 +56,7 @@ ASCSIM_REUSE_CONFIG(ClampConfig, DEFAULT_CLAMP_CONFIG)
 // Each limit is a tensor or a scalar. Where they cross, the upper one wins.
 template <const ClampConfig& config = DEFAULT_CLAMP_CONFIG, typename T, typename U, typename S>
 void Clamp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const U& low, const S& high, std::uint32_t count) {
+    ascsim::lib::check_lanewise("Clamp", ascsim::api::kOperandsApart, {}, count, dst, src, low, high);
     ascsim::lib::limit_by<false>(dst, src, low, count);
     ascsim::lib::limit_by<true>(dst, dst, high, count);
 }

@@ -85,6 +85,10 @@ void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& last_row, const Loc
         ascsim::port::fail(ascsim::isa::Rule::Parameter, "give at least one row", "CumSum is given %u rows",
                            shape.outter);
     }
+    const std::uint32_t count = shape.outter * shape.inner;
+    check_call("CumSum", kOverlapAllowed,
+               {as_result("dst", dst, count), as_result("lastRow", last_row, config.outputLastRow ? shape.inner : 0),
+                as_source("src", src, count), as_temporary(tmp)});
     if constexpr (config.isLastAxis) {
         sum_along({"CumSum", tmp}, dst, src, shape.outter, shape.inner);
     } else {

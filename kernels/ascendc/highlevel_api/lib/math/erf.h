@@ -50,6 +50,6 @@ struct ErfConfig {
 };
 inline constexpr ErfConfig defaultErfConfig{};
 
-ASCSIM_FORMULA(Erf, 3, ascsim::lib::error_function, const ErfConfig& config = defaultErfConfig)
+ASCSIM_FORMULA(Erf, kOperandsApart, 3, ascsim::lib::error_function, const ErfConfig& config = defaultErfConfig)
 
 }  // namespace AscendC

@@ -72,8 +72,8 @@ struct TanhConfig {
 };
 inline constexpr TanhConfig DEFAULT_TANH_CONFIG{};
 
-ASCSIM_FORMULA(Sinh, 4, ascsim::lib::hyperbolic_sine)
-ASCSIM_FORMULA(Cosh, 2, ascsim::lib::hyperbolic_cosine)
-ASCSIM_FORMULA(Tanh, 2, ascsim::lib::hyperbolic_tangent, const TanhConfig& config = DEFAULT_TANH_CONFIG)
+ASCSIM_FORMULA(Sinh, kAllApart, 4, ascsim::lib::hyperbolic_sine)
+ASCSIM_FORMULA(Cosh, kAllApart, 2, ascsim::lib::hyperbolic_cosine)
+ASCSIM_FORMULA(Tanh, kAllApart, 2, ascsim::lib::hyperbolic_tangent, const TanhConfig& config = DEFAULT_TANH_CONFIG)
 
 }  // namespace AscendC

@@ -133,11 +133,11 @@ struct AtanConfig {
 };
 inline constexpr AtanConfig defaultAtanConfig{};
 
-ASCSIM_PIECEWISE(Atan, 3, ascsim::lib::arc_tangent, const AtanConfig& config = defaultAtanConfig)
-ASCSIM_PIECEWISE(Asin, 3, ascsim::lib::arc_sine)
-ASCSIM_PIECEWISE(Acos, 3, ascsim::lib::arc_cosine)
-ASCSIM_PIECEWISE(Asinh, 3, ascsim::lib::area_sine)
-ASCSIM_PIECEWISE(Acosh, 3, ascsim::lib::area_cosine)
-ASCSIM_PIECEWISE(Atanh, 3, ascsim::lib::area_tangent)
+ASCSIM_PIECEWISE(Atan, kAllApart, 3, ascsim::lib::arc_tangent, const AtanConfig& config = defaultAtanConfig)
+ASCSIM_PIECEWISE(Asin, kAllApart, 3, ascsim::lib::arc_sine)
+ASCSIM_PIECEWISE(Acos, kAllApart, 3, ascsim::lib::arc_cosine)
+ASCSIM_PIECEWISE(Asinh, kAllApart, 3, ascsim::lib::area_sine)
+ASCSIM_PIECEWISE(Acosh, kInPlaceTolerated, 3, ascsim::lib::area_cosine)
+ASCSIM_PIECEWISE(Atanh, kAllApart, 3, ascsim::lib::area_tangent)
 
 }  // namespace AscendC

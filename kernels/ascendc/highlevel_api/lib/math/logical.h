@@ -84,6 +84,7 @@ void truth(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::
 template <Connective kConnective, typename T, typename U, typename B>
 void connect_scalar(const char* call, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& a, const B& b,
                     std::uint32_t count) {
+    check_lanewise(call, kOperandsApart, {}, count, dst, a);
     constexpr bool kNeutral = kConnective == Connective::And;
     if constexpr (api::kIsLocalTensor<B>) {
         constexpr std::uint32_t kStep = 4096 / sizeof(U);
@@ -136,6 +137,7 @@ namespace AscendC {
     ASCSIM_REUSE_CONFIG(Name##Config, kDefault)                                                                      \
     template <const Name##Config& config = kDefault, typename T, typename U>                                         \
     void Name(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<U>& b, std::uint32_t count) {    \
+        ascsim::lib::check_lanewise(#Name, ascsim::api::kOperandsApart, {}, count, dst, a, b);                       \
         ascsim::lib::connect<ascsim::lib::Connective::kConnective>({#Name, ascsim::lib::reserve_bytes()}, dst, a, b, \
                                                                    count);                                           \
     }
@@ -166,6 +168,7 @@ ASCSIM_SCALAR_CONNECTIVE(LogicalOrs, DEFAULT_LOGICAL_ORS_CONFIG, Or)
 ASCSIM_REUSE_CONFIG(LogicalNotConfig, DEFAULT_LOGICAL_NOT_CONFIG)
 template <const LogicalNotConfig& config = DEFAULT_LOGICAL_NOT_CONFIG, typename T, typename U>
 void LogicalNot(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::uint32_t count) {
+    ascsim::lib::check_lanewise("LogicalNot", ascsim::api::kOperandsApart, {}, count, dst, src);
     ascsim::lib::truth("LogicalNot", dst, src, CMPMODE::EQ, count);
 }
 
@@ -174,6 +177,7 @@ void LogicalNot(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::uint3
     template <const Name##Config& config = kDefault, typename T, typename U>                              \
     void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<std::uint8_t>& tmp, \
               std::uint32_t count) {                                                                      \
+        ascsim::lib::check_lanewise(#Name, ascsim::api::kOperandsApart, tmp, count, dst, src);            \
         ascsim::lib::classify<ascsim::lib::NumberClass::kClass>({#Name, tmp}, dst, src, count);           \
     }                                                                                                     \
     template <const Name##Config& config = kDefault, typename T, typename U>                              \
@@ -186,6 +190,7 @@ ASCSIM_CLASSIFIER(IsInf, DEFAULT_IS_INF_CONFIG, Infinite)
 
 template <typename T, typename U>
 void IsFinite(const LocalTensor<U>& dst, const LocalTensor<T>& src, std::uint32_t count) {
+    ascsim::lib::check_lanewise("IsFinite", ascsim::api::kOperandsApart, {}, count, dst, src);
     ascsim::lib::classify<ascsim::lib::NumberClass::Finite>({"IsFinite", ascsim::lib::reserve_bytes()}, dst, src,
                                                             count);
 }
@@ -194,6 +199,9 @@ void IsFinite(const LocalTensor<U>& dst, const LocalTensor<T>& src, std::uint32_
 template <typename T, typename U, typename S, typename V>
 void Where(const LocalTensor<T>& dst, const U& a, const S& b, const LocalTensor<V>& condition, std::uint32_t count) {
     using namespace ascsim::lib;
+    check_call("Where", kOperandsApart,
+               {as_result("dst", dst, count), as_source("src0", a, count), as_source("src1", b, count),
+                as_source("condition", condition, count)});
     in_mask_rounds(
         {"Where", reserve_bytes()}, count,
         [&](std::uint32_t first, std::uint32_t some, const TmpBytes& bits, const TmpBytes&) {

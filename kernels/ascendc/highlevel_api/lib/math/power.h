@@ -98,8 +98,15 @@ void real_power(const Ops& v, V& y, V* t) {
     v.mul(t[3], t[3], factor);
     v.muls(factor, factor, -4.0F);
     v.adds(factor, factor, 1.0F);
+    keep_if<CMPMODE::EQ>(v, t[3], 0.0F, factor, 1.0F);
+    // Only a finite negative base needs a whole p.
+    keep_if<CMPMODE::LT>(v, x, 0.0F, t[3], 0.0F);
+    keep_if<CMPMODE::GT>(v, x, -kInfinity, t[3], 0.0F);
     keep_if<CMPMODE::EQ>(v, t[3], 0.0F, factor, __builtin_nanf(""));
-    keep_if<CMPMODE::LT>(v, x, 0.0F, factor, 1.0F);
+    // x + 1 / x is negative for -0 too.
+    reciprocal(v, t[3], x);
+    v.add(t[3], t[3], x);
+    keep_if<CMPMODE::LT>(v, t[3], 0.0F, factor, 1.0F);
 
     V& logarithm = t[3];
     v.abs(x, x);
@@ -207,6 +214,7 @@ void power(const AscendC::LocalTensor<T>& dst, const Base& base, const Exponent&
     static_assert(kIsReal<T> || std::is_same_v<T, bfloat16_t> || std::is_same_v<T, std::int32_t> ||
                       (kRegisterBased && std::is_integral_v<T> && sizeof(T) <= 4),
                   "[unsupported] Power does not take this type on this product; Cast to float or int32_t first");
+    check_lanewise("Power", kOperandsApart, tmp, count, dst, base, exponent);
     // Float is extended precision for the narrower types.
     constexpr bool kExtended = kAsksForExtended && std::is_same_v<T, float>;
     if constexpr (kAsksForExtended) {

@@ -34,6 +34,7 @@ namespace AscendC {
 template <typename T, std::uint8_t taylorExpandLevel, bool isReuseSource = false>
 void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp,
          std::uint32_t count) {
+    ascsim::lib::check_lanewise("Exp", ascsim::api::kAllApart, tmp, count, dst, src);
     ascsim::lib::map_pieces<2>({"Exp", tmp}, dst, count, ascsim::lib::taylor_exponential<taylorExpandLevel>, src);
 }
 template <typename T, std::uint8_t taylorExpandLevel, bool isReuseSource = false>
@@ -45,6 +46,7 @@ template <typename T, typename U, bool isReuseSource = false>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, ascsim::api::ScalarOf<U> factor,
           const LocalTensor<std::uint8_t>& tmp, std::uint32_t count) {
     using namespace ascsim::lib;
+    check_lanewise("Axpy", kAllApart, tmp, count, dst, src);
     if constexpr (std::is_same_v<T, float>) {
         Axpy(dst, src, static_cast<U>(factor), static_cast<std::int32_t>(count));
         vector_fence();

@@ -21,17 +21,19 @@ inline void fraction(const FloatOps& v, const Floats& y, const Floats& x, const 
 
 namespace AscendC {
 
-ASCSIM_UNARY_FORMS(Floor, 0, ascsim::lib::whole_number<RoundMode::CAST_FLOOR>)
-ASCSIM_UNARY_FORMS(Ceil, 0, ascsim::lib::whole_number<RoundMode::CAST_CEIL>)
-ASCSIM_UNARY_FORMS(Trunc, 0, ascsim::lib::whole_number<RoundMode::CAST_TRUNC>)
+// The pages of Floor and Ceil forbid working in place, but the vendor's operators rely on it.
+ASCSIM_UNARY_FORMS(Floor, kInPlaceAllowed, 0, ascsim::lib::whole_number<RoundMode::CAST_FLOOR>)
+ASCSIM_UNARY_FORMS(Ceil, kInPlaceAllowed, 0, ascsim::lib::whole_number<RoundMode::CAST_CEIL>)
+ASCSIM_UNARY_FORMS(Trunc, kInPlaceAllowed, 0, ascsim::lib::whole_number<RoundMode::CAST_TRUNC>)
 // Ties go to the even number.
-ASCSIM_UNARY_FORMS(Round, 0, ascsim::lib::whole_number<RoundMode::CAST_RINT>)
-ASCSIM_UNARY_FORMS(Frac, 1, ascsim::lib::fraction)
+ASCSIM_UNARY_FORMS(Round, kInPlaceAllowed, 0, ascsim::lib::whole_number<RoundMode::CAST_RINT>)
+ASCSIM_UNARY_FORMS(Frac, kOperandsApart, 1, ascsim::lib::fraction)
 
 ASCSIM_REUSE_CONFIG(RintConfig, DEFAULT_RINT_CONFIG)
 template <const RintConfig& config = DEFAULT_RINT_CONFIG, typename T>
 void Rint(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& tmp,
           std::uint32_t count) {
+    ascsim::lib::check_lanewise("Rint", ascsim::api::kAllApart, tmp, count, dst, src);
     ascsim::lib::map_floats<0>({"Rint", tmp}, dst, src, count, ascsim::lib::whole_number<RoundMode::CAST_RINT>);
 }
 template <const RintConfig& config = DEFAULT_RINT_CONFIG, typename T>

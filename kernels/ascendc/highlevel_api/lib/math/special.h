@@ -115,8 +115,8 @@ void digamma(const Ops& v, V& y, V* t) {
 
 namespace AscendC {
 
-ASCSIM_PIECEWISE(Erfc, 2, ascsim::lib::complementary_error)
-ASCSIM_PIECEWISE(Lgamma, 5, ascsim::lib::log_gamma)
-ASCSIM_PIECEWISE(Digamma, 5, ascsim::lib::digamma)
+ASCSIM_PIECEWISE(Erfc, kAllApart, 2, ascsim::lib::complementary_error)
+ASCSIM_PIECEWISE(Lgamma, kAllApart, 5, ascsim::lib::log_gamma)
+ASCSIM_PIECEWISE(Digamma, kAllApart, 5, ascsim::lib::digamma)
 
 }  // namespace AscendC

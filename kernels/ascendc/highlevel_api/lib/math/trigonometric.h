@@ -110,20 +110,24 @@ namespace AscendC {
 inline constexpr SinConfig defaultSinConfig{};
 inline constexpr CosConfig defaultCosConfig{};
 
-ASCSIM_FORMS(Sin, (const LocalTensor<T>& src),
+ASCSIM_FORMS(Sin, kInPlaceTolerated,
              (ascsim::lib::sine<(config.algo == SinAlgo::RADIAN_REDUCTION)>(scratch, dst, src, count, 0)),
              const SinConfig& config = defaultSinConfig)
-ASCSIM_FORMS(Cos, (const LocalTensor<T>& src),
+ASCSIM_FORMS(Cos, kAllApart,
              (ascsim::lib::sine<(config.algo == CosAlgo::RADIAN_REDUCTION)>(scratch, dst, src, count, 1)),
              const CosConfig& config = defaultCosConfig)
-ASCSIM_FORMULA(Tan, 4, ascsim::lib::tangent)
+ASCSIM_FORMULA(Tan, kAllApart, 4, ascsim::lib::tangent)
 
 ASCSIM_REUSE_CONFIG(SinCosConfig, DEFAULT_SINCOS_CONFIG)
 template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, typename T>
 void SinCos(const LocalTensor<T>& sines, const LocalTensor<T>& cosines, const LocalTensor<T>& src,
             const LocalTensor<std::uint8_t>& tmp, std::uint32_t count) {
-    ascsim::lib::sine<ascsim::lib::kRegisterBased>({"SinCos", tmp}, sines, src, count, 0);
-    ascsim::lib::sine<ascsim::lib::kRegisterBased>({"SinCos", tmp}, cosines, src, count, 1);
+    using namespace ascsim::lib;
+    check_call("SinCos", kAllApart,
+               {as_result("dst0", sines, count), as_result("dst1", cosines, count), as_source("src", src, count),
+                as_temporary(tmp)});
+    sine<kRegisterBased>({"SinCos", tmp}, sines, src, count, 0);
+    sine<kRegisterBased>({"SinCos", tmp}, cosines, src, count, 1);
 }
 template <const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, typename T>
 void SinCos(const LocalTensor<T>& sines, const LocalTensor<T>& cosines, const LocalTensor<T>& src,

@@ -55,6 +55,13 @@ void BatchNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
     using namespace ascsim::lib;
     const std::uint32_t rows = tiling.originalBLength, width = tiling.meanVarSize;
     check_row_shape("BatchNorm", width, width, sizeof(T));
+    check_call("BatchNorm", kOverlapAllowed,
+               {as_result("dst", dst, rows * width), as_result("the mean", mean, width),
+                as_result("the variance", variance, width), as_source("src", src, rows * width),
+                as_source("gamma", gamma, rows), as_source("beta", beta, rows), as_temporary(tmp)});
+    if constexpr (isBasicBlock) {
+        check_basic_rows("BatchNorm", rows, width);
+    }
     Scratch scratch("BatchNorm", tmp);
     const Floats scale = spread_to_blocks(scratch, gamma, rows);
     const Floats shift = spread_to_blocks(scratch, beta, rows);
@@ -91,7 +98,8 @@ template <typename T, bool isReuseSource = false, bool isBasicBlock = false>
 void BatchNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
                const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
                ascsim::api::ScalarOf<T> epsilon, const BatchNormTiling& tiling) {
-    BatchNorm(dst, mean, variance, src, gamma, beta, ascsim::lib::stack_bytes(), epsilon, tiling);
+    BatchNorm<T, isReuseSource, isBasicBlock>(dst, mean, variance, src, gamma, beta, ascsim::lib::stack_bytes(),
+                                              epsilon, tiling);
 }
 
 // Normalises each group of channels of [N, C, H, W], each channel padded to whole blocks. Gamma and beta have an
@@ -109,10 +117,15 @@ void GroupNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
     const std::uint32_t channels = tiling.c / tiling.g, plane = pad_to(tiling.hw, 32 / sizeof(T));
     const std::uint32_t width = channels * plane;
     check_row_shape("GroupNorm", width, width, sizeof(T));
+    const std::uint32_t groups = tiling.n * tiling.g;
+    check_call("GroupNorm", kOverlapAllowed,
+               {as_result("dst", dst, groups * width), as_result("the mean", mean, groups),
+                as_result("the variance", variance, groups), as_source("src", src, groups * width),
+                as_source("gamma", gamma, tiling.c), as_source("beta", beta, tiling.c), as_temporary(tmp)});
     Scratch scratch("GroupNorm", tmp);
     const Floats scale = spread_to_blocks(scratch, gamma, tiling.c);
     const Floats shift = spread_to_blocks(scratch, beta, tiling.c);
-    RowBatch batch(scratch, tiling.n * tiling.g, {width, kWiden ? 2 : 1});
+    RowBatch batch(scratch, groups, {width, kWiden ? 2 : 1});
     const Floats work = batch.take_matrix(scratch);
     const Floats spare = batch.take_matrix(scratch, kWiden);
     while (batch.next()) {
@@ -164,6 +177,10 @@ void LayerNormGradBeta(const LocalTensor<T>& dgamma, const LocalTensor<T>& dbeta
     using namespace ascsim::lib;
     const std::uint32_t width = tiling.hLength;
     check_row_shape("LayerNormGradBeta", tiling.originalHLength, width, sizeof(T));
+    const std::uint32_t count = tiling.bLength * tiling.sLength * width;
+    check_call("LayerNormGradBeta", kOverlapAllowed,
+               {as_result("outputPdGamma", dgamma, width), as_result("outputPdBeta", dbeta, width),
+                as_source("resForGamma", normalised, count), as_source("inputDy", dy, count), as_temporary(tmp)});
     Scratch scratch("LayerNormGradBeta", tmp);
     const std::uint32_t step = smaller(width, scratch.fit(4 * sizeof(float), 16));
     const Floats products = scratch.take(step), sums = scratch.take(step), work = scratch.take(step),

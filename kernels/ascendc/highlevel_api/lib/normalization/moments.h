@@ -3,7 +3,7 @@
 
 #include "lib/common/row_batch.h"
 
-#pragma ascsim on_demand float_row row_means mean_squares centre_rows
+#pragma ascsim on_demand float_row row_means mean_squares centre_rows check_basic_rows
 
 namespace ascsim::lib {
 
@@ -31,6 +31,14 @@ const Floats& centre_rows(const RowBatch& batch, const Floats& y, const Floats& 
     batch.store(mean, means, true);
     batch.by_row<RowOp::Sub>(y, x, means);
     return mean_squares(batch, y, work, width);
+}
+
+// What a norm's isBasicBlock promises.
+inline void check_basic_rows(const char* call, std::uint32_t rows, std::uint32_t width) {
+    if constexpr (!kRegisterBased) {
+        check_limits(call, {{"the length of a row under isBasicBlock", width, 64, 0, 2047},
+                            {"the number of rows under isBasicBlock", rows, 8}});
+    }
 }
 
 }  // namespace ascsim::lib

@@ -25,15 +25,19 @@ struct LayerNormPara {
 template <typename T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
              const LocalTensor<std::uint8_t>& tmp, ascsim::api::ScalarOf<T> epsilon, const RmsNormTiling& tiling) {
-    ascsim::lib::normalize_rows<T, T, float>(dst, src, tmp,
-                                             {"RmsNorm", tiling.bLength * tiling.sLength, tiling.originalHLength,
-                                              tiling.hLength, static_cast<float>(epsilon), &gamma});
+    if constexpr (isBasicBlock) {
+        ascsim::lib::check_basic_rows("RmsNorm", tiling.bLength * tiling.sLength, tiling.hLength);
+    }
+    ascsim::lib::normalize_rows<T, T, float>(
+        dst, src, tmp,
+        {"RmsNorm", ascsim::api::kOverlapAllowed, tiling.bLength * tiling.sLength, tiling.originalHLength,
+         tiling.hLength, static_cast<float>(epsilon), &gamma});
 }
 
 template <typename T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
              ascsim::api::ScalarOf<T> epsilon, const RmsNormTiling& tiling) {
-    RmsNorm(dst, src, gamma, ascsim::lib::stack_bytes(), epsilon, tiling);
+    RmsNorm<T, isBasicBlock>(dst, src, gamma, ascsim::lib::stack_bytes(), epsilon, tiling);
 }
 
 // On [B, S, H], giving the mean and the variance.
@@ -43,8 +47,8 @@ void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
                const LocalTensor<std::uint8_t>& tmp, ascsim::api::ScalarOf<T> epsilon, const LayerNormTiling& tiling) {
     ascsim::lib::normalize_rows<T, T, T>(
         dst, src, tmp,
-        {"LayerNorm", tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength,
-         static_cast<float>(epsilon), &gamma, &beta, &mean, &variance});
+        {"LayerNorm", ascsim::api::kInPlaceAllowed, tiling.bLength * tiling.sLength, tiling.originalHLength,
+         tiling.hLength, static_cast<float>(epsilon), &gamma, &beta, &mean, &variance});
 }
 
 template <typename T, bool isReuseSource = false>
@@ -63,7 +67,7 @@ void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<float>& mean, const 
     static_assert(!config.isOnlyOutput, "[parameter] LayerNorm always gives all three results; clear isOnlyOutput");
     ascsim::lib::normalize_rows<T, U, float>(
         dst, src, tmp,
-        {"LayerNorm", shape.aLength, shape.rLength, shape.rLengthWithPadding, epsilon,
+        {"LayerNorm", ascsim::api::kOperandsApart, shape.aLength, shape.rLength, shape.rLengthWithPadding, epsilon,
          config.isNoGamma ? nullptr : &gamma, config.isNoBeta ? nullptr : &beta, &mean,
          config.isOutputRstd ? nullptr : &spread, config.isOutputRstd ? &spread : nullptr});
 }

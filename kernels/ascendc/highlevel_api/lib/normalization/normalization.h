@@ -12,6 +12,7 @@ namespace ascsim::lib {
 template <typename T, typename Weight, typename Statistic>
 struct Normalization {
     const char* call;
+    api::OverlapRules rules;  // for dst and src; the other operands share nothing
     std::uint32_t rows, width, pitch;
     float epsilon;
     const AscendC::LocalTensor<Weight>* gamma = nullptr;
@@ -152,6 +153,16 @@ void normalize_rows(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTens
     static_assert(kIsReal<T> || std::is_same_v<T, bfloat16_t>,
                   "[unsupported] the norms take half, bfloat16_t or float; Cast the tensor first");
     check_row_shape(job.call, job.width, job.pitch, sizeof(T));
+    const std::uint32_t count = job.rows * job.pitch;
+    // Programs that go row by row put each row's statistics anywhere.
+    const auto statistic = [&](const char* name, const auto* tensor) {
+        return (kKnown ? as_source(name, tensor, job.rows) : as_result(name, tensor, job.rows)).apart().unaligned();
+    };
+    check_call(job.call, job.rules,
+               {as_result("dst", dst, count), statistic("the mean", job.mean), statistic("the variance", job.variance),
+                as_result("rstd", job.rstd, job.rows).apart().unaligned(), as_source("src", src, count),
+                as_source("gamma", job.gamma, job.width).apart(), as_source("beta", job.beta, job.width).apart(),
+                as_temporary(tmp)});
     normalize_in_batches<kKnown>(dst, src, {job.call, tmp}, job);
 }
 

@@ -41,10 +41,11 @@ void Normalize(const LocalTensor<T>& dst, const LocalTensor<float>& rstd, const 
     using namespace ascsim::lib;
     static_assert(config.reducePattern == ReducePattern::AR,
                   "[parameter] Normalize reduces the last axis; use ReducePattern::AR");
-    normalize_rows<T, U, float, true>(dst, src, tmp,
-                                      {"Normalize", shape.aLength, shape.rLength, shape.rLengthWithPadding, epsilon,
-                                       config.isNoGamma ? nullptr : &gamma, config.isNoBeta ? nullptr : &beta, &mean,
-                                       &variance, config.isOnlyOutput ? nullptr : &rstd});
+    normalize_rows<T, U, float, true>(
+        dst, src, tmp,
+        {"Normalize", kOperandsApart, shape.aLength, shape.rLength, shape.rLengthWithPadding, epsilon,
+         config.isNoGamma ? nullptr : &gamma, config.isNoBeta ? nullptr : &beta, &mean, &variance,
+         config.isOnlyOutput ? nullptr : &rstd});
 }
 
 template <typename U, typename T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>
@@ -66,10 +67,16 @@ void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Local
     constexpr bool kWiden = !std::is_same_v<T, float>;
     const std::uint32_t width = tiling.originalHLength;
     check_row_shape("DeepNorm", width, tiling.hLength, sizeof(T));
+    const std::uint32_t rows = tiling.bLength * tiling.sLength, count = rows * tiling.hLength;
+    check_call("DeepNorm", isReuseSrc ? kOverlapAllowed : kOperandsApart,
+               {as_result("dst", dst, count), as_source("src", src, count), as_temporary(tmp)});
+    if constexpr (isBasicBlock) {
+        check_basic_rows("DeepNorm", rows, tiling.hLength);
+    }
     Scratch scratch("DeepNorm", tmp);
     const Floats scale = float_row(scratch, gamma, width);
     const Floats shift = float_row(scratch, beta, width);
-    RowBatch batch(scratch, tiling.bLength * tiling.sLength, {tiling.hLength, kWiden ? 2 : 1});
+    RowBatch batch(scratch, rows, {tiling.hLength, kWiden ? 2 : 1});
     const Floats work = batch.take_matrix(scratch);
     const Floats spare = batch.take_matrix(scratch, kWiden);
     while (batch.next()) {
@@ -92,7 +99,8 @@ void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Local
               const LocalTensor<T>& src, const LocalTensor<T>& sublayer, const LocalTensor<T>& beta,
               const LocalTensor<T>& gamma, ascsim::api::ScalarOf<T> alpha, ascsim::api::ScalarOf<T> epsilon,
               const DeepNormTiling& tiling) {
-    DeepNorm(dst, mean, variance, src, sublayer, beta, gamma, ascsim::lib::stack_bytes(), alpha, epsilon, tiling);
+    DeepNorm<T, isReuseSrc, isBasicBlock>(dst, mean, variance, src, sublayer, beta, gamma, ascsim::lib::stack_bytes(),
+                                          alpha, epsilon, tiling);
 }
 
 // With n the normalised x, g = dy * gamma and E a row's mean: dx = rstd (g - E[g] - (n - E[n]) E[g n]).
@@ -108,9 +116,15 @@ void LayerNormGrad(const LocalTensor<T>& dx, const LocalTensor<T>& normalised, c
     }
     const std::uint32_t width = tiling.originalHLength;
     check_row_shape("LayerNormGrad", width, tiling.hLength, sizeof(T));
+    const std::uint32_t rows = tiling.bLength * tiling.sLength, count = rows * tiling.hLength;
+    check_call(
+        "LayerNormGrad", kOverlapAllowed,
+        {as_result("outputPdX", dx, count), as_result("resForGamma", normalised, count),
+         as_source("inputDy", dy, count), as_source("inputX", x, count), as_source("the variance", variance, rows),
+         as_source("the mean", mean, rows), as_source("gamma", gamma, width), as_temporary(tmp)});
     Scratch scratch("LayerNormGrad", tmp);
     const Floats scale = float_row(scratch, gamma, width);
-    RowBatch batch(scratch, tiling.bLength * tiling.sLength, {tiling.hLength, 3});
+    RowBatch batch(scratch, rows, {tiling.hLength, 3});
     const Floats n = batch.take_matrix(scratch), g = batch.take_matrix(scratch), work = batch.take_matrix(scratch);
     const Floats rstd = batch.take_values(scratch), values = batch.take_values(scratch);
     while (batch.next()) {

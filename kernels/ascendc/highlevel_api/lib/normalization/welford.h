@@ -40,6 +40,17 @@ inline void merge_lanes(const Floats& mean, const Floats& variance, const Floats
                         const AscendC::WelfordFinalizePara& para, bool corrected) {
     const std::uint32_t width = para.abLength, pitch = pad_to(width, kBlockFloats);
     check_row_shape("WelfordFinalize", width, pitch, sizeof(float));
+    check_call("WelfordFinalize", kAllApart,
+               {as_result("outputMean", mean, 1), as_result("outputVariance", variance, 1),
+                as_source("inputMean", means, width), as_source("inputVariance", squares, width),
+                as_source("counts", counts, width), as_temporary(tmp)});
+    check_limits("WelfordFinalize", {{"abLength", width, kBlockFloats}});
+    if (counts == nullptr) {
+        check_limits("WelfordFinalize", {{"headCountLength + tailCountLength",
+                                          para.headCountLength + para.tailCountLength, 1, width, width},
+                                         {"tailCountLength with a tailCount of 0",
+                                          para.tailCount == 0 && !kRegisterBased ? para.tailCountLength : 0, 1, 0, 0}});
+    }
     Scratch scratch("WelfordFinalize", tmp);
     const RowStatistic total(scratch, 1);
     const Floats weights = scratch.take(pitch), work = scratch.take(pitch);
@@ -79,11 +90,19 @@ void WelfordUpdate(const LocalTensor<U>& mean, const LocalTensor<U>& variance, c
                    const WelfordUpdateParam& para) {
     using namespace ascsim::lib;
     static_assert(std::is_same_v<U, float>, "[unsupported] WelfordUpdate keeps its means and variances in float");
+    const std::uint32_t count = para.abComputeLength;
+    // The page forbids all overlap, but running statistics are meant to be updated in place.
+    check_call("WelfordUpdate", kInPlaceAllowed,
+               {as_result("outputMean", mean, count), as_result("outputVariance", variance, count),
+                as_source("inputMean", old_mean, count), as_source("inputVariance", old_variance, count),
+                as_source("inputX", src, count).apart(), as_temporary(tmp)});
+    check_limits("WelfordUpdate", {{"rnLength", para.rnLength, 1, 1, 1},
+                                   {"abLength", para.abLength, 32 / sizeof(T)},
+                                   {"abComputeLength", count, 1, 1}});
     if constexpr (config.isInplace) {
         FloatOps{para.abLength}.muls(mean, old_mean, 1.0F);
         FloatOps{para.abLength}.muls(variance, old_variance, 1.0F);
     }
-    const std::uint32_t count = para.abComputeLength;
     Scratch scratch("WelfordUpdate", tmp);
     const std::uint32_t step = smaller(pad_to(count, 16), scratch.fit(2 * sizeof(float), 16));
     const Floats before = scratch.take(step), after = scratch.take(step);

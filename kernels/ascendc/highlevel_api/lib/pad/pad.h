@@ -32,6 +32,10 @@ void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& 
                   "pad such rows on the right only");
     data::require(end + params.rightPad <= pitch && params.rightPad <= data::kPerBlock<T>, "Pad",
                   "pads beyond the last block of a row", "use a smaller leftPad or rightPad");
+    data::check_limits("Pad", {{"srcHeight * srcWidth", rows * shape.srcWidth, data::kPerBlock<T>}});
+    data::check_call("Pad", data::kOverlapAllowed,
+                     {data::as_result("dst", dst, rows * pitch), data::as_source("src", src, rows * shape.srcWidth),
+                      data::as_temporary(scratch)});
     if (aligned) {
         data::copy_rows<T>({dst, pitch}, {src, pitch}, rows, pitch);
     } else {
@@ -58,6 +62,9 @@ void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadPara
                   "has rows that are not whole blocks, or shorter than rightPad",
                   "give UnPadTilingFunc the padded shape");
     const std::uint32_t width = shape.srcWidth - params.rightPad;
+    data::check_call("UnPad", data::kOverlapAllowed,
+                     {data::as_result("dst", dst, shape.srcHeight * width),
+                      data::as_source("src", src, shape.srcHeight * shape.srcWidth), data::as_temporary(scratch)});
     if constexpr (ASCSIM_ARCH >= 2201) {
         constexpr std::uint8_t kEveryElement = 7;
         std::uint64_t kept = 0;

@@ -36,6 +36,24 @@ struct AffineShape {
     }
 };
 
+// The rules of a call that maps src to dst in this shape.
+template <typename To, typename From, typename Scale>
+void check_affine(const char* call, api::OverlapRules rules, const AffineShape& shape, const LocalTensor<To>& dst,
+                  const LocalTensor<From>& src, const Scale& scale, const Bytes& memory) {
+    const std::uint32_t scales = shape.rows == 0 ? 0
+                                                 : divide_up(shape.rows, shape.group_rows) *
+                                                       divide_up(shape.scaled_columns, larger(1, shape.group_columns));
+    check_call(call, rules,
+               {as_result("dst", dst, shape.rows * shape.dst_pitch), as_source("src", src, shape.rows * shape.columns),
+                as_source("the scale", scale, scales), as_temporary(memory)});
+}
+
+// The forms with a policy take rows of whole blocks, in the source and in the destination.
+template <typename To, typename From>
+void check_policy_rows(const char* call, std::uint32_t n, std::uint32_t count = 0) {
+    check_limits(call, {{"n", n, 256 / smaller(api::kBits<To>, api::kBits<From>)}, {"calCount", count, larger(1, n)}});
+}
+
 // Stands for an offset that is not there.
 struct NoOffset {};
 

@@ -61,6 +61,9 @@ void expand_weights(const LocalTensor<To>& dst, const LocalTensor<From>& src, co
     AffineShape shape{1, src.GetSize()};
     if constexpr (api::kIsLocalTensor<Scale>) {
         require(k != 0, "AscendAntiQuant", "has k = 0", "pass the length of the source's K axis");
+        if constexpr (kTransposed) {
+            check_limits("AscendAntiQuant", {{"k of a transposed source", k, 256 / api::kBits<From>}});
+        }
         std::uint32_t height = larger(info.scaleHeight, info.offsetHeight);
         std::uint32_t width = larger(info.scaleWidth, info.offsetWidth);
         const auto learn = [&](const AscendC::ShapeInfo& known) {
@@ -79,6 +82,7 @@ void expand_weights(const LocalTensor<To>& dst, const LocalTensor<From>& src, co
         const std::uint32_t group = api::kBits<typename Scale::PrimType> == 8 ? 32 : divide_up(k, groups);
         shape = kTransposed ? AffineShape{n, k, 1, group} : AffineShape{k, n, group};
     }
+    check_affine("AscendAntiQuant", kOperandsApart, shape, dst, src, scale, memory);
     using Work = std::conditional_t<std::is_same_v<To, half> && !kRegisterBased, half, float>;
     AffineMap<Work>("AscendAntiQuant", memory, shape).shift_then_scale(dst, src, scale, offset);
 }
@@ -134,6 +138,8 @@ void AscendAntiQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, c
                                : kPolicy;
     const auto shape = data::AffineShape::of("AscendAntiQuant", kSeen, params.calCount / data::larger(1, params.n),
                                              params.n, params.groupSize, (kConfig.kDim == 1) != kConfig.isTranspose);
+    data::check_policy_rows<To, From>("AscendAntiQuant", params.n, params.calCount);
+    data::check_affine("AscendAntiQuant", data::kOperandsApart, shape, dst, src, scale, scratch);
     data::AffineMap<float>("AscendAntiQuant", scratch, shape)
         .shift_then_scale(dst, src, scale,
                           data::offset_if < kConfig.hasOffset && ascsim::api::kBits<From> != 4 > (offset));
@@ -156,6 +162,8 @@ void AntiQuantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, cons
     ascsim::port::require("AntiQuantize");
     const auto shape =
         data::AffineShape::of("AntiQuantize", kConfig.policy, params.m, params.n, params.groupSize, kConfig.kDim == 1);
+    data::check_policy_rows<To, From>("AntiQuantize", params.n);
+    data::check_affine("AntiQuantize", data::kOperandsApart, shape, dst, src, scale, scratch);
     data::AffineMap<float>("AntiQuantize", scratch, shape)
         .shift_then_scale(dst, src, scale, data::offset_if<kConfig.hasOffset>(offset));
 }

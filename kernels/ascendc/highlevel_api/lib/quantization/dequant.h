@@ -57,6 +57,8 @@ void dequantize_rows(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>
         p.n % p.calCount == 0) {
         p = {p.n / p.calCount, p.calCount, p.calCount};
     }
+    const AffineShape shape{p.m, p.n, p.m, 1, p.calCount, pad_to(p.n, kPerBlock<To>)};
+    check_affine("AscendDequant", kOperandsApart, shape, dst, src, scale, memory);
 #if ASCSIM_ARCH == 3510
     if constexpr (std::is_same_v<Scale, LocalTensor<float>> || std::is_same_v<Scale, LocalTensor<bfloat16_t>>) {
         if (p.calCount == p.n && p.n % kPerBlock<To> == 0) {
@@ -65,8 +67,7 @@ void dequantize_rows(const LocalTensor<To>& dst, const LocalTensor<std::int32_t>
         }
     }
 #endif
-    AffineMap<float>("AscendDequant", memory, {p.m, p.n, p.m, 1, p.calCount, pad_to(p.n, kPerBlock<To>)})
-        .scale_then_shift(dst, src, scale, NoOffset{});
+    AffineMap<float>("AscendDequant", memory, shape).scale_then_shift(dst, src, scale, NoOffset{});
 }
 
 }  // namespace ascsim::vector_data
@@ -117,6 +118,8 @@ void AscendDequant(const LocalTensor<To>& dst, const LocalTensor<From>& src, con
     ascsim::port::require("AscendDequant with a policy");
     const auto shape = data::AffineShape::of("AscendDequant", kPolicy, params.calCount / data::larger(1, params.n),
                                              params.n, params.groupSize, kConfig.kDim == 1);
+    data::check_policy_rows<To, From>("AscendDequant", params.n, params.calCount);
+    data::check_affine("AscendDequant", data::kOperandsApart, shape, dst, src, scale, scratch);
     data::AffineMap<float>("AscendDequant", scratch, shape).scale_then_shift(dst, src, scale, data::NoOffset{});
 }
 
@@ -138,6 +141,8 @@ void Dequantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, const 
     ascsim::port::require("Dequantize");
     const auto shape =
         data::AffineShape::of("Dequantize", kConfig.policy, params.m, params.n, params.groupSize, kConfig.kDim == 1);
+    data::check_policy_rows<To, From>("Dequantize", params.n);
+    data::check_affine("Dequantize", data::kOperandsApart, shape, dst, src, scale, scratch);
     data::AffineMap<float>("Dequantize", scratch, shape).scale_then_shift(dst, src, scale, data::NoOffset{});
 }
 

@@ -84,8 +84,12 @@ void quantize_counted(const AscendC::AscendQuantConfig& config, const LocalTenso
         require(channels != 0 && channels % 32 == 0 && total % channels == 0, "AscendQuant",
                 "needs a scaleCount that is a multiple of 32 and divides calCount",
                 "pad the channels to a multiple of 32");
+        if constexpr (sizeof...(counts) == 3) {
+            check_limits("AscendQuant", {{"offsetCount", given[2], 1, given[1], given[1]}});
+        }
         shape = {total / channels, channels, total / channels};
     }
+    check_affine("AscendQuant", kOverlapAllowed, shape, dst, src, scale, memory);
     QuantMap("AscendQuant", memory, shape).scale_then_shift(dst, src, scale, offset);
 }
 
@@ -123,6 +127,8 @@ void AscendQuant(const LocalTensor<To>& dst, const LocalTensor<From>& src, const
     ascsim::port::require("AscendQuant with a policy");
     const auto shape = data::AffineShape::of("AscendQuant", kPolicy, params.calCount / data::larger(1, params.n),
                                              params.n, params.groupSize, kConfig.kDim == 1);
+    data::check_policy_rows<To, From>("AscendQuant", params.n, params.calCount);
+    data::check_affine("AscendQuant", data::kOverlapAllowed, shape, dst, src, scale, scratch);
     data::QuantMap("AscendQuant", scratch, shape)
         .scale_then_shift(dst, src, scale,
                           data::offset_if < kConfig.hasOffset && ascsim::api::kBits<To> != 4 > (offset),
@@ -146,6 +152,8 @@ void Quantize(const LocalTensor<To>& dst, const LocalTensor<From>& src, const Lo
     ascsim::port::require("Quantize");
     const auto shape =
         data::AffineShape::of("Quantize", kConfig.policy, params.m, params.n, params.groupSize, kConfig.kDim == 1);
+    data::check_policy_rows<To, From>("Quantize", params.n);
+    data::check_affine("Quantize", data::kOperandsApart, shape, dst, src, scale, scratch);
     data::QuantMap("Quantize", scratch, shape)
         .scale_then_shift(dst, src, scale, data::offset_if<kConfig.hasOffset>(offset), kConfig.roundMode);
 }

@@ -201,6 +201,13 @@ void reduce_matrix(const char* call, const LocalTensor<T>& dst, const LocalTenso
     const std::uint32_t columns = shape[1];
     require(rows != 0 && columns != 0, call, "has an empty srcShape", "give both axes at least one element");
     PitchedRows<T> matrix{src, pad_to(columns, kPerBlock<T>)};
+    // The pages ask for an aligned dst too, but the vendor's operators put a row's result anywhere.
+    const api::CallOperand results = std::is_same_v<Axes, AscendC::Pattern::Reduce::AR>
+                                         ? as_result("dst", dst, rows).unaligned()
+                                         : as_result("dst", dst, columns);
+    check_call(call, kAllApart,
+               {results, as_source("src", src, (rows - 1) * (padded ? matrix.pitch : columns) + columns),
+                as_temporary(memory)});
     if (!padded && matrix.pitch != columns && rows != 1) {
         require(kRegisterBased, call, "has rows that do not start on blocks",
                 "pad each row to 32 bytes and pass true as srcInnerPad");

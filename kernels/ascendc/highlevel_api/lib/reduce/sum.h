@@ -67,10 +67,14 @@ void sum_rows(const char* call, const LocalTensor<T>& dst, const LocalTensor<T>&
 }
 
 template <typename T>
-void check_rows(const char* call, const AscendC::SumParams& shape) {
+void check_rows(const char* call, api::OverlapRules rules, const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                const Bytes& memory, const AscendC::SumParams& shape) {
     static_assert(kIsOneOf<T, half, float>, "[unsupported] Sum and Mean take half or float; Cast the tensor first");
     require(shape.n >= 1 && shape.n <= shape.inner && shape.inner % kPerBlock<T> == 0, call,
             "needs 1 <= n <= inner, with rows of whole blocks", "set inner to n rounded up to 32 bytes");
+    check_call(
+        call, rules,
+        {as_result("dst", dst, shape.outter), as_source("src", src, shape.outter * shape.inner), as_temporary(memory)});
 }
 
 }  // namespace ascsim::vector_data
@@ -80,7 +84,7 @@ namespace AscendC {
 template <typename T, std::int32_t = -1, bool = false, bool = false>
 void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<std::uint8_t>& scratch,
          const SumParams& shape) {
-    ascsim::vector_data::check_rows<T>("Sum", shape);
+    ascsim::vector_data::check_rows("Sum", ascsim::api::kInPlaceTolerated, dst, src, scratch, shape);
     ascsim::vector_data::sum_rows("Sum", dst, src, shape, scratch);
 }
 
@@ -94,7 +98,7 @@ void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTenso
           const MeanParams& shape) {
     namespace data = ascsim::vector_data;
     static_assert(sizeof(Wide) >= sizeof(T), "[unsupported] Mean's accType is narrower than its elements; use float");
-    data::check_rows<T>("Mean", {shape.outter, shape.inner, shape.n});
+    data::check_rows("Mean", data::kAllApart, dst, src, scratch, {shape.outter, shape.inner, shape.n});
     const auto share = static_cast<Wide>(1.0F / static_cast<float>(shape.n));
     if constexpr (std::is_same_v<T, Wide>) {
         data::sum_rows("Mean", dst, src, {shape.outter, shape.inner, shape.n}, scratch);
@@ -131,6 +135,9 @@ void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& a, const Loca
                   const LocalTensor<std::uint8_t>& scratch, std::uint32_t count) {
     namespace data = ascsim::vector_data;
     static_assert(std::is_same_v<T, std::int16_t>, "[unsupported] ReduceXorSum takes int16_t; reinterpret the tensors");
+    data::check_call("ReduceXorSum", data::kAllApart,
+                     {data::as_result("dst", dst, 1), data::as_source("src0", a, count),
+                      data::as_source("src1", b, count), data::as_temporary(scratch)});
     using Number = std::conditional_t<ASCSIM_ARCH >= 2201, float, half>;
     data::Scratch work("ReduceXorSum", scratch, data::whole_blocks(count * sizeof(T)) * (kReuseSource ? 2 : 3));
     const LocalTensor<T> either = kReuseSource ? a : work.take<T>(count);

@@ -94,6 +94,11 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& dst_indices, const Lo
     if (count == 0) {
         return;
     }
+    data::check_call("Sort", data::kAllApart,
+                     {data::as_result("dst", dst, count), data::as_result("dstIndex", dst_indices, count),
+                      data::as_source("src", src, count), data::as_source("srcIndex", src_indices, count),
+                      data::as_temporary(scratch)});
+    data::check_limits("Sort", {{"calCount under MERGE_SORT", count, kConfig.type == SortType::MERGE_SORT ? 32 : 1}});
     data::SortedOrder<T> order("Sort", scratch, 1, count);
     order.sort(src, kConfig.isDescend);
     order.pick(dst, src, count);

@@ -31,6 +31,22 @@ struct TopKCall {
     bool largest;
 };
 
+// With kPacked, the results of a row are not padded to blocks.
+template <bool kPacked, typename T>
+void check_top(const TopKCall<T>& call, const AscendC::TopKInfo& shape) {
+    const auto rows = static_cast<std::uint32_t>(shape.outter), inner = static_cast<std::uint32_t>(shape.inner);
+    check_call("TopK", kOperandsApart,
+               {as_result("dstValue", call.values, rows * pad_to(call.k, kPacked ? 1 : kPerBlock<T>)),
+                as_result("dstIndex", call.indices, rows * pad_to(call.k, kPacked ? 1 : kPerBlock<std::int32_t>)),
+                as_source("src", call.src, rows * inner), as_source("srcIndex", call.src_indices, inner),
+                as_temporary(call.memory)});
+    if constexpr (!kRegisterBased) {
+        // A proposal keeps its index in an element of type T.
+        const bool counts_in_half = kProposals && sizeof(T) == 2 && !call.src_indices.operand().present();
+        check_limits("TopK", {{"inner", inner, 1, 0, counts_in_half ? 2048U : 4096U}});
+    }
+}
+
 template <typename T>
 void top_of_each_row(const TopKCall<T>& call, const AscendC::TopKInfo& shape, const LocalTensor<bool>& finished) {
     SortedOrder<T> order("TopK", call.memory, 1, shape.n);
@@ -96,6 +112,7 @@ void TopK(const LocalTensor<T>& values, const LocalTensor<std::int32_t>& indices
                                  scratch,
                                  static_cast<std::uint32_t>(k),
                                  kConfig.order == TopKOrder::UNSET ? largest : kConfig.order == TopKOrder::LARGEST};
+    data::check_top<kMode == TopKMode::TOPK_NSMALL>(call, shape);
     if constexpr (kMode == TopKMode::TOPK_NSMALL) {
         data::require(shape.inner == 32 && !kHasFinished, "TopK",
                       "in TOPK_NSMALL mode needs inner = 32 and no finishLocal", "use TOPK_NORMAL");

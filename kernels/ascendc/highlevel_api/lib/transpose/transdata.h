@@ -24,6 +24,12 @@ void convert_volumes(const LocalTensor<T>& planar, const LocalTensor<T>& blocked
     const std::uint32_t padded_count = fractal ? pad_to(shape.count, kTile) : shape.count;
     const std::uint32_t pixel_step = fractal ? padded_count : 1;  // blocks
     const std::uint32_t whole = shape.pixels / kTile;
+    const std::uint32_t in_planes = shape.count * shape.channels * shape.depth * plane;
+    const std::uint32_t in_blocks = padded_count * shape.depth * groups * shape.pixels * kTile;
+    check_call("TransData", kAllApart,
+               {kToBlocked ? as_result("dst", blocked, in_blocks) : as_result("dst", planar, in_planes),
+                kToBlocked ? as_source("src", planar, in_planes) : as_source("src", blocked, in_blocks),
+                as_temporary(memory)});
     Scratch work("TransData", memory, plane * sizeof(T) + kBlock);
     const auto spare_plane = work.take<T>(plane);
     const auto spare_block = work.take<T>(kTile);

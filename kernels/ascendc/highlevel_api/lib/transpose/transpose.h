@@ -126,6 +126,10 @@ void transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Bytes
     if (type >= TransposeType::TRANSPOSE_ND2ND_021) {
         port::require("Transpose of this transposeType");
     }
+    // The layouts of heads are padded, so this is the least that they use.
+    const std::uint32_t count = n * h * w;
+    check_call("Transpose", type >= TransposeType::TRANSPOSE_ND2ND_021 ? kOperandsApart : kOverlapAllowed,
+               {as_result("dst", dst, count), as_source("src", src, count), as_temporary(memory)});
     if (type == TransposeType::TRANSPOSE_ND2ND_ONLY || type == TransposeType::TRANSPOSE_ND2ND_021) {
         transpose_matrices(dst, src, n, h, w, memory);
     } else if (type == TransposeType::TRANSPOSE_ND2ND_102 && w % kPerBlock<T> == 0) {

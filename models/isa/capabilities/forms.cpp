@@ -148,7 +148,6 @@ std::vector<ListedForm> warnings() {
         typed("DataCopy", "into a BiasTable of T", everywhere(kS32 | kF32), is<kCopyBias>),
         typed("DataCopy", "of T to the FixPipe buffer", everywhere(kU64), is<kCopyScales>),
         typed("DataCopy", "of T with NDDMA", newest_lacks(kTinyFloats), is<kNdDma>),
-        typed("DataCopyPad", "of T", newest_lacks(kTinyFloats), is<kCopyPad>),
         typed("Copy", "of T", newest_lacks(kComplex), is<kVectorCopy, kCopyRows>),
         typed("LoadData", "of T with LoadData2DParams", {kAny, kAny, kNoS4, kAny, kAny & ~kTinyFloats}, is<kLoad2d>),
         typed("LoadData", "of T with LoadData2DParamsV2", newest_lacks(k16), is<kLoad2dV2>),

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef int errno_t;
@@ -47,6 +48,15 @@ static inline errno_t strncpy_s(char* to, size_t room, const char* from, size_t 
 
 static inline errno_t strcpy_s(char* to, size_t room, const char* from) { return strncpy_s(to, room, from, room); }
 
+static inline errno_t strcat_s(char* to, size_t room, const char* from) {
+    const size_t used = to != NULL ? strnlen(to, room) : room;
+    const errno_t status = used < room ? strcpy_s(to + used, room - used, from) : EINVAL;
+    if (status == ERANGE) {
+        to[0] = '\0';
+    }
+    return status;
+}
+
 // Writes at most `most` characters, and returns -1 if that cut the text.
 static inline int vsnprintf_s(char* to, size_t room, size_t most, const char* format, va_list values) {
     const size_t size = most < room ? most + 1 : room;
@@ -73,3 +83,14 @@ __attribute__((format(printf, 3, 4))) static inline int sprintf_s(char* to, size
     }
     return length;
 }
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// As sscanf, but the size of its buffer follows each argument of %s, %[ and %c.
+int sscanf_s(const char* text, const char* format, ...);
+
+#ifdef __cplusplus
+}
+#endif

@@ -30,6 +30,16 @@ Quotients& quotients() {
         port::storage(&runtime::any_quotient_kept, sizeof(Quotients), port::Lifetime::Block));
 }
 
+// In bytes, or in blocks of up to 1 KiB. On silicon a local address is small; here only its low bits are.
+bool is_address(std::uint64_t value) {
+    for (unsigned shift = 0; shift <= 10; ++shift) {
+        if (runtime::is_simulated(reinterpret_cast<const void*>(value << shift))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool in_scalar_code() { return port::on_device() && isa::FunctionRun::current == nullptr; }
 
 }  // namespace
@@ -63,10 +73,14 @@ bool port::is_first_entry() {
 }
 
 void port::report_narrowing(std::int64_t value, std::int64_t most, const char* name) {
-    // -1 is the usual way to write all ones, and the low half of a local pointer is its offset.
-    if (on_device() && value != -1 && !runtime::is_simulated(reinterpret_cast<const void*>(value))) {
+    const bool is_all_ones = value == -1 || value == UINT32_MAX;
+    // Offsets wrap as 32-bit addresses do.
+    const bool is_offset = most >= INT32_MAX && value >= INT32_MIN && value <= UINT32_MAX;
+    if (on_device() && !is_all_ones && !is_offset && !is_address(value)) {
+        const bool is_signed = most == INT8_MAX || most == INT16_MAX || most == INT32_MAX;
         report(isa::Rule::Parameter, "split the work into several calls, or use a form with a wider parameter",
-               "%" PRId64 " does not fit %s, which holds %" PRId64 " at most", value, name, most);
+               "%" PRId64 " does not fit %s, which holds %" PRId64 "..%" PRId64, value, name, is_signed ? -most - 1 : 0,
+               most);
     }
 }
 

@@ -20,6 +20,16 @@ bool may_be_simulated(const llvm::Value* pointer) {
         objects, [](const llvm::Value* object) { return llvm::isa<llvm::AllocaInst, llvm::GlobalValue>(object); });
 }
 
+// The optimiser carries a field from one turn to the next, in place of loading it twice. That is no state of the
+// loop's.
+bool only_reloads(const llvm::PHINode& phi, const llvm::Loop& loop) {
+    return llvm::all_of(phi.incoming_values(), [&](const llvm::Use& value) {
+        const auto* load = llvm::dyn_cast<llvm::LoadInst>(value.get());
+        return !loop.contains(phi.getIncomingBlock(value)) ||
+               (load != nullptr && loop.isLoopInvariant(load->getPointerOperand()->stripInBoundsConstantOffsets()));
+    });
+}
+
 class Instrumenter {
 public:
     Instrumenter(llvm::Function& function, Sites& sites)
@@ -101,7 +111,8 @@ private:
 
     // A loop with no variable of its own does the same on every turn until simulated memory changes.
     LoopHead inspect(const llvm::Loop& loop) {
-        bool polls = loop.getHeader()->phis().empty();
+        bool polls =
+            llvm::all_of(loop.getHeader()->phis(), [&](const llvm::PHINode& phi) { return only_reloads(phi, loop); });
         for (const llvm::BasicBlock* block : loop.blocks()) {
             polls = polls && llvm::none_of(*block, [&](const llvm::Instruction& instruction) {
                         return keeps_state(instruction);

@@ -43,7 +43,7 @@ int main(int argc, char** argv) {
         };
         if (has("--help") || has("-help") || has("-h")) {
             std::cout << kHelp;
-        } else if (has("--version") || arguments == std::vector<std::string>{"-v"}) {
+        } else if (has("--version")) {
             std::cout << "ascsim-cc " << version() << '\n';
         } else if (has("--print-flags")) {
             std::vector<std::string> others = arguments;

@@ -142,6 +142,31 @@ void Launch(int* out, int host) { Kernel<10000><<<1>>>(out, host); }
     assert (result.status, result.stdout) == (0, "23681475"), result.stderr
 
 
+def test_only_a_variable_in_gm_is_one_for_all_files(sim):
+    kernel = """int scale = 1;
+extern __gm__ int counted;
+__aicore__ void Count();
+__global__ __vector__ void Kernel(__gm__ int* out) { Count(); *out = 10 * counted + scale; }
+void Launch(int* out) { Kernel<<<1>>>(out); }
+"""
+    count = sim.write("count.asc", "__gm__ int counted = 4;\n__aicore__ void Count() { counted += __NPU_ARCH__; }\n")
+    main = sim.write("main.asc", "extern int scale;\nvoid Launch(int*);\n" + MAIN % "scale = 7; Launch(out)")
+    done = compile_text(sim, kernel, count, main, "-std=c++11", "-o", "program")
+    assert done.returncode == 0, done.stderr
+    assert sim.command("run", sim.folder / "program", "-o", sim.folder / "out").stdout == "22051"
+
+
+def test_a_templates_own_constant_may_be_a_template_argument(sim):
+    text = """struct Trait { int value; };
+__aicore__ __attribute__((noinline)) int Read(const Trait& trait) { return trait.value; }
+template <const Trait& kTrait> __aicore__ int Use() { return 10 * kTrait.value + Read(kTrait); }
+template <typename T> __aicore__ int Pass(T) { static constexpr Trait kOwn{3}; return Use<kOwn>(); }
+__global__ __vector__ void Kernel(__gm__ int* out) { *out = 100 * Pass(1) + Pass(1.0f); }
+"""
+    result = sim.run(sim.write("constant.asc", text + MAIN % "Kernel<<<1>>>(out)"))
+    assert (result.status, result.stdout) == (0, "3333"), result.stderr
+
+
 def test_a_kernel_that_the_device_never_sees_is_refused(sim):
     text = (
         "template <int> __global__ __vector__ void K() {}\n#ifdef __NPU_HOST__\nvoid f() { K<1><<<1>>>(); }\n#endif\n"

@@ -89,28 +89,34 @@ Toolchain::Toolchain(CommandLine line, const ChipSpec& spec)
 Words Toolchain::preprocessor_flags() const { return macros_.device + preprocess_; }
 
 Words Toolchain::clang() const {
+    Words flags{clang_program(), "-std=c++17", "-O2", "-fPIC"};
+    // The headers need C++17, or C++20 and later.
+    std::copy_if(line_.compile_flags.begin(), line_.compile_flags.end(), std::back_inserter(flags),
+                 [](const std::string& flag) {
+                     return flag.rfind("-std=", 0) != 0 || flag.find("++17") != std::string::npos ||
+                            flag.find("++2") != std::string::npos;
+                 });
     // The device pass takes each call's line from the line tables.
-    return Words{clang_program(), "-std=c++17", "-O2", "-fPIC"} + line_.compile_flags +
-           Words{"-g1",
-                 "-fno-strict-aliasing",
-                 "-fno-finite-loops",
-                 "-ffp-contract=off",
-                 "-fno-color-diagnostics",
-                 "-fno-crash-diagnostics",
-                 "-Xclang",
-                 "-ffloat16-excess-precision=none",
-                 "-Wno-missing-template-arg-list-after-template-kw",
-                 "-Wno-c++11-narrowing",
-                 "-Wno-invalid-constexpr",
-                 "-Wno-unused-command-line-argument",
-                 "-Wno-invalid-source-encoding",
-                 "-Wno-unknown-pragmas",
-                 "-Wno-pass-failed",
-                 "-Wno-parentheses-equality",
-                 "-Wno-gnu-line-marker",
-                 "-Wno-unused-value",
-                 "-Wno-duplicate-decl-specifier",
-                 "-Wno-ignored-attributes"};
+    return flags + Words{"-g1",
+                         "-fno-strict-aliasing",
+                         "-fno-finite-loops",
+                         "-ffp-contract=off",
+                         "-fno-color-diagnostics",
+                         "-fno-crash-diagnostics",
+                         "-Xclang",
+                         "-ffloat16-excess-precision=none",
+                         "-Wno-missing-template-arg-list-after-template-kw",
+                         "-Wno-c++11-narrowing",
+                         "-Wno-invalid-constexpr",
+                         "-Wno-unused-command-line-argument",
+                         "-Wno-invalid-source-encoding",
+                         "-Wno-unknown-pragmas",
+                         "-Wno-pass-failed",
+                         "-Wno-parentheses-equality",
+                         "-Wno-gnu-line-marker",
+                         "-Wno-unused-value",
+                         "-Wno-duplicate-decl-specifier",
+                         "-Wno-ignored-attributes"};
 }
 
 Preprocessed Toolchain::preprocess(const std::string& source, const std::string& target,

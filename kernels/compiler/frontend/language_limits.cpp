@@ -36,7 +36,7 @@ public:
         }
         const auto* name = dyn_cast<clang::DeclRefExpr>(&step.code);
         const auto* variable = name != nullptr && step.is_users ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
-        if (variable != nullptr && variable->isFileVarDecl() && !variable->getType().isConstant(program.context()) &&
+        if (variable != nullptr && variable->hasGlobalStorage() && !variable->getType().isConstant(program.context()) &&
             program.origin_of(*variable) == Origin::User && !has_mark(*variable, marks::kDevice) &&
             !variable->getMostRecentDecl()->hasAttr<clang::SectionAttr>()) {
             Use& use = uses_[variable->getCanonicalDecl()];

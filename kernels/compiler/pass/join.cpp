@@ -24,8 +24,11 @@ void adopt_marks(llvm::Module& module) {
         auto* function = llvm::dyn_cast<llvm::Function>(entry->getOperand(0));
         const auto* text = llvm::dyn_cast<llvm::ConstantDataArray>(
             llvm::cast<llvm::GlobalVariable>(entry->getOperand(1))->getInitializer());
+        auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(entry->getOperand(0));
         if (function != nullptr && text != nullptr) {
             function->addFnAttr(text->getAsCString());
+        } else if (variable != nullptr && text != nullptr) {
+            variable->addAttribute(text->getAsCString());
         }
     }
     annotations->eraseFromParent();

@@ -20,7 +20,7 @@ void add_steps(llvm::PassBuilder& builder) {
         passes.addPass(Step<ascsim::pass::join_views>());
         passes.addPass(Step<ascsim::pass::complete_kernel_entries>());
         passes.addPass(Step<ascsim::pass::mark_device_code>());
-        passes.addPass(Step<ascsim::pass::localise_block_variables>());
+        passes.addPass(Step<ascsim::pass::localise_variables>());
     });
     builder.registerOptimizerEarlyEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
         passes.addPass(Step<ascsim::pass::check_stack_limits>());

@@ -49,7 +49,7 @@ void join_views(llvm::Module& module);
 void complete_kernel_entries(llvm::Module& module);
 // Before inlining: finds device code, gives it private copies of what it calls, and marks the user's calls.
 void mark_device_code(llvm::Module& module);
-void localise_block_variables(llvm::Module& module);
+void localise_variables(llvm::Module& module);
 void check_stack_limits(llvm::Module& module);
 // After inlining, before target-specific optimisation: counts scalar work and diverts memory accesses.
 void instrument_device_code(llvm::Module& module);

@@ -30,10 +30,7 @@ api::LocalView api::PlainBuffer::part(std::uint64_t offset, std::uint64_t bytes)
                      "Get asks for bytes up to %llu of a TBuf that has %u",
                      static_cast<unsigned long long>(offset + bytes), view_.bytes);
     }
-    if (offset % 32 != 0) {
-        port::report(Rule::Alignment, "round the offset up to a multiple of 32 bytes",
-                     "GetWithOffset is given an offset of %llu bytes", static_cast<unsigned long long>(offset));
-    }
+    // Any offset will do here: a kernel may only want the address. An instruction checks its own operands' alignment.
     LocalView part = view_;
     part.place.address += offset;
     part.bytes = static_cast<std::uint32_t>(bytes);

@@ -208,7 +208,8 @@ public:
     void finish(boost::json::object& report) override {
         report["on_chip_bytes"] = on_chip_bytes(environment_.spec);
         // A run that was cut short says nothing of what the rest would have used.
-        if (usage_.most_blocks == 0 || environment_.faults.has_errors() || report.contains("interrupted")) {
+        if ((usage_.most_blocks == 0 && !usage_.copies) || environment_.faults.has_errors() ||
+            report.contains("interrupted")) {
             return;
         }
         boost::json::array unused;

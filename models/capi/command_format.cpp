@@ -20,21 +20,6 @@ using isa::Operand;
 
 constexpr std::size_t kParams = offsetof(Instruction, param_bytes);
 
-// "LeakyRelu" and "leaky.relu" both become LEAKY_RELU.
-std::string identifier(const std::string& name) {
-    std::string result;
-    unsigned char previous = 0;
-    for (const unsigned char letter : name) {
-        const bool new_word = std::isalnum(previous) == 0 || (std::isupper(letter) != 0 && std::islower(previous) != 0);
-        if (std::isalnum(letter) != 0) {
-            result += new_word && !result.empty() ? "_" : "";
-            result += static_cast<char>(std::toupper(letter));
-        }
-        previous = letter;
-    }
-    return result;
-}
-
 // The second use of a name is NAME_2. Opcodes are only ever appended, so the numbers stay.
 class UniqueNames {
 public:
@@ -134,6 +119,20 @@ void require_flags(const CommandBytes& command, std::size_t base, const std::vec
 }
 
 }  // namespace
+
+std::string identifier(const std::string& name) {
+    std::string result;
+    unsigned char previous = 0;
+    for (const unsigned char letter : name) {
+        const bool new_word = std::isalnum(previous) == 0 || (std::isupper(letter) != 0 && std::islower(previous) != 0);
+        if (std::isalnum(letter) != 0) {
+            result += new_word && !result.empty() ? "_" : "";
+            result += static_cast<char>(std::toupper(letter));
+        }
+        previous = letter;
+    }
+    return result;
+}
 
 CommandBytes encode(const Instruction& instruction) {
     CommandBytes command{};

@@ -42,6 +42,9 @@ struct Section {
     std::vector<Constant> constants;
 };
 
+// "LeakyRelu" and "leaky.relu" both become LEAKY_RELU.
+std::string identifier(const std::string& name);
+
 std::vector<Section> format_sections();
 // A hash of all names, values and offsets: two builds exchange commands only if theirs are equal.
 std::uint32_t format_fingerprint();

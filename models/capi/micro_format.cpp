@@ -55,7 +55,7 @@ bool has_known_variant(const MicroForm& form) {
         case MicroCode::ScalarStore:
             return form.variant >= 1 && form.variant <= sizeof(std::uint64_t);
         case MicroCode::Lanewise:
-            return up_to(LaneOp::MulAddRelu);
+            return form.variant < std::size(numerics::kLaneOps);
         case MicroCode::Compare:
             return up_to(numerics::Comparison::NotEqual);
         case MicroCode::Cast:
@@ -160,9 +160,9 @@ std::vector<Section> micro_values() {
                                                      {"MICRO_FLAG_PRECISE", MicroForm::kPrecise},
                                                      {"MICRO_FLAG_HYBRID", MicroForm::kHybrid},
                                                      {"MICRO_FLAG_FREE", MicroForm::kFree}});
-    add_values(values, "LANE_OP_", LaneOp::MulAddRelu,
-               "COPY NOT ABS NEG RELU EXP LN LOG2 LOG10 SQRT RSQRT RECIPROCAL ADD SUB MUL DIV MAX MIN AND OR XOR "
-               "SHIFT_LEFT SHIFT_RIGHT LEAKY_RELU ADD_RELU SUB_RELU ABS_SUB EXP_SUB MUL_ADD MUL_ADD_RELU");
+    for (std::size_t i = 0; i < std::size(numerics::kLaneOps); ++i) {
+        values.constants.push_back({"LANE_OP_" + identifier(numerics::kLaneOps[i].name), i});
+    }
     add_values(values, "COMPARISON_", numerics::Comparison::NotEqual,
                "LESS GREATER EQUAL LESS_EQUAL GREATER_EQUAL NOT_EQUAL");
     add_values(values, "LOAD_SPREAD_", isa::LoadSpread::Deinterleave,

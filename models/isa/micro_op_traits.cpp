@@ -1,6 +1,7 @@
 #include "models/isa/micro_op_traits.h"
 
 #include <iterator>
+#include <utility>
 
 #include "models/numerics/lanewise.h"
 
@@ -9,59 +10,21 @@ namespace {
 
 using numerics::LaneOp;
 
+// The Reg API's call, where that is not the operation's own name.
 const char* lanewise_name(LaneOp op, bool scalar) {
-    switch (op) {
-        case LaneOp::Copy:
-            return "Move";
-        case LaneOp::Not:
-            return "Not";
-        case LaneOp::Abs:
-            return "Abs";
-        case LaneOp::Neg:
-            return "Neg";
-        case LaneOp::Relu:
-            return "Relu";
-        case LaneOp::Exp:
-            return "Exp";
-        case LaneOp::Ln:
-            return "Ln";
-        case LaneOp::Log2:
-            return "Log2";
-        case LaneOp::Log10:
-            return "Log10";
-        case LaneOp::Sqrt:
-            return "Sqrt";
-        case LaneOp::Add:
-            return scalar ? "Adds" : "Add";
-        case LaneOp::Sub:
-            return "Sub";
-        case LaneOp::Mul:
-            return scalar ? "Muls" : "Mul";
-        case LaneOp::Div:
-            return "Div";
-        case LaneOp::Max:
-            return scalar ? "Maxs" : "Max";
-        case LaneOp::Min:
-            return scalar ? "Mins" : "Min";
-        case LaneOp::And:
-            return "And";
-        case LaneOp::Or:
-            return "Or";
-        case LaneOp::Xor:
-            return "Xor";
-        case LaneOp::ShiftLeft:
-            return scalar ? "ShiftLefts" : "ShiftLeft";
-        case LaneOp::ShiftRight:
-            return scalar ? "ShiftRights" : "ShiftRight";
-        case LaneOp::LeakyRelu:
-            return scalar ? "LeakyRelu" : "Prelu";
-        case LaneOp::AbsSub:
-            return "AbsSub";
-        case LaneOp::ExpSub:
-            return "ExpSub";
-        default:
-            return scalar ? "Axpy" : "MulAdd";
+    static constexpr std::pair<LaneOp, const char*> kWithScalar[] = {{LaneOp::Add, "Adds"},
+                                                                     {LaneOp::Mul, "Muls"},
+                                                                     {LaneOp::Max, "Maxs"},
+                                                                     {LaneOp::Min, "Mins"},
+                                                                     {LaneOp::ShiftLeft, "ShiftLefts"},
+                                                                     {LaneOp::ShiftRight, "ShiftRights"},
+                                                                     {LaneOp::MulAdd, "Axpy"}};
+    for (const auto& [listed, name] : kWithScalar) {
+        if (scalar && listed == op) {
+            return name;
+        }
     }
+    return op == LaneOp::Copy ? "Move" : op == LaneOp::LeakyRelu && !scalar ? "Prelu" : numerics::name_of(op);
 }
 
 }  // namespace

@@ -9,9 +9,10 @@ import pytest
 from harness import ASCSIM
 
 SOURCE = '#include <cstdio>\n#include "value.h"\nint main() { std::printf("%d %d", VALUE + MORE, ASCSIM_ARCH); }\n'
-# Logs each compile. On request, it stops halfway through a link and kills the build.
+# Logs each compile, and each call. On request, it stops halfway through a link and kills the build.
 CLANG = """#!/usr/bin/env bash
 [[ " $* " == *" -c "* ]] && echo >>"$(dirname "$0")/compiles"
+echo >>"$(dirname "$0")/calls"
 if [[ -n ${KILL_LINK-} && " $* " == *" -lascsim "* ]]; then
     while [[ $1 != -o ]]; do shift; done
     echo half >"$2"
@@ -87,7 +88,9 @@ int Empty() {}
         assert "does not return a value" in output
         return output.splitlines()[-1]
 
-    assert (run(), run(), project.compiles) == ("1 2201", "1 2201", 1)
+    assert run() == "1 2201"
+    (project.folder / "calls").unlink()
+    assert (run(), (project.folder / "calls").exists()) == ("1 2201", False)
     for name, text, printed in ("near/sub/deep.h", "#define DEEP 2\n", "2 2201"), ("far/more/extra.h", "", "12 2201"):
         (project.folder / name).parent.mkdir(parents=True)
         (project.folder / name).write_text(text)

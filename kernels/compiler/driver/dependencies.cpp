@@ -59,7 +59,9 @@ bool read_probes(const std::string& text, Names& headers) {
         }
         headers.insert(text.substr(quote + 1, text.find_first_of(">\"\n", quote + 1) - quote - 1));
     }
-    return text.find("__DATE__") == std::string::npos && text.find("__TIME") == std::string::npos;
+    static constexpr const char* kClocks[] = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
+    return std::none_of(std::begin(kClocks), std::end(kClocks),
+                        [&](const char* macro) { return text.find(macro) != std::string::npos; });
 }
 
 // The ways in which an #include may have named the files.

@@ -56,6 +56,22 @@ inside the libraries. `--silence unsupported` lets a program run in spite of the
 | `Cast` from `float` to `int32_t` | `training`, `inference` | Their tables have `int64_t` in that place |
 | The tiling macros, `assert` | All | Macros are not checked |
 
+## Headers and undocumented names
+
+Every header of the vendor's `basic_api`, `adv_api` and `utils` can be included under each spelling that its toolkit
+allows, such as `adv_api/math/sin.h`, `lib/math/sin.h` and `math/sin.h`. Each gives at least its own declarations, and
+usually the whole of its API. Headers of other packages, such as opbase's `atvoss`, come from your checkout with `-I`.
+
+Kernels also get what the reference leaves out but the vendor's headers or operators use:
+
+| What | Notes |
+|---|---|
+| `address_` of a `LocalTensor` | Once you move it by hand, its bounds are `bufferAddr` and `dataLen` |
+| A copy of a `TPipe` | It allocates on from where the original stands, and shares the original's event IDs |
+| `FULL_MASK`, `GetPhyType`, `AscendCUtils` and their kin | See `kernel_internals.h` and `kernel_utilities.h` |
+| `AscendC::DT_FLOAT` and its kin | They have the numbers of `ge::DataType`, as in an operator's build |
+| `get_para_base`, `SetScalarCacheMode`, `DIST_BDINTLV`, `DIST_SPLT*`, `DIST_MRG*` | Refused by name |
+
 ## Not modelled
 
 The C, Tensor and SIMT APIs, the convolution and communication libraries, SuperKernel, the AI CPU, run-time compilation

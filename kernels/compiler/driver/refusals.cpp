@@ -33,6 +33,8 @@ constexpr Refusal kRefusals[] = {
     {"Conv3dTilingApi", "the convolution library", kUseLoad3d},
     {"ConvBackpropApi", "the convolution library", kUseLoad3d},
     {"Hccl", "the communication library", kOneChip},
+    {"Hcomm", "the communication library", kOneChip},
+    {"SetHcclContext", "the communication library", kOneChip},
     {"GetHcclContext", "the communication library", kOneChip},
     {"Mc2CcTilingConfig", "the communication library", kOneChip},
     {"aclrtc*", "run-time compilation", kCompileAhead},

@@ -19,6 +19,8 @@
 #include "kernel_operator_cache_intf.h"
 #include "kernel_operator_sys_var_intf.h"
 
+#define __builtin_cce_dcci dcci
+
 // Outside the part below, since ascsim's own headers use these two words.
 inline void set_flag(pipe_t from, pipe_t to, std::int32_t id) {
     // Only SetFlag turns such a pair into a barrier.

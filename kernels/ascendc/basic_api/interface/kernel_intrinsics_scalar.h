@@ -6,7 +6,7 @@
 #include "kernel_vector_issue.h"
 
 #pragma ascsim on_demand clz() bcnt0() bcnt1() sff0() sff1() sflbits() sbitset0() sbitset1() icache_preload
-#pragma ascsim on_demand get_repeat_ceiling get_imm conv_f322*
+#pragma ascsim on_demand get_repeat_ceiling get_imm get_para_base conv_f322*
 
 inline std::int64_t clz(std::uint64_t value) { return AscendC::CountLeadingZero(value); }
 inline std::int64_t bcnt0(std::uint64_t value) { return AscendC::GetBitCount<0>(value); }
@@ -31,5 +31,8 @@ ASCSIM_SCALAR_CAST(s32f, std::int32_t, CAST_FLOOR)
 ASCSIM_SCALAR_CAST(s32c, std::int32_t, CAST_CEIL)
 ASCSIM_SCALAR_CAST(f16o, half, CAST_ODD)
 #undef ASCSIM_SCALAR_CAST
+
+// The block in which a launch passes a kernel's arguments. Here they are ordinary C++ arguments.
+inline std::uint64_t get_para_base() { ascsim::port::not_modelled("get_para_base"); }
 
 inline void icache_preload(std::int64_t length) { AscendC::ICachePreLoad(length); }

@@ -54,3 +54,27 @@ def test_a_scalar_beyond_the_edge_needs_a_pad_value(atlas_a2, in_place):
     assert y[0] == 2
     with pytest.raises(t.KernelFault, match="scalar at offset 4 of an axis that has 4"):
         pick[1](x, y, 5)
+
+
+@t.jit
+def masked_total(x_ptr, y_ptr, size: int):
+    tile = t.copy_in(t.global_tensor(x_ptr, [size]), [0], [64])
+    with t.mask(count=size):
+        squares = tile * tile
+    t.copy_out(squares.sum(), t.global_tensor(y_ptr, [1]), [0])
+
+
+def test_a_mask_hides_the_tail(platform):
+    y = np.zeros(1, np.float32)
+    assert not masked_total[1](np.full(43, 2, np.float32), y, 43).faults
+    assert y[0] == 4 * 43
+
+
+@t.jit
+def widen(x_ptr, y_ptr):
+    t.copy_out(t.copy_in(t.global_tensor(x_ptr, [16]), [0], [64]), t.global_tensor(y_ptr, [64]), [0])
+
+
+def test_a_tail_does_not_come_back_in_an_array(atlas_a2):
+    with pytest.raises(t.KernelFault, match=r"\[uninitialized\]"):
+        widen[1](np.ones(16, np.float32), np.zeros(64, np.float32))

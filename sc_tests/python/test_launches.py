@@ -8,7 +8,7 @@ import sys
 import asc.experimental.asctile as t
 import numpy as np
 import pytest
-from harness import BUILD, CASES, EXAMPLES
+from harness import ASCSIM, BUILD, CASES, EXAMPLES
 
 SCALE = 2.0
 
@@ -224,3 +224,20 @@ def test_ascsim_run_and_plain_python(sim):
 
     result = sim.run(sim.write("bad.py", PROGRAM.replace("[64], 1.0", "[size], 1.0")))
     assert result.status == 2 and "bad.py:7: TypeError" in result.stderr and result.report["compile_error"]
+
+
+def test_a_program_that_launches_nothing_keeps_the_folder_to_one_run(sim):
+    first = sim.run(sim.write("first.py", PROGRAM), "--timeline", "--", "64")
+    idle = sim.write("idle.py", "")
+    assert sim.command("run", idle, "-o", first.folder).returncode == 0
+    assert [path.name for path in first.folder.iterdir()] == ["report.json"] and not first.report["launches"]
+    (first.folder / "report.json").write_text("mine")
+    assert sim.command("run", idle, "-o", first.folder).returncode == 2
+    assert (first.folder / "report.json").read_text() == "mine"
+
+
+def test_the_folder_stays_locked_after_its_first_worker(sim):
+    other = f"subprocess.run([{str(ASCSIM)!r}, 'run', {str(sim.write('idle.py', ''))!r}, '-o', sys.argv[2]])"
+    program = sim.write("outer.py", f"{PROGRAM}import subprocess\n{other}\n")
+    result = sim.run(program, "--", "64", sim.folder / "out1")
+    assert "another run is writing" in result.stderr and len(result.report["launches"]) == 2

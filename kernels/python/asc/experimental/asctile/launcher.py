@@ -44,5 +44,10 @@ def main() -> int:
     sys.argv = sys.argv[1:]
     sys.path.insert(0, os.path.dirname(os.path.abspath(sys.argv[0])))
     status, is_compile_error = _run(sys.argv[0])
-    worker_status = session().finish(is_compile_error)
+    try:
+        worker_status = session().finish(is_compile_error)
+    except SetupError as error:
+        if status != USAGE_STATUS:
+            print(f"ascsim: error: {error}", file=sys.stderr)
+        return USAGE_STATUS
     return FAULT_STATUS if session().has_errors else status or worker_status

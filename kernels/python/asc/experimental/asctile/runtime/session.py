@@ -2,11 +2,13 @@
 
 import argparse
 import atexit
+import fcntl
 import json
 import os
 import shlex
 import sys
 import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -34,11 +36,28 @@ def _absolute(platform: str) -> str:
     return os.path.abspath(platform) if os.path.isfile(platform) else platform
 
 
+def _lock(folder: Path) -> int | None:
+    """Takes the lock that each run holds on its output folder, and returns its descriptor. None if it is taken."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError as error:
+        raise SetupError(f"cannot use the output folder {folder}: {error.strerror}; choose another with -o") from None
+    with suppress(OSError):  # some file systems have no locks
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(descriptor)
+            return None
+    return descriptor
+
+
 class Session:
     """Each platform, and each launch after a fault, gets a new worker.
 
     The first worker writes into the output folder and later ones into run-2, run-3 and so on. The folder's report.json
-    lists the launches and faults of all.
+    lists the launches and faults of all. The first worker clears and locks the folder; after it, this process holds the
+    lock.
     """
 
     def __init__(self) -> None:
@@ -50,13 +69,13 @@ class Session:
         self._options = os.environ.get("ASCSIM_OPTIONS", "")
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
         parser.add_argument("-p", "--platform")
-        parser.add_argument("-o", "--output", default="ascsim-out")
+        parser.add_argument("-o", "--output")
         parser.add_argument("--set", action="append", default=[])
         try:
             self._given = parser.parse_known_args(shlex.split(self._options))[0]
         except (ValueError, argparse.ArgumentError) as error:
             raise SetupError(f"ASCSIM_OPTIONS: {error}") from None
-        self._folder = Path(self._given.output).absolute()
+        self._folder = Path(self._given.output or "ascsim-out").absolute()
         self.platform = _absolute(self._given.platform or "atlas-a2")
         self.settings: tuple[str, ...] = tuple(self._given.set)
         self._target: Target | None = None
@@ -91,7 +110,20 @@ class Session:
             raise ValueError(f"device_id is {device_id!r}; give an integer, from 0")
         self.device = device_id
 
+    def _find_free_folder(self) -> None:
+        if (descriptor := _lock(self._folder)) is not None:
+            os.close(descriptor)
+        elif self._given.output is None:
+            busy, self._folder = self._folder, self._folder / f"process-{os.getpid()}"
+            print(
+                f"ascsim: note: another run is writing to {busy}, so this one writes to {self._folder}", file=sys.stderr
+            )
+        else:
+            raise SetupError(f"another run is writing to {self._folder}; wait for it, or choose another folder with -o")
+
     def _start_worker(self) -> Worker:
+        if self._workers == 0:
+            self._find_free_folder()
         self._workers += 1
         self._fault_counts = []
         self._worker_folder = self._folder if self._workers == 1 else self._folder / f"run-{self._workers}"
@@ -133,29 +165,34 @@ class Session:
         if worker is None or os.getpid() != self._owner:
             return 0, None
         status = worker.close(interrupt)
-        try:
-            report = json.loads((self._worker_folder / "report.json").read_text())
-        except OSError:
+        report_file = self._worker_folder / "report.json"
+        if status == USAGE_STATUS or not report_file.exists():  # such a worker may never have got the folder
+            if self._whole_report is None:
+                self._workers = 0
             return status, None
+        report = json.loads(report_file.read_bytes())
         if self._whole_report is None:
+            _lock(self._folder)
             self._whole_report = report | {key: list(report[key]) for key in ("launches", "faults")}
         else:
             origin = {"platform": report["platform"], "folder": self._worker_folder.name}
             for key in ("launches", "faults"):
                 self._whole_report[key] += [entry | origin for entry in report[key]]
+            for key in self._whole_report.keys() & report.keys() & {"elapsed_cycles", "elapsed_us"}:
+                self._whole_report[key] += report[key]
             self._write_report(self._whole_report)
         return status, report
 
     def finish(self, compile_error: bool = False) -> int:
         """Completes the output folder, even if nothing was launched. Returns the last worker's exit status."""
+        if self._workers == 0:
+            self._worker = self._start_worker()
         status, _ = self.close()
-        if self._whole_report is None or compile_error:
-            report = self._whole_report or {"format": 1, "platform": self.platform, "launches": [], "faults": []}
-            self._write_report(report | ({"compile_error": True} if compile_error else {}))
+        if self._whole_report is not None and compile_error:
+            self._write_report(self._whole_report | {"compile_error": True})
         return status
 
     def _write_report(self, report: dict[str, Any]) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
         partial = self._folder / f"report.json.{os.getpid()}.partial"
         partial.write_text(json.dumps(report) + "\n")
         partial.replace(self._folder / "report.json")

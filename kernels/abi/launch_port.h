@@ -10,6 +10,7 @@ struct Closure {
     void* state;
     void (*run)(const void* state);
     void (*destroy)(void* state);
+    std::size_t bytes = 0;  // of the state
 };
 
 // On the host, the key of its next launches. In a kernel, the one that it was launched with.

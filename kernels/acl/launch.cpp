@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "kernels/abi/launch_port.h"
+#include "kernels/acl/argument_tags.h"
 #include "kernels/acl/streams.h"
 #include "platforms/device/refused_launches.h"
 
@@ -29,6 +30,7 @@ void stage(const char* name, KernelShape shape, Closure closure) {
         closure.run(state.get());
         return;
     }
+    acl::tag_pointers(closure.state, closure.bytes);
     staged = chip::Kernel{name, shape, 0, 0, [state, run = closure.run] { run(state.get()); }};
 }
 

@@ -90,7 +90,16 @@ void port::require(const char* call) {
 }
 
 void port::require_reserve(const char* call) {
-    if (on_device() && block().shape.frees_scratch && table().find(call).reserve != nullptr) {
+    if (!on_device() || table().find(call).reserve == nullptr) {
+        return;
+    }
+    if (!block().shape.frees_scratch) {
+        // The others come before the kernel has any data there.
+        if (isa::FunctionRun::current == nullptr && ascsim_device.site != nullptr &&
+            ascsim_device.site->in_library != 0) {
+            buffer_event({BufferEvent::Kind::Scratch, Space::UB});
+        }
+    } else {
         report(isa::Rule::Capacity, "build without the flag, or do without the call",
                "%s needs UB's reserve on %s, but --cce-disable-asc-reserved-ubuf gives that to the kernel", call,
                platform_text("name"));

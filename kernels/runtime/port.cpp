@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <unordered_map>
 
+#include "kernels/abi/mode_port.h"
 #include "kernels/runtime/capabilities.h"
 #include "kernels/runtime/print_buffer.h"
 #include "kernels/runtime/vector_function.h"
@@ -54,6 +55,16 @@ const ChipSpec& spec() {
     return current != nullptr ? current->environment().spec : process::platform();
 }
 
+void issue_flag(isa::Opcode opcode, Pipe from, Pipe to, std::int32_t id) {
+    core::Scalar& scalar = unit_outside_function("flags");
+    scalar.issue_sync(opcode, from, to, id);
+    // An ID that the chip lacks has been refused. If the run goes on, the ID wraps round, as on silicon.
+    const auto count = static_cast<std::int32_t>(spec().sync.event_ids);
+    if (id >= count && opcode != isa::kPipeBarrier) {
+        scalar.issue_sync(opcode, from, to, id % count);
+    }
+}
+
 struct Value {
     double number = 0;
     std::string text;
@@ -92,13 +103,13 @@ void issue(const isa::Instruction& instruction) {
 }
 
 void set_flag(Pipe from, Pipe to, std::int32_t id) {
-    unit_outside_function("flags").issue_sync(from == to ? isa::kPipeBarrier : isa::kSetFlag, from, to, id);
+    issue_flag(from == to ? isa::kPipeBarrier : isa::kSetFlag, from, to, id);
 }
 
 void wait_flag(Pipe from, Pipe to, std::int32_t id) {
     // A flag from a pipe to itself is a barrier, which its set has already placed.
     if (from != to) {
-        unit_outside_function("flags").issue_sync(isa::kWaitFlag, from, to, id);
+        issue_flag(isa::kWaitFlag, from, to, id);
     }
 }
 
@@ -125,6 +136,8 @@ void buffer_event(const BufferEvent& event) {
         .observers.publish(&isa::Observer::buffer_event, unit().issuer(), event);
     unit().stop_if_faulted();
 }
+
+void note_atomic_mode() { unit().environment().observers.publish(&isa::Observer::atomic_mode_set, unit().issuer()); }
 
 void drop_nd_cache() {
     spend(Cost::RegisterWrite);

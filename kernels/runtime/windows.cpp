@@ -17,8 +17,9 @@ void runtime::open_gm_window(const void* begin, std::uint64_t bytes) {
 isa::Operand runtime::locate(const volatile void* pointer) {
     const auto address = reinterpret_cast<std::uintptr_t>(pointer);
     isa::Operand place{address};
-    if (address - windows.gm < windows.gm_bytes) {
-        place.address = address - windows.gm;
+    if (const std::uint64_t offset = (address & Windows::kAddressMask) - windows.gm; offset < windows.gm_bytes) {
+        place.address = offset;
+        place.allocation = static_cast<std::uint32_t>(address >> Windows::kAddressBits);
         place.space = Space::GM;
     } else if (address - windows.local < windows.local_bytes) {
         place.address = static_cast<std::uint32_t>(address);

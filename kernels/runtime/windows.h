@@ -8,6 +8,9 @@ namespace ascsim::runtime {
 
 struct Windows {
     static constexpr unsigned kLocalBits = 32;
+    // The bits above these hold the tag of a GM pointer's allocation, which survives the kernel's arithmetic.
+    static constexpr unsigned kAddressBits = 48;
+    static constexpr std::uintptr_t kAddressMask = (std::uintptr_t{1} << kAddressBits) - 1;
 
     std::uintptr_t gm = 0;
     std::uint64_t gm_bytes = 0;
@@ -21,7 +24,13 @@ void open_gm_window(const void* begin, std::uint64_t bytes);
 
 inline bool is_simulated(const volatile void* pointer) {
     const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-    return address - windows.gm < windows.gm_bytes || address - windows.local < windows.local_bytes;
+    return (address & Windows::kAddressMask) - windows.gm < windows.gm_bytes ||
+           address - windows.local < windows.local_bytes;
+}
+
+// The pointer that a kernel gets for one into the allocation that begins at this GM address.
+inline std::uintptr_t with_tag(std::uintptr_t pointer, std::uint64_t allocation) {
+    return pointer | std::uintptr_t{isa::allocation_tag(allocation)} << Windows::kAddressBits;
 }
 
 // Space::None, with the pointer's value as address, for host memory.

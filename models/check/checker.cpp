@@ -1,58 +1,148 @@
 #include "models/check/checker.h"
 
-namespace ascsim::check {
+#include <cstring>
 
-Checker::Checker(const ChipSpec& spec, isa::FaultLog& faults)
-    : faults_(faults),
-      order_(spec.core_count()),
-      operands_(spec, faults),
-      bounds_(spec, faults),
-      events_(spec, faults),
-      races_(spec, order_, faults),
-      uninitialized_(spec, faults),
-      discards_(spec.core_count()),
-      cache_lines_(spec, order_, faults),
-      lost_stores_(spec, faults),
-      nd_cache_(faults),
-      local_mem_bar_(spec, faults) {
+#include "models/check/atomic_mode.h"
+#include "models/check/bounds.h"
+#include "models/check/cross_core_counters.h"
+#include "models/check/discards.h"
+#include "models/check/events.h"
+#include "models/check/local_mem_bar.h"
+#include "models/check/local_races.h"
+#include "models/check/lost_stores.h"
+#include "models/check/nd_cache.h"
+#include "models/check/operands.h"
+#include "models/check/shared_races.h"
+#include "models/check/uninitialized.h"
+#include "models/isa/families/scalar.h"
+
+namespace ascsim::check {
+namespace {
+
+// The writes of copies are checked before they happen, to see whether they change what others touch.
+bool is_checked_early(const isa::Ticket& ticket, const isa::Access& access) {
+    return access.writes() && ticket.definition->engine == isa::Engine::Transfer;
+}
+
+}  // namespace
+
+struct Checker::Rules {
+    Rules(const ChipSpec& spec, isa::FaultLog& faults)
+        : order(spec.core_count()),
+          operands(spec, faults),
+          bounds(spec, faults),
+          events(spec, faults),
+          counters(spec, order, faults),
+          atomic_mode(spec.core_count(), faults),
+          uninitialized(spec, faults),
+          discards(spec.core_count()),
+          suspects(spec, faults),
+          polls(spec.core_count()),
+          cache_lines(spec, order, faults),
+          lost_stores(spec, faults),
+          nd_cache(faults),
+          conflicts(spec, faults, suspects, polls, uninitialized.gm()),
+          local_races(spec, order, conflicts, faults),
+          shared_races(spec, order, cache_lines, conflicts),
+          local_mem_bar(spec, faults) {}
+
+    Order order;
+    Operands operands;
+    Bounds bounds;
+    Events events;
+    CrossCoreCounters counters;
+    AtomicMode atomic_mode;
+    Uninitialized uninitialized;
+    Discards discards;
+    SuspectReads suspects;
+    Polls polls;
+    CacheLines cache_lines;
+    LostStores lost_stores;
+    NdCache nd_cache;
+    Conflicts conflicts;
+    LocalRaces local_races;
+    SharedRaces shared_races;
+    LocalMemBar local_mem_bar;
+};
+
+Checker::Checker(const ChipSpec& spec, isa::FaultLog& faults, bool has_data)
+    : spec_(spec), faults_(faults), has_data_(has_data), rules_(std::make_unique<Rules>(spec, faults)) {
     faults.checked = true;
 }
 
+Checker::~Checker() = default;
+
 void Checker::gm_allocated(isa::Interval bytes) {
-    bounds_.allocated(bytes);
-    races_.allocated(bytes);
+    rules_->bounds.allocated(bytes);
+    rules_->shared_races.allocated(bytes);
+    rules_->uninitialized.allocated(bytes, {has_data_ ? bytes.begin : bytes.end, rounded_end(spec_, bytes)});
 }
 
 void Checker::gm_freed(isa::Interval bytes) {
-    bounds_.freed(bytes);
-    races_.freed(bytes);
+    rules_->bounds.freed(bytes);
+    rules_->shared_races.freed(bytes);
+    rules_->uninitialized.freed(bytes);
 }
 
-void Checker::launch_ended(const isa::Launch& /*launch*/) {
-    uninitialized_.launch_ended(races_.launch_ended());
-    cache_lines_.launch_ended();
-    nd_cache_.launch_ended();
+void Checker::host_wrote(isa::Interval bytes) { rules_->uninitialized.host_wrote(bytes); }
+void Checker::host_read(isa::Interval bytes, const isa::Issuer& issuer) {
+    rules_->uninitialized.host_read(bytes, issuer);
+}
+void Checker::host_copied(isa::Interval from, isa::Interval to) { rules_->uninitialized.host_copied(from, to); }
+void Checker::run_ended() { rules_->uninitialized.run_ended(); }
+
+void Checker::launch_began(const isa::Launch& /*launch*/) { ++running_launches_; }
+
+void Checker::launch_ended(const isa::Launch& launch) {
+    const bool flag_raced = rules_->conflicts.launch_ended(launch.number);
+    const bool read_raced = rules_->suspects.launch_ended(launch.number);
+    rules_->local_races.launch_ended(launch.number);
+    rules_->uninitialized.launch_ended(launch.number, flag_raced || read_raced);
+    if (--running_launches_ == 0) {
+        rules_->shared_races.forget_accesses();
+        rules_->cache_lines.forget_accesses();
+    }
 }
 
 void Checker::block_began(std::uint32_t core, const isa::Block& block, Cycle /*now*/) {
-    lost_stores_.block_began(core, block);
-    order_.block_began(core);
-    operands_.block_began(core);
-    bounds_.block_began(core);
-    races_.block_began(core);
-    uninitialized_.block_began(core);
-    discards_.block_began(core);
+    Rules& rules = *rules_;
+    rules.order.block_began(core, block.launch);
+    rules.operands.block_began(core);
+    rules.bounds.block_began(core);
+    rules.counters.block_began(core);
+    rules.atomic_mode.block_began(core);
+    rules.uninitialized.block_began(core, block);
+    rules.discards.block_began(core);
+    rules.suspects.block_began(core);
+    rules.polls.block_began(core);
+    rules.lost_stores.block_began(core, block);
+    rules.nd_cache.block_began(core, block.launch);
+    rules.local_races.block_began(core);
+    rules.shared_races.block_began(core);
 }
 
 void Checker::block_ended(std::uint32_t core, Cycle /*now*/) {
-    events_.block_ended(core);
-    lost_stores_.block_ended(core);
-    cache_lines_.block_ended(core);
+    rules_->events.block_ended(core);
+    rules_->lost_stores.block_ended(core);
+    rules_->cache_lines.block_ended(core);
 }
 
-void Checker::check_bounds(const isa::Ticket& ticket, Space only) {
+// A read that leaves its tensor waits until its value can be followed, and an address from data until it is known.
+void Checker::check_bounds(const isa::Ticket& ticket, bool has_finished) {
     for (const isa::Access& access : ticket.description.accesses) {
-        if (auto fault = only == Space::None || access.space == only ? bounds_.check(ticket, access) : std::nullopt) {
+        const bool is_followed = !access.writes() && access.space != Space::GM && ticket.pipe() != Pipe::S;
+        const bool waits = is_followed || access.space == ticket.description.data_dependent;
+        std::optional<isa::Fault> fault = waits == has_finished ? rules_->bounds.check(ticket, access) : std::nullopt;
+        if (fault && is_followed) {
+            const Label label = rules_->suspects.label_for(rules_->order.launch_of(ticket.issuer.core), fault->rule,
+                                                           ticket.issuer.source, 0, false, [&] { return *fault; });
+            const isa::Interval own = bytes_of_tensor(ticket.instruction.operands[access.operand]);
+            for (const isa::Interval outside : {isa::Interval{0, own.begin}, {own.end, spec_.size_of(access.space)}}) {
+                for_each_overlap(access.region, region_of(outside), [&](isa::Interval bytes) {
+                    rules_->suspects.add_read(label, ticket.issuer, access.space, region_of(bytes));
+                });
+            }
+        } else if (fault) {
             const bool is_error = fault->severity == isa::Severity::Error;
             faults_.report(std::move(*fault));
             if (is_error) {
@@ -63,40 +153,133 @@ void Checker::check_bounds(const isa::Ticket& ticket, Space only) {
 }
 
 void Checker::issued(const isa::Ticket& ticket) {
-    order_.issued(ticket);
-    discards_.issued(ticket);
+    Rules& rules = *rules_;
+    rules.order.issued(ticket);
+    rules.discards.issued(ticket);
     if (ticket.definition->engine == isa::Engine::Sync) {
-        events_.issued(ticket);
-    } else {
-        operands_.check_operands(ticket);
-        check_bounds(ticket);
-        operands_.check_overlap(ticket);
-        nd_cache_.issued(ticket);
-        lost_stores_.issued(ticket);
+        rules.events.issued(ticket);
+        return;
     }
+    rules.operands.check_operands(ticket);
+    check_bounds(ticket, false);
+    rules.operands.check_overlap(ticket);
+    rules.atomic_mode.issued(ticket);
+    rules.uninitialized.issued(ticket);
+    rules.polls.issued(ticket);
+    rules.lost_stores.issued(ticket);
+    rules.nd_cache.issued(ticket);
 }
 
 void Checker::buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) {
     if (event.kind == isa::BufferEvent::Kind::Discard) {
-        discards_.declared(issuer.core, {event.address, event.address + event.bytes});
+        rules_->discards.declared(issuer.core, {event.address, event.address + event.bytes});
+    } else if (event.kind == isa::BufferEvent::Kind::Scratch) {
+        rules_->uninitialized.scratch_claimed(issuer);
     } else {
-        operands_.buffer_event(issuer, event);
-        bounds_.buffer_event(issuer, event);
+        rules_->operands.buffer_event(issuer, event);
+        rules_->bounds.buffer_event(issuer, event);
     }
 }
 
-void Checker::finished(const isa::Ticket& ticket) {
-    discards_.finished(ticket, [&](isa::Interval bytes) { uninitialized_.forget(ticket, bytes); });
-    if (ticket.definition->engine != isa::Engine::Sync) {
-        if (ticket.description.data_dependent != Space::None) {
-            check_bounds(ticket, ticket.description.data_dependent);
-        }
-        races_.finished(ticket);
-        cache_lines_.finished(ticket);
-        nd_cache_.finished(ticket);
-        uninitialized_.finished(ticket);
-    }
-    order_.finished(ticket);
+void Checker::overran(const isa::Issuer& issuer, Space space, isa::Interval bytes) {
+    rules_->bounds.overran(issuer, space, bytes);
 }
+
+void Checker::started(const isa::Ticket& ticket) {
+    rules_->order.started(ticket);
+    rules_->uninitialized.started(ticket);
+}
+
+bool Checker::changes_nothing(const isa::Ticket& ticket, const isa::Access& write) const {
+    const std::vector<isa::Move>& moves = ticket.description.moves;
+    if (write.kind != isa::AccessKind::Write || moves.size() != 1 || moves[0].source == isa::Move::kFill ||
+        rules_->uninitialized.gm().any(write.region)) {
+        return false;
+    }
+    const auto host = [&](unsigned index, std::uint64_t offset) {
+        const isa::Operand& operand = ticket.instruction.operands[index];
+        return reinterpret_cast<const void*>((*memories_)[index_of(operand.space)] + operand.address + offset);
+    };
+    const isa::Move& move = moves[0];
+    const isa::Move::Step* s = move.steps;
+    for (std::uint64_t n = 0; n < s[0].count * s[1].count * s[2].count; ++n) {
+        const std::uint64_t i = n % s[0].count;
+        const std::uint64_t j = n / s[0].count % s[1].count;
+        const std::uint64_t k = n / s[0].count / s[1].count;
+        if (std::memcmp(host(move.destination, move.to + i * s[0].to + j * s[1].to + k * s[2].to),
+                        host(move.source, move.from + i * s[0].from + j * s[1].from + k * s[2].from), move.run) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void Checker::check_race(const isa::Ticket& ticket, const isa::Access& access, std::uintptr_t memory) {
+    if (is_shared(access.space)) {
+        rules_->shared_races.check(ticket, access, memory, memory != 0 && changes_nothing(ticket, access));
+    } else {
+        rules_->local_races.check(ticket, access, memory);
+    }
+}
+
+void Checker::executing(const isa::Ticket& ticket, const isa::MemoryBases& memories) {
+    if (!has_data_) {
+        return;
+    }
+    executing_ = ticket.issuer.serial;
+    memories_ = &memories;
+    for (const isa::Access& access : ticket.description.accesses) {
+        if (is_checked_early(ticket, access)) {
+            check_race(ticket, access, memories[index_of(access.space)]);
+        }
+    }
+}
+
+void Checker::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+    rules_->local_mem_bar.micro_operation(function, event);
+    rules_->uninitialized.micro_operation(function, event);
+    rules_->suspects.micro_operation(function, event);
+}
+
+void Checker::finished(const isa::Ticket& ticket) {
+    Rules& rules = *rules_;
+    rules.discards.finished(ticket,
+                            [&](isa::Interval bytes) { rules.uninitialized.forget(ticket.issuer.core, bytes); });
+    if (ticket.definition->engine != isa::Engine::Sync) {
+        const isa::MemoryBases* memories = executing_ == ticket.issuer.serial ? memories_ : nullptr;
+        check_bounds(ticket, true);
+        if (ticket.instruction.opcode != isa::kInspect) {
+            for (const isa::Access& access : ticket.description.accesses) {
+                if (memories == nullptr || !is_checked_early(ticket, access)) {
+                    check_race(ticket, access, 0);
+                }
+            }
+            for (const isa::Access& access : ticket.description.accesses) {
+                if (!is_shared(access.space)) {
+                    rules.local_races.record(ticket, access);
+                }
+            }
+        }
+        rules.uninitialized.finished(ticket, memories);
+        rules.conflicts.write_finished();
+        rules.suspects.finished(ticket, memories);
+        rules.cache_lines.finished(ticket);
+        rules.nd_cache.finished(ticket);
+    }
+    rules.order.finished(ticket);
+}
+
+void Checker::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) {
+    rules_->order.released(ticket, point, first);
+    rules_->counters.released(ticket, point);
+}
+
+void Checker::sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) {
+    rules_->counters.acquired(ticket, point);
+    rules_->order.acquired(ticket, point);
+}
+
+void Checker::nd_cache_dropped(std::uint32_t core) { rules_->nd_cache.dropped(core); }
+void Checker::atomic_mode_set(const isa::Issuer& issuer) { rules_->atomic_mode.set(issuer); }
 
 }  // namespace ascsim::check

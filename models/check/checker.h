@@ -1,59 +1,58 @@
 // The observer that holds the rules and passes each the events that it needs.
 #pragma once
 
-#include "models/check/bounds.h"
-#include "models/check/cache_lines.h"
-#include "models/check/discards.h"
-#include "models/check/events.h"
-#include "models/check/local_mem_bar.h"
-#include "models/check/lost_stores.h"
-#include "models/check/nd_cache.h"
-#include "models/check/operands.h"
-#include "models/check/races.h"
-#include "models/check/uninitialized.h"
+#include <memory>
+
+#include "models/isa/observer.h"
 
 namespace ascsim::check {
 
 class Checker : public isa::Observer {
 public:
-    Checker(const ChipSpec& spec, isa::FaultLog& faults);
+    // Without data, all of GM counts as written, and no write is known to change nothing.
+    Checker(const ChipSpec& spec, isa::FaultLog& faults, bool has_data = true);
+    ~Checker() override;
 
     void gm_allocated(isa::Interval bytes) override;
     void gm_freed(isa::Interval bytes) override;
+    void host_wrote(isa::Interval bytes) override;
+    void host_read(isa::Interval bytes, const isa::Issuer& issuer) override;
+    void host_copied(isa::Interval from, isa::Interval to) override;
+    void run_ended() override;
+
+    void launch_began(const isa::Launch& launch) override;
     void launch_ended(const isa::Launch& launch) override;
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
     void block_ended(std::uint32_t core, Cycle now) override;
+
     void issued(const isa::Ticket& ticket) override;
     void buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) override;
-    void overran(const isa::Issuer& issuer, Space space, isa::Interval bytes) override {
-        bounds_.overran(issuer, space, bytes);
-    }
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override {
-        local_mem_bar_.micro_operation(function, event);
-    }
-    void started(const isa::Ticket& ticket) override { order_.started(ticket); }
+    void overran(const isa::Issuer& issuer, Space space, isa::Interval bytes) override;
+    void started(const isa::Ticket& ticket) override;
+    void executing(const isa::Ticket& ticket, const isa::MemoryBases& memories) override;
+    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
     void finished(const isa::Ticket& ticket) override;
-    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override {
-        order_.released(ticket, point, first);
-    }
-    void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override { order_.acquired(ticket, point); }
-    void nd_cache_dropped(std::uint32_t core) override { nd_cache_.dropped(core); }
+
+    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
+    void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
+    void nd_cache_dropped(std::uint32_t core) override;
+    void atomic_mode_set(const isa::Issuer& issuer) override;
 
 private:
-    void check_bounds(const isa::Ticket& ticket, Space only = Space::None);
+    struct Rules;
 
+    void check_bounds(const isa::Ticket& ticket, bool has_finished);
+    void check_race(const isa::Ticket& ticket, const isa::Access& access, std::uintptr_t memory);
+    bool changes_nothing(const isa::Ticket& ticket, const isa::Access& write) const;
+
+    const ChipSpec& spec_;
     isa::FaultLog& faults_;
-    Order order_;
-    Operands operands_;
-    Bounds bounds_;
-    Events events_;
-    Races races_;
-    Uninitialized uninitialized_;
-    Discards discards_;
-    CacheLines cache_lines_;
-    LostStores lost_stores_;
-    NdCache nd_cache_;
-    LocalMemBar local_mem_bar_;
+    const bool has_data_;
+    const std::unique_ptr<Rules> rules_;
+    std::size_t running_launches_ = 0;
+    // The instruction whose bytes are moving, and its memories.
+    std::uint64_t executing_ = 0;
+    const isa::MemoryBases* memories_ = nullptr;
 };
 
 }  // namespace ascsim::check

@@ -1,6 +1,7 @@
 #include "models/check/events.h"
 
 #include "models/isa/families/sync.h"
+#include "models/isa/sync_caller.h"
 
 namespace ascsim::check {
 namespace {
@@ -34,14 +35,41 @@ void Events::flag(const isa::Ticket& ticket) {
                         "go through a pipe that both can signal, or use PipeBarrier<PIPE_ALL>()"});
     }
     if (use.balance++ > 0) {
-        faults_.report({isa::Rule::Event,
-                        ticket.issuer,
-                        "flag " + event_name(p.pipe, p.to) + " " + std::to_string(p.id) +
-                            " is set a second time with no wait between, and a flag is one bit",
-                        "wait for the first set before this one, or use another ID",
-                        {{use.last.source, "the first set"}}});
+        report_second_set(ticket, use);
     }
     use.last = ticket.issuer;
+    use.site = ticket.site;
+}
+
+void Events::report_second_set(const isa::Ticket& ticket, const Use& first) {
+    const auto p = ticket.instruction.params<isa::SyncParams>();
+    const std::string event = event_name(p.pipe, p.to);
+    const std::string flag = "flag " + event + " " + std::to_string(p.id);
+    const std::string first_caller = isa::sync_caller(first.site);
+    const std::string caller = isa::sync_caller(ticket.site);
+    if (first_caller.empty() && caller.empty()) {
+        faults_.report({isa::Rule::Event,
+                        ticket.issuer,
+                        flag + " is set a second time with no wait between, and a flag is one bit",
+                        "wait for the first set before this one, or use another ID",
+                        {{first.last.source, "the first set"}}});
+    } else if (first_caller.empty() || caller.empty()) {
+        // The user's own set is the one that can be changed.
+        const std::string& other = caller.empty() ? first_caller : caller;
+        faults_.report({isa::Rule::Event,
+                        caller.empty() ? ticket.issuer : first.last,
+                        flag + " is set here while " + other + " uses it too, and a flag is one bit",
+                        "take the ID from GetTPipePtr()->AllocEventID<HardEvent::" + event +
+                            ">(), or wait for the flag before that call",
+                        {{caller.empty() ? first.last.source : ticket.issuer.source, other + " sets it here"}}});
+    } else {
+        faults_.report({isa::Rule::Event,
+                        ticket.issuer,
+                        caller + " hands over from " + name_of(p.pipe) + " to " + name_of(p.to) + " with a flag that " +
+                            first_caller + " still holds",
+                        "let all queues and library objects share one TPipe, and finish that one's work first",
+                        {{first.last.source, "it is held since here"}}});
+    }
 }
 
 void Events::mutex(const isa::Ticket& ticket) {
@@ -62,7 +90,7 @@ void Events::mutex(const isa::Ticket& ticket) {
         }
         faults_.report(std::move(fault));
     }
-    use = {locks ? 1 : 0, p.pipe, ticket.issuer};
+    use = {locks ? 1 : 0, p.pipe, ticket.issuer, ticket.site};
 }
 
 void Events::issued(const isa::Ticket& ticket) {
@@ -75,26 +103,27 @@ void Events::issued(const isa::Ticket& ticket) {
 }
 
 void Events::block_ended(std::uint32_t core) {
+    const auto report = [&](const Use& use, const std::string& what, std::string fix) {
+        const std::string caller = isa::sync_caller(use.site);
+        faults_.report({isa::Rule::Event, use.last,
+                        (caller.empty() ? what : "a hand-over that " + caller + " has begun is still open") +
+                            " when the kernel ends, and would upset the next one",
+                        caller.empty()
+                            ? std::move(fix)
+                            : "call End on each library object, and let the TPipe's destructor or Destroy run"});
+    };
     CoreState& state = cores_[core];
     for (std::size_t i = 0; i < state.flags.size(); ++i) {
         if (state.flags[i].balance > 0) {
             const std::string event = event_name(static_cast<Pipe>(i / kPipes % kPipes), static_cast<Pipe>(i % kPipes));
             const std::string id = std::to_string(i / kPipes / kPipes);
-            faults_.report({isa::Rule::Event, state.flags[i].last,
-                            std::string("flag ").append(event).append(" ").append(id).append(
-                                " is still set when the kernel ends, and would upset the next one"),
-                            std::string("add WaitFlag<HardEvent::")
-                                .append(event)
-                                .append(">(")
-                                .append(id)
-                                .append(") before the end; for a queue, DeQue what was enqueued")});
+            report(state.flags[i], "flag " + event + " " + id + " is still set",
+                   "add WaitFlag<HardEvent::" + event + ">(" + id + ") before the end");
         }
     }
     for (std::size_t id = 0; id < state.mutexes.size(); ++id) {
         if (state.mutexes[id].balance > 0) {
-            faults_.report({isa::Rule::Event, state.mutexes[id].last,
-                            "mutex " + std::to_string(id) + " is still locked when the kernel ends",
-                            "unlock it on the same pipe"});
+            report(state.mutexes[id], "mutex " + std::to_string(id) + " is still locked", "unlock it on the same pipe");
         }
     }
     state.flags.clear();

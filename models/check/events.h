@@ -20,6 +20,7 @@ private:
         std::int32_t balance = 0;  // sets less waits; a wait may be issued before its set
         Pipe pipe = Pipe::None;
         isa::Issuer last;
+        const AscsimSite* site = nullptr;  // of that one
     };
     struct CoreState {
         std::vector<Use> flags;
@@ -27,6 +28,7 @@ private:
     };
 
     void flag(const isa::Ticket& ticket);
+    void report_second_set(const isa::Ticket& ticket, const Use& first);
     void mutex(const isa::Ticket& ticket);
 
     const ChipSpec& spec_;

@@ -2,7 +2,15 @@
 
 #include <algorithm>
 
+#include "models/check/polls.h"
+
 namespace ascsim::check {
+namespace {
+
+// More than a chip has cores, so that each can find its own write among them.
+constexpr std::size_t kMostWrites = 128;
+
+}  // namespace
 
 // Returns the first segment that begins at or after the address.
 GmHistory::Segments::iterator GmHistory::split_at(std::uint64_t address) {
@@ -16,9 +24,39 @@ GmHistory::Segments::iterator GmHistory::split_at(std::uint64_t address) {
     return rest;
 }
 
+void GmHistory::meet(const Segment& segment, isa::Interval bytes, const Stamp& stamp, const Visit& visit) {
+    for (const Entry& write : segment.writes) {
+        visit(write, bytes, segment.writes);
+    }
+    for (const Entry& other : segment.others) {
+        if (other.stamp.kind != stamp.kind) {
+            visit(other, bytes, segment.writes);
+        }
+    }
+}
+
+void GmHistory::overwrite(Segment& segment, isa::Interval bytes, const Entry& entry, const Visit& visit) {
+    Writes kept;
+    for (const Entry& write : segment.writes) {
+        // After a write that changes nothing, it is still an earlier one that a reader has to wait for.
+        const bool stays = visit(write, bytes, segment.writes) || (entry.idle && !write.idle);
+        if (stays && kept.size() == kMostWrites) {
+            kept.erase(kept.begin() + 1);
+        }
+        if (stays) {
+            kept.push_back(write);
+        }
+    }
+    segment.others.erase(std::remove_if(segment.others.begin(), segment.others.end(),
+                                        [&](const Entry& other) { return !visit(other, bytes, segment.writes); }),
+                         segment.others.end());
+    kept.push_back(entry);
+    segment.writes = std::move(kept);
+}
+
 void GmHistory::add_run(isa::Interval run, const Entry& entry, const Visit* visit) {
-    const isa::AccessKind kind = entry.stamp.kind;
     auto segment = split_at(run.begin);
+    Segment* only_written = nullptr;  // the one before, if it has nothing but this write
     for (std::uint64_t at = run.begin; at < run.end;) {
         if (segment == segments_.end() || segment->first > at) {
             segment = segments_.emplace_hint(
@@ -27,53 +65,60 @@ void GmHistory::add_run(isa::Interval run, const Entry& entry, const Visit* visi
             split_at(run.end);
         }
         Segment& bytes = segment->second;
-        const bool written = bytes.write.stamp.pipe != Pipe::None;
-        if (visit != nullptr) {
-            const bool own = written && bytes.write.stamp.run == entry.stamp.run;
-            if (written) {
-                (*visit)(bytes.write, {at, bytes.end}, own);
+        if (entry.stamp.kind == isa::AccessKind::Write) {
+            overwrite(bytes, {at, bytes.end}, entry, *visit);
+        } else {
+            if (visit != nullptr) {
+                meet(bytes, {at, bytes.end}, entry.stamp, *visit);
             }
-            for (const Entry& other : bytes.others) {
-                if (other.stamp.kind != kind) {
-                    (*visit)(other, {at, bytes.end}, own);
-                }
-            }
-        }
-        at = bytes.end;
-        if (kind != isa::AccessKind::Write) {
             const auto same = std::find_if(bytes.others.begin(), bytes.others.end(),
                                            [&](const Entry& other) { return other.stamp.same_actor(entry.stamp); });
             (same != bytes.others.end() ? *same : bytes.others.emplace_back()) = entry;
-            ++segment;
-        } else if (at < run.end) {
+        }
+        at = bytes.end;
+        const bool alone = bytes.writes.size() == 1 && bytes.others.empty();
+        if (alone && only_written != nullptr) {
+            only_written->end = at;
             segment = segments_.erase(segment);
         } else {
-            // The run becomes one segment.
-            bytes.write = entry;
-            bytes.others.clear();
-            if (segment->first != run.begin) {
-                auto node = segments_.extract(segment++);
-                node.key() = run.begin;
-                segments_.insert(segment, std::move(node));
-            }
+            only_written = alone ? &bytes : nullptr;
+            ++segment;
         }
     }
 }
 
-void GmHistory::add(const Touch& touch, std::shared_ptr<const Clock> published, const Visit& visit) {
-    if (segments_.empty() && !touch.stamp.writes()) {
-        unspread_reads_.add(touch);
+void GmHistory::spread_reads() {
+    if (unspread_reads_.touches().empty()) {
         return;
     }
     for (const Touch& read : unspread_reads_.touches()) {
-        const Entry entry{read.stamp, read.region.bytes() <= kFlagBytes, nullptr};
+        const Entry entry{read.stamp, read.region.bytes() <= kFlagBytes};
         read.region.for_each_run([&](isa::Interval run) { add_run(run, entry, nullptr); });
     }
-    if (!unspread_reads_.touches().empty()) {
-        unspread_reads_ = {};
+    unspread_reads_ = {};
+}
+
+void GmHistory::add(const Entry& entry, const isa::Region& region, const Visit& visit) {
+    if (segments_.empty() && !entry.stamp.writes()) {
+        unspread_reads_.add({region.hull(), region, entry.stamp});
+        return;
     }
-    const Entry entry{touch.stamp, touch.region.bytes() <= kFlagBytes, std::move(published)};
-    touch.region.for_each_run([&](isa::Interval run) { add_run(run, entry, &visit); });
+    spread_reads();
+    region.for_each_run([&](isa::Interval run) { add_run(run, entry, &visit); });
+}
+
+void GmHistory::look_up(const Stamp& stamp, isa::Interval bytes, const Visit& visit) {
+    if (stamp.writes()) {
+        spread_reads();
+    }
+    auto segment = segments_.upper_bound(bytes.begin);
+    if (segment != segments_.begin() && std::prev(segment)->second.end > bytes.begin) {
+        --segment;
+    }
+    for (; segment != segments_.end() && segment->first < bytes.end; ++segment) {
+        meet(segment->second, {std::max(bytes.begin, segment->first), std::min(bytes.end, segment->second.end)}, stamp,
+             visit);
+    }
 }
 
 }  // namespace ascsim::check

@@ -1,6 +1,7 @@
 // For each byte of a memory that cores share: its last write, and each actor's last read since.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <functional>
 #include <map>
 
@@ -13,24 +14,32 @@ public:
     struct Entry {
         Stamp stamp;
         bool small = false;                      // the whole access was no larger than a flag
+        bool idle = false;                       // a write that changed nothing
         std::shared_ptr<const Clock> published;  // for a small write: what its writer knew
     };
-    // Gets an earlier access that conflicts with the new one, the bytes, and whether the new one's run wrote them last.
-    using Visit = std::function<void(const Entry&, isa::Interval, bool)>;
+    // The last write comes last. Those before it wrote the same bytes, or have been reported.
+    using Writes = boost::container::small_vector<Entry, 1>;
+    // Gets an earlier access that conflicts with the new one, the bytes, and their writes. If the new one is a write,
+    // it returns whether the earlier one is to stay in the history.
+    using Visit = std::function<bool(const Entry&, isa::Interval, const Writes&)>;
 
-    static constexpr std::uint64_t kFlagBytes = 64;
+    void add(const Entry& entry, const isa::Region& region, const Visit& visit);
+    // The same for an access that is remembered elsewhere.
+    void look_up(const Stamp& stamp, isa::Interval bytes, const Visit& visit);
 
-    void add(const Touch& touch, std::shared_ptr<const Clock> published, const Visit& visit);
-    void clear() { *this = {}; }
+    bool in_use = false;  // for its owner
 
 private:
     struct Segment {
         std::uint64_t end;
-        Entry write;                // with no pipe if there has been none
+        Writes writes;
         std::vector<Entry> others;  // reads and atomics
     };
     using Segments = std::map<std::uint64_t, Segment>;
 
+    void spread_reads();
+    static void overwrite(Segment& segment, isa::Interval bytes, const Entry& entry, const Visit& visit);
+    static void meet(const Segment& segment, isa::Interval bytes, const Stamp& stamp, const Visit& visit);
     void add_run(isa::Interval run, const Entry& entry, const Visit* visit);
     Segments::iterator split_at(std::uint64_t address);
 

@@ -13,6 +13,12 @@ constexpr std::size_t kRemembered = 16;
 
 }  // namespace
 
+void NdCache::block_began(std::uint32_t core, std::uint64_t launch) {
+    if (std::exchange(launches_[core], launch) != launch) {
+        cores_.erase(core);
+    }
+}
+
 void NdCache::dropped(std::uint32_t core) { cores_[core].dropped = true; }
 
 void NdCache::issued(const isa::Ticket& ticket) {

@@ -12,10 +12,10 @@ class NdCache {
 public:
     explicit NdCache(isa::FaultLog& faults) : faults_(faults) {}
 
+    void block_began(std::uint32_t core, std::uint64_t launch);
     void dropped(std::uint32_t core);
     void issued(const isa::Ticket& ticket);
     void finished(const isa::Ticket& ticket);
-    void launch_ended() { cores_.clear(); }
 
 private:
     struct Overwrite {
@@ -36,7 +36,8 @@ private:
     void write(const isa::Ticket& ticket, const isa::Region& bytes);
 
     isa::FaultLog& faults_;
-    std::map<std::uint32_t, Cache> cores_;  // those that have used NDDMA
+    std::map<std::uint32_t, Cache> cores_;  // those that have used NDDMA in their launch
+    std::map<std::uint32_t, std::uint64_t> launches_;
 };
 
 }  // namespace ascsim::check

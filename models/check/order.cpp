@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/isa/families/scalar.h"
 #include "models/isa/families/sync.h"
 
 namespace ascsim::check {
@@ -76,9 +77,10 @@ void Clock::join_foreign(RunId self, const Clock& other, RunId theirs) {
     }
 }
 
-void Order::block_began(std::uint32_t core) {
+void Order::block_began(std::uint32_t core, std::uint64_t launch) {
     CoreState& state = cores_[core];
     state.run = next_run_++;
+    state.launch = launch;
     for (PipeState& pipe : state.pipes) {
         pipe.clock = {};
         pipe.inherited_version = state.scalar_version;
@@ -88,6 +90,15 @@ void Order::block_began(std::uint32_t core) {
 void Order::issued(const isa::Ticket& ticket) {
     CoreState& core = cores_[ticket.issuer.core];
     PipeState& pipe = core.pipes[index_of(ticket.pipe())];
+    const isa::Opcode opcode = ticket.instruction.opcode;
+    // A store to the SSBuffer may be a flag.
+    if (!isa::is_cached(opcode) || ticket.instruction.operands[0].space == Space::SSBuffer) {
+        core.last_uncached_issue = ticket.issuer.serial;
+    }
+    // A write-back may raise a flag in memory.
+    if (isa::is_cache_control(opcode)) {
+        core.last_scalar_release = ticket.issuer.serial;
+    }
     if (pipe.inherited_version != core.scalar_version && ticket.pipe() != Pipe::S) {
         pipe.inherited_version = core.scalar_version;
         pipe.inherited.push_back({ticket.issuer.serial, core.pipes[index_of(Pipe::S)].clock});
@@ -158,6 +169,12 @@ void Order::acquired(const isa::Ticket& ticket, isa::SyncPoint point) {
     // Locking a mutex again on the pipe that unlocked it is no barrier.
     clock.own[lane] = source.pipe == ticket.pipe() ? before : clock.own[lane];
     core.scalar_version += ticket.pipe() == Pipe::S ? 1 : 0;
+}
+
+Clock Order::scalar_clock(std::uint32_t core, std::uint64_t serial) const {
+    Clock clock = cores_[core].pipes[index_of(Pipe::S)].clock;
+    clock.own[kIssueLane] = clock.own[index_of(Pipe::S)] = serial;
+    return clock;
 }
 
 std::shared_ptr<const Clock> Order::publish(const isa::Ticket& ticket) {

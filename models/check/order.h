@@ -49,7 +49,7 @@ class Order {
 public:
     explicit Order(std::uint32_t cores) : cores_(cores) {}
 
-    void block_began(std::uint32_t core);
+    void block_began(std::uint32_t core, std::uint64_t launch);
     void issued(const isa::Ticket& ticket);
     void started(const isa::Ticket& ticket);
     void finished(const isa::Ticket& ticket);
@@ -57,6 +57,7 @@ public:
     void acquired(const isa::Ticket& ticket, isa::SyncPoint point);
 
     RunId run_of(std::uint32_t core) const { return cores_[core].run; }
+    std::uint64_t launch_of(std::uint32_t core) const { return cores_[core].launch; }
     // What was known when this instruction, the oldest unfinished one of its pipe, started.
     const Clock& clock_of(const isa::Ticket& ticket) const {
         const PipeState& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
@@ -64,6 +65,14 @@ public:
     }
     // The serial of the scalar unit's last set: no other pipe can tell its later accesses apart.
     std::uint64_t last_scalar_release(std::uint32_t core) const { return cores_[core].last_scalar_release; }
+    // The serial of the core's last instruction that was no cached load or store of the scalar unit.
+    std::uint64_t last_uncached_issue(std::uint32_t core) const { return cores_[core].last_uncached_issue; }
+    // What the scalar unit knows now, with its own accesses to GM up to `serial`.
+    Clock scalar_clock(std::uint32_t core, std::uint64_t serial) const;
+    // Whether one of the sets into a cross-core point came after this instruction.
+    bool released_after(isa::SyncPoint point, RunId run, std::size_t lane, std::uint64_t serial) const {
+        return points_[point].clock.known(Clock::kNoRun, run, lane) >= serial;
+    }
 
     // Order through memory: what the instruction's write carries, and what its read has seen.
     std::shared_ptr<const Clock> publish(const isa::Ticket& ticket);
@@ -79,9 +88,11 @@ private:
     };
     struct CoreState {
         RunId run = 0;
+        std::uint64_t launch = 0;
         std::array<PipeState, kPipes> pipes;
         std::uint64_t scalar_version = 0;
         std::uint64_t last_scalar_release = 0;
+        std::uint64_t last_uncached_issue = 0;
     };
     struct Point {
         Clock clock;

@@ -6,6 +6,43 @@
 
 namespace ascsim::check {
 
+using isa::Access;
+
+Touch touch_of(const isa::Ticket& ticket, const Access& access, const Order& order) {
+    // Only in UB can a scalar access still be on its way when the next instruction starts.
+    const std::size_t lane =
+        ticket.pipe() == Pipe::S && access.space != Space::UB ? kIssueLane : index_of(ticket.pipe());
+    const std::uint32_t core = ticket.issuer.core;
+    return {
+        access.region.hull(),
+        access.region,
+        {ticket.issuer, ticket.definition->name, order.launch_of(core), order.run_of(core), ticket.pipe(),
+         static_cast<std::uint8_t>(lane), access.kind, static_cast<std::uint8_t>(access.flags & ~Access::kPadding)}};
+}
+
+bool is_ordered_by_hardware(const ChipSpec& spec, const Stamp& earlier, const Stamp& later) {
+    if (earlier.run != later.run) {
+        return false;
+    }
+    if (earlier.pipe != later.pipe) {
+        return (earlier.flags & Access::kUnitFlag) != 0 && (later.flags & Access::kUnitFlag) != 0;
+    }
+    const bool both_gated = (earlier.flags & Access::kUnitFlagFlip) != 0 && (later.flags & Access::kUnitFlag) != 0;
+    return earlier.issuer.serial == later.issuer.serial || later.pipe == Pipe::S || later.pipe == Pipe::MTE1 ||
+           (later.pipe == Pipe::V && spec.vector.ordered) || (earlier.flags & Access::kOrderedInPipe) != 0 ||
+           both_gated;
+}
+
+std::vector<std::array<int, kSpaces>> owners_of_memories(const ChipSpec& spec) {
+    std::vector<std::array<int, kSpaces>> owners(spec.core_count());
+    for (std::uint32_t core = 0; core < owners.size(); ++core) {
+        for (std::size_t space = 0; space < kSpaces; ++space) {
+            owners[core][space] = spec.owner_of(core, static_cast<Space>(space));
+        }
+    }
+    return owners;
+}
+
 bool TouchLog::extend(const Touch& touch, std::uint64_t since) {
     if (touches_.empty()) {
         return false;

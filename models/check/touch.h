@@ -9,6 +9,7 @@ namespace ascsim::check {
 struct Stamp {
     isa::Issuer issuer;
     const char* name = "";
+    std::uint64_t launch = 0;
     RunId run = 0;
     Pipe pipe = Pipe::None;
     std::uint8_t lane = 0;
@@ -26,6 +27,10 @@ struct Touch {
     isa::Region region;
     Stamp stamp;
 };
+
+Touch touch_of(const isa::Ticket& ticket, const isa::Access& access, const Order& order);
+// Whether two accesses of one core keep their order without any synchronisation.
+bool is_ordered_by_hardware(const ChipSpec& spec, const Stamp& earlier, const Stamp& later);
 
 // Touches in their order of arrival. A repeat of a region by the same actor supersedes the earlier one, so the
 // log follows the bytes in use and not the length of the run.
@@ -57,6 +62,22 @@ private:
     isa::Interval hull_;
     std::size_t limit_ = kLeastLimit;
 };
+
+inline isa::Region region_of(isa::Interval bytes) { return {bytes.begin, bytes.empty() ? 0 : bytes.end - bytes.begin}; }
+
+// visit(Interval) for all bytes that both hold. It takes a step for each run of the first.
+template <typename Visit>
+void for_each_overlap(const isa::Region& walked, const isa::Region& other, Visit&& visit) {
+    walked.for_each_run([&](isa::Interval rest) {
+        while (const std::optional<isa::Interval> both = isa::find_overlap(other, region_of(rest))) {
+            visit(*both);
+            rest.begin = both->end;
+        }
+    });
+}
+
+// ChipSpec::owner_of for each core and space.
+std::vector<std::array<int, kSpaces>> owners_of_memories(const ChipSpec& spec);
 
 std::string describe_bytes(Space space, isa::Interval bytes);  // "UB 0x0..0x1fff"
 std::string describe_actor(const char* name, Pipe pipe);       // "Mul (V)"

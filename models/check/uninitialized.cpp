@@ -1,256 +1,305 @@
 #include "models/check/uninitialized.h"
 
+#include <limits>
+
 #include "models/check/touch.h"
-#include "models/isa/families/scalar.h"
 #include "models/isa/reserve.h"
 
 namespace ascsim::check {
 namespace {
 
-constexpr std::uint64_t kBlock = 32;
+constexpr Label unwritten_in(Space memory) { return static_cast<Label>(1 + index_of(memory)); }
+
+std::string describe(const Use& use, const char* verb) {
+    return describe_actor(use.name, use.pipe) + " " + verb + " " +
+           (use.space == Space::None ? "lanes" : describe_bytes(use.space, use.bytes));
+}
+
+const char* how_to_write(Space memory) {
+    switch (memory) {
+        case Space::GM:
+            return "write that memory first, with aclrtMemset, aclrtMemcpy or a kernel, or read only what was written";
+        case Space::L0C:
+            return "set cmatrixInitVal in the first Mmad of each result, and copy out only what an Mmad has written";
+        case Space::L1:
+            return "copy all of the tile into L1, or clear the rest with Fill first";
+        case Space::L0A:
+        case Space::L0B:
+        case Space::L0AScale:
+        case Space::L0BScale:
+            return "load all that the Mmad reads with LoadData, or lower its m, n or k";
+        case Space::BT:
+        case Space::FB:
+            return "copy a value for every column into that buffer first";
+        case Space::SSBuffer:
+            return "store the value before it is loaded";
+        default:
+            return "write those bytes first, for example with Duplicate, or leave them out of the result";
+    }
+}
 
 }  // namespace
 
-void Uninitialized::block_began(std::uint32_t core) {
+Uninitialized::Uninitialized(const ChipSpec& spec, isa::FaultLog& faults)
+    : spec_(spec), faults_(faults), flow_(spec, *this), cores_(spec.core_count()), origins_(1 + kSpaces) {
     for (std::size_t space = 0; space < kSpaces; ++space) {
-        // The cores that share an SSBuffer start at different times, and an earlier kernel may have prepared it.
-        Memory& memory = memories_[core][space];
-        memory.fresh = memory.fresh && space == index_of(Space::SSBuffer);
+        origins_[1 + space].memory = static_cast<Space>(space);
     }
 }
 
-Uninitialized::Memory* Uninitialized::memory_of_space(Space space) {
-    const int owner = space == Space::GM || space == Space::SPR ? -1 : spec_.owner_of(ticket_->issuer.core, space);
-    if (owner < 0) {
-        return nullptr;
-    }
-    Memory& memory = memories_[owner][index_of(memory_of(space))];
-    if (!memory.fresh) {
-        memory.fresh = true;
-        memory.unwritten.reset(spec_.size_of(space), true);
-        memory.origins.clear();
-    }
-    return &memory;
-}
+Label Uninitialized::initial(Space space) const { return space == Space::SPR ? kClean : unwritten_in(space); }
 
-Uninitialized::OriginId Uninitialized::origin_of(const Memory& memory, Space space, isa::Interval bytes) {
-    const OriginId inherited = bytes.begin / kBlock < memory.origins.size() ? memory.origins[bytes.begin / kBlock] : 0;
-    if (inherited != 0 || ticket_->definition->engine == isa::Engine::Transfer || ticket_->pipe() == Pipe::S) {
-        return inherited;
-    }
-    return add_origin(space, bytes, false);
-}
-
-Uninitialized::OriginId Uninitialized::add_origin(Space space, isa::Interval bytes, bool overwrote) {
+Label Uninitialized::label_of(Origin::Kind kind, Space memory, const Use& use) {
+    constexpr std::size_t kLast = std::numeric_limits<Label>::max();
     const auto [entry, added] =
-        origin_ids_.try_emplace({ticket_->issuer.source, overwrote}, static_cast<OriginId>(origins_.size()));
-    if (added) {
-        origins_.push_back({ticket_->issuer,
-                            describe_actor(ticket_->definition->name, ticket_->pipe()) +
-                                (overwrote ? " overwrites " : " reads ") + describe_bytes(space, bytes),
-                            overwrote});
+        labels_.try_emplace({use.issuer.source, kind, memory}, static_cast<Label>(std::min(origins_.size(), kLast)));
+    if (entry->second == origins_.size()) {
+        origins_.emplace_back().excused = true;
+    }
+    Origin& origin = origins_[entry->second];
+    const std::uint64_t launch = cores_[use.issuer.core].launch;
+    if (origin.excused || origin.launch != launch) {
+        origin = {kind, memory, use, origin.store, launch, false};
     }
     return entry->second;
 }
 
-void Uninitialized::feed(Space to, std::uint64_t to_address, unsigned to_bits, Space from, std::uint64_t from_address,
-                         unsigned from_bits, std::uint64_t count) {
-    const Memory* memory = memory_of_space(from);
-    if (memory == nullptr || from_bits == 0) {
+Label Uninitialized::computed(const Use& use, Label label) {
+    const Origin& origin = origins_[label];
+    const auto kind = use.space == Space::GM ? Origin::Kind::Accumulated : Origin::Kind::Computed;
+    return origin.kind > Origin::Kind::Copied ? label : label_of(kind, origin.memory, use);
+}
+
+void Uninitialized::loaded(const Use& use, Label label, bool whole) {
+    const Origin& origin = origins_[label];
+    const std::uint64_t launch = cores_[use.issuer.core].launch;
+    if (origin.excused) {
         return;
     }
-    memory->unwritten.for_each_stretch(
-        {from_address, from_address + ceil_div(count * from_bits, 8)}, [&](isa::Interval bytes) {
-            const std::uint64_t first = (bytes.begin - from_address) * 8 / from_bits;
-            const std::uint64_t end = std::min(count, ceil_div((bytes.end - from_address) * 8, from_bits));
-            // A byte of packed results counts as written if any of its lanes is.
-            const Taint taint{to,
-                              {to_address + ceil_div(first * to_bits, 8), to_address + end * to_bits / 8},
-                              origin_of(*memory, from, bytes)};
-            Taint* last = taints_.empty() ? nullptr : &taints_.back();
-            if (last != nullptr && last->space == to && last->origin == taint.origin &&
-                last->bytes.end == taint.bytes.begin) {
-                last->bytes.end = taint.bytes.end;
-            } else {
-                taints_.push_back(taint);
-            }
-        });
-}
-
-void Uninitialized::spoil(Memory& memory, const Taint& taint) {
-    memory.unwritten.assign(taint.bytes, true);
-    const std::uint64_t end = ceil_div(std::min(taint.bytes.end, spec_.size_of(taint.space)), kBlock);
-    memory.origins.resize(std::max<std::size_t>(memory.origins.size(), end));
-    for (std::uint64_t block = taint.bytes.begin / kBlock; block < end; ++block) {
-        memory.origins[block] = taint.origin;
+    if (origin.kind > Origin::Kind::Copied) {
+        defer(launch, explain(label, isa::Fault::Note{use.issuer.source, describe(use, "reads")}));
+    } else if (whole) {
+        // A load of which a part was written is taken for a struct with padding.
+        isa::Fault fault{isa::Rule::Uninitialized, use.issuer, describe(use, "reads") + ", which nothing has written",
+                         how_to_write(origin.memory)};
+        if (origin.memory != memory_of(use.space)) {
+            fault.message += std::string(" but a copy from never-written ") + name_of(origin.memory);
+        }
+        defer(launch, std::move(fault));
     }
 }
 
-void Uninitialized::forget(const isa::Ticket& ticket, isa::Interval bytes) {
-    ticket_ = &ticket;
-    spoil(*memory_of_space(Space::UB), {Space::UB, bytes, 0});
+Label Uninitialized::stored(const Use& use, Label label, bool padding) {
+    if (const Origin& origin = origins_[label]; origin.kind <= Origin::Kind::Copied) {
+        if (padding || origin.excused) {
+            return origin.excused ? kClean : unwritten_in(origin.memory);
+        }
+        label = label_of(Origin::Kind::Copied, origin.memory, use);
+    }
+    origins_[label].store = use;
+    if (allocations_.empty()) {
+        // A chip that is used as a library may have its GM read at any time.
+        defer(cores_[use.issuer.core].launch, explain(label, std::nullopt));
+    }
+    note_stored(use.bytes.begin, label);
+    return label;
 }
 
-void Uninitialized::overwrite_scratch() {
-    const isa::Interval scratch = ticket_->description.scratch;
-    Memory* memory = scratch.empty() ? nullptr : memory_of_space(Space::UB);
-    if (memory == nullptr) {
-        return;
+isa::Fault Uninitialized::explain(Label label, std::optional<isa::Fault::Note> end) const {
+    const Origin& origin = origins_[label];
+    const std::string memory = name_of(origin.memory);
+    isa::Fault fault{isa::Rule::Uninitialized, origin.use.issuer, {}, how_to_write(origin.memory)};
+    if (origin.kind == Origin::Kind::Overwritten) {
+        fault.rule = isa::Rule::Capacity;
+        fault.message =
+            describe(origin.use, "overwrites") + " in the reserve, where the kernel has data that it still needs";
+        fault.fix = "keep the kernel's tensors within the first " +
+                    std::to_string(isa::usable_bytes(spec_, Space::UB, {})) + " bytes of UB";
+    } else if (origin.kind == Origin::Kind::Copied) {
+        fault.message = describe(origin.use, "writes") + ", but nothing has written its source in " + memory;
+    } else if (origin.kind == Origin::Kind::Accumulated) {
+        fault.message = describe(origin.use, "accumulates into") +
+                        (origin.memory == Space::GM ? ", but nothing has written that memory or the source"
+                                                    : ", but nothing has written its source in " + memory);
+    } else {
+        fault.message =
+            describe(origin.use, "reads") +
+            (memory_of(origin.use.space) == origin.memory ? ", which nothing has written"
+                                                          : " from " + memory + " that nothing has written") +
+            ", and its result is used";
     }
-    for (std::uint64_t at = memory->unwritten.find(scratch, false); at < scratch.end;) {
-        const std::uint64_t end = memory->unwritten.find({at, scratch.end}, true);
-        spoil(*memory, {Space::UB, {at, end}, add_origin(Space::UB, scratch, true)});
-        at = memory->unwritten.find({end, scratch.end}, false);
+    if (origin.store.space == Space::GM && origin.store.issuer.source != origin.use.issuer.source) {
+        fault.related.push_back({origin.store.issuer.source, describe(origin.store, "writes")});
     }
+    if (end) {
+        fault.related.push_back(std::move(*end));
+    }
+    return fault;
 }
 
-// For calls whose lanes are not followed: the kernel wrote these bytes, so it is taken to need them.
-void Uninitialized::report_overwritten_sources() {
-    for (const isa::Access& access : ticket_->description.accesses) {
-        if (access.writes() || access.space != Space::UB) {
-            continue;
-        }
-        const Memory& memory = *memory_of_space(Space::UB);
-        access.region.for_each_run([&](isa::Interval run) {
-            memory.unwritten.for_each_stretch(run, [&](isa::Interval bytes) {
-                const std::uint64_t block = bytes.begin / kBlock;
-                if (block < memory.origins.size() && origins_[memory.origins[block]].overwrote) {
-                    escape(memory.origins[block], "reads " + describe_bytes(Space::UB, bytes));
-                }
-            });
-        });
-    }
-}
-
-void Uninitialized::follow_moves() {
-    const isa::Operand* operands = ticket_->instruction.operands;
-    for (const isa::Move& move : ticket_->description.moves) {
-        if (move.source == isa::Move::kFill) {
-            continue;
-        }
-        const isa::Operand& to = operands[move.destination];
-        const isa::Operand& from = operands[move.source];
-        const isa::Move::Step* s = move.steps;
-        for (std::uint64_t k = 0; k < s[2].count; ++k) {
-            for (std::uint64_t j = 0; j < s[1].count; ++j) {
-                for (std::uint64_t i = 0; i < s[0].count; ++i) {
-                    feed(to.space, to.address + move.to + k * s[2].to + j * s[1].to + i * s[0].to, 8, from.space,
-                         from.address + move.from + k * s[2].from + j * s[1].from + i * s[0].from, 8, move.run);
-                }
-            }
-        }
-    }
-}
-
-// Where lanes are not followed one by one, an operand of which nothing was written still spoils the whole result.
-void Uninitialized::follow_whole_operands() {
-    const std::vector<isa::Access>& accesses = ticket_->description.accesses;
-    for (std::uint8_t operand = 1; operand < isa::kMaxOperands; ++operand) {
-        const isa::Access* source = nullptr;
-        bool unwritten = true;
-        for (const isa::Access& access : accesses) {
-            if (access.operand != operand || access.writes()) {
-                continue;
-            }
-            const Memory* memory = memory_of_space(access.space);
-            source = &access;
-            unwritten = unwritten && memory != nullptr && memory->unwritten.all(access.region.hull());
-        }
-        if (source == nullptr || !unwritten) {
-            continue;
-        }
-        const OriginId origin = origin_of(*memory_of_space(source->space), source->space, source->region.hull());
-        for (const isa::Access& access : accesses) {
-            if (access.writes()) {
-                access.region.for_each_run([&](isa::Interval run) { taints_.push_back({access.space, run, origin}); });
-            }
-        }
-    }
-}
-
-void Uninitialized::escape(OriginId origin, const std::string& how) {
-    const isa::Issuer& issuer = origin != 0 ? origins_[origin].issuer : ticket_->issuer;
-    for (isa::Fault& known : pending_) {
-        if (known.issuer.source == issuer.source) {
+void Uninitialized::defer(std::uint64_t launch, isa::Fault fault) {
+    for (auto& [known_launch, known] : pending_) {
+        if (known_launch == launch && known.issuer.source == fault.issuer.source) {
             ++known.count;
             return;
         }
     }
-    const std::string actor = describe_actor(ticket_->definition->name, ticket_->pipe());
-    isa::Fault fault{isa::Rule::Uninitialized,
-                     issuer,
-                     {},
-                     "write those bytes first, for example with Duplicate, or leave them out of the result"};
-    if (origins_[origin].overwrote) {
-        fault.rule = isa::Rule::Capacity;
-        fault.message = origins_[origin].deed + " in the reserve, where the kernel has data that it still needs";
-        fault.fix = "keep the kernel's tensors within the first " +
-                    std::to_string(isa::usable_bytes(spec_, Space::UB, {})) + " bytes of UB";
-        fault.related.push_back({ticket_->issuer.source, actor + " " + how});
-    } else if (origin != 0) {
-        fault.message = origins_[origin].deed + ", which nothing has written, and its result is used";
-        fault.related.push_back({ticket_->issuer.source, actor + " " + how});
-    } else {
-        fault.message = actor + " " + how + ", but nothing has written its source";
-    }
-    pending_.push_back(std::move(fault));
+    pending_.emplace_back(launch, std::move(fault));
 }
 
-void Uninitialized::finished(const isa::Ticket& ticket) {
-    ticket_ = &ticket;
-    const isa::Description& description = ticket.description;
-    taints_.clear();
-    overwrite_scratch();
-    bool reads_unwritten = false;
-    for (const isa::Access& access : description.accesses) {
-        const Memory* memory = access.writes() ? nullptr : memory_of_space(access.space);
-        reads_unwritten = reads_unwritten || (memory != nullptr && memory->unwritten.any(access.region));
-    }
-    if (reads_unwritten && ticket.pipe() == Pipe::S) {
-        const isa::Access& load = description.accesses.front();
-        const Memory& memory = *memory_of_space(load.space);
-        if (ticket.instruction.opcode != isa::kInspect && memory.unwritten.all(load.region.hull())) {
-            escape(origin_of(memory, load.space, load.region.hull()),
-                   "reads " + describe_bytes(load.space, load.region.hull()));
-        }
-    } else if (reads_unwritten && !description.moves.empty()) {
-        follow_moves();
-    } else if (reads_unwritten) {
-        if (ticket.definition->lanes != nullptr) {
-            ticket.definition->lanes(ticket.instruction, spec_, *this);
-        } else if (ticket.definition->engine == isa::Engine::Vector && description.data_dependent == Space::None) {
-            report_overwritten_sources();
-        }
-        if (ticket.definition->engine == isa::Engine::Cube ||
-            (ticket.definition->engine == isa::Engine::Transfer && ticket.definition->lanes == nullptr)) {
-            follow_whole_operands();
-        }
-    }
-    for (const isa::Access& access : description.accesses) {
-        if (Memory* memory = access.writes() ? memory_of_space(access.space) : nullptr) {
-            memory->unwritten.assign(access.region, false);
-        }
-    }
-    bool escaped = false;
-    for (const Taint& taint : taints_) {
-        if (Memory* memory = taint.bytes.empty() ? nullptr : memory_of_space(taint.space)) {
-            spoil(*memory, taint);
-        } else if (taint.space == Space::GM && !escaped && !taint.bytes.empty() &&
-                   taint.bytes.end - taint.bytes.begin >= std::min(kBlock, description.work.bytes)) {
-            // Less than a block is the padding that a copy of whole blocks cannot leave out.
-            escaped = true;
-            escape(taint.origin, "writes " + describe_bytes(Space::GM, taint.bytes));
-        }
+void Uninitialized::allocated(isa::Interval bytes, isa::Interval unwritten) {
+    // The buffers of a SystemcHost may lie closer together than aclrtMalloc's.
+    const auto next = allocations_.lower_bound(bytes.end);
+    unwritten.end = next != allocations_.end() ? std::min(unwritten.end, next->first) : unwritten.end;
+    allocations_[bytes.begin] = {bytes.end, unwritten.end};
+    flow_.gm().assign(unwritten, unwritten_in(Space::GM));
+}
+
+std::map<std::uint64_t, Uninitialized::Allocation>::iterator Uninitialized::allocation_at(std::uint64_t address) {
+    const auto next = allocations_.upper_bound(address);
+    return next != allocations_.begin() && address < std::prev(next)->second.end ? std::prev(next) : allocations_.end();
+}
+
+void Uninitialized::note_stored(std::uint64_t address, Label label) {
+    // Programs that only measure time often leave their inputs unwritten, and their results unread.
+    const Origin& origin = origins_[label];
+    const bool counts = origin.memory != Space::GM || origin.kind == Origin::Kind::Accumulated;
+    const auto entry = counts ? allocation_at(address) : allocations_.end();
+    if (entry != allocations_.end() && entry->second.labels == Allocation::Labels::None) {
+        entry->second.labels = Allocation::Labels::Unread;
+        ++unread_allocations_;
     }
 }
 
-void Uninitialized::launch_ended(bool raced) {
-    for (isa::Fault& fault : pending_) {
-        if (!raced) {
-            faults_.report(std::move(fault));
+void Uninitialized::note_read(std::uint64_t address) {
+    const auto entry = unread_allocations_ != 0 ? allocation_at(address) : allocations_.end();
+    if (entry != allocations_.end() && entry->second.labels == Allocation::Labels::Unread) {
+        entry->second.labels = Allocation::Labels::Read;
+        --unread_allocations_;
+    }
+}
+
+void Uninitialized::collect_unread(std::uint64_t begin, const Allocation& allocation) {
+    if (allocation.labels != Allocation::Labels::Unread) {
+        return;
+    }
+    flow_.gm().for_each_stretch({begin, allocation.end}, [&](isa::Interval /*bytes*/, Label label) {
+        if (origins_[label].kind != Origin::Kind::Unwritten &&
+            std::find(unread_.begin(), unread_.end(), label) == unread_.end()) {
+            unread_.push_back(label);
+        }
+    });
+    note_read(begin);
+}
+
+void Uninitialized::freed(isa::Interval bytes) {
+    if (const auto entry = allocations_.find(bytes.begin); entry != allocations_.end()) {
+        collect_unread(entry->first, entry->second);
+        flow_.gm().assign(isa::Interval{bytes.begin, entry->second.usable_end}, kClean);
+        allocations_.erase(entry);
+    }
+}
+
+void Uninitialized::host_copied(isa::Interval from, isa::Interval to) {
+    std::vector<std::pair<isa::Interval, Label>> stretches;
+    flow_.gm().for_each_stretch(from, [&](isa::Interval bytes, Label label) { stretches.emplace_back(bytes, label); });
+    note_read(from.begin);
+    flow_.gm().assign(to, kClean);
+    for (const auto& [bytes, label] : stretches) {
+        flow_.gm().assign(isa::Interval{bytes.begin - from.begin + to.begin, bytes.end - from.begin + to.begin}, label);
+    }
+}
+
+void Uninitialized::host_read(isa::Interval bytes, const isa::Issuer& issuer) {
+    sees_host_reads_ = true;
+    note_read(bytes.begin);
+    const auto allocation = allocation_at(bytes.begin);
+    bytes.end = allocation != allocations_.end() ? std::min(bytes.end, allocation->second.end) : bytes.end;
+    std::vector<Label> found;
+    flow_.gm().for_each_stretch(bytes, [&](isa::Interval stretch, Label label) {
+        // Bytes that no kernel has stored are the host's own affair.
+        if (origins_[label].kind != Origin::Kind::Unwritten && !origins_[label].excused &&
+            std::find(found.begin(), found.end(), label) == found.end()) {
+            found.push_back(label);
+            faults_.report(explain(
+                label,
+                isa::Fault::Note{issuer.source, "the host reads " + describe_bytes(Space::GM, stretch) + " back"}));
+        }
+    });
+}
+
+void Uninitialized::block_began(std::uint32_t core, const isa::Block& block) {
+    cores_[core] = {block.launch, {}};
+    flow_.block_began(core);
+}
+
+void Uninitialized::forget(std::uint32_t core, isa::Interval bytes) {
+    flow_.memory(core, Space::UB)->assign(bytes, unwritten_in(Space::UB));
+}
+
+void Uninitialized::overwrite_scratch(const Use& call) {
+    ShadowMemory& ub = *flow_.memory(call.issuer.core, Space::UB);
+    if (ub.all(call.bytes)) {
+        return;
+    }
+    std::vector<std::pair<isa::Interval, Label>> without_data;
+    ub.for_each_stretch(call.bytes, [&](isa::Interval bytes, Label label) { without_data.emplace_back(bytes, label); });
+    ub.assign(call.bytes, label_of(Origin::Kind::Overwritten, Space::UB, call));
+    for (const auto& [bytes, label] : without_data) {
+        ub.assign(bytes, label);
+    }
+}
+
+void Uninitialized::issued(const isa::Ticket& ticket) {
+    for (isa::Issuer& claim : cores_[ticket.issuer.core].claims) {
+        claim.serial = claim.serial == 0 && ticket.pipe() == Pipe::V ? ticket.issuer.serial : claim.serial;
+    }
+}
+
+void Uninitialized::started(const isa::Ticket& ticket) {
+    std::vector<isa::Issuer>& claims = cores_[ticket.issuer.core].claims;
+    for (; !claims.empty() && claims.front().serial == ticket.issuer.serial; claims.erase(claims.begin())) {
+        isa::Description whole;
+        isa::use_scratch(spec_, whole);
+        overwrite_scratch({claims.front(), "the library call", Pipe::V, Space::UB, whole.scratch});
+    }
+}
+
+void Uninitialized::finished(const isa::Ticket& ticket, const isa::MemoryBases* memories) {
+    if (const isa::Interval scratch = ticket.description.scratch; !scratch.empty()) {
+        overwrite_scratch({ticket.issuer, ticket.definition->name, ticket.pipe(), Space::UB, scratch});
+    }
+    for (const isa::Access& access : ticket.description.accesses) {
+        if (unread_allocations_ != 0 && access.space == Space::GM && !access.writes()) {
+            note_read(access.region.base());
         }
     }
-    pending_.clear();
+    flow_.follow(ticket, memories);
+}
+
+void Uninitialized::launch_ended(std::uint64_t launch, bool raced) {
+    const auto ended = std::stable_partition(pending_.begin(), pending_.end(),
+                                             [&](const auto& entry) { return entry.first != launch; });
+    for (auto entry = ended; entry != pending_.end() && !raced; ++entry) {
+        faults_.report(std::move(entry->second));
+    }
+    pending_.erase(ended, pending_.end());
+    for (Origin& origin : origins_) {
+        origin.excused |= raced && origin.kind != Origin::Kind::Unwritten && origin.launch == launch;
+    }
+}
+
+void Uninitialized::run_ended() {
+    for (const auto& [begin, allocation] : allocations_) {
+        collect_unread(begin, allocation);
+    }
+    // What was only moved may be padding that nobody needs, unless the host reads GM in ways that are not seen.
+    for (const Label label : unread_) {
+        if (!origins_[label].excused && (origins_[label].kind != Origin::Kind::Copied || !sees_host_reads_)) {
+            faults_.report(explain(label, std::nullopt));
+        }
+    }
+    unread_.clear();
 }
 
 }  // namespace ascsim::check

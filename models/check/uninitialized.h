@@ -1,66 +1,102 @@
-// Rule `uninitialized`: never-written bytes of a local memory, or results of them, reach GM or the scalar unit.
+// Rule `uninitialized`: bytes that nobody wrote, or results of them, reach the scalar unit or the host.
 // Bytes of UB's reserve that a call has overwritten count as such, and are reported under `capacity`.
+//
+// Reaching GM does no harm yet, since a workspace may have padding. The bytes keep their label there, for later
+// launches and for the host's copies.
 #pragma once
 
 #include <map>
+#include <optional>
+#include <tuple>
 
-#include "models/isa/byte_set.h"
-#include "models/isa/observer.h"
+#include "models/check/data_flow.h"
 
 namespace ascsim::check {
 
-class Uninitialized : private isa::LaneSink {
+class Uninitialized : private FlowPolicy {
 public:
-    Uninitialized(const ChipSpec& spec, isa::FaultLog& faults)
-        : spec_(spec), faults_(faults), memories_(spec.core_count()) {}
+    Uninitialized(const ChipSpec& spec, isa::FaultLog& faults);
 
-    void block_began(std::uint32_t core);
-    void finished(const isa::Ticket& ticket);
-    // These bytes of the ticket's UB count as never written again.
-    void forget(const isa::Ticket& ticket, isa::Interval bytes);
+    // `unwritten` includes what aclrtMalloc adds to the allocation.
+    void allocated(isa::Interval bytes, isa::Interval unwritten);
+    void freed(isa::Interval bytes);
+    void host_wrote(isa::Interval bytes) { flow_.gm().assign(bytes, kClean); }
+    void host_copied(isa::Interval from, isa::Interval to);
+    void host_read(isa::Interval bytes, const isa::Issuer& issuer);
+
+    void block_began(std::uint32_t core, const isa::Block& block);
+    // The library call that is being issued overwrites the reserve on silicon.
+    void scratch_claimed(const isa::Issuer& call) { cores_[call.core].claims.push_back(call); }
+    void issued(const isa::Ticket& ticket);
+    // These bytes of the core's UB count as never written again.
+    void forget(std::uint32_t core, isa::Interval bytes);
+    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+        flow_.micro_operation(function, event);
+    }
+    void started(const isa::Ticket& ticket);
+    void finished(const isa::Ticket& ticket, const isa::MemoryBases* memories);
     // Reports wait for the end of the launch: a read that only ran too early is a race, and not this.
-    void launch_ended(bool raced);
+    void launch_ended(std::uint64_t launch, bool raced);
+    // Judges the results that nobody has looked at.
+    void run_ended();
+
+    const ShadowMemory& gm() const { return flow_.gm(); }
 
 private:
-    // The first computation that read never-written bytes, or the call that overwrote them; 0 while they have only
-    // been moved.
-    using OriginId = std::uint32_t;
+    // What a label stands for.
     struct Origin {
-        isa::Issuer issuer;
-        std::string deed;
-        bool overwrote = false;
+        enum class Kind : std::uint8_t {
+            Unwritten,    // as the memory held them, or moved since
+            Copied,       // the same, but a copy has put them into GM as if they were data
+            Computed,     // results of such bytes
+            Accumulated,  // the same, by an atomic write
+            Overwritten,  // in the reserve
+        };
+        Kind kind = Kind::Unwritten;
+        Space memory = Space::None;  // in which nobody wrote them
+        Use use;
+        Use store;  // the last that took them to GM
+        std::uint64_t launch = 0;
+        bool excused = false;  // its launch had a race
     };
-    struct Memory {
-        isa::ByteSet unwritten;
-        std::vector<OriginId> origins;  // per 32-byte block
-        bool fresh = false;
+    struct Allocation {
+        enum class Labels : std::uint8_t { None, Unread, Read };
+
+        std::uint64_t end = 0;
+        std::uint64_t usable_end = 0;
+        Labels labels = Labels::None;  // those that kernels have stored
     };
-    struct Taint {
-        Space space;
-        isa::Interval bytes;
-        OriginId origin;
+    struct CoreState {
+        std::uint64_t launch = 0;
+        std::vector<isa::Issuer> claims;  // each with the serial of its first vector instruction, once that is issued
     };
 
-    Memory* memory_of_space(Space space);
-    void feed(Space to, std::uint64_t to_address, unsigned to_bits, Space from, std::uint64_t from_address,
-              unsigned from_bits, std::uint64_t count) override;
-    OriginId add_origin(Space space, isa::Interval bytes, bool overwrote);
-    void spoil(Memory& memory, const Taint& taint);
-    void overwrite_scratch();
-    void report_overwritten_sources();
-    void follow_moves();
-    void follow_whole_operands();
-    OriginId origin_of(const Memory& memory, Space space, isa::Interval bytes);
-    void escape(OriginId origin, const std::string& how);
+    bool is_cautious() const override { return false; }
+    Label initial(Space space) const override;
+    Label computed(const Use& use, Label label) override;
+    void loaded(const Use& use, Label label, bool whole) override;
+    Label stored(const Use& use, Label label, bool padding) override;
+
+    Label label_of(Origin::Kind kind, Space memory, const Use& use);
+    void overwrite_scratch(const Use& call);
+    std::map<std::uint64_t, Allocation>::iterator allocation_at(std::uint64_t address);
+    void note_read(std::uint64_t address);
+    void note_stored(std::uint64_t address, Label label);
+    void collect_unread(std::uint64_t begin, const Allocation& allocation);
+    isa::Fault explain(Label label, std::optional<isa::Fault::Note> end) const;
+    void defer(std::uint64_t launch, isa::Fault fault);
 
     const ChipSpec& spec_;
     isa::FaultLog& faults_;
-    std::vector<std::array<Memory, kSpaces>> memories_;
-    const isa::Ticket* ticket_ = nullptr;  // the one being followed
-    std::vector<Taint> taints_;
-    std::vector<Origin> origins_{1};
-    std::map<std::pair<isa::SourceId, bool>, OriginId> origin_ids_;
-    std::vector<isa::Fault> pending_;
+    DataFlow flow_;
+    std::vector<CoreState> cores_;
+    std::vector<Origin> origins_;  // by label
+    std::map<std::tuple<isa::SourceId, Origin::Kind, Space>, Label> labels_;
+    std::map<std::uint64_t, Allocation> allocations_;  // by beginning
+    std::size_t unread_allocations_ = 0;
+    std::vector<Label> unread_;  // in allocations that have been freed
+    bool sees_host_reads_ = false;
+    std::vector<std::pair<std::uint64_t, isa::Fault>> pending_;  // with their launches
 };
 
 }  // namespace ascsim::check

@@ -2,6 +2,7 @@
 
 #include "models/chip/chip.h"
 #include "models/isa/families/sync.h"
+#include "models/isa/sync_caller.h"
 
 namespace ascsim::chip {
 namespace {
@@ -13,7 +14,38 @@ struct Stuck {
     int distance;  // how likely it only waits for another stuck issuer; the lowest is the cause
 };
 
+// Only a barrier among all blocks waits for those that have no core yet.
+bool lacks_blocks(const isa::Ticket& ticket, std::uint32_t blocks, std::uint32_t started) {
+    return ticket.instruction.opcode == isa::kCrossCoreWait && blocks > started &&
+           (ticket.site == nullptr || ticket.site->in_library == 0);
+}
+
+// A wait that a queue, a barrier or a library has issued, and whose flag the user has never seen.
+Stuck describe_implicit_wait(const isa::Ticket& ticket, const std::string& caller) {
+    const std::string waits = std::string(name_of(ticket.pipe())) + " waits in " + caller;
+    if (ticket.instruction.opcode != isa::kCrossCoreWait) {
+        return {ticket.issuer, waits + " for a buffer",
+                "take the IDs of your own flags and mutexes from AllocEventID and AllocMutexID, so that they take none "
+                "of this call's",
+                0};
+    }
+    return {
+        ticket.issuer, waits + " for other cores",
+        ticket.site->in_library != 0
+            ? "let every core of the block make the library's calls up to End, and keep your own cross-core IDs "
+              "clear of the library's"
+            : "have every block call " + caller + " equally often: let a block without work skip the work, not return",
+        1};
+}
+
 Stuck describe_wait(const isa::Ticket& ticket, std::uint32_t blocks, std::uint32_t started) {
+    const std::string barrier_fix = "a barrier needs all blocks at once: launch at most " + std::to_string(started);
+    const std::string caller = ticket.definition->engine == isa::Engine::Sync ? isa::sync_caller(ticket.site) : "";
+    if (!caller.empty()) {
+        Stuck stuck = describe_implicit_wait(ticket, caller);
+        stuck.fix = lacks_blocks(ticket, blocks, started) ? barrier_fix : stuck.fix;
+        return stuck;
+    }
     const auto p = ticket.instruction.params<isa::SyncParams>();
     const std::string pipe = name_of(ticket.pipe());
     const std::string id = std::to_string(p.id);
@@ -30,8 +62,8 @@ Stuck describe_wait(const isa::Ticket& ticket, std::uint32_t blocks, std::uint32
                     "unlock mutex " + id + " after each lock, on the same pipe", 0};
         case isa::kCrossCoreWait:
             return {ticket.issuer, pipe + " waits for cross-core flag " + id,
-                    blocks > started
-                        ? "a barrier needs all blocks at once: launch at most " + std::to_string(started)
+                    lacks_blocks(ticket, blocks, started)
+                        ? barrier_fix
                         : "have every sender call CrossCoreSetFlag with ID " + id + " as often as this core waits",
                     1};
         default:
@@ -44,8 +76,14 @@ Stuck describe_wait(const isa::Ticket& ticket, std::uint32_t blocks, std::uint32
 
 isa::Fault explain_deadlock(const Chip& chip, const ChipSpec& spec, std::uint32_t blocks) {
     std::uint32_t started = 0;
+    const auto stuck =
+        std::find_if(chip.cores().begin(), chip.cores().end(), [](auto& core) { return core->scalar().busy(); });
+    // Blocks that have returned count too: they did get a core.
     for (const auto& core : chip.cores()) {
-        started = std::max(started, core->scalar().busy() ? core->scalar().block().index + 1 : 0);
+        const isa::Block& block = core->scalar().block();
+        if (stuck != chip.cores().end() && block.count != 0 && block.launch == (*stuck)->scalar().block().launch) {
+            started = std::max(started, block.index + 1);
+        }
     }
     std::vector<Stuck> all;
     for (const auto& core : chip.cores()) {
@@ -63,7 +101,8 @@ isa::Fault explain_deadlock(const Chip& chip, const ChipSpec& spec, std::uint32_
             all.push_back({core->scalar().issuer(), "S repeats a loop that nothing can end",
                            blocks > started
                                ? "polling needs all blocks at once: launch at most " + std::to_string(started)
-                               : "have another core write the value, and invalidate the data cache before each read",
+                               : "have another core write the value, and invalidate the data cache before each read; "
+                                 "if the loop is a barrier's or a library's, have every block make that call",
                            2});
         }
         for (std::size_t i = first + 1; i < all.size(); ++i) {

@@ -22,11 +22,8 @@ void run_transposing_load(Context& context) {
     for (std::uint64_t column = 0; column < grid.columns.count; ++column) {
         for (std::uint64_t row = 0; row < grid.rows.count; ++row) {
             for (std::uint64_t part = 0; part < grid.parts.count; ++part) {
-                to[part] = context.start_of(0) +
-                           (column * grid.columns.to + row * grid.rows.to + part * grid.parts.to) * isa::kFractalBytes;
-                from[part] = context.start_of(1) +
-                             (first + column * grid.columns.from + row * grid.rows.from + part * grid.parts.from) *
-                                 isa::kFractalBytes;
+                to[part] = context.start_of(0) + grid.destination(row, column, part) * isa::kFractalBytes;
+                from[part] = context.start_of(1) + (first + grid.source(row, column, part)) * isa::kFractalBytes;
             }
             transpose_square(to, from, bits);
         }

@@ -56,14 +56,11 @@ private:
 
     const std::uint8_t* pixel(std::uint64_t m, std::uint64_t tap, std::uint64_t c1, std::uint64_t bytes,
                               std::uint64_t byte = 0) const {
-        // Left of and above the map, these wrap to large values.
-        const std::uint64_t y = m / s_.out_width * p_.stride_h + tap / p_.filter_w * p_.dilation_h - p_.pad_top;
-        const std::uint64_t x = m % s_.out_width * p_.stride_w + tap % p_.filter_w * p_.dilation_w - p_.pad_left;
-        if (y >= p_.height || x >= p_.width) {
+        const std::uint64_t index = s_.pixel_of(m, tap);
+        if (index == s_.kInPadding) {
             return padding_ + byte;
         }
-        const std::uint64_t address =
-            context_.instruction.operands[1].address + s_.plane(c1) + (y * p_.width + x) * bytes + byte;
+        const std::uint64_t address = context_.instruction.operands[1].address + s_.plane(c1) + index * bytes + byte;
         const bool wraps = p_.boundary != 0 && address + (bytes == kRowBytes ? kRowBytes : 1) > p_.boundary;
         return context_.at(1, wraps ? address % p_.boundary / bytes * bytes + byte : address);
     }

@@ -33,13 +33,14 @@ isa::Fault explain_stuck_chip(chip::Chip& chip, const ChipSpec& spec) {
 
 }  // namespace
 
-Device::Device(core::Environment& environment, bool check, std::function<void()> on_stop) : environment_(environment) {
+Device::Device(core::Environment& environment, bool check, std::function<void()> on_stop, bool has_data)
+    : environment_(environment) {
     environment.faults.on_stop = std::move(on_stop);
     if (check) {
         // Where two launches race, the host's line is the one to blame.
         stream_order_ = std::make_unique<check::StreamOrder>(environment.spec, environment.faults);
         environment.observers.attach(*stream_order_);
-        checker_ = std::make_unique<check::Checker>(environment.spec, environment.faults);
+        checker_ = std::make_unique<check::Checker>(environment.spec, environment.faults, has_data);
         environment.observers.attach(*checker_);
     }
 }

@@ -17,7 +17,7 @@ constexpr int kFaultStatus = 3;
 class Device {
 public:
     // The rules come first among the observers. `on_stop` is called when a fault ends the run.
-    Device(core::Environment& environment, bool check, std::function<void()> on_stop);
+    Device(core::Environment& environment, bool check, std::function<void()> on_stop, bool has_data = true);
     ~Device();
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;

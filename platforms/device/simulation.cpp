@@ -90,7 +90,7 @@ Simulation::Simulation(Options options, const ChipSpec& spec)
       folder_(take_output_folder(options_)),
       max_cycles_(options_.number("max-cycles", kForever, 1)),
       environment_(spec),
-      device_(environment_, !options_.has("no-check"), pause),
+      device_(environment_, !options_.has("no-check"), pause, !options_.has("no-data")),
       extensions_(start_extensions({options_, folder_.path(), environment_, make_unit_})),
       chip_("chip", environment_, make_unit_),
       hbm_("hbm", spec, environment_.clock),

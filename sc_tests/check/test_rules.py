@@ -18,7 +18,6 @@ RULES = {
     "left_set": "event",
     "set_twice": "event",
     "event_id": "event",
-    "after_free": "queue",
     "empty_queue": "queue",
     "dirty_line": "cache",
     "stale_line": "cache",
@@ -54,6 +53,12 @@ def test_rule_from_both_sides(sim, name):
     assert result.faults[0]["line"] in marked_lines(name), result.stderr
     assert f"rules.asc:{result.faults[0]['line']}: error: " in result.stderr
     assert f"on block {result.faults[0]['block']} " in result.stderr
+
+
+def test_a_use_after_free_that_races_with_nothing_is_a_warning(sim):
+    assert sim.run(PROGRAM, "--", "after_free").assert_passes().faults == []
+    (fault,) = sim.run(PROGRAM, "--", "after_free", "fault").assert_passes().faults
+    assert (fault["rule"], fault["line"]) == ("queue", *marked_lines("after_free"))
 
 
 def test_unsupported_names_where_it_is_available(sim):

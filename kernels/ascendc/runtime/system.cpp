@@ -13,6 +13,7 @@
 #include "kernel_vector_control.h"
 #include "kernel_vector_issue.h"
 #include "kernels/abi/device_hooks.h"
+#include "kernels/abi/mode_port.h"
 #include "kernels/ascendc/runtime/cpu_debug.h"
 #include "kernels/ascendc/runtime/cube_registers.h"
 #include "models/isa/definition.h"
@@ -106,6 +107,7 @@ void api::set_atomic(const char* call, isa::AtomicOp op, DataType type) {
     port::spend(port::Cost::RegisterWrite);
     port::mode().atomic = op;
     port::mode().atomic_type = type;
+    port::note_atomic_mode();
 }
 
 std::uint16_t& api::store_atomic_type() { return state<StoreAtomic, port::Lifetime::Core>().type; }

@@ -4,6 +4,7 @@
 
 #include "kernel_operator_vec_vconv_intf.h"
 #include "kernel_vector_control.h"
+#include "kernels/abi/mode_port.h"
 
 namespace ascsim::api {
 namespace {
@@ -67,6 +68,7 @@ void set_control_bits(int first, int last, std::uint64_t value) {
     if ((bits & field(6, 10)) != 0) {
         mode.atomic = type == 0 ? isa::AtomicOp::None : static_cast<isa::AtomicOp>(operation + 1);
         mode.atomic_type = kAtomicTypes[type];
+        port::note_atomic_mode();
     }
 }
 

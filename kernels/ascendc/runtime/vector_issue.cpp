@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "kernel_vector_issue.h"
+#include "models/isa/families/compare.h"
 #include "models/isa/families/elementwise.h"
+#include "models/isa/families/gather.h"
 
 namespace ascsim::api {
 namespace {
@@ -10,9 +12,18 @@ namespace {
 struct MaskRegister {
     std::uint64_t disabled[2];
     bool counter;
+    // A core keeps the register from kernel to kernel. These are the entry cycles of the blocks that have set it.
+    Cycle mask_set;
+    Cycle mode_set;
 };
 
 MaskRegister& mask_register() { return state<MaskRegister, port::Lifetime::Core>(); }
+
+void report_inherited(const char* what) {
+    port::report(isa::Rule::Uninitialized,
+                 "call InitSocState at the start of this kernel, or SetMaskNorm and ResetMask at the end of that one",
+                 "this call runs under %s that an earlier kernel or block has left on the core", what);
+}
 
 unsigned widest_of(const VectorCall& call) {
     unsigned widest = 8;
@@ -26,6 +37,23 @@ unsigned widest_of(const VectorCall& call) {
 bool always_counts(isa::Opcode opcode) {
     const bool shifts = opcode == isa::kShiftLeft || opcode == isa::kShiftRight;
     return shifts ? port::instruction_set().shifts_set_mask : port::instruction_set().count_form_sets_mask;
+}
+
+// Reports a mode or a mask that this block has not set, if it makes the call take other lanes.
+void check_inheritance(const VectorCall& call, const Mask* mask, std::uint32_t repeats) {
+    const MaskRegister& current = mask_register();
+    const unsigned lanes = 8 * isa::kRepeatBytes / widest_of(call);
+    const bool ignores_bits =
+        call.opcode == isa::kCompare || call.opcode == isa::kCompareScalar || call.opcode == isa::kGatherMask;
+    if (current.counter && current.mode_set != port::entry_cycle()) {
+        const bool one_repeat = mask != nullptr && mask->bitwise == nullptr && repeats == 1 && mask->words[0] <= lanes;
+        if (!one_repeat) {
+            report_inherited("the counter mode");
+        }
+    } else if (mask == nullptr && !ignores_bits && current.mask_set != port::entry_cycle() &&
+               (current.disabled[0] << (64 - std::min(lanes, 64U)) != 0 || (lanes > 64 && current.disabled[1] != 0))) {
+        report_inherited("a mask");
+    }
 }
 
 }  // namespace
@@ -49,6 +77,7 @@ void set_mask(std::uint64_t high, std::uint64_t low) {
     MaskRegister& mask = mask_register();
     mask.disabled[0] = ~low;
     mask.disabled[1] = ~high;
+    mask.mask_set = port::entry_cycle();
 }
 
 void set_mask_length(std::uint64_t lanes, bool counter) {
@@ -80,6 +109,9 @@ isa::VectorParams repeat_form(const VectorCall& call, const Mask* mask, std::uin
         set_mask(current.counter || widest_of(call) >= 32 ? 0 : mask->bitwise[1], mask->bitwise[0]);
     } else if (mask != nullptr) {
         set_mask_length(mask->words[0], current.counter);
+    }
+    if (call.opcode != 0) {
+        check_inheritance(call, mask, repeats);
     }
     isa::VectorParams params{{~current.disabled[0], ~current.disabled[1]}, call.scalar};
     params.repeats = repeats;
@@ -133,7 +165,9 @@ void issue_vector(const VectorCall& call, const Mask* mask, std::uint32_t repeat
 
 void set_counter_mode(bool counter) {
     port::spend(port::Cost::RegisterWrite);
-    mask_register().counter = counter;
+    MaskRegister& mask = mask_register();
+    mask.counter = counter;
+    mask.mode_set = port::entry_cycle();
 }
 
 }  // namespace ascsim::api

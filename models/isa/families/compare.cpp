@@ -1,5 +1,6 @@
 #include "models/isa/families/compare.h"
 
+#include "models/isa/families/lane_maps.h"
 #include "models/isa/lanes.h"
 #include "models/isa/reserve.h"
 #include "models/numerics/lanewise.h"
@@ -144,7 +145,7 @@ void describe_mask_move(const Instruction& in, const ChipSpec& /*spec*/, Descrip
 Definition define(Opcode opcode, const char* name, Support support, std::uint8_t typed,
                   void (*describe)(const Instruction&, const ChipSpec&, Description&)) {
     support.operand = typed;
-    return {opcode, name, Engine::Vector, support, &kVectorLayout, describe, Overlap::Custom};
+    return {opcode, name, Engine::Vector, support, &kVectorLayout, describe, Overlap::Custom, compare_family_lanes};
 }
 
 constexpr TypeSet k16And32 = kS16 | kU16 | kS32 | kU32;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "models/isa/families/lane_maps.h"
 #include "models/isa/lanes.h"
 #include "models/isa/reserve.h"
 
@@ -191,7 +192,8 @@ std::vector<Definition> definitions() {
                    {0, kS16, 0, kS16, kS16, Feature::None, 1},
                    &kVectorLayout,
                    describe_dequant,
-                   Overlap::Custom});
+                   Overlap::Custom,
+                   dequant_lanes});
     return all;
 }
 

@@ -1,5 +1,6 @@
 #include "models/isa/families/elementwise.h"
 
+#include "models/isa/families/lane_maps.h"
 #include "models/isa/lanes.h"
 #include "models/isa/reserve.h"
 
@@ -142,7 +143,12 @@ void describe_elementwise(const Instruction& in, const ChipSpec& spec, Descripti
     }
 }
 
-void elementwise_lanes(const Instruction& in, const ChipSpec& /*spec*/, LaneSink& sink) {
+void elementwise_lanes(const Instruction& in, const ChipSpec& spec, LaneSink& sink) {
+    using numerics::LaneOp;
+    const LaneOp op = formula_of(in.opcode).op;
+    if (op == LaneOp::And || op == LaneOp::Or || op == LaneOp::ShiftLeft || op == LaneOp::ShiftRight) {
+        return bitwise_lanes(in, spec, sink);
+    }
     const Lanes lanes(in);
     for_each_source(in, [&](std::uint8_t operand) { lanes.feed(sink, operand); });
 }

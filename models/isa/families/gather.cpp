@@ -1,5 +1,6 @@
 #include "models/isa/families/gather.h"
 
+#include "models/isa/families/lane_maps.h"
 #include "models/isa/lanes.h"
 #include "models/isa/reserve.h"
 
@@ -169,9 +170,14 @@ constexpr TypeSet kNumbers = kIntegers | kFloats | kBf16;
 
 Definition define(Opcode opcode, const char* name, const Support& support,
                   void (*describe)(const Instruction&, const ChipSpec&, Description&)) {
-    return {
-        opcode,   name,           Engine::Vector, support, opcode == kGatherMask ? &kGatherMaskLayout : &kVectorLayout,
-        describe, Overlap::Custom};
+    return {opcode,
+            name,
+            Engine::Vector,
+            support,
+            opcode == kGatherMask ? &kGatherMaskLayout : &kVectorLayout,
+            describe,
+            Overlap::Custom,
+            gather_family_lanes};
 }
 
 const Registration kRegistration{{

@@ -4,6 +4,7 @@
 
 #include "models/isa/definition.h"
 #include "models/isa/families/distinct.h"
+#include "models/isa/families/lane_maps.h"
 
 namespace ascsim::isa {
 namespace {
@@ -148,20 +149,33 @@ const Registration kRegistration{{
      Engine::Transfer,
      {kNarrow, kNarrow | kS4, kAll | kS4, kAll | kS4, kNewest},
      &kLayout,
-     describe_load},
-    {kLoad2dV2, "LoadData", Engine::Transfer, {0, 0, 0, 0, kNewest}, &kLayout, describe_load},
+     describe_load,
+     Overlap::Forbidden,
+     transposing_load_lanes},
+    {kLoad2dV2,
+     "LoadData",
+     Engine::Transfer,
+     {0, 0, 0, 0, kNewest},
+     &kLayout,
+     describe_load,
+     Overlap::Forbidden,
+     transposing_load_lanes},
     {kLoadTransposed,
      "LoadDataWithTranspose",
      Engine::Transfer,
      {0, 0, kAll | kS4, kAll | kS4, kNewest},
      &kLayout,
-     describe_transposed},
+     describe_transposed,
+     Overlap::Forbidden,
+     transposing_load_lanes},
     {kLoadTransposedV2,
      "LoadDataWithTranspose",
      Engine::Transfer,
      {0, 0, 0, 0, kNewest | kS4},
      &kLayout,
-     describe_transposed},
+     describe_transposed,
+     Overlap::Forbidden,
+     transposing_load_lanes},
     {kLoadSparse, "LoadDataWithSparse", Engine::Transfer, everywhere(kS8, Feature::Sparse), &kLayout, describe_sparse},
     {kLoadScales, "LoadData", Engine::Transfer, everywhere(type_set(DataType::Fp8E8M0), Feature::Mx), &kLayout,
      describe_scales},

@@ -47,6 +47,14 @@ struct SquareGrid {
     };
     explicit SquareGrid(const Instruction& instruction);
 
+    // A fractal of a square: from the destination's start, or from the first one of the source.
+    std::uint64_t destination(std::uint64_t row, std::uint64_t column, std::uint64_t part) const {
+        return column * columns.to + row * rows.to + part * parts.to;
+    }
+    std::uint64_t source(std::uint64_t row, std::uint64_t column, std::uint64_t part) const {
+        return column * columns.from + row * rows.from + part * parts.from;
+    }
+
     Step rows{}, columns{}, parts{};
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/isa/definition.h"
+#include "models/isa/families/lane_maps.h"
 
 namespace ascsim::isa {
 namespace {
@@ -145,14 +146,30 @@ constexpr TypeSet kOld = kS8 | kU8 | kF16;
 constexpr TypeSet kNew = kOld | kBf16 | kS32 | kU32 | kF32;
 
 const Registration kRegistration{{
-    {kLoad3dV1, "LoadData", Engine::Transfer, {kOld, kOld}, &kLayout, describe_load3d},
+    {kLoad3dV1,
+     "LoadData",
+     Engine::Transfer,
+     {kOld, kOld},
+     &kLayout,
+     describe_load3d,
+     Overlap::Forbidden,
+     load3d_lanes},
     {kLoad3dV2,
      "LoadData",
      Engine::Transfer,
      {0, kOld | kS4, kNew | kS4, kNew | kS4, kNew | kFloat8},
      &kLayout,
-     describe_load3d},
-    {kLoad3dStrided, "LoadDataWithStride", Engine::Transfer, {0, 0, 0, 0, kNew | kFloat8}, &kLayout, describe_load3d},
+     describe_load3d,
+     Overlap::Forbidden,
+     load3d_lanes},
+    {kLoad3dStrided,
+     "LoadDataWithStride",
+     Engine::Transfer,
+     {0, 0, 0, 0, kNew | kFloat8},
+     &kLayout,
+     describe_load3d,
+     Overlap::Forbidden,
+     load3d_lanes},
 }};
 
 }  // namespace

@@ -49,6 +49,15 @@ struct Load3dShape {
     std::uint64_t k1(std::uint64_t column) const {
         return params.k_start / c0 + column / repeat_columns * params.repeat_stride + column % repeat_columns;
     }
+    // The pixel of a plane that row m takes for a tap of the filter, or kInPadding.
+    static constexpr std::uint64_t kInPadding = UINT64_MAX;
+    std::uint64_t pixel_of(std::uint64_t m, std::uint64_t tap) const {
+        const Load3dParams& p = params;
+        // Left of and above the map, these wrap to large values.
+        const std::uint64_t y = m / out_width * p.stride_h + tap / p.filter_w * p.dilation_h - p.pad_top;
+        const std::uint64_t x = m % out_width * p.stride_w + tap % p.filter_w * p.dilation_w - p.pad_left;
+        return y >= p.height || x >= p.width ? kInPadding : y * p.width + x;
+    }
     // Bytes from the source's address to a plane of C0 channels. The last plane may be narrower.
     std::uint64_t plane(std::uint64_t c1) const { return c1 * params.height * params.width * 32; }
 

@@ -1,6 +1,7 @@
 #include "models/isa/families/mmad.h"
 
 #include "models/isa/definition.h"
+#include "models/isa/families/lane_maps.h"
 #include "models/isa/families/load.h"
 
 namespace ascsim::isa {
@@ -111,16 +112,6 @@ void describe_mmad(const Instruction& in, const ChipSpec& spec, Description& d) 
         d.read(in, 3, {0, s.n_fractals * s.result_row_bytes}, Access::kPadding);
     }
     d.write(in, 0, result, flags);
-}
-
-void mmad_lanes(const Instruction& in, const ChipSpec& spec, LaneSink& sink) {
-    const MmadShape s(in, spec);
-    const Operand* o = in.operands;
-    const unsigned bits = bits_of(o[0].type);
-    const std::uint64_t elements = s.result(0, s.n_fractals) * 8 / bits;
-    if (s.params.start == MmadStart::Accumulate) {
-        sink.feed(Space::L0C, o[0].address, bits, Space::L0C, o[0].address, bits, elements);
-    }
 }
 
 constexpr TypeSet kCube = kF16 | kBf16 | kF32 | kS8;

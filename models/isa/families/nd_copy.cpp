@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/isa/families/lane_maps.h"
 #include "models/isa/families/nz_layout.h"
 
 namespace ascsim::isa {
@@ -119,9 +120,11 @@ const Registration kRegistration{{
      Engine::Transfer,
      {0, 0, 0, 0, kUpTo32Bits},
      &kNdToNzLayout,
-     describe_dn_to_nz},
+     describe_dn_to_nz,
+     Overlap::Forbidden,
+     dn_to_nz_lanes},
     {kNdDma, "DataCopy (NDDMA)", Engine::Transfer, everywhere(types::kAny, Feature::NdDma), &kNdDmaLayout,
-     describe_nd_dma},
+     describe_nd_dma, Overlap::Forbidden, nd_dma_lanes},
 }};
 
 }  // namespace

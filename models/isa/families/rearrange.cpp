@@ -1,5 +1,6 @@
 #include "models/isa/families/rearrange.h"
 
+#include "models/isa/families/lane_maps.h"
 #include "models/isa/lanes.h"
 #include "models/isa/reserve.h"
 #include "models/spec/text.h"
@@ -201,23 +202,28 @@ const Registration kRegistration{{
      {0, 0, k16 | k32 | kBf16, k16 | k32 | kBf16, kAny & ~kS4},
      &kVectorLayout,
      describe_rows},
-    {kInterleave, "Interleave", kV, newest_only(kNumbers), &kVectorLayout, describe_interleave},
-    {kDeinterleave, "DeInterleave", kV, newest_only(kNumbers), &kVectorLayout, describe_interleave},
-    {kTranspose, "Transpose", kV, everywhere(k16), &kTransposeLayout, describe_transpose, Overlap::Custom},
+    {kInterleave, "Interleave", kV, newest_only(kNumbers), &kVectorLayout, describe_interleave, Overlap::Forbidden,
+     interleave_lanes},
+    {kDeinterleave, "DeInterleave", kV, newest_only(kNumbers), &kVectorLayout, describe_interleave, Overlap::Forbidden,
+     interleave_lanes},
+    {kTranspose, "Transpose", kV, everywhere(k16), &kTransposeLayout, describe_transpose, Overlap::Custom,
+     transpose_lanes},
     {kTransposeImages,
      "Transpose of images",
      kV,
      {0, kUpTo32, 0, kUpTo32, kAny & ~(kS64 | kU64 | type_set(DataType::Complex64))},
      &kTransposeLayout,
      describe_transpose,
-     Overlap::Custom},
+     Overlap::Custom,
+     transpose_lanes},
     {kTransposeBlocks,
      "TransDataTo5HD",
      kV,
      {k8 | k16, kUpTo32, kUpTo32, kUpTo32, kUpTo32 | kBf16},
      &kBlockListLayout,
      describe_block_lists,
-     Overlap::Custom},
+     Overlap::Custom,
+     block_list_lanes},
 }};
 
 }  // namespace

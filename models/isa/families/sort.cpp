@@ -1,5 +1,6 @@
 #include "models/isa/families/sort.h"
 
+#include "models/isa/families/lane_maps.h"
 #include "models/isa/lanes.h"
 
 namespace ascsim::isa {
@@ -111,7 +112,8 @@ Definition define(Opcode opcode, const char* name,
             support,
             &kLayout,
             describe,
-            describe == describe_sort ? Overlap::Custom : Overlap::Forbidden};
+            describe == describe_sort ? Overlap::Custom : Overlap::Forbidden,
+            sort_family_lanes};
 }
 
 const Registration kRegistration{{

@@ -26,6 +26,11 @@ public:
         while (read() != value) {
         }
     }
+    // For a value that nothing else can be taken for, so that the memory need not have been cleared.
+    void await_token(std::int32_t token) {
+        place_.flags |= isa::Operand::kAnyValue;
+        await(token);
+    }
     void await_at_least(std::int32_t value) const {
         while (read() < value) {
         }
@@ -135,7 +140,7 @@ inline void WaitPreBlock(const GlobalTensor<std::int32_t>& slots, const LocalTen
     const std::int32_t needed = ++chain.waits - (GetBlockIdx() == 0 ? 1 : 0);
     const std::int64_t previous = (GetBlockIdx() == 0 ? ascsim::api::vector_cores() : GetBlockIdx()) - 1;
     if (needed != 0) {
-        ascsim::api::Counter(slots.GetPhyAddr(), previous, 1).await(chain.token);
+        ascsim::api::Counter(slots.GetPhyAddr(), previous, 1).await_token(chain.token);
         ascsim::api::Counter(slots.GetPhyAddr(), previous).await_at_least(needed);
     }
 }

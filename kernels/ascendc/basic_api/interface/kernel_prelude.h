@@ -159,7 +159,9 @@ void run_on_either(const void* body) {
 
 template <typename Body>
 void stage(const char* name, port::KernelShape shape, const Body& body) {
-    port::stage(name, shape, {new Body(body), ASCSIM_RUN<Body>, [](void* state) { delete static_cast<Body*>(state); }});
+    port::stage(
+        name, shape,
+        {new Body(body), ASCSIM_RUN<Body>, [](void* state) { delete static_cast<Body*>(state); }, sizeof(Body)});
 }
 
 template <typename Blocks, typename Bytes = std::nullptr_t>

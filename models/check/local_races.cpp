@@ -1,0 +1,152 @@
+#include "models/check/local_races.h"
+
+#include <algorithm>
+
+namespace ascsim::check {
+
+using isa::Access;
+
+LocalRaces::LocalRaces(const ChipSpec& spec, const Order& order, Conflicts& conflicts, isa::FaultLog& faults)
+    : spec_(spec),
+      order_(order),
+      conflicts_(conflicts),
+      faults_(faults),
+      local_(spec.core_count()),
+      owners_(owners_of_memories(spec)) {}
+
+void LocalRaces::block_began(std::uint32_t core) {
+    for (LocalMemory& memory : local_[core]) {
+        memory.clear();
+        for (WriteConflict& unread : write_conflicts_) {
+            unread.memory = unread.memory == &memory ? nullptr : unread.memory;
+        }
+    }
+}
+
+LocalRaces::LocalMemory* LocalRaces::local_memory(const isa::Ticket& ticket, const Access& access) {
+    const Space space = access.space;
+    // The API's calls order their own reads of a special register. Only an intrinsic can read one too early.
+    if (space == Space::SPR && (access.flags & Access::kOrderedInPipe) == 0 &&
+        (ticket.instruction.operands[access.operand].flags & isa::Operand::kRawRegister) == 0) {
+        return nullptr;
+    }
+    const int owner = owners_[ticket.issuer.core][index_of(space)];
+    return owner < 0 ? nullptr : &local_[owner][index_of(memory_of(space))];
+}
+
+void LocalRaces::raise_deferred(const LocalMemory& memory, const isa::Region& read) {
+    for (auto known = write_conflicts_.begin(); known != write_conflicts_.end();) {
+        const isa::Region bytes = region_of(known->conflict.bytes);
+        const bool is_read = known->memory == &memory && isa::find_overlap(read, bytes);
+        if (is_read) {
+            conflicts_.add(known->conflict, bytes);
+        }
+        known = is_read ? write_conflicts_.erase(known) : known + 1;
+    }
+}
+
+void LocalRaces::defer(const Conflict& conflict, const LocalMemory& memory) {
+    const auto known = std::find_if(write_conflicts_.begin(), write_conflicts_.end(), [&](const WriteConflict& other) {
+        return (other.memory == &memory || other.memory == nullptr) &&
+               other.conflict.later.launch == conflict.later.launch &&
+               other.conflict.earlier.issuer.source == conflict.earlier.issuer.source &&
+               other.conflict.later.issuer.source == conflict.later.issuer.source;
+    });
+    if (known == write_conflicts_.end()) {
+        write_conflicts_.push_back({conflict, &memory, 1});
+    } else if (known->memory == nullptr) {
+        *known = {conflict, &memory, known->count + 1};
+    } else {
+        known->conflict.bytes.include(conflict.bytes);
+        ++known->count;
+    }
+}
+
+void LocalRaces::found(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& earlier, const Touch& later,
+                       Space space, std::uintptr_t host_memory) {
+    const std::optional<isa::Interval> bytes = isa::find_overlap(earlier.region, later.region);
+    if (!bytes) {
+        return;
+    }
+    const bool refills = std::any_of(memory.begin(), memory.end(), [&](const Lane& own) {
+        return own.run == later.stamp.run && own.logs[1].hull().overlaps(*bytes);
+    });
+    Conflict conflict{earlier.stamp, later.stamp, space, *bytes, refills};
+    if (conflict.between_cores() && host_memory != 0) {
+        for_each_overlap(later.region, earlier.region, [&](isa::Interval both) {
+            conflict.bytes = both;
+            conflicts_.watch(conflict, host_memory);
+        });
+    } else if (conflict.reader() == nullptr && !conflict.between_cores() && earlier.stamp.lane == later.stamp.lane &&
+               ticket.definition->engine == isa::Engine::Transfer) {
+        defer(conflict, memory);
+    } else {
+        conflicts_.add(conflict, (earlier.stamp.writes() ? earlier : later).region);
+    }
+}
+
+void LocalRaces::check(const isa::Ticket& ticket, const Access& access, std::uintptr_t host_memory) {
+    const LocalMemory* memory = local_memory(ticket, access);
+    if (memory == nullptr) {
+        return;
+    }
+    if (!access.writes() && !write_conflicts_.empty()) {
+        raise_deferred(*memory, access.region);
+    }
+    const Clock& clock = order_.clock_of(ticket);
+    const Touch touch = touch_of(ticket, access, order_);
+    const Stamp& stamp = touch.stamp;
+    const bool keeps_order = stamp.pipe == Pipe::S || (stamp.pipe == Pipe::V && spec_.vector.ordered);
+    for (const Lane& lane : *memory) {
+        if (keeps_order && lane.run == stamp.run && lane.lane == stamp.lane) {
+            continue;
+        }
+        for (int writes = stamp.writes() ? 0 : 1; writes < 2; ++writes) {
+            if (!lane.logs[writes].hull().overlaps(touch.hull)) {
+                continue;
+            }
+            const std::vector<Touch>& touches = lane.logs[writes].touches();
+            const std::uint64_t known = clock.known(stamp.run, lane.run, lane.lane);
+            const auto last_ordered = std::find_if(touches.rbegin(), touches.rend(), [&](const Touch& other) {
+                return other.stamp.issuer.serial <= known;
+            });
+            for (auto other = last_ordered.base(); other != touches.end(); ++other) {
+                if (other->hull.overlaps(touch.hull) && !is_ordered_by_hardware(spec_, other->stamp, stamp)) {
+                    found(ticket, *memory, *other, touch, access.space, host_memory);
+                }
+            }
+        }
+    }
+}
+
+void LocalRaces::record(const isa::Ticket& ticket, const Access& access) {
+    LocalMemory* memory = local_memory(ticket, access);
+    if (memory == nullptr) {
+        return;
+    }
+    const Touch touch = touch_of(ticket, access, order_);
+    const Stamp& stamp = touch.stamp;
+    auto lane = std::find_if(memory->begin(), memory->end(),
+                             [&](const Lane& known) { return known.run == stamp.run && known.lane == stamp.lane; });
+    TouchLog& log = (lane != memory->end() ? *lane : memory->emplace_back(Lane{stamp.run, stamp.lane, {}}))
+                        .logs[stamp.writes() ? 1 : 0];
+    if (stamp.pipe != Pipe::S || !log.extend(touch, order_.last_scalar_release(stamp.issuer.core))) {
+        log.add(touch);
+    }
+}
+
+void LocalRaces::launch_ended(std::uint64_t launch) {
+    const auto ended = std::stable_partition(write_conflicts_.begin(), write_conflicts_.end(), [&](const auto& unread) {
+        return unread.conflict.later.launch != launch;
+    });
+    for (auto unread = ended; unread != write_conflicts_.end() && !faults_.stopped(); ++unread) {
+        isa::Fault fault = conflicts_.explain(unread->conflict);
+        fault.message += "; nothing reads the result";
+        fault.severity = isa::Severity::Warning;
+        fault.count = unread->count;
+        faults_.report(std::move(fault));
+    }
+    write_conflicts_.erase(ended, write_conflicts_.end());
+}
+
+}  // namespace ascsim::check

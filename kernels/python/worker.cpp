@@ -16,6 +16,7 @@
 #include <thread>
 
 #include "acl/acl.h"
+#include "kernels/runtime/windows.h"
 #include "models/output/report.h"
 #include "models/spec/text.h"
 #include "platforms/device/process.h"
@@ -41,6 +42,7 @@ public:
                  static_cast<off_t>(offset)) == MAP_FAILED) {
             throw UsageError(std::string("cannot map an array into the chip's memory: ") + std::strerror(errno));
         }
+        process::simulation().environment().observers.publish(&isa::Observer::host_wrote, in_gm());
     }
     SharedArray(const SharedArray&) = delete;
     SharedArray& operator=(const SharedArray&) = delete;
@@ -50,8 +52,19 @@ public:
     }
 
     std::uint64_t address() const { return reinterpret_cast<std::uintptr_t>(data_); }
+    // Python gets all of it back, so the checker has to hear of that.
+    void hand_back() const {
+        process::run([&](Simulation& simulation) {
+            simulation.environment().observers.publish(&isa::Observer::host_read, in_gm(), isa::Issuer{0, 0, isa::kHost});
+        });
+    }
 
 private:
+    isa::Interval in_gm() const {
+        const std::uint64_t begin = runtime::locate(data_).address;
+        return {begin, begin + bytes_};
+    }
+
     void* data_ = nullptr;
     std::uint64_t bytes_;
 };
@@ -84,6 +97,9 @@ json::object launch(const json::object& request, int memory_file) {
     }
     entry(static_cast<std::uint32_t>(number(request.at("blocks"))), arguments.data());
     aclrtSynchronizeDevice();
+    for (const auto& array : arrays) {
+        array->hand_back();
+    }
     std::fflush(stdout);
 
     json::object report = output::start_report(process::platform().name);

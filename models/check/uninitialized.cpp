@@ -221,9 +221,8 @@ void Uninitialized::host_read(isa::Interval bytes, const isa::Issuer& issuer) {
         if (origins_[label].kind != Origin::Kind::Unwritten && !origins_[label].excused &&
             std::find(found.begin(), found.end(), label) == found.end()) {
             found.push_back(label);
-            faults_.report(explain(
-                label,
-                isa::Fault::Note{issuer.source, "the host reads " + describe_bytes(Space::GM, stretch) + " back"}));
+            const isa::SourceId line = issuer.source != 0 ? issuer.source : origins_[label].store.issuer.source;
+            faults_.report(explain(label, {{line, "the host reads " + describe_bytes(Space::GM, stretch) + " back"}}));
         }
     });
 }

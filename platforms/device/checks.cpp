@@ -49,10 +49,6 @@ std::unique_ptr<Extension> start(const RunContext& context) {
         }
         context.environment.faults.baseline = [baseline](const isa::Fault& fault) { return baseline.lists(fault); };
     }
-    if (context.options.has("no-check")) {
-        // The calls report an inherited mask themselves.
-        context.environment.faults.silences.push_back({isa::Rule::Uninitialized});
-    }
     return nullptr;
 }
 

@@ -20,6 +20,9 @@ struct MaskRegister {
 MaskRegister& mask_register() { return state<MaskRegister, port::Lifetime::Core>(); }
 
 void report_inherited(const char* what) {
+    if (!port::is_checked()) {
+        return;
+    }
     port::report(isa::Rule::Uninitialized,
                  "call InitSocState at the start of this kernel, or SetMaskNorm and ResetMask at the end of that one",
                  "this call runs under %s that an earlier kernel or block has left on the core", what);

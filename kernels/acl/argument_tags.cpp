@@ -20,7 +20,7 @@ void tag_pointers(void* arguments, std::size_t bytes) {
                                     ? process::simulation().memory().allocations().containing(address)
                                     : std::nullopt;
         if (allocation) {
-            word = runtime::with_tag(word, allocation->begin);
+            word = runtime::with_tag(word, allocation->bytes.begin);
             std::memcpy(static_cast<char*>(arguments) + at, &word, sizeof word);
         }
     }

@@ -97,6 +97,9 @@ int run(const Arguments& arguments) {
             command = {build(options).string()};
         } catch (const compiler::BuildError& error) {
             return report_build_error(options, error);
+        } catch (const compiler::DialectError&) {
+            report_build_error(options, {});
+            throw;
         }
     } else if (options.has("define") || options.has("include") || options.has("compiler-flag") ||
                options.has("cce-auto-sync")) {

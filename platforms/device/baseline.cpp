@@ -65,6 +65,12 @@ json::value parse_report(const fs::path& file) {
 
 }  // namespace
 
+Baseline::Baseline(const std::vector<std::string>& reports) {
+    for (const std::string& report : reports) {
+        add(report);
+    }
+}
+
 void Baseline::add(const fs::path& report) {
     std::error_code ignored;
     const fs::path file = fs::is_directory(report, ignored) ? report / "report.json" : report;

@@ -12,8 +12,8 @@ namespace ascsim {
 
 class Baseline {
 public:
-    // Takes a report.json, or the folder that holds one. Throws UsageError.
-    void add(const std::filesystem::path& report);
+    // Each is a report.json, or the folder that holds one. Throws UsageError.
+    explicit Baseline(const std::vector<std::string>& reports);
 
     // Whether a finding has this rule, file and text of the line. A listed warning does not cover an error.
     bool lists(const isa::Fault& fault) const;
@@ -23,6 +23,8 @@ private:
         std::filesystem::path file;
         bool only_warning = false;
     };
+
+    void add(const std::filesystem::path& report);
 
     std::multimap<std::pair<std::string, std::string>, Entry> entries_;  // by rule and text
 };

@@ -2,7 +2,6 @@
 #include <charconv>
 
 #include "models/spec/text.h"
-#include "platforms/device/baseline.h"
 #include "platforms/device/extension.h"
 
 namespace ascsim {
@@ -11,8 +10,6 @@ namespace {
 const OptionRegistration kOptions{{
     {"no-check", nullptr, "turn the checker off; what cannot run at all is still refused"},
     {"silence", "RULE[:FILE][:LINE]", "do not report this rule, or not at this place"},
-    {"baseline", "REPORT",
-     "count the findings that this earlier report.json lists, but neither print nor fail on them"},
 }};
 
 isa::FaultLog::Silence parse_silence(const std::string& text) {
@@ -41,13 +38,6 @@ isa::FaultLog::Silence parse_silence(const std::string& text) {
 std::unique_ptr<Extension> start(const RunContext& context) {
     for (const std::string& text : context.options.all("silence")) {
         context.environment.faults.silences.push_back(parse_silence(text));
-    }
-    if (context.options.has("baseline")) {
-        Baseline baseline;
-        for (const std::string& report : context.options.all("baseline")) {
-            baseline.add(report);
-        }
-        context.environment.faults.baseline = [baseline](const isa::Fault& fault) { return baseline.lists(fault); };
     }
     return nullptr;
 }

@@ -30,6 +30,8 @@ const OptionRegistration kOptions{{
     {"set", "KEY=VALUE", "change one platform value"},
     {"output,o", "DIR", "the output folder (default: ascsim-out)"},
     {"keep-going", nullptr, "collect all faults instead of stopping at the first"},
+    {"baseline", "REPORT",
+     "count the findings that this earlier report.json lists, but neither print nor fail on them"},
     {"max-cycles", "N", "stop a launch that takes longer"},
     {"break-at", "SERIAL", "raise SIGTRAP where this instruction issues, for a debugger"},
 }};
@@ -87,6 +89,7 @@ output::OutputFolder take_output_folder(const Options& options) {
 
 Simulation::Simulation(Options options, const ChipSpec& spec)
     : options_(std::move(options)),
+      baseline_(options_.all("baseline")),
       folder_(take_output_folder(options_)),
       max_cycles_(options_.number("max-cycles", kForever, 1)),
       environment_(spec),
@@ -100,6 +103,9 @@ Simulation::Simulation(Options options, const ChipSpec& spec)
     streams().on_progress = pause;
     chip_.numbering().break_at(options_.number("break-at", 0, 1));
     environment_.faults.keep_going = options_.has("keep-going");
+    if (options_.has("baseline")) {
+        environment_.faults.baseline = [this](const isa::Fault& fault) { return baseline_.lists(fault); };
+    }
 }
 
 void Simulation::stop_at_limit() {

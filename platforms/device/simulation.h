@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "models/output/output_folder.h"
+#include "platforms/device/baseline.h"
 #include "platforms/device/extension.h"
 #include "platforms/device/host_memory.h"
 
@@ -45,6 +46,7 @@ private:
     void stop_at_limit();
 
     const Options options_;
+    const Baseline baseline_;  // is read first, since it may be the report that this run replaces
     const output::OutputFolder folder_;
     const Cycle max_cycles_;
     core::Environment environment_;

@@ -65,8 +65,8 @@ def test_a_library_function_is_checked_and_synchronised_by_its_tensors(sim):
     program.calls += [
         "auto x = local.ReinterpretCast<float>();",
         # A whole register from here would end beyond UB.
-        "LocalTensor<float> last(TPosition::VECCALC, 256 * 1024 - 96, 24); Adds(last, x, 0.0f, 24);",
-        "Sigmoid(last, last, local[512], 20); x.SetValue(0, last.GetValue(19));",
+        "LocalTensor<float> last(TPosition::VECCALC, 256 * 1024 - 96, 24);",
+        "Sigmoid(last, x, local[512], 20); x.SetValue(0, last.GetValue(19));",
         "if (bytes > 1024) Sigmoid(x, LocalTensor<float>(TPosition::VECCALC, 512, 8), local[768], 16);",
     ]
     x = np.linspace(-2, 2, 256, dtype=np.float32)

@@ -21,7 +21,7 @@ def test_each_architecture_gets_its_best_tiling_and_each_binary_is_built_once(si
     out = tmp_path / "结果 1"
     messages = sweep(
         out,
-        *("--vary", "-DTILE=1024,16384", "--vary", "UB.size_bytes=32KiB,64KiB,96KiB,98304"),
+        *("--vary", "-DTILE=1024,16384", "--vary", "UB.size_bytes=32KiB,48KiB,96KiB,98304"),
         *("--vary", "cube.startup_cycles=1,2", "--jobs", 2, "--plots", "svg"),
         env={"ASCSIM_CLANG": str(clang), "ASCSIM_CACHE_DIR": str(tmp_path / "cache")},
     )
@@ -30,7 +30,7 @@ def test_each_architecture_gets_its_best_tiling_and_each_binary_is_built_once(si
     assert list(rows[0])[:6] == ["-DTILE", "ub.size_bytes", "cube.startup_cycles", "status", "cycles", "time_us"]
     assert [row["status"] for row in rows] == ["ok"] * 6 + ["no-fit"] * 4 + ["ok"] * 2
     best = {row["ub.size_bytes"]: (row["-DTILE"], row["pareto"]) for row in table(out, "best.csv")}
-    assert best == {"32768": ("1024", "1"), "65536": ("1024", "0"), "98304": ("16384", "1")}
+    assert best == {"32768": ("1024", "1"), "49152": ("1024", "0"), "98304": ("16384", "1")}
     assert "cube.startup_cycles could not have mattered at any point" in messages
     assert "ub.size_bytes could not" not in messages
 
@@ -40,7 +40,7 @@ def test_each_architecture_gets_its_best_tiling_and_each_binary_is_built_once(si
     assert (row["mte2_bytes"], row["hbm_read_bytes"], row["v_operations"]) == ("65536", "65536", "16384")
     assert 0 < float(row["v_utilisation"]) < float(row["mte2_utilisation"]) < 1
     assert row["bound"] and row["version"]
-    assert int(rows[2]["on_chip_bytes"]) - int(row["on_chip_bytes"]) == 2 * 32768
+    assert int(rows[2]["on_chip_bytes"]) - int(row["on_chip_bytes"]) == 2 * 16384
     assert (out / row["folder"] / "stdout.txt").read_text() == "PASS\n"
 
     figures = {path.stem: "".join(ElementTree.parse(path).getroot().itertext()) for path in out.glob("plots/*.svg")}

@@ -15,6 +15,7 @@ GRID = [
     *("--vary", "hbm.latency_cycles=" + ",".join(str(20 * i) for i in range(25))),
     *("--vary", "paths.gm_to_ub.bytes_per_cycle=16,32,64,128"),
     *("--vary", "ub.size_bytes=10KiB,192KiB"),
+    "-DTILE=4096",
 ]
 
 

@@ -11,7 +11,12 @@
 namespace {
 
 std::optional<KernelMode> kernel_mode;
-std::map<const void*, std::size_t> allocated_bytes;
+std::map<std::uint64_t, std::size_t> allocated_bytes;
+
+// A kernel's pointer differs from the host's by its tag.
+std::uint64_t gm_address(const void* pointer) {
+    return ascsim::port::operand_at(pointer, ascsim::DataType::None).address;
+}
 
 // These calls return no status, and the runtime has printed the reason.
 void require(int status) {
@@ -43,17 +48,17 @@ void* AscendC::GmAlloc(std::size_t bytes) {
     void* pointer = nullptr;
     require(aclrtMalloc(&pointer, std::max<std::size_t>(bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST));
     require(aclrtMemset(pointer, bytes, 0, bytes));
-    allocated_bytes[pointer] = bytes;
+    allocated_bytes[gm_address(pointer)] = bytes;
     return pointer;
 }
 
 void AscendC::GmFree(void* pointer) {
-    allocated_bytes.erase(pointer);
+    allocated_bytes.erase(gm_address(pointer));
     require(aclrtFree(pointer));
 }
 
 bool ascsim::api::is_test_buffer_within(const void* pointer, std::uint64_t bytes) {
-    const auto found = allocated_bytes.find(pointer);
+    const auto found = allocated_bytes.find(gm_address(pointer));
     return found != allocated_bytes.end() && found->second <= bytes;
 }
 

@@ -4,7 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "models/spec/text.h"
+
 namespace ascsim::compiler {
+
+// A compile error that the translator has found. Unlike a BuildError, it has not been printed yet.
+struct DialectError : UsageError {
+    using UsageError::UsageError;
+};
 
 // A step failed, and clang's messages have been printed.
 struct BuildError {

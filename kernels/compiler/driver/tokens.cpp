@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "kernels/compiler/driver/build_error.h"
 #include "kernels/compiler/marks.h"
-#include "models/spec/text.h"
 #include "platforms/loader/installation.h"
 
 namespace ascsim::compiler {
@@ -150,7 +150,7 @@ std::string Tokens::spelling(std::size_t first, std::size_t end) const {
 }
 
 void Tokens::fail(std::size_t index, const std::string& message) const {
-    throw UsageError(file_of(index).path + ":" + std::to_string((*this)[index].line) + ": " + message);
+    throw DialectError(file_of(index).path + ":" + std::to_string((*this)[index].line) + ": " + message);
 }
 
 }  // namespace ascsim::compiler

@@ -3,16 +3,16 @@
 
 #include "kernel_tpipe.h"
 
-#define EXTERN_IMPL_BUFPOOL(Class, position, buffers)                                         \
-public:                                                                                       \
-    void Init() { ascsim_pool = ::ascsim::api::Pool(position, buffers); }                     \
-    void Reset() { ascsim_pool.Reset(); }                                                     \
-    AscendC::TBufHandle GetBufHandle(std::uint8_t /*index*/) { return ascsim_pool.handle(); } \
-    std::uint32_t GetCurAddr() const { return ascsim_pool.cursor; }                           \
-    void SetCurAddr(std::uint32_t address) { ascsim_pool.cursor = address; }                  \
-    std::uint8_t GetCurBufSize() const { return ascsim_pool.used; }                           \
-    void SetCurBufSize(std::uint8_t count) { ascsim_pool.used = count; }                      \
-    operator ::ascsim::api::Pool&() { return ascsim_pool; }                                   \
+#define EXTERN_IMPL_BUFPOOL(Class, position, buffers)                                                    \
+public:                                                                                                  \
+    __aicore__ void Init() { ascsim_pool = ::ascsim::api::Pool(position, buffers); }                     \
+    __aicore__ void Reset() { ascsim_pool.Reset(); }                                                     \
+    __aicore__ AscendC::TBufHandle GetBufHandle(std::uint8_t /*index*/) { return ascsim_pool.handle(); } \
+    __aicore__ std::uint32_t GetCurAddr() const { return ascsim_pool.cursor; }                           \
+    __aicore__ void SetCurAddr(std::uint32_t address) { ascsim_pool.cursor = address; }                  \
+    __aicore__ std::uint8_t GetCurBufSize() const { return ascsim_pool.used; }                           \
+    __aicore__ void SetCurBufSize(std::uint8_t count) { ascsim_pool.used = count; }                      \
+    __aicore__ operator ::ascsim::api::Pool&() { return ascsim_pool; }                                   \
     ::ascsim::api::Pool ascsim_pool { position, buffers }
 
 #pragma ascsim on_demand TBufPool Pool

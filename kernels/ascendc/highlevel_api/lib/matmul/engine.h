@@ -471,6 +471,10 @@ private:
             if (job.bias.place == Place::GM) {
                 order<HardEvent::MTE1_MTE2>();
                 copy_rows<TBias>(bias_at_, job.bias.address + offset, job.bias.bypasses_l2, 1, n, n, 1);
+                // An NZ result has whole fractals, whose last columns get this part of the bias.
+                if constexpr (Traits::C::format == CubeFormat::NZ) {
+                    pad_with_zeros(bias_at_, 1, divide_up(n, kC0<TBias>), 1, divide_up(pad_to(n, kSide), kC0<TBias>));
+                }
                 order<HardEvent::MTE2_MTE1>();
             }
             return true;

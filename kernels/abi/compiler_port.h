@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "models/isa/kernel_work.h"
+
 extern "C" {
 
 // The device pass replaces these two. The first gives the work that the calling kernel reaches.
@@ -12,9 +14,6 @@ void ascsim_admit_arguments(void* closure) noexcept;
 }
 
 namespace ascsim::port {
-
-constexpr unsigned kCubeWork = 1;
-constexpr unsigned kVectorWork = 2;
 
 // False for a kernel that another kernel calls.
 bool is_first_entry();

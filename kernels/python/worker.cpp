@@ -55,7 +55,8 @@ public:
     // Python gets all of it back, so the checker has to hear of that.
     void hand_back() const {
         process::run([&](Simulation& simulation) {
-            simulation.environment().observers.publish(&isa::Observer::host_read, in_gm(), isa::Issuer{0, 0, isa::kHost});
+            simulation.environment().observers.publish(&isa::Observer::host_read, in_gm(),
+                                                       isa::Issuer{0, 0, isa::kHost});
         });
     }
 

@@ -2,9 +2,9 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
-#include "kernels/abi/compiler_port.h"
 #include "kernels/compiler/marks.h"
 #include "kernels/compiler/pass/sites.h"
+#include "models/isa/kernel_work.h"
 
 namespace ascsim::pass {
 namespace {
@@ -28,8 +28,8 @@ unsigned work_of(const llvm::Function& kernel) {
     for (std::vector<const llvm::Function*> pending{&kernel}; !pending.empty();) {
         const llvm::Function* function = pending.back();
         pending.pop_back();
-        work |= (function->hasFnAttribute(marks::kCubeWork) ? port::kCubeWork : 0) |
-                (function->hasFnAttribute(marks::kVectorWork) ? port::kVectorWork : 0);
+        work |= (function->hasFnAttribute(marks::kCubeWork) ? isa::kCubeWork : 0) |
+                (function->hasFnAttribute(marks::kVectorWork) ? isa::kVectorWork : 0);
         for (const llvm::Instruction& instruction : llvm::instructions(function)) {
             for (const llvm::Value* operand : instruction.operand_values()) {
                 if (const auto* next = llvm::dyn_cast<llvm::Function>(operand);

@@ -89,7 +89,7 @@ static constexpr port::KernelShape shape_if(bool chosen, int cubes, int vectors,
 
 // For a kernel that states no type. One that works for neither kind of core runs on vector cores.
 static constexpr port::KernelShape shape_for_work(unsigned work) {
-    return (work & port::kCubeWork) == 0 ? shape_of(0, 1) : shape_of(1, (work & port::kVectorWork) != 0 ? 2 : 0);
+    return (work & isa::kCubeWork) == 0 ? shape_of(0, 1) : shape_of(1, (work & isa::kVectorWork) != 0 ? 2 : 0);
 }
 
 // With HAVE_WORKSPACE the last argument, or the one before the tiling data, starts with the system's workspace.

@@ -31,6 +31,7 @@ void scalar_access(isa::Opcode opcode, const isa::Operand& place, void* value, s
 // Scalar time for work that is not an instruction.
 enum class Cost : std::uint8_t { RegisterWrite, QueueCall };
 void spend(Cost cost);
+void preload_code(std::int64_t fetches);
 Cycle cycle();
 Cycle entry_cycle();  // when the block began
 

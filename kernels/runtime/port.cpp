@@ -123,6 +123,10 @@ void scalar_access(isa::Opcode opcode, const isa::Operand& place, void* value, s
 void spend(Cost cost) {
     unit().spend(cost == Cost::QueueCall ? spec().scalar.queue_call_cycles : spec().scalar.sync_cycles);
 }
+void preload_code(std::int64_t fetches) {
+    spend(Cost::RegisterWrite);
+    unit().preload_code(static_cast<std::uint64_t>(std::clamp<std::int64_t>(fetches, 0, UINT16_MAX)));
+}
 Cycle cycle() { return FunctionRun::current != nullptr ? FunctionRun::current->cycle() : unit().cycle(); }
 Cycle entry_cycle() { return unit().entry_cycle(); }
 const Block& block() { return unit().block(); }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/isa/micro_op_traits.h"
+#include "models/isa/micro_trace.h"
 #include "models/spec/text.h"
 
 namespace ascsim::analysis {
@@ -43,12 +43,14 @@ void BankAudit::sample(const isa::Ticket& ticket) {
     }
 }
 
-void BankAudit::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
-    using isa::MicroCode;
-    const isa::MicroRecord& record = *event.operation->record;
-    const MicroCode code = record.form.code;
-    if (code == MicroCode::Gather || code == MicroCode::GatherBlocks || code == MicroCode::Scatter ||
-        ((code == MicroCode::LoadBlocks || code == MicroCode::StoreBlocks) && is_even_stride(record.scalar))) {
+void BankAudit::micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
+    const auto is_strided = [](const isa::MicroRecord& record) {
+        using isa::MicroCode;
+        const MicroCode code = record.form.code;
+        return code == MicroCode::Gather || code == MicroCode::GatherBlocks || code == MicroCode::Scatter ||
+               ((code == MicroCode::LoadBlocks || code == MicroCode::StoreBlocks) && is_even_stride(record.scalar));
+    };
+    if (std::any_of(trace.records.begin(), trace.records.end(), is_strided)) {
         samples_[{function.issuer.source, Pipe::V}].strided = true;
     }
 }

@@ -19,7 +19,7 @@ public:
             sample(ticket);
         }
     }
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event);
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace);
     // For the lines that lose at least `least` cycles.
     std::vector<BankVerdict> remedies(const std::vector<LineFigures>& lines, Cycle least);
 

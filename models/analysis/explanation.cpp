@@ -4,6 +4,7 @@
 #include <boost/json/array.hpp>
 #include <boost/json/value.hpp>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "models/analysis/source_text.h"
@@ -17,6 +18,7 @@ namespace json = boost::json;
 constexpr std::size_t kShownSteps = 4;
 constexpr std::size_t kShownAdvice = 5;
 constexpr double kShownShare = 0.05;
+constexpr double kJoulesPerPicojoule = 1e-12;
 constexpr const char* kStepKinds[] = {"launch", "scalar", "instruction", "sync"};
 constexpr std::pair<CoreKind, const char*> kCoreKinds[] = {
     {CoreKind::Cube, "cube"}, {CoreKind::Vector, "vector"}, {CoreKind::Coupled, "coupled"}};
@@ -70,9 +72,27 @@ json::array lines_json(const LaunchFigures& figures) {
         entry["memory_cycles"] = line.memory;
         entry["stalled_cycles"] = line.stalled;
         entry["bytes"] = line.bytes;
+        entry["energy_j"] = line.picojoules * kJoulesPerPicojoule;
         entries.push_back(std::move(entry));
     }
     return entries;
+}
+
+// What the critical path spends outside the kernel's code. Parts of no length are left out.
+std::vector<std::pair<std::string, Cycle>> launch_parts(Cycle cycles, const LaunchFigures& figures,
+                                                        const ChipSpec& spec) {
+    std::vector<std::pair<std::string, Cycle>> parts;
+    const auto take = [&](const char* name, Cycle most) {
+        if (const Cycle taken = std::min(cycles, most); taken != 0) {
+            parts.emplace_back(name, taken);
+            cycles -= taken;
+        }
+    };
+    take("dispatch", spec.launch.startup_cycles);
+    take("mixed dispatch", figures.launch.shape.mixed() ? spec.launch.mixed_cycles : 0);
+    take("first code and arguments", spec.scalar.start_cycles);
+    take("waiting for earlier blocks", cycles);
+    return parts;
 }
 
 std::string phrase_of(State state) {
@@ -164,6 +184,12 @@ json::object Explanation::to_json(bool details) const {
         }
     }
     launch["core_cycles"] = std::move(core_cycles);
+    json::object energy;
+    for (std::size_t part = 0; part < figures_.energy.size(); ++part) {
+        energy[key_of(static_cast<EnergyPart>(part))] = figures_.energy[part] * kJoulesPerPicojoule;
+    }
+    launch["energy_j"] = std::accumulate(figures_.energy.begin(), figures_.energy.end(), 0.0) * kJoulesPerPicojoule;
+    launch["energy_by_part_j"] = std::move(energy);
     launch["l2"] = {{"hits", figures_.l2_hits}, {"misses", figures_.l2_misses}, {"bytes", figures_.l2_bytes}};
     launch["hbm"] = {{"read_bytes", figures_.hbm_read_bytes}, {"write_bytes", figures_.hbm_write_bytes}};
     json::object limits;
@@ -182,6 +208,10 @@ json::object Explanation::to_json(bool details) const {
             entry["kind"] = kStepKinds[index_of(step.kind)];
             entry["name"] = label_of(step);
             entry["cycles"] = step.cycles;
+            if (step.kind == PathStep::Kind::Launch) {
+                const auto parts = launch_parts(step.cycles, figures_, spec_);
+                entry["parts"] = json::object(parts.begin(), parts.end());
+            }
             path.push_back(std::move(entry));
         }
     }
@@ -249,6 +279,13 @@ std::string Explanation::details() const {
             text += step.source == 0
                         ? ""
                         : std::string(" (") + name_of(step.pipe) + ") at " + printable(place_of(step.source));
+            if (step.kind == PathStep::Kind::Launch) {
+                std::vector<std::string> parts;
+                for (const auto& [name, cycles] : launch_parts(step.cycles, figures_, spec_)) {
+                    parts.push_back(name + " " + percent(static_cast<double>(cycles)));
+                }
+                text += " (" + join(parts, ", ") + ")";
+            }
             text += "\n";
         }
     }

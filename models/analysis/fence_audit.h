@@ -5,7 +5,7 @@
 #include <map>
 
 #include "models/analysis/figures.h"
-#include "models/isa/micro_op.h"
+#include "models/isa/micro_trace.h"
 
 namespace ascsim::analysis {
 
@@ -15,9 +15,9 @@ public:
 
     void launch_began();
     // The audit ends once a fair sample has shown no suspect.
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
         if (active_) {
-            visit(function, event);
+            trace.for_each([&](const isa::MicroEvent& event) { active_ ? visit(function, event) : void(); });
         }
     }
     std::vector<FenceVerdict> suspects() const;

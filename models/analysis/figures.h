@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "models/analysis/energy.h"
 #include "models/analysis/pipe_states.h"
 #include "models/analysis/sync_audit.h"
 
@@ -39,6 +40,7 @@ struct LineFigures {
     Cycle memory = 0;
     Cycle stalled = 0;
     std::uint64_t bytes = 0;
+    double picojoules = 0;       // without leakage
     bool shares_l1 = false;      // it fills L1 from GM, or loads from it
     bool several_calls = false;  // its data instructions differ, as a library call's do
     // Transfers to and from GM.
@@ -113,6 +115,7 @@ struct LaunchFigures {
     std::uint64_t l2_bytes = 0;
     std::uint64_t hbm_read_bytes = 0;
     std::uint64_t hbm_write_bytes = 0;
+    Picojoules energy{};
 
     Cycle cycles() const { return launch.end - launch.begin; }
     const LineFigures* line(isa::SourceId source, Pipe pipe) const {

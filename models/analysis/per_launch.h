@@ -54,8 +54,8 @@ public:
     void finished(const isa::Ticket& ticket) override {
         pass(ticket.issuer.core, [&](Single& single) { single.finished(ticket); });
     }
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override {
-        pass(function.issuer.core, [&](Single& single) { single.micro_operation(function, event); });
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override {
+        pass(function.issuer.core, [&](Single& single) { single.micro_operations(function, trace); });
     }
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override {
         pass(ticket.issuer.core, [&](Single& single) { single.sync_released(ticket, point, first); });

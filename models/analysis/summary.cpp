@@ -14,7 +14,8 @@ Summary::Summary(const ChipSpec& spec, std::function<void(const LaunchFigures&)>
       sync_audit_(spec),
       fence_audit_(spec),
       wait_audit_(spec),
-      bank_audit_(spec) {}
+      bank_audit_(spec),
+      energy_(spec) {}
 
 inline LineFigures& Summary::line(isa::SourceId source, Pipe pipe) {
     const std::size_t key = source * kPipes + index_of(pipe);
@@ -50,10 +51,26 @@ void Summary::launch_began(const isa::Launch& launch) {
     fence_audit_.launch_began();
     wait_audit_.launch_began();
     bank_audit_.launch_began();
+    energy_.reset();
     figures_ = {launch};
     figures_.cores.resize(spec_.core_count());
     activity_.assign(spec_.core_count(), {});
     line_numbers_.clear();
+}
+
+// HBM's traffic is shared among the lines by their bytes of GM, since any of them may have caused a miss.
+void Summary::settle_energy() {
+    const double hbm = energy_.hbm_traffic(figures_.hbm_read_bytes + figures_.hbm_write_bytes);
+    std::uint64_t gm_bytes = 0;
+    for (const LineFigures& line : figures_.lines) {
+        gm_bytes += line.gm_bytes;
+    }
+    for (LineFigures& line : figures_.lines) {
+        line.picojoules += line.pipe == Pipe::S ? energy_.scalar_work(line.busy - line.memory) : 0;
+        line.picojoules += gm_bytes != 0 ? hbm * static_cast<double>(line.gm_bytes) / static_cast<double>(gm_bytes) : 0;
+    }
+    energy_.leakage(figures_.cycles());
+    figures_.energy = energy_.parts();
 }
 
 void Summary::launch_ended(const isa::Launch& launch) {
@@ -73,6 +90,7 @@ void Summary::launch_ended(const isa::Launch& launch) {
     figures_.waits = wait_audit_.waits();
     figures_.banks = bank_audit_.remedies(figures_.lines,
                                           static_cast<Cycle>(kWorthTelling * static_cast<double>(figures_.cycles())));
+    settle_energy();
     measured_(figures_);
 }
 
@@ -119,8 +137,9 @@ void Summary::weigh_transfer(const isa::Description& description, LineFigures& l
         const auto requests = static_cast<double>(isa::count_requests(region, spec_.dma));
         // A request also holds a place among those in flight, for at least the round trip of an L2 hit.
         const double request_cycles =
-            std::max(path.segment_cycles, static_cast<double>(spec_.l2.latency_cycles + path.latency_cycles) /
-                                              static_cast<double>(spec_.dma.requests_in_flight));
+            std::max(path.segment_cycles,
+                     static_cast<double>(spec_.from_memory_clock(spec_.l2.latency_cycles) + path.latency_cycles) /
+                         static_cast<double>(spec_.dma.requests_in_flight));
         const double aligned = std::max(link, fewest * request_cycles);
         line.gm_bytes += region.bytes();
         line.gm_runs += region.runs();
@@ -152,6 +171,7 @@ void Summary::finished(const isa::Ticket& ticket) {
                                   figures.definition->engine != isa::Engine::Sync);
     figures.definition = ticket.definition;
     figures.bytes += work.bytes;
+    figures.picojoules += energy_.instruction(ticket);
     figures.shares_l1 = work.from == Space::L1 || (work.from == Space::GM && work.to == Space::L1);
     core.pipes[pipe].bytes += work.bytes;
     core.pipes[pipe].operations += work.operations;
@@ -169,9 +189,10 @@ void Summary::finished(const isa::Ticket& ticket) {
     }
 }
 
-void Summary::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
-    fence_audit_.micro_operation(function, event);
-    bank_audit_.micro_operation(function, event);
+void Summary::micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
+    fence_audit_.micro_operations(function, trace);
+    bank_audit_.micro_operations(function, trace);
+    line(function.issuer.source, Pipe::V).picojoules += energy_.micro_operations(trace);
 }
 
 void Summary::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool /*first*/) {

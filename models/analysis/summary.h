@@ -22,7 +22,7 @@ public:
     void issued(const isa::Ticket& ticket) override;
     void started(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
     void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
     void gm_traffic(const isa::GmTraffic& traffic) override;
@@ -35,6 +35,7 @@ private:
 
     void span(const Span& span) override;
     LineFigures& line(isa::SourceId source, Pipe pipe);
+    void settle_energy();
     void weigh_transfer(const isa::Description& description, LineFigures& line) const;
 
     const std::function<void(const LaunchFigures&)> measured_;
@@ -44,6 +45,7 @@ private:
     FenceAudit fence_audit_;
     WaitAudit wait_audit_;
     BankAudit bank_audit_;
+    EnergyMeter energy_;
     std::vector<Activity> activity_;
     std::vector<std::uint32_t> line_numbers_;  // by source and pipe: 1 + the index into figures_.lines, or 0
 };

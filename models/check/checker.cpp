@@ -196,9 +196,13 @@ bool Checker::changes_nothing(const isa::Ticket& ticket, const isa::Access& writ
         rules_->uninitialized.gm().any(write.region)) {
         return false;
     }
+    std::uintptr_t bases[isa::kMaxOperands] = {};
+    for (const unsigned index : {moves[0].source, moves[0].destination}) {
+        bases[index] = memories_->look_at(ticket.instruction.operands[index].space);
+    }
     const auto host = [&](unsigned index, std::uint64_t offset) {
         const isa::Operand& operand = ticket.instruction.operands[index];
-        return reinterpret_cast<const void*>((*memories_)[index_of(operand.space)] + operand.address + offset);
+        return reinterpret_cast<const void*>(bases[index] + operand.address + offset);
     };
     const isa::Move& move = moves[0];
     const isa::Move::Step* s = move.steps;
@@ -214,15 +218,15 @@ bool Checker::changes_nothing(const isa::Ticket& ticket, const isa::Access& writ
     return true;
 }
 
-void Checker::check_race(const isa::Ticket& ticket, const isa::Access& access, std::uintptr_t memory) {
+void Checker::check_race(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories) {
     if (is_shared(access.space)) {
-        rules_->shared_races.check(ticket, access, memory, memory != 0 && changes_nothing(ticket, access));
+        rules_->shared_races.check(ticket, access, memories, memories != nullptr && changes_nothing(ticket, access));
     } else {
-        rules_->local_races.check(ticket, access, memory);
+        rules_->local_races.check(ticket, access, memories);
     }
 }
 
-void Checker::executing(const isa::Ticket& ticket, const isa::MemoryBases& memories) {
+void Checker::executing(const isa::Ticket& ticket, const isa::Memories& memories) {
     if (!has_data_) {
         return;
     }
@@ -230,15 +234,15 @@ void Checker::executing(const isa::Ticket& ticket, const isa::MemoryBases& memor
     memories_ = &memories;
     for (const isa::Access& access : ticket.description.accesses) {
         if (is_checked_early(ticket, access)) {
-            check_race(ticket, access, memories[index_of(access.space)]);
+            check_race(ticket, access, &memories);
         }
     }
 }
 
-void Checker::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
-    rules_->local_mem_bar.micro_operation(function, event);
-    rules_->uninitialized.micro_operation(function, event);
-    rules_->suspects.micro_operation(function, event);
+void Checker::micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
+    rules_->local_mem_bar.micro_operations(function, trace);
+    rules_->uninitialized.micro_operations(function, trace);
+    rules_->suspects.micro_operations(function, trace);
 }
 
 void Checker::finished(const isa::Ticket& ticket) {
@@ -246,12 +250,12 @@ void Checker::finished(const isa::Ticket& ticket) {
     rules.discards.finished(ticket,
                             [&](isa::Interval bytes) { rules.uninitialized.forget(ticket.issuer.core, bytes); });
     if (ticket.definition->engine != isa::Engine::Sync) {
-        const isa::MemoryBases* memories = executing_ == ticket.issuer.serial ? memories_ : nullptr;
+        const isa::Memories* memories = executing_ == ticket.issuer.serial ? memories_ : nullptr;
         check_bounds(ticket, true);
         if (ticket.instruction.opcode != isa::kInspect) {
             for (const isa::Access& access : ticket.description.accesses) {
                 if (memories == nullptr || !is_checked_early(ticket, access)) {
-                    check_race(ticket, access, 0);
+                    check_race(ticket, access, nullptr);
                 }
             }
             for (const isa::Access& access : ticket.description.accesses) {

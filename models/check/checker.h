@@ -29,8 +29,8 @@ public:
     void buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) override;
     void overran(const isa::Issuer& issuer, Space space, isa::Interval bytes) override;
     void started(const isa::Ticket& ticket) override;
-    void executing(const isa::Ticket& ticket, const isa::MemoryBases& memories) override;
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
+    void executing(const isa::Ticket& ticket, const isa::Memories& memories) override;
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
     void finished(const isa::Ticket& ticket) override;
 
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
@@ -42,7 +42,7 @@ private:
     struct Rules;
 
     void check_bounds(const isa::Ticket& ticket, bool has_finished);
-    void check_race(const isa::Ticket& ticket, const isa::Access& access, std::uintptr_t memory);
+    void check_race(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories);
     bool changes_nothing(const isa::Ticket& ticket, const isa::Access& write) const;
 
     const ChipSpec& spec_;
@@ -52,7 +52,7 @@ private:
     std::size_t running_launches_ = 0;
     // The instruction whose bytes are moving, and its memories.
     std::uint64_t executing_ = 0;
-    const isa::MemoryBases* memories_ = nullptr;
+    const isa::Memories* memories_ = nullptr;
 };
 
 }  // namespace ascsim::check

@@ -126,7 +126,9 @@ void Conflicts::add_harmless(const Conflict& conflict) {
     counted = conflict.later.issuer.serial;
 }
 
-void Conflicts::watch(const Conflict& conflict, std::uintptr_t memory) {
+void Conflicts::watch(const Conflict& conflict, const isa::Memories* memories) {
+    memories_ = memories;
+    const std::uintptr_t memory = memories->look_at(conflict.space);
     const auto watch_part = [&](isa::Interval bytes, bool unwritten) {
         if (bytes.empty()) {
             return;
@@ -154,6 +156,7 @@ void Conflicts::write_finished() {
     for (const Watched& watched : watched_) {
         const isa::Interval bytes = watched.conflict.bytes;
         const std::uint64_t size = bytes.end - bytes.begin;
+        memories_->look_at(watched.conflict.space);
         // Padding over padding changes nothing that counts, whatever the simulated bytes say.
         const bool same = watched.unwritten ? unwritten_gm_.all(bytes)
                                             : std::memcmp(watched.memory, &saved_[watched.saved], size) == 0 &&

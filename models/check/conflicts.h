@@ -35,7 +35,7 @@ public:
     // With these inputs it does not, since the write changes nothing.
     void add_harmless(const Conflict& conflict);
     // The later one is a write that is about to happen. Which of the two above it is shows at `write_finished`.
-    void watch(const Conflict& conflict, std::uintptr_t memory);
+    void watch(const Conflict& conflict, const isa::Memories* memories);
     void write_finished();
     // Returns whether the launch had a race that may have changed a value.
     bool launch_ended(std::uint64_t launch);
@@ -72,6 +72,7 @@ private:
     std::map<Lines, FlagRace> flag_races_;
     std::set<isa::SourceId> saw_writes_;  // the lines that have read a flag after another core wrote it
     std::map<Lines, std::pair<isa::Fault, std::uint64_t>> harmless_;  // with the serial that was last counted
+    const isa::Memories* memories_ = nullptr;                         // of the write that is watched
     std::vector<Watched> watched_;
     std::vector<std::uint8_t> saved_;
     std::set<std::uint64_t> raced_launches_;

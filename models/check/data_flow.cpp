@@ -67,7 +67,7 @@ void DataFlow::move_into(DataFlow& other) {
     }
 }
 
-void DataFlow::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+void DataFlow::micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
     std::unique_ptr<RegisterFlow>& registers = registers_[function.issuer.core];
     if (!registers) {
         registers = std::make_unique<RegisterFlow>(policy_);
@@ -75,7 +75,7 @@ void DataFlow::micro_operation(const isa::Ticket& function, const isa::MicroEven
     if (!registers->is_in(function.issuer)) {
         registers->begin(function.issuer, *memory(function.issuer.core, Space::UB));
     }
-    registers->follow(event);
+    registers->follow(trace);
 }
 
 Use DataFlow::use_of(Space space, isa::Interval bytes) const {
@@ -98,7 +98,7 @@ bool DataFlow::follows(Space space, isa::Interval bytes) {
 }
 
 const std::uint8_t* DataFlow::data(Space space, isa::Interval bytes) {
-    const std::uintptr_t base = memories_ != nullptr ? (*memories_)[index_of(space)] : 0;
+    const std::uintptr_t base = memories_ != nullptr ? memories_->look_at(space) : 0;
     return base == 0 || bytes.end > spec_.size_of(space) ? nullptr
                                                          : reinterpret_cast<const std::uint8_t*>(base + bytes.begin);
 }
@@ -222,7 +222,7 @@ void DataFlow::follow_into_registers() {
     }
 }
 
-void DataFlow::read_sources(const isa::Ticket& ticket, const isa::MemoryBases* memories) {
+void DataFlow::read_sources(const isa::Ticket& ticket, const isa::Memories* memories) {
     ticket_ = &ticket;
     memories_ = memories;
     sources_.clear();

@@ -19,14 +19,14 @@ public:
     const ShadowMemory& gm() const { return gm_; }
 
     void block_began(std::uint32_t core);
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event);
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace);
     // `memories` has the instruction's data, or is null.
-    void follow(const isa::Ticket& ticket, const isa::MemoryBases* memories) {
+    void follow(const isa::Ticket& ticket, const isa::Memories* memories) {
         read_sources(ticket, memories);
         write_results();
     }
     // The two halves of `follow`.
-    void read_sources(const isa::Ticket& ticket, const isa::MemoryBases* memories);
+    void read_sources(const isa::Ticket& ticket, const isa::Memories* memories);
     void write_results();
 
     // Adds all labels of the local memories to the other's, and forgets them.
@@ -72,7 +72,7 @@ private:
 
     // Of the instruction that is being followed.
     const isa::Ticket* ticket_ = nullptr;
-    const isa::MemoryBases* memories_ = nullptr;
+    const isa::Memories* memories_ = nullptr;
     bool followed_inside_ = false;  // a vector function, by its micro-operations
     std::vector<Source> sources_;   // those that have labels
     std::vector<Result> results_;

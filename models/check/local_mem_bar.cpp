@@ -129,6 +129,8 @@ public:
         }
     }
 
+    std::uint64_t findings = 0;
+
 private:
     static constexpr std::uint32_t kNoChain = UINT32_MAX;
 
@@ -246,6 +248,7 @@ private:
     }
 
     void report(isa::Fault fault, isa::SourceId source) {
+        ++findings;
         fault.issuer = issuer_;
         fault.issuer.source = source;
         faults_.report(std::move(fault));
@@ -329,12 +332,19 @@ LocalMemBar::LocalMemBar(const ChipSpec& spec, isa::FaultLog& faults)
 
 LocalMemBar::~LocalMemBar() = default;
 
-void LocalMemBar::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+void LocalMemBar::micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
+    if (blameless_.has(trace.shape)) {
+        return;
+    }
     std::unique_ptr<Function>& state = functions_[function.issuer.core];
     if (!state) {
         state = std::make_unique<Function>(spec_.size_of(Space::UB), faults_);
     }
-    state->observe(function, event);
+    const std::uint64_t before = state->findings;
+    trace.for_each([&](const isa::MicroEvent& event) { state->observe(function, event); });
+    if (state->findings == before) {
+        blameless_.add(trace.shape);
+    }
 }
 
 }  // namespace ascsim::check

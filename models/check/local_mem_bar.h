@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include "models/isa/observer.h"
+#include "models/isa/micro_trace.h"
 
 namespace ascsim::check {
 
@@ -17,7 +17,7 @@ public:
     LocalMemBar(const ChipSpec& spec, isa::FaultLog& faults);
     ~LocalMemBar();
 
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event);
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace);
 
 private:
     class Function;
@@ -25,6 +25,7 @@ private:
     const ChipSpec& spec_;
     isa::FaultLog& faults_;
     std::vector<std::unique_ptr<Function>> functions_;  // per core
+    isa::ShapeSet blameless_;
 };
 
 }  // namespace ascsim::check

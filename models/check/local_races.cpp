@@ -63,7 +63,7 @@ void LocalRaces::defer(const Conflict& conflict, const LocalMemory& memory) {
 }
 
 void LocalRaces::found(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& earlier, const Touch& later,
-                       Space space, std::uintptr_t host_memory) {
+                       Space space, const isa::Memories* memories) {
     const std::optional<isa::Interval> bytes = isa::find_overlap(earlier.region, later.region);
     if (!bytes) {
         return;
@@ -72,10 +72,10 @@ void LocalRaces::found(const isa::Ticket& ticket, const LocalMemory& memory, con
         return own.run == later.stamp.run && own.logs[1].hull().overlaps(*bytes);
     });
     Conflict conflict{earlier.stamp, later.stamp, space, *bytes, refills};
-    if (conflict.between_cores() && host_memory != 0) {
+    if (conflict.between_cores() && memories != nullptr) {
         for_each_overlap(later.region, earlier.region, [&](isa::Interval both) {
             conflict.bytes = both;
-            conflicts_.watch(conflict, host_memory);
+            conflicts_.watch(conflict, memories);
         });
     } else if (conflict.reader() == nullptr && !conflict.between_cores() && earlier.stamp.lane == later.stamp.lane &&
                ticket.definition->engine == isa::Engine::Transfer) {
@@ -85,7 +85,7 @@ void LocalRaces::found(const isa::Ticket& ticket, const LocalMemory& memory, con
     }
 }
 
-void LocalRaces::check(const isa::Ticket& ticket, const Access& access, std::uintptr_t host_memory) {
+void LocalRaces::check(const isa::Ticket& ticket, const Access& access, const isa::Memories* memories) {
     const LocalMemory* memory = local_memory(ticket, access);
     if (memory == nullptr) {
         return;
@@ -112,7 +112,7 @@ void LocalRaces::check(const isa::Ticket& ticket, const Access& access, std::uin
             });
             for (auto other = last_ordered.base(); other != touches.end(); ++other) {
                 if (other->hull.overlaps(touch.hull) && !is_ordered_by_hardware(spec_, other->stamp, stamp)) {
-                    found(ticket, *memory, *other, touch, access.space, host_memory);
+                    found(ticket, *memory, *other, touch, access.space, memories);
                 }
             }
         }

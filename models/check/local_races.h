@@ -11,7 +11,7 @@ public:
 
     void block_began(std::uint32_t core);
     // `memory` is where the space lies on the host if the access is a write that is about to happen, and else 0.
-    void check(const isa::Ticket& ticket, const isa::Access& access, std::uintptr_t memory);
+    void check(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories);
     // After all of the instruction's accesses have been checked.
     void record(const isa::Ticket& ticket, const isa::Access& access);
     void launch_ended(std::uint64_t launch);
@@ -36,7 +36,7 @@ private:
     void raise_deferred(const LocalMemory& memory, const isa::Region& read);
     void defer(const Conflict& conflict, const LocalMemory& memory);
     void found(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& earlier, const Touch& later,
-               Space space, std::uintptr_t host_memory);
+               Space space, const isa::Memories* memories);
 
     const ChipSpec& spec_;
     const Order& order_;

@@ -324,6 +324,19 @@ RegisterFlow::Labels RegisterFlow::rearranged(const isa::MicroOp& operation, uns
     return labels;
 }
 
+void RegisterFlow::follow(const isa::MicroTrace& trace) {
+    const auto reads_label = [&](const isa::Access& access) { return !access.writes() && ub_->any(access.region); };
+    if (trace.footprint == nullptr || std::any_of(trace.footprint->begin(), trace.footprint->end(), reads_label)) {
+        trace.for_each([&](const isa::MicroEvent& event) { follow(event); });
+        return;
+    }
+    for (const isa::Access& access : *trace.footprint) {
+        if (access.writes()) {
+            ub_->assign(access.region, kClean);
+        }
+    }
+}
+
 void RegisterFlow::follow(const isa::MicroEvent& event) {
     const isa::MicroOp& operation = *event.operation;
     const isa::MicroRecord& record = *operation.record;

@@ -4,8 +4,7 @@
 #include <array>
 
 #include "models/check/flow_policy.h"
-#include "models/isa/micro_op_traits.h"
-#include "models/isa/observer.h"
+#include "models/isa/micro_trace.h"
 
 namespace ascsim::check {
 
@@ -15,7 +14,7 @@ public:
 
     bool is_in(const isa::Issuer& function) const { return function.serial == function_.serial; }
     void begin(const isa::Issuer& function, ShadowMemory& ub);
-    void follow(const isa::MicroEvent& event);
+    void follow(const isa::MicroTrace& trace);
 
 private:
     // A mask has a bit per byte of a register, so it takes the same form.
@@ -31,6 +30,7 @@ private:
     Label computed(Label label);
     Label summary(isa::RegisterId id) const;
 
+    void follow(const isa::MicroEvent& event);
     void load(const isa::MicroOp& operation);
     void store(const isa::MicroOp& operation);
     void store_unaligned(const isa::MicroOp& operation);

@@ -63,9 +63,9 @@ bool SharedRaces::meet(const Current& current, const GmHistory::Entry& earlier, 
         ((earlier.stamp.flags | stamp.flags) & Access::kSynchronizing) != 0) {
         return false;
     }
-    if (conflict.between_cores() && current.memory != 0 && stamp.kind == AccessKind::Write &&
+    if (conflict.between_cores() && current.memories != nullptr && stamp.kind == AccessKind::Write &&
         earlier.stamp.kind != AccessKind::Atomic) {
-        conflicts_.watch(conflict, current.memory);
+        conflicts_.watch(conflict, current.memories);
         return !conflict.flag_sized || earlier.stamp.writes();
     }
     conflict.between_cores() && reads_settled_bytes ? conflicts_.add_harmless(conflict)
@@ -76,7 +76,7 @@ bool SharedRaces::meet(const Current& current, const GmHistory::Entry& earlier, 
 void SharedRaces::meet_scalar_accesses(const Current& current, const isa::Region& region) {
     const auto matters = [&](const Stamp& earlier) { return is_unordered(current, earlier); };
     // A cached store is not in memory yet, so memory cannot tell whether another write is its like.
-    const Current unseen{current.ticket, current.space, 0, current.entry};
+    const Current unseen{current.ticket, current.space, nullptr, current.entry};
     if (!stores_.empty()) {
         stores_.look_up(region, matters, [&](const Stamp& store, isa::Interval bytes) {
             meet(unseen, {store, true, false, cache_lines_.written_back_with(bytes.begin, store)}, bytes, {});
@@ -88,12 +88,12 @@ void SharedRaces::meet_scalar_accesses(const Current& current, const isa::Region
     }
 }
 
-void SharedRaces::check(const isa::Ticket& ticket, const Access& access, std::uintptr_t memory, bool idle) {
+void SharedRaces::check(const isa::Ticket& ticket, const Access& access, const isa::Memories* memories, bool idle) {
     const std::uint32_t core = ticket.issuer.core;
     const isa::Region& region = access.region;
     GmHistory& history = history_of(core, access);
     Current current{
-        ticket, access.space, memory, {touch_of(ticket, access, order_).stamp, region.bytes() <= kFlagBytes, idle}};
+        ticket, access.space, memories, {touch_of(ticket, access, order_).stamp, region.bytes() <= kFlagBytes, idle}};
     Stamp& stamp = current.entry.stamp;
     const auto meet_entry = [&](const GmHistory::Entry& earlier, isa::Interval bytes, const GmHistory::Writes& writes) {
         return meet(current, earlier, bytes, writes);

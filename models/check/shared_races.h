@@ -20,7 +20,7 @@ public:
     void block_began(std::uint32_t core) { mailboxes_.erase(static_cast<int>(core)); }
     // `memory` is where the space lies on the host if the access is a write that is about to happen, and else 0.
     // `idle` says that such a write is known to change nothing.
-    void check(const isa::Ticket& ticket, const isa::Access& access, std::uintptr_t memory, bool idle);
+    void check(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories, bool idle);
     // When no launch is running.
     void forget_accesses();
 
@@ -29,7 +29,7 @@ private:
     struct Current {
         const isa::Ticket& ticket;
         Space space;
-        std::uintptr_t memory;
+        const isa::Memories* memories;
         GmHistory::Entry entry;
     };
 

@@ -68,7 +68,7 @@ const isa::Ticket& SuspectReads::recall(const Past& past) {
 }
 
 // The bytes are suspect to this reader only: the next one may be ordered, or have them in its tensor.
-void SuspectReads::follow_reader(const isa::Ticket& reader, const isa::MemoryBases* memories, Reads first, Reads end) {
+void SuspectReads::follow_reader(const isa::Ticket& reader, const isa::Memories* memories, Reads first, Reads end) {
     const auto label_sources = [&](Label label) {
         for (auto read = first; read != end; ++read) {
             if (ShadowMemory* source = replay_.memory(reader.issuer.core, read->space)) {
@@ -100,7 +100,7 @@ void SuspectReads::replay(Reads first, Reads end) {
     }
 }
 
-void SuspectReads::finished(const isa::Ticket& ticket, const isa::MemoryBases* memories) {
+void SuspectReads::finished(const isa::Ticket& ticket, const isa::Memories* memories) {
     remember(ticket);
     if (labels_.empty()) {
         return;

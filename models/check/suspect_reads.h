@@ -34,12 +34,12 @@ public:
     Reach reach_of(Label label) const { return suspects_[label].reach; }
 
     void block_began(std::uint32_t core) { flow_.block_began(core); }
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
         if (!labels_.empty()) {
-            flow_.micro_operation(function, event);
+            flow_.micro_operations(function, trace);
         }
     }
-    void finished(const isa::Ticket& ticket, const isa::MemoryBases* memories);
+    void finished(const isa::Ticket& ticket, const isa::Memories* memories);
     // Returns whether a racing value has got anywhere.
     bool launch_ended(std::uint64_t launch);
 
@@ -80,7 +80,7 @@ private:
     void reached(Label label, Reach reach);
     void remember(const isa::Ticket& ticket);
     const isa::Ticket& recall(const Past& past);
-    void follow_reader(const isa::Ticket& reader, const isa::MemoryBases* memories, Reads first, Reads end);
+    void follow_reader(const isa::Ticket& reader, const isa::Memories* memories, Reads first, Reads end);
     void replay(Reads first, Reads end);
 
     const ChipSpec& spec_;

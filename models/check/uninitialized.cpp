@@ -264,7 +264,7 @@ void Uninitialized::started(const isa::Ticket& ticket) {
     }
 }
 
-void Uninitialized::finished(const isa::Ticket& ticket, const isa::MemoryBases* memories) {
+void Uninitialized::finished(const isa::Ticket& ticket, const isa::Memories* memories) {
     if (const isa::Interval scratch = ticket.description.scratch; !scratch.empty()) {
         overwrite_scratch({ticket.issuer, ticket.definition->name, ticket.pipe(), Space::UB, scratch});
     }

@@ -30,11 +30,11 @@ public:
     void issued(const isa::Ticket& ticket);
     // These bytes of the core's UB count as never written again.
     void forget(std::uint32_t core, isa::Interval bytes);
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
-        flow_.micro_operation(function, event);
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
+        flow_.micro_operations(function, trace);
     }
     void started(const isa::Ticket& ticket);
-    void finished(const isa::Ticket& ticket, const isa::MemoryBases* memories);
+    void finished(const isa::Ticket& ticket, const isa::Memories* memories);
     // Reports wait for the end of the launch: a read that only ran too early is a race, and not this.
     void launch_ended(std::uint64_t launch, bool raced);
     // Judges the results that nobody has looked at.

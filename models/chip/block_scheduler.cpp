@@ -18,7 +18,7 @@ BlockScheduler::BlockScheduler(const sc_core::sc_module_name& name, core::Enviro
     : sc_module(name),
       environment_(environment),
       cross_core_(nullptr),
-      costs_{0, 0, 0},
+      costs_{0, 0, 0, 0},
       cores_(environment.spec.core_count()),
       taken_(cores_.size()),
       busy_(cores_.size()) {
@@ -92,7 +92,7 @@ void BlockScheduler::claim(Launches::iterator active, Slot slot) {
     if (!active->begun) {
         active->begun = true;
         active->launch.begin = now;
-        active->next_dispatch = now + costs_.startup_cycles;
+        active->next_dispatch = now + costs_.startup_cycles + (active->kernel.shape.mixed() ? costs_.mixed_cycles : 0);
         environment_.observers.publish(&isa::Observer::launch_began, active->launch);
     }
     for (std::uint32_t core = slot.first; core < slot.end; ++core) {

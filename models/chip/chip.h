@@ -16,6 +16,7 @@ public:
 
     // Call once the simulation has started, from a process or between runs.
     void launch(Kernel kernel) { scheduler_.start(std::move(kernel)); }
+    memory::L2Cache& l2() { return l2_; }
     core::Numbering& numbering() { return *numbering_; }
     BlockScheduler& scheduler() { return scheduler_; }
     StreamScheduler& streams() { return streams_; }

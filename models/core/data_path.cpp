@@ -24,8 +24,8 @@ bool DataPath::reaches(Space space) {
         port.state = whole && request.burst.response.leases != nullptr ? Port::State::Granted : Port::State::Refused;
         if (port.state == Port::State::Granted) {
             bases_[index_of(space)] = reinterpret_cast<std::uintptr_t>(dmi.get_dmi_ptr());
-            port.leases = request.burst.response.leases;
-            port.slot = port.leases->enrol(*this);
+            leases_[index_of(space)] = request.burst.response.leases;
+            port.slot = request.burst.response.leases->enrol(*this);
         }
     }
     return port.state == Port::State::Granted;
@@ -40,8 +40,7 @@ bool DataPath::reaches(const isa::Description& description) {
 void DataPath::begin(isa::Ticket& ticket) {
     for (const isa::Access& access : ticket.description.accesses) {
         if (!access.writes()) {
-            const Port& port = ports_[index_of(access.space)];
-            port.leases->extend(port.slot, access.region.hull());
+            leases_[index_of(access.space)]->extend(ports_[index_of(access.space)].slot, access.region.hull());
         }
     }
     jobs_.push_back({&ticket, nullptr});
@@ -50,23 +49,38 @@ void DataPath::begin(isa::Ticket& ticket) {
 void DataPath::bytes_will_change(const memory::Leases& leases, const isa::Region& region, std::uint64_t serial) {
     jobs_.for_each([&](Job& job) {
         for (const isa::Access& access : job.ticket->description.accesses) {
-            if (!job.snapshot && disturbs(*job.ticket, access, serial) &&
-                ports_[index_of(access.space)].leases == &leases && isa::find_overlap(access.region, region)) {
+            if (!job.snapshot && disturbs(*job.ticket, access, serial) && leases_[index_of(access.space)] == &leases &&
+                isa::find_overlap(access.region, region)) {
                 take_snapshot(job);
             }
         }
     });
 }
 
-void DataPath::settle() {
-    if (policy_ != nullptr) {
-        policy_->settle(core_);
+void DataPath::forget_grants() {
+    ports_ = {};
+    leases_ = {};
+}
+
+std::uintptr_t DataPath::look_at(Space space) const {
+    if (memory::Leases* leases = leases_[index_of(space)]) {
+        leases->settle();
+    }
+    return bases_[index_of(space)];
+}
+
+void DataPath::settle_memories(const isa::Description& description) const {
+    for (const isa::Access& access : description.accesses) {
+        leases_[index_of(access.space)]->settle();
+    }
+    if (description.data_dependent != Space::None) {
+        leases_[index_of(description.data_dependent)]->settle();
     }
 }
 
 void DataPath::take_snapshot(Job& job) {
     const isa::Description& description = job.ticket->description;
-    settle();
+    settle_memories(description);
     job.snapshot = std::make_unique<Shadow>(description, spec_);
     const auto copy = [&](Space space, const isa::Region& region) {
         memory::copy_region(job.snapshot->bases()[index_of(space)], bases_[index_of(space)], region);
@@ -79,39 +93,29 @@ void DataPath::take_snapshot(Job& job) {
     }
 }
 
-// Layout changes walk their operands in an order that the host cannot guess. Larger ones would push themselves out.
-void DataPath::prefetch_operands(const isa::Description& description) const {
-    constexpr std::uint64_t kMostBytes = 64U << 10U;
-    for (const isa::Access& access : description.accesses) {
-        if (access.region.bytes() <= kMostBytes) {
-            const std::uintptr_t base = bases_[index_of(access.space)];
-            access.region.for_each_run([&](isa::Interval run) { prefetch(base + run.begin, run.end - run.begin); });
-        }
-    }
-}
-
 void DataPath::execute(Job& job) {
     isa::Ticket& ticket = *job.ticket;
     isa::Description& description = ticket.description;
     for (const isa::Access& access : description.accesses) {
         if (access.writes()) {
-            ports_[index_of(access.space)].leases->before_write(access.region, this, ticket.issuer.serial);
+            leases_[index_of(access.space)]->before_write(access.region, this, ticket.issuer.serial);
         }
     }
     if (!job.snapshot) {
-        const auto choice = policy_ != nullptr ? policy_->choose(ticket, bases_) : DataPolicy::Choice::Execute;
+        const auto choice = policy_ != nullptr ? policy_->choose(ticket) : DataPolicy::Choice::Execute;
         if (choice == DataPolicy::Choice::Execute) {
-            prefetch_operands(description);
+            settle_memories(description);
+            for (const isa::Access& access : description.accesses) {
+                prefetch_operand(access, bases_);
+            }
             execute::Context context(spec_, bases_, ticket.instruction, description);
             execute::run(context);
         } else if (choice == DataPolicy::Choice::PutOff) {
-            for (const isa::Access& access : description.accesses) {
-                ports_[index_of(access.space)].leases->put_off(*this);
-            }
+            policy_->put_off(ticket, bases_, leases_);
         }
         return;
     }
-    settle();
+    settle_memories(description);
     job.snapshot->execute(spec_, ticket.instruction, description);
     for (const isa::Access& access : description.accesses) {
         if (access.writes()) {
@@ -123,15 +127,15 @@ void DataPath::execute(Job& job) {
 }
 
 void DataPath::end(const isa::Ticket& ticket) {
-    if (jobs_.empty() || jobs_.front().ticket != &ticket) {
+    if (!is_next(ticket)) {
         return;
     }
     execute(jobs_.front());
     jobs_.pop_front();
     if (jobs_.empty()) {
-        for (const Port& port : ports_) {
-            if (port.leases != nullptr) {
-                port.leases->release(port.slot);
+        for (std::size_t space = 0; space < kSpaces; ++space) {
+            if (leases_[space] != nullptr) {
+                leases_[space]->release(ports_[space].slot);
             }
         }
     }

@@ -3,13 +3,13 @@
 
 #include "models/core/data_policy.h"
 #include "models/core/shadow.h"
-#include "models/memory/leases.h"
+#include "models/isa/observer.h"
 #include "models/memory/protocol.h"
 #include "models/spec/fifo.h"
 
 namespace ascsim::core {
 
-class DataPath : private memory::Leases::Holder {
+class DataPath final : public isa::Memories, private memory::Leases::Holder {
 public:
     // `policy` may be null.
     DataPath(const ChipSpec& spec, memory::InitiatorSocket& socket, std::uint32_t core, DataPolicy* policy)
@@ -17,13 +17,12 @@ public:
 
     // Whether every memory that the instruction touches grants DMI.
     bool reaches(const isa::Description& description);
-    void forget_grants() { ports_ = {}; }
+    void forget_grants();
 
     void begin(isa::Ticket& ticket);
-    // Where the memories lie, if `ticket` is the oldest instruction and has yet to be executed.
-    const execute::Bases* bases_for(const isa::Ticket& ticket) const {
-        return !jobs_.empty() && jobs_.front().ticket == &ticket ? &bases_ : nullptr;
-    }
+    // Whether `ticket` is the oldest instruction, and has yet to be executed.
+    bool is_next(const isa::Ticket& ticket) const { return !jobs_.empty() && jobs_.front().ticket == &ticket; }
+    std::uintptr_t look_at(Space space) const override;
     // Executes the oldest instruction, if `ticket` is it.
     void end(const isa::Ticket& ticket);
     void end_all();
@@ -31,7 +30,6 @@ public:
 private:
     struct Port {
         enum class State : std::uint8_t { Unasked, Granted, Refused } state = State::Unasked;
-        memory::Leases* leases = nullptr;
         std::size_t slot = 0;
     };
     struct Job {
@@ -41,9 +39,8 @@ private:
 
     bool reaches(Space space);
     void bytes_will_change(const memory::Leases& leases, const isa::Region& region, std::uint64_t serial) override;
-    void settle() override;
+    void settle_memories(const isa::Description& description) const;
     void take_snapshot(Job& job);
-    void prefetch_operands(const isa::Description& description) const;
     void execute(Job& job);
 
     const ChipSpec& spec_;
@@ -51,6 +48,7 @@ private:
     const std::uint32_t core_;
     DataPolicy* const policy_;
     std::array<Port, kSpaces> ports_{};
+    DataPolicy::LeasesBySpace leases_{};
     execute::Bases bases_{};
     Fifo<Job> jobs_;
 };

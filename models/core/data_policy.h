@@ -3,19 +3,24 @@
 
 #include "models/execute/execute.h"
 #include "models/isa/ticket.h"
+#include "models/memory/leases.h"
 
 namespace ascsim::core {
 
 class DataPolicy {
 public:
     enum class Choice : std::uint8_t { Execute, Skip, PutOff };
+    using LeasesBySpace = std::array<memory::Leases*, kSpaces>;
 
     virtual ~DataPolicy() = default;
 
-    // When the instruction retires. With Execute, the unit does so at once; with PutOff, the policy does it later.
-    virtual Choice choose(const isa::Ticket& ticket, const execute::Bases& bases) = 0;
-    // Completes what it has put off for this core.
-    virtual void settle(std::uint32_t /*core*/) {}
+    // When the instruction retires. With Execute, the unit does so at once.
+    virtual Choice choose(const isa::Ticket& ticket) = 0;
+    // After PutOff. The policy executes the instruction before the memories' leases let anybody tell.
+    virtual void put_off(const isa::Ticket& /*ticket*/, const execute::Bases& /*bases*/,
+                         const LeasesBySpace& /*leases*/) {}
+    // Whether a vector function whose shape is known need not execute.
+    virtual bool skips_known_functions() const { return false; }
 };
 
 }  // namespace ascsim::core

@@ -1,7 +1,7 @@
 #include "models/core/no_data.h"
 
 #include "models/isa/families/scalar.h"
-#include "models/isa/micro_op_traits.h"
+#include "models/isa/micro_trace.h"
 #include "models/spec/text.h"
 
 namespace ascsim::core {
@@ -9,8 +9,11 @@ namespace {
 
 constexpr std::uint64_t kLargestCopy = 4096;
 
+// Only the cube reads L0A and L0B, and it computes nothing.
 bool is_small_copy(const isa::Ticket& ticket) {
-    return !ticket.description.moves.empty() && ticket.description.work.bytes <= kLargestCopy;
+    const isa::Work& work = ticket.description.work;
+    return !ticket.description.moves.empty() && work.bytes <= kLargestCopy && work.to != Space::L0A &&
+           work.to != Space::L0B;
 }
 
 }  // namespace
@@ -76,7 +79,7 @@ void UnknownBytes::stop(const isa::Ticket& ticket, const isa::Access& access, co
     faults_.report(std::move(fault));
 }
 
-DataPolicy::Choice NoData::choose(const isa::Ticket& ticket, const execute::Bases& /*bases*/) {
+DataPolicy::Choice NoData::choose(const isa::Ticket& ticket) {
     // One whose addresses come from data has to execute, to publish its footprint.
     const bool executes =
         ticket.description.data_dependent == Space::None ? is_small_copy(ticket) : !unknown_.refuses_indices(ticket);
@@ -91,12 +94,19 @@ bool UnknownBytes::refuses_indices(const isa::Ticket& ticket) {
     return unknown != nullptr;
 }
 
-// A vector function does execute, but on unknown bytes. They must not choose its addresses or steer its code.
-void UnknownBytes::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+// No data steers a function that has a shape. Others do execute, but on unknown bytes, which must not choose their
+// addresses or steer their code.
+void UnknownBytes::micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
+    if (trace.shape == 0) {
+        std::vector<bool>& registers = registers_[function.issuer.serial];
+        trace.for_each([&](const isa::MicroEvent& event) { follow(function, event, registers); });
+    }
+}
+
+void UnknownBytes::follow(const isa::Ticket& function, const isa::MicroEvent& event, std::vector<bool>& registers) {
     const isa::MicroRecord& record = *event.operation->record;
     const isa::MicroCode code = record.form.code;
     const isa::AccessClass kind = class_of(code);
-    std::vector<bool>& registers = registers_[function.issuer.serial];
     registers.resize(record.registers + 1U);
     const bool merges = (record.form.flags & isa::MicroForm::kMerge) != 0;
     bool unknown = registers[record.sources[0]] || registers[record.sources[1]] || registers[record.sources[2]] ||

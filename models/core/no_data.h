@@ -23,12 +23,13 @@ public:
     void host_copied(isa::Interval from, isa::Interval to) override;
     void gm_freed(isa::Interval bytes) override { mark_gm(bytes, false); }
     void finished(const isa::Ticket& ticket) override;
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
 
 private:
     isa::ByteSet& local(std::uint32_t core, Space space);
     bool is_unknown(std::uint32_t core, const isa::Access& access);
     const isa::Access* unknown_source(const isa::Ticket& ticket);
+    void follow(const isa::Ticket& function, const isa::MicroEvent& event, std::vector<bool>& registers);
     void mark_gm(isa::Interval bytes, bool unknown);
     void stop(const isa::Ticket& ticket, const isa::Access& access, const char* use);
 
@@ -43,7 +44,8 @@ class NoData : public DataPolicy {
 public:
     explicit NoData(UnknownBytes& unknown) : unknown_(unknown) {}
 
-    Choice choose(const isa::Ticket& ticket, const execute::Bases& bases) override;
+    Choice choose(const isa::Ticket& ticket) override;
+    bool skips_known_functions() const override { return true; }
 
 private:
     UnknownBytes& unknown_;

@@ -86,13 +86,29 @@ void OperandPort::pass_unit_flags(isa::Ticket& ticket, const Cost& cost, bool pr
     ticket.stalls.unit_flag = now() - arrival;
 }
 
+// A unit that is several repeats wide brings those to the banks together.
+memory::VectorOperands OperandPort::vector_operands(const isa::Description& description) {
+    const auto together = static_cast<std::uint32_t>(environment_.spec.vector.bytes_per_cycle / isa::kRegisterBytes);
+    if (together < 2 || description.work.repeats < together) {
+        return {&description.streams, description.work.repeats};
+    }
+    wide_streams_.clear();
+    for (const isa::Stream& stream : description.streams) {
+        for (std::uint64_t i = 0; i < (stream.repeat_stride == 0 ? 1 : together); ++i) {
+            wide_streams_.push_back({stream.base + i * stream.repeat_stride, stream.block_stride,
+                                     stream.repeat_stride * together, stream.blocks, stream.writes});
+        }
+    }
+    return {&wide_streams_, ceil_div(description.work.repeats, together)};
+}
+
 void OperandPort::book_banks(Operation& operation, const isa::Access& access, bool& streams_sent) {
     const isa::Description& description = operation.ticket.description;
     memory::Message message = memory::Transfer{false, whole_cycles(operation.cost.work)};
-    if (!description.streams.empty() && access.space == Space::UB) {
-        message = std::exchange(streams_sent, true)
-                      ? memory::Message(memory::Untimed{})
-                      : memory::VectorOperands{&description.streams, description.work.repeats};
+    if (const isa::Fusion fusion = operation.ticket.fusion; fusion.follows) {
+        message = ((fusion.in_registers >> access.operand) & 1U) != 0 ? memory::Untimed{} : message;
+    } else if (!description.streams.empty() && access.space == Space::UB) {
+        message = std::exchange(streams_sent, true) ? memory::Message(memory::Untimed{}) : vector_operands(description);
     }
     // Results follow once they exist.
     const Cycle done = access.writes() ? send(operation.ticket, access, nullptr, message, operation.start)
@@ -148,8 +164,8 @@ void OperandPort::complete(const isa::Ticket& ticket) {
     prefetch(&data_path_);
     prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
     prefetch(ticket.description.moves.data(), ticket.description.moves.size());
-    if (const execute::Bases* bases = data_path_.bases_for(ticket)) {
-        environment_.observers.publish(&isa::Observer::executing, ticket, *bases);
+    if (data_path_.is_next(ticket)) {
+        environment_.observers.publish(&isa::Observer::executing, ticket, data_path_);
     }
     data_path_.end(ticket);
 }

@@ -50,6 +50,7 @@ public:
 
 private:
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
+    memory::VectorOperands vector_operands(const isa::Description& description);
     void book_banks(Operation& operation, const isa::Access& access, bool& streams_sent);
 
     Environment& environment_;
@@ -58,6 +59,7 @@ private:
     const unsigned rank_;
     DataPath data_path_;
     memory::Transaction transaction_;
+    std::vector<isa::Stream> wide_streams_;
 };
 
 }  // namespace ascsim::core

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "models/execute/execute.h"
+
 namespace ascsim::core {
 
 inline void prefetch(std::uintptr_t begin, std::size_t bytes) {
@@ -16,6 +18,15 @@ inline void prefetch(std::uintptr_t begin, std::size_t bytes) {
 template <typename T>
 void prefetch(const T* objects, std::size_t count = 1) {
     prefetch(reinterpret_cast<std::uintptr_t>(objects), count * sizeof(T));
+}
+
+// Layout changes walk their operands in an order that the host cannot guess. Larger ones would push themselves out.
+inline void prefetch_operand(const isa::Access& access, const execute::Bases& bases) {
+    constexpr std::uint64_t kMostBytes = 64U << 10U;
+    if (access.region.bytes() <= kMostBytes) {
+        const std::uintptr_t base = bases[index_of(access.space)];
+        access.region.for_each_run([&](isa::Interval run) { prefetch(base + run.begin, run.end - run.begin); });
+    }
 }
 
 }  // namespace ascsim::core

@@ -4,6 +4,7 @@
 #include "models/capi/memories.h"
 #include "models/capi/micro_format.h"
 #include "models/cosim/reference.h"
+#include "models/isa/micro_trace.h"
 #include "models/spec/text.h"
 
 namespace ascsim::cosim {
@@ -38,7 +39,11 @@ void MicroRecorder::begin(Core& core, const isa::Issuer& function) const {
     core.function = function.serial;
 }
 
-void MicroRecorder::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+void MicroRecorder::micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
+    trace.for_each([&](const isa::MicroEvent& event) { add_micro_operation(function, event); });
+}
+
+void MicroRecorder::add_micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
     Core& core = cores_[function.issuer.core];
     if (core.function != function.issuer.serial) {
         begin(core, function.issuer);

@@ -17,7 +17,7 @@ public:
     // `memory` is the socket of that core's vector unit.
     void watch(std::uint32_t core, memory::InitiatorSocket& memory) { cores_[core].memory = &memory; }
 
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
 
 private:
     struct Core {
@@ -27,6 +27,7 @@ private:
         isa::RegisterId registers = 0;          // that it has named
     };
 
+    void add_micro_operation(const isa::Ticket& function, const isa::MicroEvent& event);
     void begin(Core& core, const isa::Issuer& function) const;
 
     const ChipSpec& spec_;

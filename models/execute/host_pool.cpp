@@ -56,8 +56,9 @@ void HostPool::work() {
     // Ctrl-C belongs to the simulation's thread.
     sigset_t stops;
     sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigaddset(&stops, SIGTERM);
+    for (const int stop : {SIGINT, SIGTERM, SIGHUP}) {
+        sigaddset(&stops, stop);
+    }
     pthread_sigmask(SIG_BLOCK, &stops, nullptr);
     for (std::unique_lock lock(mutex_);;) {
         changed_.wait(lock, [&] { return closing_ || !ready_.empty(); });

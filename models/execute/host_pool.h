@@ -1,4 +1,4 @@
-// Host threads for heavy arithmetic. Tasks of one chain run in order; chains run side by side.
+// Host threads for byte work. Tasks of one chain run in order; chains run side by side.
 // Only one thread may submit and wait, and it runs tasks itself while it waits.
 #pragma once
 

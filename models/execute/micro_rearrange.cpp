@@ -4,6 +4,7 @@
 #include "models/execute/micro_machine.h"
 #include "models/numerics/formats.h"
 #include "models/numerics/lanewise.h"
+#include "models/numerics/simd.h"
 
 namespace ascsim::execute {
 namespace {
@@ -18,10 +19,22 @@ constexpr std::uint32_t kHalf = kRegisterBytes / 2;
 constexpr std::uint32_t kBlocks = 8;
 
 template <std::size_t kWidth>
-void copy_each(std::uint8_t* to, std::size_t to_step, const std::uint8_t* from, std::size_t from_step,
-               std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-        std::memcpy(to + i * to_step, from + i * from_step, kWidth);
+void copy_each(std::uint8_t* __restrict to, std::size_t to_step, const std::uint8_t* __restrict from,
+               std::size_t from_step, std::size_t count) {
+    const auto copy = [&](std::size_t to_bytes, std::size_t from_bytes) {
+        for (std::size_t i = 0; i < count; ++i) {
+            std::memcpy(to + i * to_bytes, from + i * from_bytes, kWidth);
+        }
+    };
+    // The compiler vectorises the loop where it knows the steps.
+    if (to_step == kWidth && from_step == 0) {
+        copy(kWidth, 0);
+    } else if (to_step == kWidth && from_step == 2 * kWidth) {
+        copy(kWidth, 2 * kWidth);
+    } else if (to_step == 2 * kWidth && from_step == kWidth) {
+        copy(2 * kWidth, kWidth);
+    } else {
+        copy(to_step, from_step);
     }
 }
 
@@ -82,6 +95,13 @@ std::uint32_t MicroMachine::reduce(const Record& record) {
                                 : form.code == MicroCode::ReduceBlocks ? kBlocks
                                                                        : count / 2;
     const bool saturate = op == LaneOp::Add && form.type == DataType::Half && mode_.saturate_floats;
+    if (form.type == DataType::Float) {
+        using numerics::simd::Arithmetic;
+        numerics::simd::fold(op == LaneOp::Add   ? Arithmetic::Add
+                             : op == LaneOp::Max ? Arithmetic::Max
+                                                 : Arithmetic::Min,
+                             reinterpret_cast<float*>(level), std::exchange(count, results), results);
+    }
     while (count > results) {
         count /= 2;
         Register sides[2];

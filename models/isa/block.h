@@ -16,6 +16,7 @@ struct KernelShape {
     bool frees_spill = false;    // built with --cce-disable-vf-stack-reserved-ubuf
     bool standalone = false;     // blocks may also run on standalone vector cores
     bool drops_cache = false;    // built with --cce-no-dcache-flush
+    bool fuses = true;           // not built with --cce-simd-vf-fusion=false
 
     constexpr bool mixed() const { return cubes != 0 && vectors != 0; }
 };

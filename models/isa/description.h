@@ -64,7 +64,7 @@ struct Work {
     Space from = Space::None;
     Space to = Space::None;
     std::uint64_t bytes = 0;
-    // Vector repeats, or pairs of cube fractals.
+    // Vector repeats, or passes of the cube.
     std::uint64_t repeats = 0;
     VectorClass vector_class = VectorClass::Simple;
     CubeClass cube_class = CubeClass::Float16;

@@ -18,6 +18,8 @@ struct AscsimSite {
 struct AscsimDevice {
     AscsimSite* site;     // the user's line that made the current call
     std::int64_t budget;  // scalar operations left before the core must account for them
+    // Those among them that cost more, in a field of kClassBits for each isa::OperationClass.
+    std::uint64_t classes = 0;
 };
 extern AscsimDevice ascsim_device;
 // What the loops of a vector function have done since its last micro-operation: see kLoopTurn and kLoopStart.
@@ -25,6 +27,9 @@ extern std::uint32_t ascsim_loop_marks;
 }
 
 namespace ascsim::isa {
+
+enum class OperationClass : std::uint8_t { Branch, Float, Divide };
+constexpr unsigned kClassBits = 21;
 
 constexpr std::uint32_t kLoopTurn = 1;   // set when a turn begins
 constexpr std::uint32_t kLoopStart = 2;  // added for each loop that is entered

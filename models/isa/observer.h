@@ -81,10 +81,18 @@ struct BankActivity {
     Cycle conflict_cycles = 0;
 };
 
-// Where a core's memories lie among host addresses: address 0 of each space, or 0 for one that it has not used.
-using MemoryBases = std::array<std::uintptr_t, kSpaces>;
+// The bytes of the memories that an instruction touches.
+class Memories {
+public:
+    // Brings the space's bytes up to date, and returns where its address 0 lies among host addresses; 0 if unknown.
+    virtual std::uintptr_t look_at(Space space) const = 0;
+
+protected:
+    ~Memories() = default;
+};
 
 struct MicroOp;
+struct MicroTrace;
 
 // One micro-operation of a vector function.
 struct MicroEvent {
@@ -137,10 +145,10 @@ public:
     virtual void blocked(const Ticket& /*ticket*/) {}  // a wait or a barrier reached the head and cannot pass yet
     virtual void started(const Ticket& /*ticket*/) {}
     // Just before a unit that works in the memories themselves moves the bytes. They may be read until `finished`.
-    virtual void executing(const Ticket& /*ticket*/, const MemoryBases& /*memories*/) {}
+    virtual void executing(const Ticket& /*ticket*/, const Memories& /*memories*/) {}
     virtual void finished(const Ticket& /*ticket*/) {}
     // Program order, between `started` and `finished` of the vector function.
-    virtual void micro_operation(const Ticket& /*function*/, const MicroEvent& /*event*/) {}
+    virtual void micro_operations(const Ticket& /*function*/, const MicroTrace& /*trace*/) {}
 
     // A set releases after its pipe's earlier work has finished; a wait acquires before it starts.
     virtual void sync_released(const Ticket& /*ticket*/, SyncPoint /*point*/, bool /*first*/) {}

@@ -24,6 +24,12 @@ struct Stalls {
     Cycle unit_flag = 0;
 };
 
+// What the compiler has made of a vector call and those before it.
+struct Fusion {
+    bool follows = false;           // it runs in their loop
+    std::uint8_t in_registers = 0;  // a bit for each operand that the loop holds already
+};
+
 struct Ticket {
     Instruction instruction;
     const Definition* definition = nullptr;
@@ -31,6 +37,7 @@ struct Ticket {
     Issuer issuer;
     const AscsimSite* site = nullptr;  // the call that issued it, where the compiler has recorded one
     bool automatic = false;            // inserted by the compiler's automatic synchronisation
+    Fusion fusion;
     Times times;
     Stalls stalls;
     std::uint64_t released_by = 0;  // for a wait: the serial of the set that it waited for

@@ -5,6 +5,7 @@ namespace ascsim::memory {
 Hbm::Hbm(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock& clock)
     : sc_module(name),
       spec_(spec.hbm),
+      latency_(spec.from_memory_clock(spec_.latency_cycles)),
       stripe_shift_(static_cast<unsigned>(__builtin_ctzll(spec_.interleave_bytes))),
       clock_(clock),
       storage_(spec_.size_bytes),
@@ -53,7 +54,7 @@ void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay
     request.for_each_run(add);
     end_visit();
     // A write is posted: it is done once the channels have taken it.
-    delay = clock_.delay_to(done + (payload.is_read() ? spec_.latency_cycles : 0));
+    delay = clock_.delay_to(done + (payload.is_read() ? latency_ : 0));
 }
 
 }  // namespace ascsim::memory

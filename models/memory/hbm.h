@@ -24,6 +24,7 @@ private:
     Channel& channel_of(std::uint64_t stripe);
 
     const ChipSpec::Hbm spec_;
+    const Cycle latency_;
     const unsigned stripe_shift_;
     const Clock& clock_;
     Storage storage_;

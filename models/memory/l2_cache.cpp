@@ -11,12 +11,21 @@ constexpr std::uint64_t kWaysTogether = 4;
 // Skewing the sets keeps a power-of-two stride from landing in few of them.
 std::uint64_t skew_of(std::uint64_t round) { return round * 0x9e3779b97f4a7c15ULL >> 32U; }
 
+ChipSpec::L2 in_core_cycles(const ChipSpec& chip) {
+    ChipSpec::L2 spec = chip.l2;
+    spec.latency_cycles = chip.from_memory_clock(spec.latency_cycles);
+    spec.line_cycles *= chip.memory_cycle();
+    spec.uncached_line_cycles *= chip.memory_cycle();
+    return spec;
+}
+
 }  // namespace
 
 L2Cache::L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock& clock,
                  const isa::Observers& observers)
     : sc_module(name),
-      spec_(spec.l2),
+      spec_(in_core_cycles(spec)),
+      pages_(spec),
       memory_bytes_(spec.hbm.size_bytes),
       clock_(clock),
       observers_(observers),
@@ -33,6 +42,27 @@ L2Cache::L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, cons
 void L2Cache::invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) {
     for (int i = 0; i < in.size(); ++i) {
         in[i]->invalidate_direct_mem_ptr(begin, end);
+    }
+}
+
+void L2Cache::empty() {
+    std::fill_n(tags_.get(), sets_ * spec_.ways, 0);
+    pages_.forget();
+}
+
+void L2Cache::preload(isa::Interval bytes) {
+    const std::uint64_t end = std::min(bytes.end, bytes.begin + spec_.size_bytes);
+    for (std::uint64_t at = bytes.begin; at < end; at = ((at >> line_shift_) + 1) << line_shift_) {
+        Piece piece{};
+        locate({at, at + 1}, piece);
+        pages_.learn(at);
+        std::uint32_t* tags = &tags_[piece.set * spec_.ways];
+        std::uint32_t* way =
+            std::find_if(tags, tags + spec_.ways, [&](std::uint32_t tag) { return tag == 0 || tag == piece.tag; });
+        if (way != tags + spec_.ways) {
+            *way = piece.tag;
+            line_at(piece.set, static_cast<std::uint64_t>(way - tags)) = {0, ++uses_, 0};
+        }
     }
 }
 
@@ -156,7 +186,7 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     pool_.pop_back();
     isa::GmTraffic& traffic = lookup->traffic = {request.core, payload.is_write()};
     traffic.bytes = request.region.bytes();
-    traffic.begin = lookup->last_turn = arrival;
+    traffic.begin = lookup->last_turn = pages_.translate(request.region.base(), arrival);
     lookup->pieces.clear();
     lookup->filling.clear();
     lookup->reads.clear();

@@ -7,6 +7,7 @@
 #include "models/isa/observer.h"
 #include "models/memory/channel.h"
 #include "models/memory/clock.h"
+#include "models/memory/page_table.h"
 #include "models/memory/protocol.h"
 
 namespace ascsim::memory {
@@ -18,6 +19,11 @@ public:
 
     L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock& clock,
             const isa::Observers& observers);
+
+    // Both take no time, and neither writes a dirty line back.
+    void empty();
+    // Brings lines in for as long as their sets have room.
+    void preload(isa::Interval bytes);
 
 private:
     struct Line {
@@ -61,7 +67,8 @@ private:
     void look_up(const Piece& piece, bool bypass, Lookup& lookup);
     Cycle reach_memory(bool writes, Lookup& lookup, tlm::tlm_generic_payload& cause);
 
-    const ChipSpec::L2 spec_;
+    const ChipSpec::L2 spec_;  // in the cores' cycles
+    PageTable pages_;
     const std::uint64_t memory_bytes_;
     const Clock& clock_;
     const isa::Observers& observers_;

@@ -1,8 +1,8 @@
 // What a memory and the units that have DMI to it owe each other.
 //
 // Bytes behave as if read when an instruction starts, though a unit with DMI only executes it at its end. The unit
-// therefore leases what it reads, and whoever is about to write there makes it take a copy first. A unit may also put
-// off its writes, until a transaction comes for the memory's bytes.
+// therefore leases what it reads, and whoever is about to write there makes it take a copy first. A holder may also put
+// off its work in a memory, until another comes for the memory's bytes.
 #pragma once
 
 #include <systemc>
@@ -55,7 +55,7 @@ public:
         // `serial` is that of the writing instruction, or 0 for a transaction.
         virtual void bytes_will_change(const Leases& leases, const isa::Region& region, std::uint64_t serial) = 0;
         // Completes what it has put off.
-        virtual void settle() = 0;
+        virtual void settle() {}
     };
 
     explicit Leases(WriteSignal& writes) : writes_(writes) {}

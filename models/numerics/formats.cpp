@@ -6,7 +6,7 @@
 #include <cstring>
 #include <limits>
 
-#include "models/numerics/simd.h"
+#include "models/numerics/bulk_conversion.h"
 
 namespace ascsim::numerics {
 namespace {
@@ -325,7 +325,7 @@ void convert(void* destination, DataType to, const void* source, DataType from, 
         std::memmove(destination, source, bytes_of(to, count));
         return;
     }
-    std::size_t done = simd::convert(destination, to, source, from, count, rounding, saturate);
+    std::size_t done = convert_in_bulk(destination, to, source, from, count, rounding, saturate);
     for (; done < count; ++done) {
         store_element(destination, to, done,
                       convert_bits(load_element(source, from, done), from, to, rounding, saturate));

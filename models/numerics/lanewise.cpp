@@ -14,8 +14,6 @@ namespace {
 constexpr std::size_t kChunk = 256;
 __extension__ using Wide = __int128;
 
-float maximum(float a, float b) { return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? b : a; }
-float minimum(float a, float b) { return std::isnan(b) || b < a || (a == b && std::signbit(b)) ? b : a; }
 float relu(float a) { return a <= 0 ? 0.0F : a; }
 
 // a x b + c rounded to odd, so that a second rounding to 16 bits equals one rounding of the exact value.
@@ -76,9 +74,9 @@ void float_lanes(LaneOp op, float* result, const float* a, const float* b, const
         case LaneOp::Reciprocal:
             return each([&](I i) { return 1 / a[i]; });
         case LaneOp::Max:
-            return each([&](I i) { return maximum(a[i], b[i]); });
+            return simd::arithmetic(simd::Arithmetic::Max, result, a, b, count);
         case LaneOp::Min:
-            return each([&](I i) { return minimum(a[i], b[i]); });
+            return simd::arithmetic(simd::Arithmetic::Min, result, a, b, count);
         case LaneOp::LeakyRelu:
             return each([&](I i) { return std::signbit(a[i]) ? a[i] * b[i] : a[i]; });
         case LaneOp::AddRelu:
@@ -91,7 +89,7 @@ void float_lanes(LaneOp op, float* result, const float* a, const float* b, const
             simd::arithmetic(simd::Arithmetic::Sub, result, a, b, count);
             return simd::exponential(result, result, count);
         case LaneOp::MulAdd:
-            return each(fused);
+            return narrow ? each(fused) : simd::multiply_add(result, a, b, c, count);
         case LaneOp::MulAddRelu:
             return each([&](I i) { return relu(fused(i)); });
         default:

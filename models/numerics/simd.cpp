@@ -1,6 +1,7 @@
 #include "models/numerics/simd.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -82,25 +83,87 @@ std::size_t narrow_bfloat(void* result, const float* source, std::size_t count) 
     return i;
 }
 
-template <typename Tag>
-HWY_INLINE std::size_t arithmetic_from(Tag tag, std::size_t i, Arithmetic operation, float* result, const float* a,
-                                       const float* b, std::size_t count) {
+template <Arithmetic kOperation, typename Tag>
+HWY_INLINE hn::Vec<Tag> combine(Tag tag, hn::Vec<Tag> x, hn::Vec<Tag> y) {
+    // Which NaN an operation returns depends on the host and on operand order, so there is one NaN.
+    const auto nan = hn::Set(tag, NAN);
+    if constexpr (kOperation == Arithmetic::Max || kOperation == Arithmetic::Min) {
+        const auto value = kOperation == Arithmetic::Max ? hn::IfThenElse(hn::Eq(x, y), hn::And(x, y), hn::Max(x, y))
+                                                         : hn::IfThenElse(hn::Eq(x, y), hn::Or(x, y), hn::Min(x, y));
+        return hn::IfThenElse(hn::Or(hn::IsNaN(x), hn::IsNaN(y)), nan, value);
+    } else {
+        const auto value = kOperation == Arithmetic::Add   ? hn::Add(x, y)
+                           : kOperation == Arithmetic::Mul ? hn::Mul(x, y)
+                           : kOperation == Arithmetic::Sub ? hn::Sub(x, y)
+                                                           : hn::Div(x, y);
+        return hn::IfThenElse(hn::IsNaN(value), nan, value);
+    }
+}
+
+template <Arithmetic kOperation, typename Tag>
+HWY_INLINE std::size_t arithmetic_from(Tag tag, std::size_t i, float* result, const float* a, const float* b,
+                                       std::size_t count) {
     for (; i + hn::Lanes(tag) <= count; i += hn::Lanes(tag)) {
-        const auto x = hn::LoadU(tag, a + i);
-        const auto y = hn::LoadU(tag, b + i);
-        const auto value = operation == Arithmetic::Add   ? hn::Add(x, y)
-                           : operation == Arithmetic::Mul ? hn::Mul(x, y)
-                           : operation == Arithmetic::Sub ? hn::Sub(x, y)
-                                                          : hn::Div(x, y);
-        // Which NaN an operation returns depends on the host and on operand order, so there is one NaN.
-        hn::StoreU(hn::IfThenElse(hn::IsNaN(value), hn::Set(tag, NAN), value), tag, result + i);
+        hn::StoreU(combine<kOperation>(tag, hn::LoadU(tag, a + i), hn::LoadU(tag, b + i)), tag, result + i);
     }
     return i;
 }
 
+template <Arithmetic kOperation>
+void arithmetic_of(float* result, const float* a, const float* b, std::size_t count) {
+    const std::size_t done = arithmetic_from<kOperation>(hn::ScalableTag<float>(), 0, result, a, b, count);
+    arithmetic_from<kOperation>(hn::CappedTag<float, 1>(), done, result, a, b, count);
+}
+
 void arithmetic_kernel(Arithmetic operation, float* result, const float* a, const float* b, std::size_t count) {
-    const std::size_t done = arithmetic_from(hn::ScalableTag<float>(), 0, operation, result, a, b, count);
-    arithmetic_from(hn::CappedTag<float, 1>(), done, operation, result, a, b, count);
+    static constexpr std::array kKernels{arithmetic_of<Arithmetic::Add>, arithmetic_of<Arithmetic::Sub>,
+                                         arithmetic_of<Arithmetic::Mul>, arithmetic_of<Arithmetic::Div>,
+                                         arithmetic_of<Arithmetic::Max>, arithmetic_of<Arithmetic::Min>};
+    kKernels[static_cast<std::size_t>(operation)](result, a, b, count);
+}
+
+// One level, in vectors as wide as its results allow.
+template <Arithmetic kOperation, std::size_t kMostLanes = 16>
+HWY_INLINE void fold_level(float* values, std::size_t results) {
+    const hn::CappedTag<float, kMostLanes> tag;
+    if constexpr (kMostLanes > 1) {
+        if (results < kMostLanes) {
+            return fold_level<kOperation, kMostLanes / 2>(values, results);
+        }
+    }
+    for (std::size_t i = 0; i < results; i += hn::Lanes(tag)) {
+        hn::Vec<decltype(tag)> even;
+        hn::Vec<decltype(tag)> odd;
+        hn::LoadInterleaved2(tag, values + 2 * i, even, odd);
+        hn::StoreU(combine<kOperation>(tag, even, odd), tag, values + i);
+    }
+}
+
+template <Arithmetic kOperation>
+void fold_of(float* values, std::size_t count, std::size_t results) {
+    while (count > results) {
+        fold_level<kOperation>(values, count /= 2);
+    }
+}
+
+void fold_kernel(Arithmetic operation, float* values, std::size_t count, std::size_t results) {
+    (operation == Arithmetic::Max   ? fold_of<Arithmetic::Max>
+     : operation == Arithmetic::Min ? fold_of<Arithmetic::Min>
+                                    : fold_of<Arithmetic::Add>)(values, count, results);
+}
+
+void multiply_add_kernel(float* result, const float* a, const float* b, const float* c, std::size_t count) {
+    std::size_t i = 0;
+#if HWY_NATIVE_FMA
+    for (const hn::ScalableTag<float> tag; i + hn::Lanes(tag) <= count; i += hn::Lanes(tag)) {
+        const auto value = hn::MulAdd(hn::LoadU(tag, a + i), hn::LoadU(tag, b + i), hn::LoadU(tag, c + i));
+        hn::StoreU(hn::IfThenElse(hn::IsNaN(value), hn::Set(tag, NAN), value), tag, result + i);
+    }
+#endif
+    for (; i < count; ++i) {
+        const float value = std::fma(a[i], b[i], c[i]);
+        result[i] = std::isnan(value) ? NAN : value;
+    }
 }
 
 float plain_exponential(float x) { return std::isnan(x) ? NAN : static_cast<float>(std::exp(double{x})); }
@@ -248,6 +311,8 @@ HWY_EXPORT(narrow_half);
 HWY_EXPORT(widen_bfloat);
 HWY_EXPORT(narrow_bfloat);
 HWY_EXPORT(arithmetic_kernel);
+HWY_EXPORT(fold_kernel);
+HWY_EXPORT(multiply_add_kernel);
 HWY_EXPORT(exponential_kernel);
 HWY_EXPORT(flush_kernel);
 HWY_EXPORT(multiply_kernel);
@@ -278,6 +343,14 @@ std::size_t convert(void* destination, DataType to, const void* source, DataType
 
 void arithmetic(Arithmetic operation, float* result, const float* a, const float* b, std::size_t count) {
     HWY_DYNAMIC_DISPATCH(arithmetic_kernel)(operation, result, a, b, count);
+}
+
+void multiply_add(float* result, const float* a, const float* b, const float* c, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(multiply_add_kernel)(result, a, b, c, count);
+}
+
+void fold(Arithmetic operation, float* values, std::size_t count, std::size_t results) {
+    HWY_DYNAMIC_DISPATCH(fold_kernel)(operation, values, count, results);
 }
 
 void exponential(float* result, const float* a, std::size_t count) {

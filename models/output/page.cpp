@@ -106,8 +106,10 @@ json::object Page::describe_chip() const {
     chip["hbm_bytes_per_cycle"] = spec_.bytes_per_cycle(spec_.hbm.bandwidth_gb_per_s);
     chip["l2_bytes_per_cycle"] = spec_.bytes_per_cycle(spec_.l2.bandwidth_gb_per_s);
     chip["cube_operations_per_cycle"] =
-        spec_.has_cube() ? cores * 8192 / spec_.cube.cycles_per_fractal[index_of(CubeClass::Float16)] : 0;
-    chip["vector_operations_per_cycle"] = vectors * 128 / spec_.vector.cycles_per_repeat[index_of(VectorClass::Simple)];
+        spec_.has_cube() ? cores * static_cast<double>(2 * spec_.cube.m * spec_.cube.k * spec_.cube.n) /
+                               spec_.cube.cycles_per_fractal[index_of(CubeClass::Float16)]
+                         : 0;
+    chip["vector_operations_per_cycle"] = vectors * 128 / spec_.repeat_cycles(VectorClass::Simple);
     return chip;
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "models/isa/families/sync.h"
+#include "models/isa/micro_trace.h"
 
 namespace ascsim::output {
 
@@ -179,7 +180,11 @@ void Waveform::flush_if_due() {
     }
 }
 
-void Waveform::micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
+void Waveform::micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
+    trace.for_each([&](const isa::MicroEvent& event) { add_micro_operation(function, event); });
+}
+
+void Waveform::add_micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) {
     const std::vector<Signal>& ports = cores_[function.issuer.core].ports[index_of(event.lane)];
     if (ports.empty()) {
         return;

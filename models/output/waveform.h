@@ -33,7 +33,7 @@ public:
     void issued(const isa::Ticket& ticket) override;
     void started(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
-    void micro_operation(const isa::Ticket& function, const isa::MicroEvent& event) override;
+    void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
     void cross_core_counter(std::uint32_t core, unsigned counter, unsigned value, Cycle now) override;
     void gm_traffic(const isa::GmTraffic& traffic) override;
     void bank_activity(const isa::BankActivity& activity) override;
@@ -78,6 +78,7 @@ private:
         std::uint32_t file = 0;
     };
 
+    void add_micro_operation(const isa::Ticket& function, const isa::MicroEvent& event);
     Signal declare(const std::string& group, const std::string& path, unsigned bits, Style style = Style::Number,
                    const std::string& table = {}, std::uint64_t limit = UINT64_MAX);
     void declare_pipes(std::uint32_t core, const std::string& scope);

@@ -92,6 +92,7 @@ struct ChipSpec {
         std::uint64_t startup_cycles = 900;
         std::uint64_t block_interval_cycles = 20;
         std::uint64_t wave_cycles = 1500;
+        std::uint64_t mixed_cycles = 0;
     } launch;
 
     struct Host {
@@ -101,6 +102,11 @@ struct ChipSpec {
     struct Scalar {
         std::uint64_t start_cycles = 0;
         double cycles_per_operation = 1;
+        double branch_cycles = 0;
+        double float_cycles = 0;
+        double divide_cycles = 0;
+        std::uint64_t code_fetch_bytes = 2048;
+        std::uint64_t code_miss_cycles = 0;
         double issue_cycles = 4;
         double sync_cycles = 1;
         double queue_call_cycles = 10;
@@ -127,6 +133,9 @@ struct ChipSpec {
 
     struct Vector {
         bool ordered = false;
+        std::uint64_t bytes_per_cycle = 256;
+        bool fuses_calls = false;
+        double loop_cycles_per_repeat = 1;
         std::uint64_t startup_cycles = 3;
         std::uint64_t latency_cycles = 20;
         std::array<double, index_of(VectorClass::Count)> cycles_per_repeat{1, 2, 1, 4, 2,  4,  4,   7,
@@ -158,6 +167,9 @@ struct ChipSpec {
     } vector_function;
 
     struct Cube {
+        std::uint64_t m = 16;
+        std::uint64_t k = 16;
+        std::uint64_t n = 16;
         bool left_is_nz = false;
         std::uint64_t startup_cycles = 10;
         std::uint64_t latency_cycles = 52;
@@ -174,6 +186,7 @@ struct ChipSpec {
 
     struct L2 {
         std::uint64_t size_bytes = 0;
+        double clock_mhz = 0;  // 0: the core clock
         std::uint64_t ways = 16;
         std::uint64_t line_bytes = 512;
         double bandwidth_gb_per_s = 0;
@@ -181,6 +194,11 @@ struct ChipSpec {
         double line_cycles = 1;
         double uncached_line_cycles = 0;
     } l2;
+
+    struct Tlb {
+        std::uint64_t page_bytes = 2U << 20U;
+        std::uint64_t miss_cycles = 0;
+    } tlb;
 
     struct Hbm {
         std::uint64_t size_bytes = 0;
@@ -191,6 +209,27 @@ struct ChipSpec {
         std::uint64_t channels = 1;
         std::uint64_t interleave_bytes = 512;
     } hbm;
+
+    struct Energy {
+        double cube_pj_per_operation = 0.5;
+        double vector_pj_per_byte = 1.8;
+        double scalar_pj_per_cycle = 20;
+        double sram_pj_per_byte = 1.5;
+        double l2_pj_per_byte = 10;
+        double hbm_pj_per_byte = 32;
+        double leakage_w_per_mm2 = 0.1;
+    } energy;
+
+    struct Area {
+        double cube_mm2 = 2.6;
+        double vector_mm2 = 0.7;
+        double core_mm2 = 1;
+        double sram_mm2_per_mib = 1;
+        double bank_mm2 = 0.002;
+        double l2_mm2_per_tb_per_s = 8;
+        double hbm_mm2_per_tb_per_s = 40;
+        double other_mm2 = 100;
+    } area;
 
     std::array<bool, index_of(Feature::Count)> features{};
     std::array<MemorySpec, kSpaces> memories{};
@@ -230,6 +269,15 @@ struct ChipSpec {
     int owner_of(std::uint32_t core, Space space) const;
 
     double bytes_per_cycle(double gb_per_s) const { return gb_per_s * 1000.0 / chip.clock_mhz; }
+    // One repeat of this class on a vector unit of this width.
+    double repeat_cycles(VectorClass kind) const {
+        return vector.cycles_per_repeat[index_of(kind)] * 256 / static_cast<double>(vector.bytes_per_cycle);
+    }
+    // L2, the TLB and HBM count their cycles in a clock of their own, so a faster core does not shorten them.
+    double memory_cycle() const { return l2.clock_mhz != 0 ? chip.clock_mhz / l2.clock_mhz : 1; }
+    Cycle from_memory_clock(Cycle cycles) const {
+        return static_cast<Cycle>(__builtin_round(static_cast<double>(cycles) * memory_cycle()));
+    }
     double microseconds(Cycle cycles) const { return static_cast<double>(cycles) / chip.clock_mhz; }
 };
 

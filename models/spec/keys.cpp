@@ -58,6 +58,7 @@ void add_chip(Table& t, ChipSpec& s) {
     t.cycles("startup_cycles", &s.launch.startup_cycles, "dispatch and completion of a task");
     t.cycles("block_interval_cycles", &s.launch.block_interval_cycles, "between the starts of two blocks");
     t.cycles("wave_cycles", &s.launch.wave_cycles, "from a block's end to the next block on the same core");
+    t.cycles("mixed_cycles", &s.launch.mixed_cycles, "what dispatch adds for a kernel with both kinds of core");
     t.group("host");
     t.rate("bandwidth_gb_per_s", &s.host.bandwidth_gb_per_s, "GB/s", 0.1, 1e6,
            "of asynchronous copies to and from the host, each way");
@@ -85,6 +86,12 @@ void add_issue(Table& t, ChipSpec& s) {
     t.cycles("start_cycles", &s.scalar.start_cycles, "fetching the kernel's code and arguments, once per block");
     t.cycles("cycles_per_operation", &s.scalar.cycles_per_operation, "one operation of the kernel's own scalar code",
              0.01);
+    t.cycles("branch_cycles", &s.scalar.branch_cycles, "what a conditional branch adds to that");
+    t.cycles("float_cycles", &s.scalar.float_cycles, "what arithmetic on a float, or its conversion, adds");
+    t.cycles("divide_cycles", &s.scalar.divide_cycles, "what a division by a variable, or a square root, adds");
+    t.rate("code_fetch_bytes", &s.scalar.code_fetch_bytes, "bytes", 64, 1 << 20,
+           "the instruction cache is filled this much at a time");
+    t.cycles("code_miss_cycles", &s.scalar.code_miss_cycles, "the scalar unit waits this long for each such fill");
     t.cycles("issue_cycles", &s.scalar.issue_cycles, "preparing and issuing one data instruction");
     t.cycles("sync_cycles", &s.scalar.sync_cycles, "issuing one flag, barrier or register write");
     t.cycles("queue_call_cycles", &s.scalar.queue_call_cycles, "bookkeeping of one TPipe or TQue call");
@@ -147,6 +154,12 @@ void add_vector_function(Table& t, ChipSpec& s) {
 void add_compute(Table& t, ChipSpec& s) {
     t.group("vector");
     t.choice("ordered", &s.vector.ordered, "hardware orders dependent vector instructions without a barrier");
+    t.rate("bytes_per_cycle", &s.vector.bytes_per_cycle, "bytes/cycle", 32, 4096,
+           "width of the unit; vector.cycles_per_repeat is for a width of 256");
+    t.choice("fuses_calls", &s.vector.fuses_calls,
+             "where features.reg is on, neighbouring lane-wise calls of one length share a loop");
+    t.cycles("loop_cycles_per_repeat", &s.vector.loop_cycles_per_repeat,
+             "where features.reg is on, the least time of one turn of a call's loop");
     t.cycles("startup_cycles", &s.vector.startup_cycles,
              "the unit is held this long per instruction, besides its repeats");
     t.cycles("latency_cycles", &s.vector.latency_cycles, "from the last repeat to completion");
@@ -171,6 +184,9 @@ void add_compute(Table& t, ChipSpec& s) {
         t.cycles(kVector[i][0], &s.vector.cycles_per_repeat[i], kVector[i][1], 0.01);
     }
     t.group("cube", s.has_cube());
+    t.rate("m", &s.cube.m, "elements", 1, 256, "rows of A that one pass of the array takes");
+    t.rate("k", &s.cube.k, "elements", 1, 256, "depth of one pass, in 16-bit elements");
+    t.rate("n", &s.cube.n, "elements", 1, 256, "columns of B that one pass takes");
     t.choice("left_is_nz", &s.cube.left_is_nz, "L0A holds Nz fractals instead of Zz");
     t.cycles("startup_cycles", &s.cube.startup_cycles, "the unit is held this long per Mmad, besides its fractals");
     t.cycles("latency_cycles", &s.cube.latency_cycles, "from the last fractal to completion");
@@ -179,8 +195,7 @@ void add_compute(Table& t, ChipSpec& s) {
     t.group("cube.cycles_per_fractal", s.has_cube());
     static constexpr const char* kCube[] = {"float16", "float32", "hf32", "int8", "int4", "float8", "float4"};
     for (std::size_t i = 0; i < s.cube.cycles_per_fractal.size(); ++i) {
-        t.cycles(kCube[i], &s.cube.cycles_per_fractal[i], std::string("one pair of ") + kCube[i] + " input fractals",
-                 0.01);
+        t.cycles(kCube[i], &s.cube.cycles_per_fractal[i], std::string("one pass over ") + kCube[i] + " inputs", 0.01);
     }
 }
 
@@ -197,7 +212,7 @@ void add_memories(Table& t, ChipSpec& s) {
         }
         if (space == Space::UB || space == Space::L1) {
             t.value("reserved_bytes", &m.reserved_bytes, "bytes", 0, kMaxLocalBytes,
-                    "the top part, kept for the API; allocating it draws a warning");
+                    "the top part, kept for the API; some calls overwrite it");
         }
         if (index_of(space) > index_of(Space::L0C)) {
             continue;
@@ -228,6 +243,8 @@ void add_memories(Table& t, ChipSpec& s) {
            "a row that starts off a multiple of this is requested in pieces of this size");
     t.group("l2");
     t.value("size_bytes", &s.l2.size_bytes, "bytes", 4096, 4 * kGiB, "shared write-back cache");
+    t.value("clock_mhz", &s.l2.clock_mhz, "MHz", 1, 20000,
+            "the clock in which the keys of l2, tlb and hbm count cycles; by default, the file's own core clock");
     t.rate("ways", &s.l2.ways, "ways", 1, 64, "associativity");
     t.rate("line_bytes", &s.l2.line_bytes, "bytes", 64, 4096, "line size");
     t.rate("bandwidth_gb_per_s", &s.l2.bandwidth_gb_per_s, "GB/s", 0.1, 1e6, "all cores together");
@@ -235,6 +252,9 @@ void add_memories(Table& t, ChipSpec& s) {
     t.cycles("line_cycles", &s.l2.line_cycles, "between two requests to one line");
     t.cycles("uncached_line_cycles", &s.l2.uncached_line_cycles,
              "a request that bypasses L2 keeps other cores from its line this long");
+    t.group("tlb");
+    t.rate("page_bytes", &s.tlb.page_bytes, "bytes", 4096, 4 * kGiB, "GM is translated in pages of this size");
+    t.cycles("miss_cycles", &s.tlb.miss_cycles, "what the first access to a page adds");
     t.group("hbm");
     t.value("size_bytes", &s.hbm.size_bytes, "bytes", 1 << 20, 256 * kGiB, "global memory");
     t.rate("bandwidth_gb_per_s", &s.hbm.bandwidth_gb_per_s, "GB/s", 0.1, 1e6,
@@ -273,6 +293,34 @@ void add_paths(Table& t, ChipSpec& s) {
         t.choice(name_of(static_cast<Position>(i)), &s.positions[i],
                  "the memory behind this TPosition; none removes it");
     }
+}
+
+void add_prices(Table& t, ChipSpec& s) {
+    constexpr double kMost = 1e6;
+    ChipSpec::Energy& e = s.energy;
+    t.group("energy");
+    t.rate("cube_pj_per_operation", &e.cube_pj_per_operation, "pJ", 0, kMost,
+           "a 16-bit multiplication or addition in the cube");
+    t.rate("vector_pj_per_byte", &e.vector_pj_per_byte, "pJ", 0, kMost,
+           "a byte of a repeat, for each of the repeat's cycles");
+    t.rate("scalar_pj_per_cycle", &e.scalar_pj_per_cycle, "pJ", 0, kMost, "a cycle in which a scalar unit works");
+    t.rate("sram_pj_per_byte", &e.sram_pj_per_byte, "pJ", 0, kMost,
+           "a byte of a local memory whose banks have 16 KiB; it grows with the root of a bank's size");
+    t.rate("l2_pj_per_byte", &e.l2_pj_per_byte, "pJ", 0, kMost,
+           "a byte between a core and an L2 of 32 MiB; it grows with the root of the size");
+    t.rate("hbm_pj_per_byte", &e.hbm_pj_per_byte, "pJ", 0, kMost, "a byte between L2 and HBM");
+    t.rate("leakage_w_per_mm2", &e.leakage_w_per_mm2, "W/mm²", 0, kMost,
+           "leakage and clocks, for as long as a launch runs");
+    ChipSpec::Area& a = s.area;
+    t.group("area");
+    t.rate("cube_mm2", &a.cube_mm2, "mm²", 0, kMost, "a cube of 16 x 16 x 16 that makes a pass each cycle");
+    t.rate("vector_mm2", &a.vector_mm2, "mm²", 0, kMost, "a vector unit, or an execute port, of 256 bytes a cycle");
+    t.rate("core_mm2", &a.core_mm2, "mm²", 0, kMost, "a core's scalar unit, transfer engines and network stop");
+    t.rate("sram_mm2_per_mib", &a.sram_mm2_per_mib, "mm²", 0, kMost, "local memories and L2");
+    t.rate("bank_mm2", &a.bank_mm2, "mm²", 0, kMost, "each read port of a bank with rows of 32 bytes");
+    t.rate("l2_mm2_per_tb_per_s", &a.l2_mm2_per_tb_per_s, "mm²", 0, kMost, "L2's ports and the network to them");
+    t.rate("hbm_mm2_per_tb_per_s", &a.hbm_mm2_per_tb_per_s, "mm²", 0, kMost, "HBM's controllers and interfaces");
+    t.rate("other_mm2", &a.other_mm2, "mm²", 0, kMost, "the rest of the die: CPUs, media engines and links");
 }
 
 struct Printer {
@@ -314,6 +362,7 @@ std::vector<Key> keys_of(ChipSpec& spec) {
     add_vector_function(table, spec);
     add_memories(table, spec);
     add_paths(table, spec);
+    add_prices(table, spec);
     return table.take();
 }
 

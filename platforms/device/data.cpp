@@ -4,7 +4,7 @@
 #include <boost/json/object.hpp>
 #include <boost/json/value.hpp>
 
-#include "models/core/cube/threaded_cube.h"
+#include "models/core/byte_queues.h"
 #include "models/core/no_data.h"
 #include "models/spec/text.h"
 #include "platforms/device/extension.h"
@@ -16,7 +16,7 @@ constexpr std::uint64_t kMaxThreads = 1024;
 
 const OptionRegistration kOptions{{
     {"no-data", nullptr, "skip arithmetic and large copies: the same cycles, but no results"},
-    {"threads", "N", "host threads for heavy arithmetic (default: all cores)"},
+    {"threads", "N", "host threads that compute and move bytes (default: all cores)"},
 }};
 
 struct Skipping : Extension {
@@ -33,6 +33,18 @@ struct Skipping : Extension {
     core::UnknownBytes unknown;
 };
 
+struct Queueing : Extension, isa::Observer {
+    Queueing(const RunContext& context, unsigned threads)
+        : queues(std::make_shared<core::ByteQueues>(context.environment.spec, threads)) {
+        context.environment.observers.attach(*this);
+        context.make_unit = core::model_units(queues);
+    }
+
+    void launch_ended(const isa::Launch& /*launch*/) override { queues->settle_all(); }
+
+    const std::shared_ptr<core::ByteQueues> queues;
+};
+
 std::uint64_t host_cores() {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
@@ -44,10 +56,7 @@ std::unique_ptr<Extension> start(const RunContext& context) {
     if (options.has("no-data")) {
         return std::make_unique<Skipping>(context);
     }
-    if (threads > 1) {
-        context.make_unit = core::model_units(std::make_shared<core::ThreadedCube>(context.environment.spec, threads));
-    }
-    return nullptr;
+    return std::make_unique<Queueing>(context, threads);
 }
 
 const ExtensionRegistration kRegistration{15, start};

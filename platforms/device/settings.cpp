@@ -30,6 +30,7 @@ public:
     void block_began(std::uint32_t core, const isa::Block& block, Cycle /*now*/) override {
         second_wave = second_wave || ran_[core] == block.launch || overlapping_ > 1;
         ran_[core] = block.launch;
+        mixed = mixed || block.shape.mixed();
         if (!spec_.is_standalone(core)) {
             groups = std::max<std::uint64_t>(groups, core / spec_.cores_per_group() + 1);
         }
@@ -42,7 +43,7 @@ public:
         l2 = true;
         hbm = hbm || traffic.hbm_read_bytes + traffic.hbm_write_bytes != 0;
     }
-    void micro_operation(const isa::Ticket& /*function*/, const isa::MicroEvent& /*event*/) override {
+    void micro_operations(const isa::Ticket& /*function*/, const isa::MicroTrace& /*trace*/) override {
         vector_functions = true;
     }
     void finished(const isa::Ticket& ticket) override {
@@ -71,6 +72,7 @@ public:
 
     std::uint32_t most_blocks = 0;
     std::uint64_t groups = 0;
+    bool mixed = false;
     bool second_wave = false, vector_cores = false, cross_core = false, flags = false, may_be_standalone = false;
     bool vector = false, vector_functions = false, cube = false, scalar_gm = false, scalar_local = false;
     bool dma = false, l2 = false, hbm = false, copies = false;
@@ -120,6 +122,7 @@ private:
         unless(used.may_be_standalone, spec.chip.standalone_vector_cores, "no kernel had KERNEL_TYPE_MIX_VECTOR_CORE");
         unless(used.second_wave, spec.launch.wave_cycles, "no core ran a second block");
         unless(used.most_blocks > 1, spec.launch.block_interval_cycles, "no launch had a second block");
+        unless(used.mixed, spec.launch.mixed_cycles, "no kernel used both kinds of core");
         unless(used.copies, spec.host, "no copy was asynchronous");
         unless(used.flags, spec.sync.flag_cycles, "no flag was set");
         for (const auto* part :
@@ -144,6 +147,16 @@ private:
         }
         unless(used.vector || used.vector_functions || used.pipes[index_of(Pipe::V)], spec.vector,
                "no vector instruction ran");
+        unless(spec.has(Feature::Reg), spec.vector.fuses_calls, "features.reg is off");
+        unless(spec.has(Feature::Reg), spec.vector.loop_cycles_per_repeat, "features.reg is off");
+        const MemorySpec& ub = spec.memory(Space::UB);
+        const std::uint64_t read_bytes = ub.bank_groups * ub.row_bytes * ub.read_ports;
+        unless(used.vector_functions || spec.repeat_cycles(VectorClass::Simple) >= 1 ||
+                   spec.vector.cycles_per_repeat[index_of(VectorClass::Simple)] >= 1 || spec.has(Feature::Reg),
+               spec.vector.cycles_per_repeat[index_of(VectorClass::Simple)],
+               "the unit takes vector.bytes_per_cycle from UB in a cycle, however fast it computes; raise that, and "
+               "ub.bank_groups or ub.read_ports once it needs more than " +
+                   std::to_string(read_bytes) + " bytes");
         unless(used.vector_functions, spec.vector_function, "no vector function ran");
         for (std::size_t i = 0; i < used.vector_classes.size(); ++i) {
             unless(used.vector_classes[i] || used.vector_functions, spec.vector.cycles_per_repeat[i],
@@ -173,6 +186,7 @@ private:
         }
         unless(used.dma, spec.dma, "no unit copied to or from GM");
         unless(used.l2, spec.l2, "nothing touched GM");
+        unless(used.l2, spec.tlb, "nothing touched GM");
         unless(used.hbm, spec.hbm.bandwidth_gb_per_s, "nothing went to or from HBM");
         for (const auto* part : {&spec.hbm.latency_cycles, &spec.hbm.channels, &spec.hbm.interleave_bytes,
                                  &spec.hbm.least_request_bytes}) {

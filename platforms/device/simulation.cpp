@@ -96,6 +96,7 @@ Simulation::Simulation(Options options, const ChipSpec& spec)
       device_(environment_, !options_.has("no-check"), pause, !options_.has("no-data")),
       extensions_(start_extensions({options_, folder_.path(), environment_, make_unit_})),
       chip_("chip", environment_, make_unit_),
+      l2_start_(options_, chip_.l2(), environment_.observers),
       hbm_("hbm", spec, environment_.clock),
       memory_(environment_, device_, hbm_.storage(), chip_.streams()) {
     core::wire(chip_.gm(), hbm_.in);

@@ -7,6 +7,7 @@
 #include "platforms/device/baseline.h"
 #include "platforms/device/extension.h"
 #include "platforms/device/host_memory.h"
+#include "platforms/device/l2_start.h"
 
 namespace ascsim {
 
@@ -54,6 +55,7 @@ private:
     core::UnitFactory make_unit_ = core::make_model_unit;
     std::vector<std::unique_ptr<Extension>> extensions_;
     chip::Chip chip_;
+    L2Start l2_start_;
     memory::Hbm hbm_;
     HostMemory memory_;
     std::uint64_t vain_polls_ = 0;

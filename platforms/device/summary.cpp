@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 #include <set>
 
+#include "models/analysis/area.h"
 #include "models/analysis/explanation.h"
 #include "models/analysis/per_launch.h"
 #include "platforms/device/extension.h"
@@ -32,7 +33,15 @@ public:
         launches_so_far = &launches_;
     }
 
-    void finish(boost::json::object& report) override { report["launches"] = std::move(launches_); }
+    void finish(boost::json::object& report) override {
+        report["launches"] = std::move(launches_);
+        const analysis::Area area = analysis::area_of(spec_);
+        report["area_mm2"] = area.total();
+        report["area_by_part_mm2"] = {{"cube", area.cube},       {"vector", area.vector},
+                                      {"control", area.control}, {"local_memories", area.local_memories},
+                                      {"l2", area.l2},           {"hbm_interface", area.hbm_interface},
+                                      {"other", area.other}};
+    }
 
 private:
     void add(const analysis::LaunchFigures& figures) {

@@ -103,6 +103,11 @@ public:
             }
         }
         read_table(file, table, "");
+        // A file that gives a latency beside its own clock has counted it in that clock.
+        if (sets(file, "chip.clock_mhz") && !sets(file, "l2.clock_mhz") &&
+            (sets(file, "l2.latency_cycles") || sets(file, "hbm.latency_cycles"))) {
+            platform_.spec.l2.clock_mhz = platform_.spec.chip.clock_mhz;
+        }
         chain_.pop_back();
     }
 
@@ -148,6 +153,11 @@ private:
     }
 
     static std::string file_of(const std::string& place) { return place.substr(0, place.rfind(':')); }
+
+    bool sets(const fs::path& file, const std::string& key) const {
+        const auto origin = platform_.origins.find(key);
+        return origin != platform_.origins.end() && file_of(origin->second.place) == file.string();
+    }
 
     const Key* find(const std::string& name) const {
         const std::string wanted = lower_case(name);
@@ -223,6 +233,9 @@ Platform load_platform(const std::string& name_or_file, const std::vector<std::s
     Loader loader(platform);
     const fs::path file = locate(name_or_file, {}, "");
     loader.read(file);
+    if (platform.spec.l2.clock_mhz == 0) {
+        platform.spec.l2.clock_mhz = platform.spec.chip.clock_mhz;
+    }
     platform.unedited = platform.spec;
     for (const std::string& setting : overrides) {
         const std::size_t equals = setting.find('=');

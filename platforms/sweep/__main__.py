@@ -8,10 +8,11 @@ from collections import Counter
 from . import sensitivity
 from .errors import UsageError
 from .folder import Folder
+from .inversions import inversions
 from .platforms import Platforms
 from .progress import say
 from .request import Request, parse_request
-from .results import COLUMNS, Row, as_csv, mark_best
+from .results import COLUMNS, Row, as_csv, mark_best, mark_efficient
 from .session import Session
 from .space import Space, cross, is_macro, parse_vary, read_points
 
@@ -34,6 +35,7 @@ def rows_of(request: Request, platforms: Platforms, session: Session, space: Spa
         values = own | settings | {"platform": platforms.base, "base_platform": platform.name} | point
         rows.append(common | values | session.result_of(point))
     mark_best(rows, space.keys)
+    mark_efficient(rows)
     return rows
 
 
@@ -104,10 +106,13 @@ def sweep(request: Request) -> int:
 
     rows = rows_of(request, platforms, session, space)
     best = [row for row in rows if row["best"]]
+    inverted = inversions(rows, space.keys) if not study else []
     session.folder.clear()
     session.folder.write("results.csv", as_csv(space.keys + COLUMNS, rows))
     session.folder.write("best.csv", as_csv(space.keys + COLUMNS, best))
     explain(request, rows, space.keys)
+    for line in inverted[:SHOWN_ROWS]:
+        say(f"note: {line}")
     if status != 0:
         return status
     ranking = sensitivity.rank(study, session) if study else []
@@ -117,7 +122,9 @@ def sweep(request: Request) -> int:
         print_table(sensitivity.COLUMNS[:5], ranking)
     elif best:
         say("fastest architectures, each with its best macros:" if any(map(is_macro, space.keys)) else "fastest:")
-        print_table([*space.keys, "time_us", "bound"], sorted(best, key=lambda row: row["time_us"]))
+        print_table(
+            [*space.keys, "time_us", "energy_j", "area_mm2", "bound"], sorted(best, key=lambda row: row["time_us"])
+        )
     draw(request, session.folder, rows, space.keys, ranking)
     return 0 if best else 1
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from .errors import UsageError
 
 TABLES = ["results.csv", "best.csv", "sensitivity.csv"]
-PLOTS = ["plots/time-vs-*", "plots/heatmap", "plots/pareto", "plots/sensitivity"]
+PLOTS = ["plots/time-vs-*", "plots/heatmap", "plots/pareto", "plots/time-energy-area", "plots/sensitivity"]
 
 
 def _digest(content: bytes) -> str:

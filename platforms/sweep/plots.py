@@ -4,6 +4,8 @@ import io
 import math
 import re
 import warnings
+from itertools import combinations
+from operator import itemgetter
 from typing import Any
 
 import matplotlib
@@ -117,6 +119,28 @@ def pareto_front(rows: list[Row], keys: list[str], title: str) -> Figure:
     return figure
 
 
+def cost_fronts(rows: list[Row], keys: list[str], title: str) -> Figure:
+    """Each pair of time, energy and area, with the points that nothing beats in both."""
+    figure = Figure(figsize=(11, 3.8), layout="constrained")
+    figure.suptitle(f"{title}: Pareto fronts")
+    names = {"time_us": TIME, "energy_j": "energy (J)", "area_mm2": "area (mm²)"}
+    good = [row for row in rows if row["status"] == "ok"]
+    for index, (down, across) in enumerate(combinations(names, 2), 1):
+        axes = figure.add_subplot(1, 3, index, xlabel=names[across], ylabel=names[down])
+        front: list[Row] = []
+        for row in sorted(good, key=itemgetter(across, down)):
+            if not front or row[down] < front[-1][down]:
+                front.append(row)
+        axes.plot([row[across] for row in good], [row[down] for row in good], ".", color="0.65")
+        axes.step([row[across] for row in front], [row[down] for row in front], where="post", marker="o")
+        for row in front if len(front) <= MAX_LINES else []:
+            text = ", ".join(label(key, row[key]) for key in keys)
+            axes.annotate(text, (row[across], row[down]), xytext=(4, 4), textcoords="offset points", fontsize=7)
+        axes.margins(0.15)
+        axes.grid(alpha=0.3)
+    return figure
+
+
 def tornado(ranking: list[Row], title: str) -> Figure:
     shown = ranking[:MAX_BARS][::-1]
     figure, axes = new_axes(f"{title}: sensitivity", 1.2 + 0.24 * len(shown))
@@ -146,6 +170,7 @@ def draw(folder: Folder, extension: str, title: str, rows: list[Row], keys: list
                 figures["heatmap"] = heat_map(rows, keys[0], keys[1], title)
             if keys and not is_macro(keys[0]):
                 figures["pareto"] = pareto_front(rows, keys, title)
+                figures["time-energy-area"] = cost_fronts(rows, keys, title)
         for name, figure in figures.items():
             image = io.BytesIO()
             figure.savefig(image, format=extension, dpi=130, metadata={"Date": None} if extension == "svg" else None)

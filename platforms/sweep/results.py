@@ -1,7 +1,8 @@
-"""The rows of results.csv, the best tiling of each architecture, and the Pareto front."""
+"""The rows of results.csv, the best tiling of each architecture, and the Pareto fronts."""
 
 import csv
 import io
+import operator
 import re
 from typing import Any
 
@@ -12,9 +13,10 @@ FORMAT = 1
 PIPES = ("S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX")
 SHARED = (("l2", "hits"), ("l2", "misses"), ("l2", "bytes"), ("hbm", "read_bytes"), ("hbm", "write_bytes"))
 PIPE_COUNTS = ("instructions", "bytes", "operations")
+COSTS = ("time_us", "energy_j", "area_mm2")
 COLUMNS = [
     *("status", "cycles", "time_us", "bound", "bound_fraction", "best", "pareto", "on_chip_bytes"),
-    *("launches", "instructions"),
+    *("energy_j", "area_mm2", "efficient", "inversion", "launches", "instructions"),
     *(f"{pipe.lower()}_{figure}" for figure in ("utilisation", *PIPE_COUNTS) for pipe in PIPES),
     *(f"{part}_{figure}" for part, figure in SHARED),
     *("message", "program", "base_platform", "options", "version", "format", "folder"),
@@ -45,6 +47,8 @@ def summarise(outcome: Outcome) -> Row:
         "bound": bound.get("name", ""),
         "bound_fraction": round(bound.get("fraction", 0), 4),
         "on_chip_bytes": report["on_chip_bytes"],
+        "energy_j": float(f"{total('energy_j'):.6g}"),
+        "area_mm2": round(report["area_mm2"], 2),
         "launches": len(launches),
         "instructions": total("instructions"),
         "unused_settings": {entry["key"]: entry["reason"] for entry in report.get("unused_settings", [])},
@@ -77,6 +81,18 @@ def mark_best(rows: list[Row], keys: list[str]) -> None:
         if record is None or here == record or here[1] < record[1]:
             row["pareto"] = 1
             record = here
+
+
+def mark_efficient(rows: list[Row]) -> None:
+    """`efficient` is beaten by no other row in all of time, energy and area."""
+    front: list[tuple[float, ...]] = []
+    for row in rows:
+        row["efficient"] = 0
+    costs = [(tuple(row[name] for name in COSTS), row) for row in rows if row["status"] == "ok"]
+    for own, row in sorted(costs, key=lambda entry: entry[0]):
+        if not any(other != own and all(map(operator.le, other, own)) for other in front):
+            row["efficient"] = 1
+            front.append(own)
 
 
 def as_text(value: object) -> object:

@@ -6,6 +6,7 @@
 #include "models/analysis/wait_audit.h"
 #include "models/isa/micro_op_traits.h"
 #include "sc_tests/analysis/script.h"
+#include "sc_tests/support/micro_trace.h"
 
 namespace ascsim::testing {
 namespace {
@@ -34,10 +35,9 @@ protected:
         analysis::FenceAudit audit(spec);
         const isa::Ticket& function = ticket(increment(0, 0, 64), line);
         const auto play = [&](isa::MicroForm form, std::uint32_t at, Cycle started, Cycle finished) {
-            const isa::MicroRecord record{form};
-            const isa::MicroRun run{at, isa::kRegisterBytes};
-            const isa::MicroOp operation{&record, {&run, 1}};
-            audit.micro_operation(function, {&operation, "", line, {}, 0, started, finished, finished});
+            isa::MicroRecord record{form};
+            record.source = line;
+            testing::show_micro_operation(audit, function, record, {{at, isa::kRegisterBytes}}, {started, finished});
         };
         isa::MicroForm barrier{isa::MicroCode::Barrier};
         barrier.variant = 1U << index_of(isa::AccessClass::VectorStore);

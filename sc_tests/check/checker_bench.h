@@ -18,7 +18,7 @@ using Findings = std::vector<std::string>;
 constexpr std::uint32_t kFirst = 1, kSecond = 4, kCube = 0;
 
 // The bytes of every memory of one core.
-class Memories {
+class Memories final : public isa::Memories {
 public:
     static constexpr std::uint64_t kGmBytes = 1U << 17U;
 
@@ -34,7 +34,9 @@ public:
         return reinterpret_cast<std::uint8_t*>(bases[index_of(space)] + address);
     }
 
-    isa::MemoryBases bases{};
+    std::uintptr_t look_at(Space space) const override { return bases[index_of(space)]; }
+
+    execute::Bases bases{};
 
 private:
     std::array<std::vector<std::uint8_t>, kSpaces> bytes_;
@@ -81,7 +83,7 @@ public:
         if (ticket.definition->engine != isa::Engine::Scalar && ticket.definition->engine != isa::Engine::Sync) {
             Memories& local = memories_.try_emplace(core, spec).first->second;
             local.bases[index_of(Space::GM)] = gm_.bases[index_of(Space::GM)];
-            checker.executing(ticket, local.bases);
+            checker.executing(ticket, local);
             execute::Context context(spec, local.bases, ticket.instruction, ticket.description);
             execute::run(context);
         }

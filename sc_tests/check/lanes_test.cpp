@@ -11,6 +11,7 @@
 #include "models/isa/families/rearrange.h"
 #include "models/isa/families/sort.h"
 #include "sc_tests/check/checker_bench.h"
+#include "sc_tests/support/micro_trace.h"
 
 namespace ascsim::testing {
 namespace {
@@ -195,7 +196,7 @@ TEST_P(InstructionLanes, AgreeWithExecution) {
         experiment.compare(core, in.operands[0], [&](bool follows) {
             execute::Context context(spec, experiment.memories.bases, in, ticket.description);
             execute::run(context);
-            follows ? experiment.flow.follow(ticket, &experiment.memories.bases) : void();
+            follows ? experiment.flow.follow(ticket, &experiment.memories) : void();
         });
     }
 }
@@ -277,8 +278,10 @@ TEST_P(RegisterLanes, AgreeWithExecution) {
                     std::memcpy(sides[is_store(kind) ? 1 : 0], sides[is_store(kind) ? 0 : 1], run.bytes);
                 }
                 kind == isa::AccessClass::VectorLoad ? machine.deliver(record) : void();
-                const isa::MicroOp operation{&record, transfer.view(), isa::MicroMisuse::None, mask};
-                follows ? experiment.flow.micro_operation(function, {&operation}) : void();
+                if (follows) {
+                    testing::show_micro_operation(experiment.flow, function, record,
+                                                  {transfer.view().begin(), transfer.view().end()}, {}, mask);
+                }
             }
         });
     }

@@ -3,6 +3,7 @@
 #include "models/isa/families/vector_function.h"
 #include "models/isa/micro_op_traits.h"
 #include "sc_tests/check/checker_bench.h"
+#include "sc_tests/support/micro_trace.h"
 
 namespace ascsim::testing {
 namespace {
@@ -220,8 +221,8 @@ TEST(LocalMemBar, ALoadOfAStoreNeedsABarrierOfThatDirection) {
         const auto emit = [&](isa::MicroRecord record, std::uint32_t line) {
             record.registers = 2;
             record.source = bench.issuer(kFirst, line).source;
-            const isa::MicroOp operation{&record, {&bytes, record.form.code == isa::MicroCode::Barrier ? 0U : 1U}};
-            bench.checker.micro_operation(function, {&operation, "", record.source});
+            testing::show_micro_operation(bench.checker, function, record,
+                                          std::vector(record.form.code == isa::MicroCode::Barrier ? 0 : 1, bytes));
         };
         emit({{isa::MicroCode::Store}, {}, {1}}, 1);
         emit({{isa::MicroCode::Barrier, DataType::UInt8, earlier, 0, DataType::None, later}}, 2);

@@ -3,11 +3,13 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <random>
 
 #include "models/numerics/formats.h"
+#include "models/spec/names.h"
 
 namespace ascsim::numerics {
 namespace {
@@ -71,9 +73,51 @@ TEST(Simd, ConversionsEqualTheScalarOnes) {
     });
 }
 
+TEST(Simd, BulkConversionsEqualTheScalarOnes) {
+    std::mt19937 random(7);
+    constexpr std::size_t kCount = 601;
+    for (auto from = DataType::Int4; from < DataType::Complex32; from = DataType(index_of(from) + 1)) {
+        std::vector<std::uint64_t> source(kCount), result(kCount);
+        for (std::size_t i = 0; i < kCount; ++i) {
+            // Ties, the ends of each integer type, and any bits at all.
+            const double value = std::ldexp(random() % 2 == 0 ? 1 : -1, random() % 33) + (random() % 9) / 4.0 - 1;
+            store_element(source.data(), from, i, i % 2 == 0 ? from_double(value, from) : random());
+        }
+        for (auto to = DataType::Int4; to < DataType::Complex32; to = DataType(index_of(to) + 1)) {
+            for (unsigned mode = 0; mode < 12 && to != from; ++mode) {
+                const auto rounding = static_cast<Rounding>(mode / 2);
+                convert(result.data(), to, source.data(), from, kCount, rounding, mode % 2 != 0);
+                for (std::size_t i = 0; i < kCount; ++i) {
+                    const std::uint64_t bits = load_element(source.data(), from, i);
+                    ASSERT_EQ(load_element(result.data(), to, i), convert_bits(bits, from, to, rounding, mode % 2 != 0))
+                        << bits << " of " << name_of(from) << " to " << name_of(to) << ", mode " << mode;
+                }
+            }
+        }
+    }
+}
+
+TEST(Simd, AFoldAddsNeighboursLevelByLevel) {
+    on_each_target([](std::mt19937 random) {
+        for (const std::size_t results : {1, 8, 32}) {
+            std::vector<float> values(128);
+            std::generate(values.begin(), values.end(), [&] { return std::normal_distribution<float>()(random); });
+            std::vector<float> expected = values;
+            for (; expected.size() > results; expected.resize(expected.size() / 2)) {
+                for (std::size_t i = 0; i < expected.size() / 2; ++i) {
+                    expected[i] = expected[2 * i] + expected[2 * i + 1];
+                }
+            }
+            simd::fold(simd::Arithmetic::Add, values.data(), values.size(), results);
+            values.resize(results);
+            ASSERT_EQ(values, expected);
+        }
+    });
+}
+
 TEST(Simd, ArithmeticEqualsAPlainLoop) {
     on_each_target([](std::mt19937 random) {
-        std::vector<float> a{0, INFINITY, -NAN}, b{0, INFINITY, 1};
+        std::vector<float> a{0, INFINITY, -NAN, 1, 0, -0.0F, -0.0F}, b{0, INFINITY, 1, NAN, -0.0F, 0, -0.0F};
         while (a.size() < 1003) {
             for (auto* values : {&a, &b}) {
                 const auto bits = static_cast<std::uint32_t>(random());
@@ -81,10 +125,21 @@ TEST(Simd, ArithmeticEqualsAPlainLoop) {
             }
         }
         std::vector<float> result(a.size());
-        for (unsigned operation = 0; operation < 4; ++operation) {
+        for (unsigned operation = 0; operation < 6; ++operation) {
             simd::arithmetic(static_cast<simd::Arithmetic>(operation), result.data(), a.data(), b.data(), a.size());
             for (std::size_t i = 0; i < a.size(); ++i) {
-                const float plain[] = {a[i] + b[i], a[i] - b[i], a[i] * b[i], a[i] / b[i]};
+                const bool less = a[i] < b[i] || (a[i] == b[i] && std::signbit(a[i]));
+                const bool unordered = std::isunordered(a[i], b[i]);
+                const float plain[] = {a[i] + b[i],
+                                       a[i] - b[i],
+                                       a[i] * b[i],
+                                       a[i] / b[i],
+                                       unordered ? NAN
+                                       : less    ? b[i]
+                                                 : a[i],
+                                       unordered ? NAN
+                                       : less    ? a[i]
+                                                 : b[i]};
                 ASSERT_EQ(bits_in(result[i]), bits_in(std::isnan(plain[operation]) ? NAN : plain[operation])) << i;
             }
         }

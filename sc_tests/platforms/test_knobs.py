@@ -56,6 +56,19 @@ CASE_LIST = [
     Case("chip.clock_mhz", "flags", 100),
     Case("chip.system_clock_mhz", "timer", 5),
     Case("chip.workspace_bytes", "workspace", "8MiB", "1MiB", breaks="bounds"),
+    Case("launch.mixed_cycles", "cross_core", 10 * SLOW),
+    Case("scalar.(branch|float|divide)_cycles", "arithmetic", SLOW),
+    Case("scalar.code_miss_cycles", "arithmetic", SLOW, None, {"scalar.code_fetch_bytes": 64}),
+    Case("scalar.code_fetch_bytes", "arithmetic", 64, None, {"scalar.code_miss_cycles": 100}),
+    Case("l2.clock_mhz", "move gm ub", 100),
+    Case("tlb.miss_cycles", "move gm ub", SLOW),
+    Case("tlb.page_bytes", "scattered", 4096, None, {"tlb.miss_cycles": SLOW}),
+    Case("cube.[mkn]", "cube float16", 4),
+    Case("vector.bytes_per_cycle", "vector simple", 32),
+    Case("vector.loop_cycles_per_repeat", "lanewise", 100, platform=NEW),
+    Case("energy.cube_pj_per_operation", "cube float16", 1000),
+    Case("energy.vector_pj_per_byte", "vector simple", 1000),
+    Case(r"(energy|area)\.\w+", "move gm ub", 1000),
     Case(r"launch\.\w+_cycles", "blocks", 4 * SLOW),
     Case("host.bandwidth_gb_per_s", "upload", 1),
     Case("scalar.cycles_per_operation", "blocks", 50),
@@ -181,7 +194,10 @@ def test_the_key_matters(key):
         assert broken.search(complaint) and not broken.search(messages), complaint
         return
     assert worse, complaint
-    figure = "time_us" if key == "chip.clock_mhz" else "cycles"
+    if key.startswith("area."):
+        assert worse["area_mm2"] > better["area_mm2"]
+        return
+    figure = "time_us" if key == "chip.clock_mhz" else "energy_j" if key.startswith("energy.") else "cycles"
     tasks = "copies" if key.startswith("host.") else "launches"
     assert worse[tasks][0][figure] > better[tasks][0][figure]
     assert key not in [entry["key"] for entry in worse["unused_settings"]], "it mattered, but the run denies it"

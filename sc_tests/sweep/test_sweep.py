@@ -44,7 +44,12 @@ def test_each_architecture_gets_its_best_tiling_and_each_binary_is_built_once(si
     assert (out / row["folder"] / "stdout.txt").read_text() == "PASS\n"
 
     figures = {path.stem: "".join(ElementTree.parse(path).getroot().itertext()) for path in out.glob("plots/*.svg")}
-    assert set(figures) == {"heatmap", "pareto", *(f"time-vs-{key.removeprefix('-D')}" for key in list(row)[:3])}
+    assert set(figures) == {
+        "heatmap",
+        "pareto",
+        "time-energy-area",
+        *(f"time-vs-{key.removeprefix('-D')}" for key in list(row)[:3]),
+    }
     assert f"{float(rows[-1]['time_us']):.4g}" in figures["heatmap"]
 
 

@@ -31,6 +31,7 @@ class Row:
     platform: str = ""
     example: str = ""
     role: str = "predicted"
+    family: str = ""  # rows that stand or fall together
     simulated: dict[str, float] = field(default_factory=dict)
 
 
@@ -72,7 +73,9 @@ def read_measurements(path: Path) -> list[Row]:
         raise UsageError(f"{table.place}: there is no column of times; name one {TOTALS[0]}")
     rows: dict[str, Row] = {}
     for record in table.records:
-        text = {name: record.cells.get(columns.get(name, ""), "") for name in ("id", "platform", "source", "role")}
+        text = {
+            name: record.cells.get(columns.get(name, ""), "") for name in ("id", "platform", "source", "role", "family")
+        }
         name, role = text["id"], text["role"].lower() or "predicted"
         measured = times_in(table, record, timed)
         if not measured or role == "left out":
@@ -81,7 +84,8 @@ def read_measurements(path: Path) -> list[Row]:
             raise UsageError(f'{record.place}: role is "{role}"; write fitted, predicted or left out')
         if not name or name in rows:
             raise UsageError(f'{record.place}: the id "{name}" is empty or used before; give each row its own')
-        rows[name] = Row(name, measured, text["platform"], f"{text['source']} {name.rpartition('-')[0]}", role)
+        example = f"{text['source']} {name.rpartition('-')[0]}"
+        rows[name] = Row(name, measured, text["platform"], example, role, text["family"] or text["source"] or name)
     return list(rows.values())
 
 
@@ -103,8 +107,8 @@ def read_msprof(folder: Path) -> list[Row]:
     return rows
 
 
-def read_report(path: Path) -> dict[str, float]:
-    """The times of the last launch; none if the run did not get through."""
+def read_report(path: Path, kernel: str = "") -> dict[str, float]:
+    """The times of the last launch whose kernel's name holds this text; none if the run did not get through."""
     try:
         report = json.loads(path.read_bytes())
         if (
@@ -114,7 +118,7 @@ def read_report(path: Path) -> dict[str, float]:
             or any(f["severity"] == "error" for f in report["faults"])
         ):
             return {}
-        launch = report["launches"][-1]
+        *_, launch = (each for each in report["launches"] if kernel in each.get("kernel", ""))
         per_cycle = launch["time_us"] / launch["cycles"]
         times = {"task_us": launch["time_us"], "region_us": max(launch["core_cycles"].values()) * per_cycle}
         for column, (kind, pipe) in PIPES.items():

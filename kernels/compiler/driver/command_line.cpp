@@ -145,6 +145,8 @@ private:
             line_.frees_scratch = true;
         } else if (starts_with(word, {"--cce-disable-vf-stack-reserved-ubuf"})) {
             line_.frees_spill = true;
+        } else if (starts_with(word, {"--cce-simd-vf-fusion"})) {
+            line_.fuses = setting != "off" && setting != "false";
         } else if (word == "--cce-no-dcache-flush") {
             line_.drops_cache = true;
         } else {

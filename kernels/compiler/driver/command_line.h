@@ -38,6 +38,7 @@ struct CommandLine {
     bool frees_scratch = false;
     bool frees_spill = false;
     bool drops_cache = false;
+    bool fuses = true;
 };
 
 // Throws UsageError.

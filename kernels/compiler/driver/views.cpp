@@ -42,6 +42,7 @@ Words common_macros(const CommandLine& line, const ChipSpec& spec) {
                  std::string("-DASCSIM_FREES_SCRATCH=") + (line.frees_scratch ? "1" : "0"),
                  std::string("-DASCSIM_FREES_SPILL=") + (line.frees_spill ? "1" : "0"),
                  std::string("-DASCSIM_DROPS_CACHE=") + (line.drops_cache ? "1" : "0"),
+                 std::string("-DASCSIM_FUSES=") + (line.fuses ? "1" : "0"),
                  "-DASCSIM_VECTOR_CORES_PER_CORE=" + std::to_string(spec.chip.vector_cores_per_core),
                  "-DASCSIM_UB_RESERVED_BYTES=" + std::to_string(spec.memory(Space::UB).reserved_bytes)};
     for (const auto& [name, space] : {std::pair{"UB", Space::UB},

@@ -81,6 +81,12 @@ Side Program::side_of(const clang::FunctionDecl& function) const {
         const llvm::StringRef file = file_of(function.getLocation()).drop_front(include_folder_.size());
         return file.starts_with("acl/") || file.ends_with("/platform_ascendc.h") ? Side::Host : Side::Both;
     }
+    // Shipped kernels leave the qualifier off a constructor that only initialises members.
+    if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function);
+        constructor != nullptr && origin_of(function) == Origin::User && constructor->hasTrivialBody() &&
+        !has_mark(function, marks::kHost)) {
+        return Side::Both;
+    }
     // The vendor's compiler has its own of these for the device.
     static constexpr llvm::StringLiteral kBuiltIn[] = {"printf", "__assert_fail", "memcpy", "memmove", "memset",
                                                        "abs",    "labs",          "llabs",  "sqrt",    "sqrtf"};

@@ -9,6 +9,7 @@
 #include "kernels/compiler/pass/quotients.h"
 #include "kernels/compiler/pass/sites.h"
 #include "kernels/compiler/pass/vector_loops.h"
+#include "models/isa/device_state.h"
 
 namespace ascsim::pass {
 namespace {
@@ -122,8 +123,28 @@ private:
                 sites_.site_of(loop.getStartLoc().get())};
     }
 
+    // What the instruction adds to AscsimDevice::classes. A division by a constant becomes a multiplication.
+    static std::uint64_t class_count(const llvm::Instruction& instruction) {
+        const auto one = [](isa::OperationClass kind) {
+            return std::uint64_t{1} << (isa::kClassBits * static_cast<unsigned>(kind));
+        };
+        const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+        if ((instruction.isIntDivRem() && !llvm::isa<llvm::Constant>(instruction.getOperand(1))) ||
+            instruction.getOpcode() == llvm::Instruction::FDiv ||
+            (call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::sqrt)) {
+            return one(isa::OperationClass::Divide);
+        }
+        if (llvm::isa<llvm::FCmpInst, llvm::FPToSIInst, llvm::FPToUIInst, llvm::SIToFPInst, llvm::UIToFPInst>(
+                instruction) ||
+            (instruction.isBinaryOp() && instruction.getType()->isFloatTy())) {
+            return one(isa::OperationClass::Float);
+        }
+        return llvm::isa<llvm::BranchInst, llvm::SwitchInst>(instruction) ? one(isa::OperationClass::Branch) : 0;
+    }
+
     void count_operations(llvm::BasicBlock& block, bool is_header, const VectorLoops& vector_loops) {
         std::uint64_t count = 0;
+        std::uint64_t classes = 0;
         for (const llvm::Instruction& instruction : block) {
             const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
             const auto* offset = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
@@ -133,7 +154,10 @@ private:
                 llvm::isAssumeLikeIntrinsic(&instruction) || (branch != nullptr && branch->isUnconditional()) ||
                 (offset != nullptr && offset->hasAllConstantIndices()) || is_site_store(instruction) ||
                 vector_loops.takes_over(instruction);
-            count += is_free || author_of(instruction) == Author::BasicApi ? 0 : 1;
+            if (!is_free && author_of(instruction) != Author::BasicApi) {
+                ++count;
+                classes += class_count(instruction);
+            }
         }
         count = std::max<std::uint64_t>(count, is_header ? 1 : 0);
         if (count != 0 && block.getFirstInsertionPt() != block.end()) {
@@ -141,6 +165,10 @@ private:
             builder.CreateStore(
                 builder.CreateSub(builder.CreateLoad(builder.getInt64Ty(), sites_.budget()), builder.getInt64(count)),
                 sites_.budget());
+            if (classes != 0) {
+                llvm::Value* before = builder.CreateLoad(builder.getInt64Ty(), sites_.classes());
+                builder.CreateStore(builder.CreateAdd(before, builder.getInt64(classes)), sites_.classes());
+            }
         }
     }
 

@@ -13,7 +13,8 @@ constexpr llvm::StringRef kHighLevelFolder = "/highlevel_api/";
 
 llvm::Constant* device_field(llvm::Module& module, unsigned index) {
     llvm::LLVMContext& context = module.getContext();
-    auto* type = llvm::StructType::get(llvm::PointerType::getUnqual(context), llvm::Type::getInt64Ty(context));
+    auto* type = llvm::StructType::get(llvm::PointerType::getUnqual(context), llvm::Type::getInt64Ty(context),
+                                       llvm::Type::getInt64Ty(context));
     llvm::Constant* indices[] = {llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), 0),
                                  llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), index)};
     return llvm::ConstantExpr::getInBoundsGetElementPtr(type, module.getOrInsertGlobal("ascsim_device", type), indices);
@@ -83,6 +84,7 @@ llvm::Constant* Sites::site_of(const llvm::DILocation* location, bool in_library
 
 llvm::Constant* Sites::current_site() const { return device_field(module_, 0); }
 llvm::Constant* Sites::budget() const { return device_field(module_, 1); }
+llvm::Constant* Sites::classes() const { return device_field(module_, 2); }
 
 std::string place_of(const llvm::Function& function, const llvm::DILocation* location) {
     const llvm::DISubprogram* source = function.getSubprogram();

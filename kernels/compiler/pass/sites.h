@@ -31,6 +31,7 @@ public:
     // The fields of ascsim_device.
     llvm::Constant* current_site() const;
     llvm::Constant* budget() const;
+    llvm::Constant* classes() const;
 
 private:
     llvm::Module& module_;

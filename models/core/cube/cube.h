@@ -1,8 +1,8 @@
-// The cube multiplies a matrix in L0A by one in L0B and accumulates in L0C, one pair of fractals at a time.
+// The cube multiplies a matrix in L0A by one in L0B and accumulates in L0C, cube.m x cube.k x cube.n in each pass.
 //
 // Sockets  commands  Mmad, from the queue of pipe M
 //          memory    L0A, L0B, L0C, the bias table and the MX scales
-// Busy     cube.startup_cycles + pairs of fractals x cube.cycles_per_fractal of the type
+// Busy     cube.startup_cycles + passes x cube.cycles_per_fractal of the type
 // Done     cube.latency_cycles later
 //
 // Under unit flags it starts as soon as it can follow the FixPipe through the previous result, block by block.

@@ -31,7 +31,8 @@ Scalar::Scalar(const sc_core::sc_module_name& name, Environment& environment, Nu
       spec_(environment.spec),
       core_(core),
       kind_(spec_.kind_of(core)),
-      auto_sync_(config.vector_is_ordered) {
+      auto_sync_(config.vector_is_ordered),
+      code_(config) {
     memory.bind(*this);
     cache.bind(*this);
     for (std::size_t i = 0; i < kPipes; ++i) {
@@ -61,6 +62,8 @@ void Scalar::run() {
         entry_ = environment_.clock.now();
         time_ = static_cast<double>(entry_);
         auto_sync_.reset();
+        fusion_ = {};
+        code_.begin_block(block_.launch);
         storage_[index_of(isa::Lifetime::Block)].clear();
         environment_.observers.publish(&isa::Observer::block_began, core_, block_, local_cycle());
         time_ += static_cast<double>(config_.start_cycles);
@@ -114,8 +117,14 @@ void Scalar::suspend(const Trigger& trigger) {
 template void Scalar::suspend(const sc_core::sc_event& trigger);
 
 void Scalar::account() {
-    time_ += static_cast<double>(kOperationBudget - ascsim_device.budget) * config_.cycles_per_operation;
-    ascsim_device.budget = kOperationBudget;
+    const std::int64_t operations = kOperationBudget - std::exchange(ascsim_device.budget, kOperationBudget);
+    time_ += static_cast<double>(operations) * config_.cycles_per_operation;
+    code_.count(static_cast<std::uint64_t>(operations));
+    std::uint64_t classes = std::exchange(ascsim_device.classes, 0);
+    for (const double cycles : {config_.branch_cycles, config_.float_cycles, config_.divide_cycles}) {
+        time_ += static_cast<double>(classes & ((1U << isa::kClassBits) - 1)) * cycles;
+        classes >>= isa::kClassBits;
+    }
 }
 
 void Scalar::yield() {

@@ -5,7 +5,8 @@
 //          memory       its loads and stores of local memories, and those of GM that bypass the cache
 //          cache        its other loads and stores of GM
 // Busy     scalar.start_cycles, then operations x cycles_per_operation, issue_cycles or sync_cycles for each
-//          instruction, and load_cycles, store_cycles or the cache's time for each access
+//          instruction, and load_cycles, store_cycles or the cache's time for each access. Branches, floats and
+//          divisions add their own cycles, and code that is new to the core adds its fetches (CodeFetch)
 #pragma once
 
 #include <map>
@@ -14,6 +15,8 @@
 #include "models/core/command.h"
 #include "models/core/environment.h"
 #include "models/core/scalar/auto_sync.h"
+#include "models/core/scalar/code_fetch.h"
+#include "models/core/scalar/fusion.h"
 #include "models/core/scalar/poller.h"
 #include "models/core/sync/numbering.h"
 #include "models/isa/device_state.h"
@@ -24,9 +27,13 @@ namespace ascsim::core {
 class Scalar : public sc_core::sc_module, public CommandInitiator, public memory::Initiator {
 public:
     struct Config : ChipSpec::Scalar {
-        explicit Config(const ChipSpec& spec) : ChipSpec::Scalar(spec.scalar), vector_is_ordered(spec.vector.ordered) {}
+        explicit Config(const ChipSpec& spec)
+            : ChipSpec::Scalar(spec.scalar),
+              vector_is_ordered(spec.vector.ordered),
+              fuses_calls(spec.vector.fuses_calls && spec.has(Feature::Reg)) {}
 
         bool vector_is_ordered;  // the hardware needs no barrier between vector instructions
+        bool fuses_calls;
     };
 
     memory::InitiatorSocket memory{"memory"};
@@ -52,6 +59,7 @@ public:
     void issue_sync(isa::Opcode opcode, Pipe pipe, Pipe to, std::int32_t id);
     void access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes);
     void spend(double cycles) { time_ += cycles; }
+    void preload_code(std::uint64_t fetches) { code_.preload(fetches); }
     Cycle cycle();
     void mark(const isa::Mark& mark);
     // Lets simulated time catch up with the kernel's own.
@@ -118,6 +126,8 @@ private:
     AscsimSite* site_ = nullptr;  // while suspended
     isa::Mode mode_;
     AutoSync auto_sync_;
+    Fusion fusion_;
+    CodeFetch code_;
     Poller poller_;
     std::map<const void*, std::vector<std::max_align_t>> storage_[2];
 

@@ -28,6 +28,7 @@ Command& Scalar::take_command() {
     prefetch(&command);
     isa::Ticket& ticket = command.ticket;
     ticket.automatic = false;
+    ticket.fusion = {};
     ticket.stalls = {};
     ticket.released_by = 0;
     return command;
@@ -37,6 +38,10 @@ void Scalar::number(isa::Ticket& ticket) {
     ticket.issuer = issuer();
     ticket.issuer.serial = numbering_.next_serial();
     ticket.site = ascsim_device.site;
+    time_ += static_cast<double>(code_.reach(ticket));
+    if (config_.fuses_calls) {
+        fusion_.visit(ticket, block_.shape.fuses);
+    }
 }
 
 bool Scalar::belongs_here(const isa::Ticket& ticket) const {

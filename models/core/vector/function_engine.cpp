@@ -17,10 +17,12 @@ constexpr std::size_t kLogEntries = 1U << 15U;
 
 }  // namespace
 
-FunctionEngine::FunctionEngine(Environment& environment, std::uint32_t on_core, OperandPort& port)
+FunctionEngine::FunctionEngine(Environment& environment, std::uint32_t on_core, OperandPort& port, DataPolicy* policy)
     : FunctionRun(on_core),
       environment_(environment),
       port_(port),
+      policy_(policy),
+      shapes_(FunctionShapes::of(environment.spec)),
       machine_(environment.spec.size_of(Space::UB)),
       pipeline_(environment.spec),
       memory_(environment.spec.size_of(Space::UB),
@@ -51,7 +53,13 @@ Cycle FunctionEngine::serve(const isa::Access& access) {
 }
 
 void FunctionEngine::publish() {
-    log_.publish(*ticket_, environment_.observers);
+    whole_ = false;
+    publish(log_.close());
+    log_.clear();
+}
+
+void FunctionEngine::publish(const isa::MicroTrace& trace) {
+    environment_.observers.publish(&isa::Observer::micro_operations, *ticket_, trace);
     while (environment_.faults.stopped()) {
         outside_body([] { sc_core::wait(sc_core::sc_event()); });
     }
@@ -62,35 +70,45 @@ void FunctionEngine::catch_up() {
     outside_body([&] { port_.sleep_until(pipeline_.front()); });
 }
 
-void FunctionEngine::report(isa::Rule rule, std::string message, std::string fix, bool fatal) {
+void FunctionEngine::complain(isa::Fault fault) {
     // What went wrong earlier in the body is reported first.
     publish();
+    environment_.faults.report(std::move(fault));
+    publish();
+}
+
+void FunctionEngine::report(isa::Rule rule, std::string message, std::string fix, bool fatal) {
     isa::Fault fault{rule, ticket_->issuer, std::move(message), std::move(fix)};
     fault.issuer.source = current == this ? current_source() : fault.issuer.source;
     fault.fatal = fatal;
-    environment_.faults.report(std::move(fault));
-    publish();
+    stop_deferring();
+    complain(std::move(fault));
+}
+
+Cycle FunctionEngine::cycle() {
+    stop_deferring();
+    return pipeline_.front();
 }
 
 void FunctionEngine::refuse_address(const isa::MicroRecord& record) {
     const std::uint64_t size = environment_.spec.size_of(Space::UB);
     const std::string what =
         std::string(name_of(record.form)) + (is_store(class_of(record.form.code)) ? " writes" : " reads");
+    isa::Issuer issuer = ticket_->issuer;
+    issuer.source = record.source;
     if (record.address < INT32_MIN || record.address > UINT32_MAX) {
-        report(isa::Rule::Bounds, what + " through a pointer that does not lie in UB",
-               "a vector function reaches UB only; pass it the GetPhyAddr() of a tensor there", false);
-    } else {
-        const auto distance = static_cast<std::uint64_t>(std::abs(transfer_.stray));
-        if (transfer_.stray > 0) {
-            isa::Issuer issuer = ticket_->issuer;
-            issuer.source = record.source;
-            environment_.observers.publish(&isa::Observer::overran, issuer, Space::UB,
-                                           isa::Interval{distance, distance + 1});
-        }
-        report(isa::Rule::Bounds,
-               what + " UB at " + (transfer_.stray < 0 ? "-" : "") + hex(distance) + ", outside 0x0.." + hex(size - 1),
-               "check the offset, the stride and the indices", false);
+        complain({isa::Rule::Bounds, issuer, what + " through a pointer that does not lie in UB",
+                  "a vector function reaches UB only; pass it the GetPhyAddr() of a tensor there"});
+        return;
     }
+    const auto distance = static_cast<std::uint64_t>(std::abs(transfer_.stray));
+    if (transfer_.stray > 0) {
+        environment_.observers.publish(&isa::Observer::overran, issuer, Space::UB,
+                                       isa::Interval{distance, distance + 1});
+    }
+    complain({isa::Rule::Bounds, issuer,
+              what + " UB at " + (transfer_.stray < 0 ? "-" : "") + hex(distance) + ", outside 0x0.." + hex(size - 1),
+              "check the offset, the stride and the indices"});
 }
 
 inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind) {
@@ -116,7 +134,7 @@ inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind) {
     }
 }
 
-void FunctionEngine::emit(isa::MicroRecord& record) {
+void FunctionEngine::perform(isa::MicroRecord& record) {
     machine_.provide(record.registers);
     if (const AccessClass kind = class_of(record.form.code); kind != AccessClass::None) {
         access(record, kind);
@@ -134,6 +152,80 @@ void FunctionEngine::emit(isa::MicroRecord& record) {
     }
 }
 
+void FunctionEngine::stop_deferring() {
+    if (std::exchange(deferring_, false)) {
+        for (isa::MicroRecord& record : deferred_) {
+            perform(record);
+        }
+    }
+}
+
+void FunctionEngine::emit(isa::MicroRecord& record) {
+    if (deferring_ && !FunctionShapes::depends_on_data(record) && deferred_.size() + 1 < kLogEntries) {
+        deferred_.push_back(record);
+        return;
+    }
+    stop_deferring();
+    perform(record);
+}
+
+// Null if the function has broken a rule that only running it reveals.
+std::shared_ptr<const FunctionShape> FunctionEngine::learn_shape() {
+    fronts_.clear();
+    for (isa::MicroRecord& record : deferred_) {
+        perform(record);
+        fronts_.push_back(pipeline_.front());
+    }
+    if (!whole_) {
+        return nullptr;
+    }
+    mark_unflushed();
+    const isa::MicroTrace trace = log_.close();
+    FunctionShape shape{0,
+                        trace.records,
+                        trace.steps,
+                        trace.runs,
+                        {},
+                        start_,
+                        pipeline_.end() - start_,
+                        pipeline_.bank_stalls(),
+                        memory_.met_own_stores() ? fronts_ : std::vector<Cycle>()};
+    log_.clear();
+    log_.take_footprint(shape.footprint);
+    return shapes_->add(std::move(shape));
+}
+
+void FunctionEngine::repeat(const FunctionShape& shape, Cycle shift) {
+    for (std::size_t i = 0; i < deferred_.size(); ++i) {
+        const isa::MicroRecord& record = deferred_[i];
+        machine_.provide(record.registers);
+        const AccessClass kind = class_of(record.form.code);
+        if (kind == AccessClass::None) {
+            machine_.compute(record);
+            continue;
+        }
+        machine_.plan(record, transfer_);
+        const MicroTiming& timing = shape.steps[i].timing;
+        if (shape.fronts.empty()) {
+            memory_.move_in_order(transfer_.view(), transfer_.data, is_store(kind));
+        } else if (is_store(kind)) {
+            memory_.store(transfer_.view(), transfer_.data, moved_registers(record), timing.finished + shift,
+                          shape.fronts[i] + shift);
+        } else {
+            memory_.load(transfer_.view(), transfer_.data, timing.started + shift);
+        }
+        if (!is_store(kind)) {
+            machine_.deliver(record);
+        }
+    }
+}
+
+void FunctionEngine::mark_unflushed() {
+    if (stores_unaligned_) {
+        log_.mark_unflushed([&](isa::RegisterId id) { return machine_.holds_bytes(id); });
+    }
+}
+
 void FunctionEngine::run_body(const isa::FunctionBody& body) {
     // Nothing may wait inside a handler: the C++ runtime keeps one exception stack for all SystemC threads.
     try {
@@ -148,6 +240,30 @@ void FunctionEngine::run_body(const isa::FunctionBody& body) {
            "device code cannot throw; handle the case in the kernel", true);
 }
 
+void FunctionEngine::move_address_register(isa::AccessKind kind) {
+    move({{isa::kAddressRegister.address, sizeof(std::int64_t)}, Space::SPR, kind},
+         reinterpret_cast<std::uint8_t*>(&machine_.address_register));
+}
+
+void FunctionEngine::conclude(const std::vector<isa::Access>& footprint, Cycle end, Cycle bank_stalls,
+                              bool has_results) {
+    for (const isa::Access& access : footprint) {
+        end = std::max(end, serve(access));
+    }
+    port_.sleep_until(end);
+    for (const isa::Access& access : footprint) {
+        if (access.writes() && has_results) {
+            move(access, memory_.at(access.region.base()));
+        }
+    }
+    isa::Description& description = ticket_->description;
+    if (description.data_dependent != Space::None) {
+        move_address_register(isa::AccessKind::Write);
+        description.accesses.insert(description.accesses.end(), footprint.begin(), footprint.end());
+    }
+    ticket_->stalls.bank = std::min(bank_stalls, end - start_);
+}
+
 void FunctionEngine::run(Command& command) {
     isa::Ticket& ticket = command.ticket;
     ticket_ = &ticket;
@@ -157,43 +273,41 @@ void FunctionEngine::run(Command& command) {
         report(isa::Rule::Unsupported, "a vector function cannot run from its record alone",
                "run it once, in the program that holds its body", true);
     }
-    const Cycle start = environment_.clock.now();
-    isa::Access address_register{{isa::kAddressRegister.address, sizeof(std::int64_t)}, Space::SPR};
-    auto* address_bytes = reinterpret_cast<std::uint8_t*>(&machine_.address_register);
-    move(address_register, address_bytes);
+    start_ = environment_.clock.now();
+    move_address_register(isa::AccessKind::Read);
     machine_.begin(ticket.instruction.mode, params);
-    pipeline_.begin(start);
+    pipeline_.begin(start_);
     memory_.begin();
     stores_unaligned_ = false;
+    deferring_ = whole_ = true;
+    deferred_ = std::move(shapes_->spare_records);
+    deferred_.clear();
 
     outside_body([&] {
         current = this;
         ascsim_device = {nullptr, kOperationBudget};
         run_body(body);
     });
-    if (stores_unaligned_) {
-        log_.mark_unflushed([&](isa::RegisterId id) { return machine_.holds_bytes(id); });
+    const bool deferred = std::exchange(deferring_, false);
+    const std::shared_ptr<const FunctionShape> known = deferred ? shapes_->find(deferred_) : nullptr;
+    if (const auto shape = deferred && !known ? learn_shape() : known) {
+        const isa::MicroTrace trace{deferred_, shape->steps,     shape->runs, start_ - shape->start,
+                                    shape->id, &shape->footprint};
+        const bool skips = known && policy_ != nullptr && policy_->skips_known_functions();
+        if (known && !skips) {
+            repeat(*shape, trace.shift);
+        }
+        publish(trace);
+        shapes_->spare_records = std::move(deferred_);
+        conclude(shape->footprint, start_ + shape->cycles, shape->bank_stalls, !skips);
+        return;
     }
+    mark_unflushed();
     publish();
-
+    shapes_->spare_records = std::move(deferred_);
     std::vector<isa::Access> footprint;
     log_.take_footprint(footprint);
-    Cycle end = pipeline_.end();
-    for (const isa::Access& access : footprint) {
-        end = std::max(end, serve(access));
-    }
-    port_.sleep_until(end);
-    for (const isa::Access& access : footprint) {
-        if (access.writes()) {
-            move(access, memory_.at(access.region.base()));
-        }
-    }
-    if (ticket.description.data_dependent != Space::None) {
-        address_register.kind = isa::AccessKind::Write;
-        move(address_register, address_bytes);
-        ticket.description.accesses.insert(ticket.description.accesses.end(), footprint.begin(), footprint.end());
-    }
-    ticket.stalls.bank = std::min(pipeline_.bank_stalls(), end - start);
+    conclude(footprint, pipeline_.end(), pipeline_.bank_stalls(), true);
 }
 
 }  // namespace ascsim::core

@@ -13,7 +13,7 @@ using isa::MicroForm;
 using numerics::LaneOp;
 
 std::uint32_t rate_of(VectorClass kind, const ChipSpec& spec) {
-    return static_cast<std::uint32_t>(std::ceil(spec.vector.cycles_per_repeat[index_of(kind)]));
+    return static_cast<std::uint32_t>(std::ceil(spec.repeat_cycles(kind)));
 }
 
 // How many instructions the compiler makes of a call that the hardware lacks. These are estimates.

@@ -67,12 +67,12 @@ MicroLog::MicroLog(std::uint64_t ub_bytes)
 
 void MicroLog::mark_unflushed(const std::function<bool(isa::RegisterId)>& holds_bytes) {
     std::vector<isa::RegisterId> seen;
-    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
-        const isa::RegisterId id = entry->record.results[0];
-        if (id != 0 && isa::is_store(class_of(entry->record.form.code)) &&
+    for (std::size_t i = size(); i-- != 0;) {
+        const isa::RegisterId id = records_[i].results[0];
+        if (id != 0 && isa::is_store(class_of(records_[i].form.code)) &&
             std::find(seen.begin(), seen.end(), id) == seen.end()) {
             seen.push_back(id);
-            entry->misuse = holds_bytes(id) ? isa::MicroMisuse::Unflushed : entry->misuse;
+            steps_[i].misuse = holds_bytes(id) ? isa::MicroMisuse::Unflushed : steps_[i].misuse;
         }
     }
 }
@@ -86,10 +86,11 @@ void MicroLog::trim_loads() {
         needed[id] = std::max(needed[id], static_cast<std::uint16_t>(bytes + 1));
     };
     isa::MicroRun* runs = runs_.data() + runs_.size();
-    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
-        const isa::MicroRecord& record = entry->record;
+    for (std::size_t i = size(); i-- != 0;) {
+        const isa::MicroRecord& record = records_[i];
+        const isa::MicroStep& step = steps_[i];
         const MicroCode code = record.form.code;
-        runs -= entry->runs;
+        runs -= step.runs;
         needed[0] = 0;
         const std::uint32_t most = std::max(needed[record.results[0]], needed[record.results[1]]);
         const std::uint32_t wanted = most == 0 ? kRegisterBytes : most - 1;
@@ -97,12 +98,12 @@ void MicroLog::trim_loads() {
         if ((record.form.flags & isa::MicroForm::kMerge) == 0) {
             needed[record.results[0]] = 0;
         }
-        if (wanted < kRegisterBytes && entry->runs == 1 && is_proportional(record.form)) {
+        if (wanted < kRegisterBytes && step.runs == 1 && is_proportional(record.form)) {
             const std::uint64_t bytes = ceil_div(std::uint64_t{runs->bytes} * wanted, kRegisterBytes);
             runs->bytes = static_cast<std::uint16_t>(round_up(bytes, isa::lane_bytes(record.form.type)));
         }
         const bool local = isa::keeps_lanes(code);
-        const std::uint32_t first = local ? std::min<std::uint32_t>(entry->extent, wanted) : entry->extent;
+        const std::uint32_t first = local ? std::min<std::uint32_t>(step.extent, wanted) : step.extent;
         const std::uint32_t others = code == MicroCode::Select             ? wanted
                                      : local || code == MicroCode::Scatter ? first
                                                                            : kRegisterBytes;
@@ -113,14 +114,13 @@ void MicroLog::trim_loads() {
     }
 }
 
-void MicroLog::publish(const isa::Ticket& function, const isa::Observers& observers) {
+isa::MicroTrace MicroLog::close() {
     trim_loads();
-    isa::MicroOp operation{nullptr, {runs_.data(), 0}};
-    for (const Entry& entry : entries_) {
-        const isa::MicroForm& form = entry.record.form;
-        operation = {&entry.record, {operation.runs.end(), entry.runs}, entry.misuse, entry.mask};
-        const bool stores = isa::is_store(class_of(form.code));
-        for (const isa::MicroRun& run : operation.runs) {
+    isa::MicroRuns runs{runs_.data(), 0};
+    for (std::size_t i = 0; i < size(); ++i) {
+        runs = {runs.end(), steps_[i].runs};
+        const bool stores = isa::is_store(class_of(records_[i].form.code));
+        for (const isa::MicroRun& run : runs) {
             isa::for_each_page(run.address, run.bytes, [&](std::uint32_t number, const isa::ByteMask& bytes) {
                 Page& page = pages_[number];
                 touched_[number / 64] |= std::uint64_t{1} << number % 64;
@@ -131,13 +131,13 @@ void MicroLog::publish(const isa::Ticket& function, const isa::Observers& observ
                 }
             });
         }
-        const MicroTiming& timing = entry.timing;
-        observers.publish(&isa::Observer::micro_operation, function,
-                          isa::MicroEvent{&operation, name_of(form), entry.record.source, timing.lane, timing.port,
-                                          timing.started, timing.started + timing.busy, timing.finished,
-                                          form.code == MicroCode::Barrier ? timing.finished - timing.started : 0});
     }
-    entries_.clear();
+    return {records_, steps_, runs_};
+}
+
+void MicroLog::clear() {
+    records_.clear();
+    steps_.clear();
     runs_.clear();
 }
 

@@ -30,6 +30,7 @@ MicroMemory::MicroMemory(std::uint64_t size_bytes, Fetch fetch)
 void MicroMemory::begin() {
     std::fill(fetched_.begin(), fetched_.end(), 0);
     oldest_ = next_;
+    met_own_stores_ = false;
 }
 
 inline void MicroMemory::fetch(const isa::MicroRun& run) {
@@ -75,10 +76,19 @@ void MicroMemory::load(isa::MicroRuns runs, std::uint8_t* data, Cycle when) {
             const std::uint32_t begin = std::max(store.address, run.address);
             const std::uint32_t end = std::min(store.address + store.bytes, run.address + run.bytes);
             if (store.finished > when && begin < end) {
+                met_own_stores_ = true;
                 std::memcpy(data + run.offset + (begin - run.address), store.before + (begin - store.address),
                             end - begin);
             }
         }
+    }
+}
+
+void MicroMemory::move_in_order(isa::MicroRuns runs, std::uint8_t* data, bool stores) {
+    for (const isa::MicroRun& run : runs) {
+        fetch(run);
+        stores ? copy(at(run.address), data + run.offset, run.bytes)
+               : copy(data + run.offset, at(run.address), run.bytes);
     }
 }
 
@@ -107,6 +117,7 @@ void MicroMemory::store_piece(std::uint32_t address, std::uint32_t bytes, const 
         const std::uint32_t begin = std::max(older.address, address);
         const std::uint32_t end = std::min(older.address + older.bytes, address + bytes);
         if (older.finished > finished && begin < end) {
+            met_own_stores_ = true;
             std::memcpy(at(begin), added.before + (begin - address), end - begin);
         }
     }

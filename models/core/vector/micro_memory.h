@@ -26,6 +26,10 @@ public:
     void load(isa::MicroRuns runs, std::uint8_t* data, Cycle when);
     // No access that comes later starts before `now`.
     void store(isa::MicroRuns runs, const std::uint8_t* data, isa::MovedRegisters registers, Cycle finished, Cycle now);
+    // Whether, since `begin`, an access has come while a store to its bytes was in flight.
+    bool met_own_stores() const { return met_own_stores_; }
+    // For a function in which none does.
+    void move_in_order(isa::MicroRuns runs, std::uint8_t* data, bool stores);
 
 private:
     static constexpr std::uint32_t kChunkBytes = 2048;
@@ -55,6 +59,7 @@ private:
     std::vector<Flight> flights_;        // a ring, in program order
     std::size_t oldest_ = 0;
     std::size_t next_ = 0;
+    bool met_own_stores_ = false;
 };
 
 }  // namespace ascsim::core

@@ -52,10 +52,17 @@ MicroPipeline::MicroPipeline(const ChipSpec& spec)
     }
 }
 
-// Time only grows, so all that is known of earlier functions lies in the past.
+// Earlier functions have ended, and leave nothing behind, so a schedule follows from its own function alone.
 void MicroPipeline::begin(Cycle now) {
-    advance_to(now);
-    ticks_ = 0;
+    advance_to(horizon_);
+    front_ = horizon_ = now;
+    ticks_ = turn_began_ = 0;
+    for (Demand& demand : demands_) {
+        demand.busy = {};
+    }
+    for (AccessSearch& search : searches_) {
+        search.busy = {};
+    }
     bank_stalls_ = 0;
 }
 

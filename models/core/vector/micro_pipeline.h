@@ -8,18 +8,11 @@
 #include <vector>
 
 #include "models/core/vector/micro_costs.h"
-#include "models/isa/micro_op_traits.h"
-#include "models/isa/observer.h"
+#include "models/isa/micro_trace.h"
 
 namespace ascsim::core {
 
-struct MicroTiming {
-    Cycle started = 0;
-    Cycle finished = 0;
-    std::uint32_t busy = 0;  // cycles for which it keeps its port
-    isa::MicroEvent::Lane lane = isa::MicroEvent::Lane::Execute;
-    std::uint8_t port = 0;
-};
+using isa::MicroTiming;
 
 class MicroPipeline {
 public:

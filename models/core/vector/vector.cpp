@@ -20,6 +20,7 @@ Vector::Vector(const sc_core::sc_module_name& name, const UnitSlot& slot, const 
       config_(config),
       environment_(slot.environment),
       core_(slot.core),
+      policy_(policy),
       port_(slot, memory, policy),
       dma_(config.dma, config.paths, port_),
       sequencer_("sequencer", slot, commands, port_, [this](Command& command) {
@@ -34,13 +35,18 @@ Cost Vector::cost_of(const isa::Ticket& ticket) const {
     if (ticket.definition->engine == isa::Engine::Transfer) {
         return config_.paths.cost_of(work);
     }
-    double per_repeat = config_.cycles_per_repeat[index_of(work.vector_class)];
+    const double repeats_at_once = static_cast<double>(config_.bytes_per_cycle) / isa::kRegisterBytes;
+    double per_repeat = config_.cycles_per_repeat[index_of(work.vector_class)] / repeats_at_once;
     Cycle latency = config_.latency_cycles;
     if (config_.register_based) {
-        // Every execute port does the lane-wise classes, but a repeat still has to be stored.
+        // Every execute port does the lane-wise classes, and a fused call has neither a start nor a loop of its own.
         if (work.vector_class <= VectorClass::Divide32) {
-            per_repeat =
-                std::max(per_repeat / static_cast<double>(config_.functions.execute_ports), std::min(per_repeat, 1.0));
+            per_repeat /= static_cast<double>(config_.functions.execute_ports);
+            if (ticket.fusion.follows) {
+                return {0, static_cast<double>(work.repeats) * per_repeat,
+                        latency_beyond_add(work.vector_class, config_.functions)};
+            }
+            per_repeat = std::max(per_repeat, config_.loop_cycles_per_repeat / repeats_at_once);
         }
         latency += latency_beyond_add(work.vector_class, config_.functions);
     }
@@ -58,7 +64,7 @@ Timing Vector::perform(isa::Ticket& ticket) {
 
 Timing Vector::run_function(Command& command) {
     if (!engine_) {
-        engine_ = std::make_unique<FunctionEngine>(environment_, core_, port_);
+        engine_ = std::make_unique<FunctionEngine>(environment_, core_, port_, policy_);
     }
     port_.sleep_until(port_.now() + config_.functions.startup_cycles);
     // The function sees the results of all earlier vector instructions.

@@ -2,10 +2,12 @@
 //
 // Sockets  commands  vector instructions and vector functions, from the queue of pipe V
 //          memory    UB and the special registers
-// Busy     vector.startup_cycles + repeats x vector.cycles_per_repeat of the class, or as long as UB's banks need
+// Busy     vector.startup_cycles + repeats x vector.cycles_per_repeat of the class x 256 / vector.bytes_per_cycle,
+//          or as long as UB's banks need
 // Done     vector.latency_cycles later
 //
 // A register-based unit (features.reg) runs one call at a time, and shares lane-wise work among its execute ports.
+// A turn of its loop takes at least vector.loop_cycles_per_repeat, unless the call is fused with the one before.
 // A vector function holds it until FunctionEngine has finished the last micro-operation.
 #pragma once
 
@@ -44,6 +46,7 @@ private:
     const Config config_;
     Environment& environment_;
     const std::uint32_t core_;
+    DataPolicy* const policy_;
     OperandPort port_;
     DmaEngine dma_;
     std::unique_ptr<FunctionEngine> engine_;  // made for the first vector function

@@ -88,7 +88,9 @@ void describe_mmad(const Instruction& in, const ChipSpec& spec, Description& d) 
         return;
     }
     d.alignment[0] = static_cast<std::uint32_t>(kSide * s.result_row_bytes);
-    d.work.repeats = s.m_fractals * s.n_fractals * s.right_k_fractals;
+    // The depth counts in 16-bit elements, as cube.k does.
+    d.work.repeats =
+        ceil_div(p.m, spec.cube.m) * ceil_div(p.n, spec.cube.n) * ceil_div(s.right_k_fractals * kSide, spec.cube.k);
     d.work.cube_class = cost_of(in);
     d.work.operations = 2ULL * p.m * p.n * p.k;
 

@@ -50,7 +50,7 @@ void DataSyncBarrier() {
 }
 
 // Instruction fetches always hit, so a preload is complete at once.
-inline void ICachePreLoad(std::int64_t /*length*/) { ascsim::port::spend(ascsim::port::Cost::RegisterWrite); }
+inline void ICachePreLoad(std::int64_t length) { ascsim::port::preload_code(length); }
 inline std::int64_t GetICachePreloadStatus() { return 0; }
 
 template <typename T>

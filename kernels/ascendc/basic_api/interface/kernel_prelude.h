@@ -79,7 +79,8 @@ static constexpr port::KernelShape shape_of(int cubes, int vectors, bool standal
             ASCSIM_FREES_SCRATCH != 0,
             ASCSIM_FREES_SPILL != 0,
             standalone,
-            ASCSIM_DROPS_CACHE != 0};
+            ASCSIM_DROPS_CACHE != 0,
+            ASCSIM_FUSES != 0};
 }
 
 static constexpr port::KernelShape shape_if(bool chosen, int cubes, int vectors, bool standalone,

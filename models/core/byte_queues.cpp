@@ -1,0 +1,186 @@
+#include "models/core/byte_queues.h"
+
+#include <algorithm>
+#include <boost/container/static_vector.hpp>
+
+#include "models/core/prefetch.h"
+#include "models/isa/micro_op.h"
+
+namespace ascsim::core {
+namespace {
+
+// Work is counted in bytes moved. The host moves one in about the time of so many of the cube's operations.
+constexpr std::uint64_t kOperationsPerByte = 8;
+// Less is done at once, unless it would have to wait for others.
+constexpr std::uint64_t kLeastWork = 2048;
+// A batch goes to the host's threads when it has this much work, or this many jobs.
+constexpr std::uint64_t kBatchWork = 512U << 10U;
+constexpr std::size_t kBatchJobs = 64;
+constexpr std::size_t kMostBatches = 64;  // in one queue
+constexpr std::size_t kMostRanges = 8;
+
+std::uint64_t work_of(const isa::Ticket& ticket) {
+    const isa::Work& work = ticket.description.work;
+    return ticket.definition->engine == isa::Engine::Cube ? work.operations / kOperationsPerByte
+                                                          : work.bytes + work.repeats * isa::kRegisterBytes;
+}
+
+std::uint64_t distance_between(isa::Interval a, isa::Interval b) {
+    return a.begin > b.end ? a.begin - b.end : b.begin > a.end ? b.begin - a.end : 0;
+}
+
+}  // namespace
+
+struct ByteQueues::Batch {
+    struct Job {
+        isa::Instruction instruction;
+        isa::Description description;
+        const execute::Bases* bases = nullptr;
+    };
+
+    void run(const ChipSpec& spec) {
+        for (std::size_t i = 0; i < count; ++i) {
+            Job& job = jobs[i];
+            for (const isa::Access& access : job.description.accesses) {
+                if (access.space == Space::GM) {
+                    prefetch_operand(access, *job.bases);
+                }
+            }
+            execute::Context context(spec, *job.bases, job.instruction, job.description);
+            execute::run(context);
+        }
+    }
+
+    std::vector<Job> jobs;  // the first `count`; the others keep their storage
+    std::size_t count = 0;
+    std::uint64_t work = 0;
+    std::uint64_t number = 0;  // in its chain of the pool
+};
+
+class ByteQueues::Queue final : public memory::Leases::Holder {
+public:
+    Queue(ByteQueues& owner, std::uint32_t core) : owner_(owner), core_(core) {}
+
+    bool empty() const { return !open_ && submitted_.empty(); }
+
+    void add(const isa::Ticket& ticket, const execute::Bases& bases, const LeasesBySpace& leases) {
+        for (const isa::Access& access : ticket.description.accesses) {
+            memory::Leases& memory = *leases[index_of(access.space)];
+            access.space == Space::GM ? lease(memory, access.region.hull()) : memory.put_off(*this);
+        }
+        if (!open_) {
+            open_ = take_batch();
+        }
+        Batch::Job& job = open_->count == open_->jobs.size() ? open_->jobs.emplace_back() : open_->jobs[open_->count];
+        job.instruction = ticket.instruction;
+        job.description = ticket.description;
+        job.bases = &bases;
+        open_->work += work_of(ticket);
+        if (++open_->count == kBatchJobs || open_->work >= kBatchWork) {
+            submit();
+        }
+    }
+
+    void settle() override {
+        if (!submitted_.empty()) {
+            wait_for(submitted_.back()->number);
+        }
+        if (open_) {
+            open_->run(owner_.spec_);
+            owner_.spare_.push_back(std::move(open_));
+        }
+        if (gm_ != nullptr) {
+            gm_->release(slot_);
+            reads_.clear();
+        }
+    }
+
+private:
+    std::unique_ptr<Batch> take_batch() {
+        if (owner_.spare_.empty()) {
+            return std::make_unique<Batch>();
+        }
+        std::unique_ptr<Batch> batch = std::move(owner_.spare_.back());
+        owner_.spare_.pop_back();
+        batch->count = batch->work = 0;
+        return batch;
+    }
+
+    void submit() {
+        Batch& batch = *submitted_.emplace_back(std::move(open_));
+        batch.number = owner_.pool_.submit(core_, [&batch, &spec = owner_.spec_] { batch.run(spec); });
+        if (submitted_.size() == kMostBatches) {
+            wait_for(submitted_[kMostBatches / 2]->number);
+        }
+    }
+
+    void wait_for(std::uint64_t number) {
+        owner_.pool_.wait(core_, number);
+        for (; !submitted_.empty() && submitted_.front()->number <= number; submitted_.pop_front()) {
+            owner_.spare_.push_back(std::move(submitted_.front()));
+        }
+    }
+
+    // A few ranges stand for all that the queue has yet to read of GM.
+    void lease(memory::Leases& gm, isa::Interval bytes) {
+        if (gm_ == nullptr) {
+            gm_ = &gm;
+            slot_ = gm.enrol(*this);
+        }
+        gm.extend(slot_, bytes);
+        const auto nearest = std::min_element(reads_.begin(), reads_.end(), [&](isa::Interval a, isa::Interval b) {
+            return distance_between(a, bytes) < distance_between(b, bytes);
+        });
+        if (nearest != reads_.end() &&
+            (reads_.size() == kMostRanges || distance_between(*nearest, bytes) <= bytes.end - bytes.begin)) {
+            nearest->include(bytes);
+        } else {
+            reads_.push_back(bytes);
+        }
+    }
+
+    void bytes_will_change(const memory::Leases& /*leases*/, const isa::Region& region,
+                           std::uint64_t /*serial*/) override {
+        if (std::any_of(reads_.begin(), reads_.end(),
+                        [&](isa::Interval read) { return read.overlaps(region.hull()); })) {
+            settle();
+        }
+    }
+
+    ByteQueues& owner_;
+    const std::uint32_t core_;
+    std::unique_ptr<Batch> open_;
+    std::deque<std::unique_ptr<Batch>> submitted_;
+    memory::Leases* gm_ = nullptr;
+    std::size_t slot_ = 0;
+    boost::container::static_vector<isa::Interval, kMostRanges> reads_;
+};
+
+ByteQueues::ByteQueues(const ChipSpec& spec, unsigned threads) : spec_(spec), pool_(threads, spec.core_count()) {
+    for (std::uint32_t core = 0; core < spec.core_count(); ++core) {
+        queues_.push_back(std::make_unique<Queue>(*this, core));
+    }
+}
+
+ByteQueues::~ByteQueues() = default;
+
+DataPolicy::Choice ByteQueues::choose(const isa::Ticket& ticket) {
+    const isa::Description& description = ticket.description;
+    const auto writes_gm = [](const isa::Access& access) { return access.writes() && access.space == Space::GM; };
+    const bool waits = (work_of(ticket) >= kLeastWork || !queues_[ticket.issuer.core]->empty()) &&
+                       description.data_dependent == Space::None &&
+                       std::none_of(description.accesses.begin(), description.accesses.end(), writes_gm);
+    return waits ? Choice::PutOff : Choice::Execute;
+}
+
+void ByteQueues::put_off(const isa::Ticket& ticket, const execute::Bases& bases, const LeasesBySpace& leases) {
+    queues_[ticket.issuer.core]->add(ticket, bases, leases);
+}
+
+void ByteQueues::settle_all() {
+    for (const std::unique_ptr<Queue>& queue : queues_) {
+        queue->settle();
+    }
+}
+
+}  // namespace ascsim::core

@@ -1,0 +1,35 @@
+// Keeps bytes apart from time. Each core's byte work waits in a queue until somebody could tell, and then runs in one
+// stretch, while that core's memories are in the host's cache. Other host threads work the queues off meanwhile.
+// The bytes are those of a run that executes every instruction as it retires.
+//
+// A queue holds only instructions whose footprint is known and that do not write GM. It is settled when anything else
+// touches a local memory that it uses, or writes GM that it has yet to read.
+#pragma once
+
+#include "models/core/data_policy.h"
+#include "models/execute/host_pool.h"
+
+namespace ascsim::core {
+
+class ByteQueues : public DataPolicy {
+public:
+    // `threads` counts the simulation's own.
+    ByteQueues(const ChipSpec& spec, unsigned threads);
+    ~ByteQueues() override;
+
+    Choice choose(const isa::Ticket& ticket) override;
+    void put_off(const isa::Ticket& ticket, const execute::Bases& bases, const LeasesBySpace& leases) override;
+    // Before the host may touch GM behind the memories' backs.
+    void settle_all();
+
+private:
+    class Queue;
+    struct Batch;
+
+    const ChipSpec& spec_;
+    std::vector<std::unique_ptr<Queue>> queues_;  // by core
+    std::vector<std::unique_ptr<Batch>> spare_;
+    execute::HostPool pool_;
+};
+
+}  // namespace ascsim::core

@@ -1,0 +1,90 @@
+#include "models/core/vector/function_shapes.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <map>
+
+namespace ascsim::core {
+namespace {
+
+using isa::MicroCode;
+using isa::MicroRecord;
+
+// Some 64 MiB of records, steps and runs. Beyond that, all shapes are forgotten.
+constexpr std::size_t kMostEntries = 1U << 19U;
+
+// The record's scalar, unless it is only a value to compute with.
+std::uint64_t shaping_scalar(const MicroRecord& record) {
+    return isa::keeps_lanes(record.form.code) || record.form.code == MicroCode::ScalarStore ? 0 : record.scalar;
+}
+
+std::uint64_t hash_of(const std::vector<MicroRecord>& records) {
+    std::uint64_t hash = records.size();
+    for (const MicroRecord& record : records) {
+        const std::uint64_t word = static_cast<std::uint64_t>(record.address) + (shaping_scalar(record) << 20U) +
+                                   (std::uint64_t{record.source} << 40U) + record.scalar_operations;
+        hash = (hash << 5U | hash >> 59U) + word * 0x9e3779b97f4a7c15ULL;
+    }
+    return hash;
+}
+
+bool are_alike(const MicroRecord& a, const MicroRecord& b) {
+    static_assert(std::has_unique_object_representations_v<MicroRecord>);
+    return std::memcmp(&a, &b, offsetof(MicroRecord, scalar)) == 0 && shaping_scalar(a) == shaping_scalar(b);
+}
+
+}  // namespace
+
+std::shared_ptr<FunctionShapes> FunctionShapes::of(const ChipSpec& chip) {
+    static std::map<const ChipSpec*, std::weak_ptr<FunctionShapes>> by_chip;
+    std::shared_ptr<FunctionShapes> shapes = by_chip[&chip].lock();
+    if (!shapes) {
+        by_chip[&chip] = shapes = std::make_shared<FunctionShapes>();
+    }
+    return shapes;
+}
+
+bool FunctionShapes::depends_on_data(const MicroRecord& record) {
+    switch (record.form.code) {
+        case MicroCode::LoadMask:
+        case MicroCode::Gather:
+        case MicroCode::GatherBlocks:
+        case MicroCode::StoreSqueezed:
+        case MicroCode::Scatter:
+        case MicroCode::ScalarLoad:
+        case MicroCode::ClearAddress:
+        case MicroCode::Idle:
+        case MicroCode::Compare:
+        case MicroCode::Carry:
+        case MicroCode::Squeeze:
+        case MicroCode::MaskFromControl:
+        case MicroCode::MaskFromRegister:
+            return true;
+        default:
+            return false;
+    }
+}
+
+std::shared_ptr<const FunctionShape> FunctionShapes::find(const std::vector<MicroRecord>& records) const {
+    const auto found = shapes_.find(hash_of(records));
+    const bool alike =
+        found != shapes_.end() && std::equal(records.begin(), records.end(), found->second->records.begin(),
+                                             found->second->records.end(), are_alike);
+    return alike ? found->second : nullptr;
+}
+
+std::shared_ptr<const FunctionShape> FunctionShapes::add(FunctionShape shape) {
+    static isa::ShapeId last_id = 0;
+    shape.id = ++last_id;
+    const std::size_t entries = shape.records.size() + shape.runs.size() / 8 + shape.footprint.size() + 4;
+    if (entries_ + entries > kMostEntries) {
+        shapes_.clear();
+        entries_ = 0;
+    }
+    entries_ += entries;
+    const std::uint64_t hash = hash_of(shape.records);
+    return shapes_[hash] = std::make_shared<const FunctionShape>(std::move(shape));
+}
+
+}  // namespace ascsim::core

@@ -14,8 +14,9 @@ void ascsim_fill(void* to, std::uint8_t value, std::uint64_t bytes, AscsimSite* 
 // For each pointer among a kernel's arguments. One into the host's memory comes back marked, so that an access is seen.
 void* ascsim_admit_pointer(void* pointer);
 
-// An integer division by zero at `site` has given a value that now matters.
-[[noreturn]] void ascsim_use_quotient(AscsimSite* site);
+// An integer division by zero at `site` has given a value that now matters. With its lowest bit set, the site is that
+// of ascsim_load_element.
+void ascsim_use_quotient(AscsimSite* site);
 // Or the value has been stored. In the kernel's own memory, it matters once it is loaded.
 void ascsim_keep_quotient(const void* pointer, std::uint32_t bytes, AscsimSite* site);
 

@@ -1,7 +1,18 @@
-// What the tensors' operator() and CheckLocalMemoryIA ask of the core. The host runtime implements it.
+// What the tensors' elements and CheckLocalMemoryIA ask of the core. The host runtime implements it.
 #pragma once
 
 #include "models/isa/instruction.h"
+
+extern "C" {
+
+struct AscsimElement {
+    std::uint64_t bits;
+    void* shadow;  // null unless the value is undefined
+};
+// Loads an integer from GM. Kernels read ahead in index tables, so one that lies past the end of its allocation is a
+// fault only if its value is used, which the device pass follows.
+AscsimElement ascsim_load_element(const ascsim::isa::Operand* place, std::uint32_t bytes);
+}
 
 namespace ascsim::port {
 

@@ -6,9 +6,13 @@
 
 #include "kernels/abi/compiler_port.h"
 #include "kernels/abi/device_hooks.h"
+#include "kernels/abi/element_port.h"
 #include "kernels/abi/port.h"
 #include "kernels/runtime/vector_function.h"
 #include "kernels/runtime/windows.h"
+#include "models/core/scalar/scalar.h"
+#include "models/isa/families/scalar.h"
+#include "platforms/device/process.h"
 
 namespace ascsim {
 namespace {
@@ -41,6 +45,16 @@ bool is_address(std::uint64_t value) {
 }
 
 bool in_scalar_code() { return port::on_device() && isa::FunctionRun::current == nullptr; }
+
+constexpr std::uintptr_t kLoadBit = 1;
+
+bool is_padding(const isa::Operand& place) {
+    if (place.allocation == 0 || !in_scalar_code() || !core::Scalar::current()->environment().faults.checked) {
+        return false;
+    }
+    const auto allocation = process::simulation().memory().allocations().containing(place.address);
+    return allocation && place.address >= allocation->bytes.end;
+}
 
 }  // namespace
 
@@ -95,7 +109,26 @@ void* ascsim_admit_pointer(void* pointer) {
     return is_hosts ? reinterpret_cast<void*>(address | runtime::kHostPointerBit) : pointer;
 }
 
+AscsimElement ascsim_load_element(const isa::Operand* place, std::uint32_t bytes) {
+    AscsimElement element{};
+    isa::Operand operand = *place;
+    if (is_padding(operand)) {
+        operand.flags |= isa::Operand::kAnyValue;
+        element.shadow = reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(ascsim_device.site) | kLoadBit);
+    }
+    port::scalar_access(isa::kScalarLoad, operand, &element.bits, bytes);
+    return element;
+}
+
 void ascsim_use_quotient(AscsimSite* site) {
+    if (const auto bits = reinterpret_cast<std::uintptr_t>(site); (bits & kLoadBit) != 0) {
+        AscsimSite* user = std::exchange(ascsim_device.site, reinterpret_cast<AscsimSite*>(bits - kLoadBit));
+        port::report(isa::Rule::Uninitialized, "check the index, or make the allocation larger and write all of it",
+                     "a scalar load reads the padding behind an allocation, which nothing has written, and its value "
+                     "is used");
+        ascsim_device.site = user;
+        return;
+    }
     ascsim_device.site = site != nullptr ? site : ascsim_device.site;
     if (!port::on_device()) {
         __builtin_trap();

@@ -237,3 +237,31 @@ def test_what_a_conversion_or_a_division_would_hide_is_seen_at_run_time(sim, tmp
     number, line = next((number, line) for number, line in enumerate(text.splitlines(), 1) if wanted in line)
     rule = "trap" if which == 6 else line.split("// <- ")[1]
     assert (result.status, result.faults[0]["rule"], result.faults[0]["line"]) == (3, rule, number), result.stderr
+
+
+READ_AHEAD = """#include <cstdlib>
+#include "kernel_operator.h"
+__global__ __vector__ void Kernel(__gm__ int* out, __gm__ int* indices, int used) {
+    AscendC::GlobalTensor<int> table;
+    table.SetGlobalBuffer(indices);
+    int sum = 0;
+    for (int i = 0; i < 4; ++i) {
+        const int next = table.GetValue(i);  // <-
+        sum += i < used ? next + 1 : 0;
+    }
+    *out = sum;
+}
+"""
+
+
+@pytest.mark.parametrize("used", [3, 4])
+def test_an_index_read_from_the_padding_of_an_allocation_is_a_fault_only_if_it_is_used(sim, used):
+    launch = (
+        "int* table; aclrtMalloc((void**)&table, 12, ACL_MEM_MALLOC_HUGE_FIRST); aclrtMemset(table, 12, 0, 12);"
+        f"Kernel<<<1>>>(out, table, {used})"
+    )
+    result = sim.run(sim.write("ahead.asc", READ_AHEAD + MAIN % launch))
+    if used == 3:
+        assert (result.status, result.stdout, result.faults) == (0, "3", []), result.stderr
+    else:
+        assert [(f["rule"], f["line"]) for f in result.faults] == [("uninitialized", *marked_lines(READ_AHEAD))]

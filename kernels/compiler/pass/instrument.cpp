@@ -60,7 +60,11 @@ public:
         }
         quotients_.follow();
         for (llvm::Instruction* instruction : original) {
-            divert(*instruction);
+            if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(instruction)) {
+                clear(*variable);
+            } else {
+                divert(*instruction);
+            }
         }
         // What was inferred of the plain code no longer holds.
         forget_inferences(function_);
@@ -196,6 +200,30 @@ private:
             builder.CreateICmpSLT(builder.CreateLoad(builder.getInt64Ty(), sites_.budget()), builder.getInt64(0));
         builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(spent, first, false));
         call(builder, "ascsim_yield", builder.getVoidTy(), {head.site});
+    }
+
+    // An object of the user's starts as zeros. What the host left on the stack would make runs differ.
+    void clear(llvm::AllocaInst& variable) const {
+        const auto* type = llvm::dyn_cast<llvm::StructType>(variable.getAllocatedType());
+        if (type == nullptr || type->isLiteral() || !variable.isStaticAlloca() || type->getName().contains(".AscendC::") ||
+            type->getName().contains(".ascsim::")) {
+            return;
+        }
+        llvm::SmallVector<llvm::Instruction*, 2> births;
+        for (llvm::User* user : variable.users()) {
+            if (auto* mark = llvm::dyn_cast<llvm::IntrinsicInst>(user);
+                mark != nullptr && mark->getIntrinsicID() == llvm::Intrinsic::lifetime_start) {
+                births.push_back(mark);
+            }
+        }
+        if (births.empty()) {
+            births.push_back(&variable);
+        }
+        for (llvm::Instruction* birth : births) {
+            llvm::IRBuilder<> builder(birth->getNextNode());
+            builder.CreateMemSet(&variable, builder.getInt8(0), layout_.getTypeAllocSize(variable.getAllocatedType()),
+                                 variable.getAlign());
+        }
     }
 
     // The integer type that holds a value of `type` exactly, if it fits a word.

@@ -17,6 +17,11 @@ bool may_divide_by_zero(const llvm::Instruction& instruction) {
            !llvm::isa<llvm::Constant>(instruction.getOperand(1));
 }
 
+bool loads_element(const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    return call != nullptr && call->getCalledOperand()->getName() == "ascsim_load_element";
+}
+
 // Whether all it does with its operands is to compute a value.
 bool only_computes(const llvm::Instruction& instruction) {
     return llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst, llvm::CmpInst, llvm::SelectInst,
@@ -53,7 +58,7 @@ Quotients::Quotients(llvm::Function& function, Sites& sites) : function_(functio
     for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&function)) {
         for (llvm::Instruction& instruction : *block) {
             order_.push_back(&instruction);
-            if (may_divide_by_zero(instruction)) {
+            if (may_divide_by_zero(instruction) || loads_element(instruction)) {
                 pending.push_back(&instruction);
             }
         }
@@ -112,6 +117,12 @@ void Quotients::follow() {
 
 void Quotients::compute_shadow(llvm::Instruction& instruction) {
     llvm::IRBuilder<> builder(&instruction);
+    if (loads_element(instruction)) {
+        builder.SetInsertPoint(instruction.getNextNode());
+        shadows_[&instruction] =
+            builder.CreateBitOrPointerCast(builder.CreateExtractValue(&instruction, 1), builder.getPtrTy());
+        return;
+    }
     // The value may now be any number.
     instruction.dropPoisonGeneratingAnnotations();
     if (llvm::isa<llvm::PHINode>(instruction)) {
@@ -170,7 +181,7 @@ void Quotients::check_use(llvm::Instruction& user) {
                                            builder.getPtrTy()),
                 {store->getPointerOperand(), builder.getInt32(module.getDataLayout().getTypeStoreSize(type)), shadow});
         } else {
-            builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_undefined, &user, true));
+            builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_undefined, &user, false));
             builder.CreateCall(module.getOrInsertFunction("ascsim_use_quotient", nothing, builder.getPtrTy()),
                                {shadow});
         }

@@ -1,4 +1,5 @@
-// An integer division by zero does not stop the device, so it is a fault only if its result is used.
+// An integer division by zero does not stop the device, so it is a fault only if its result is used. So is an integer
+// that is loaded from the padding behind an allocation.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -8,7 +9,7 @@
 
 namespace ascsim::pass {
 
-// Each value that is computed from a quotient gets a shadow: the site of the division by zero behind it, or null.
+// Each value that is computed from either gets a shadow: the site that left it undefined, or null.
 class Quotients {
 public:
     // Finds those values, and changes nothing yet.

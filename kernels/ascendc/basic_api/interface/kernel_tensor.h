@@ -223,7 +223,12 @@ public:
         return ascsim::api::element_at<PrimType>((*this)[index].operand());
     }
     PrimType GetValue(std::uint64_t index) const {
-        return ascsim::api::load_element<PrimType>((*this)[index].operand());
+        const ascsim::isa::Operand place = (*this)[index].operand();
+        if constexpr (std::is_integral_v<PrimType>) {
+            return static_cast<PrimType>(ascsim_load_element(&place, sizeof(PrimType)).bits);
+        } else {
+            return ascsim::api::load_element<PrimType>(place);
+        }
     }
     void SetValue(std::uint64_t index, PrimType value) const {
         // The compiler's automatic synchronisation does not cover this call.

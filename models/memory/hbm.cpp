@@ -1,11 +1,14 @@
 #include "models/memory/hbm.h"
 
+#include <utility>
+
 namespace ascsim::memory {
 
 Hbm::Hbm(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock& clock)
     : sc_module(name),
       spec_(spec.hbm),
       latency_(spec.from_memory_clock(spec_.latency_cycles)),
+      page_miss_(spec.from_memory_clock(spec_.page_miss_cycles)),
       stripe_shift_(static_cast<unsigned>(__builtin_ctzll(spec_.interleave_bytes))),
       clock_(clock),
       storage_(spec_.size_bytes),
@@ -40,7 +43,12 @@ void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay
             bytes = 0;
         }
     };
+    std::uint64_t total = 0;
+    std::uint64_t jumps = 0;
+    std::uint64_t next = UINT64_MAX;
     const auto add = [&](isa::Interval piece) {
+        total += piece.end - piece.begin;
+        jumps += piece.begin != std::exchange(next, piece.end) ? 1 : 0;
         while (!piece.empty()) {
             if (piece.begin >> stripe_shift_ != stripe) {
                 end_visit();
@@ -53,8 +61,10 @@ void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay
     };
     request.for_each_run(add);
     end_visit();
+    // A stream finds its DRAM pages open. Runs that are no longer than a stripe must each open their own.
+    const Cycle latency = latency_ + (total <= jumps * spec_.interleave_bytes ? page_miss_ : 0);
     // A write is posted: it is done once the channels have taken it.
-    delay = clock_.delay_to(done + (payload.is_read() ? latency_ : 0));
+    delay = clock_.delay_to(done + (payload.is_read() ? latency : 0));
 }
 
 }  // namespace ascsim::memory

@@ -25,6 +25,7 @@ private:
 
     const ChipSpec::Hbm spec_;
     const Cycle latency_;
+    const Cycle page_miss_;
     const unsigned stripe_shift_;
     const Clock& clock_;
     Storage storage_;

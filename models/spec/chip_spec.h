@@ -204,6 +204,7 @@ struct ChipSpec {
         std::uint64_t size_bytes = 0;
         double bandwidth_gb_per_s = 0;
         std::uint64_t latency_cycles = 250;
+        std::uint64_t page_miss_cycles = 0;
         double write_cost = 1.5;
         std::uint64_t least_request_bytes = 128;
         std::uint64_t channels = 1;
@@ -228,7 +229,7 @@ struct ChipSpec {
         double bank_mm2 = 0.002;
         double l2_mm2_per_tb_per_s = 8;
         double hbm_mm2_per_tb_per_s = 40;
-        double other_mm2 = 100;
+        double other_mm2 = 157;
     } area;
 
     std::array<bool, index_of(Feature::Count)> features{};

@@ -189,7 +189,7 @@ private:
         unless(used.l2, spec.tlb, "nothing touched GM");
         unless(used.hbm, spec.hbm.bandwidth_gb_per_s, "nothing went to or from HBM");
         for (const auto* part : {&spec.hbm.latency_cycles, &spec.hbm.channels, &spec.hbm.interleave_bytes,
-                                 &spec.hbm.least_request_bytes}) {
+                                 &spec.hbm.least_request_bytes, &spec.hbm.page_miss_cycles}) {
             unless(used.hbm, *part, "nothing went to or from HBM");
         }
     }

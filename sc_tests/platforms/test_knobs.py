@@ -116,6 +116,7 @@ CASE_LIST = [
     Case("dma.requests_in_flight", "move gm ub", 1),
     Case("dma.unaligned_segment_bytes", "uncached", 32, 512),
     Case("hbm.channels", "uncached", 1024, 1),
+    Case("hbm.page_miss_cycles", "uncached", 0, 1000),
     Case("hbm.interleave_bytes", "uncached", "1MiB", 64),
     Case("l2.uncached_line_cycles", "uncached shared", SLOW, 0),
     Case("l1.banks_per_group", "refill cube", 1, 2),

@@ -22,10 +22,12 @@ from platforms.sweep.tables import read_table
 
 from .regression import Bounds, Sample, Vector, fit
 from .score import error, scored_column
-from .times import Row, columns_of, read_measurements, read_report
+from .times import PIPES, Row, columns_of, read_measurements, read_report
 
 HERE = Path(__file__).resolve().parent
 STEP = 0.25  # of a key's range, over which its slope is taken
+BUSY = 0.1  # of the whole time
+PIPE_WEIGHT = 0.15
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,13 @@ def simulate(program: Program, settings: tuple[str, ...]) -> dict[str, float]:
         if not report.is_file() or not (times := read_report(report, program.kernel)):
             raise UsageError(f"{program.command} gave no times:\n{done.stderr.decode(errors='replace')[-2000:]}")
         return times
+
+
+def weights_of(row: Row) -> dict[str, float]:
+    """The times of busy pipes count a little too. They tell apart keys that move the whole time alike."""
+    scored = scored_column(row)
+    busy = (column for column in PIPES if row.measured.get(column, 0) > BUSY * row.measured[scored])
+    return dict.fromkeys(busy, PIPE_WEIGHT) | {scored: 1}
 
 
 class Product:
@@ -71,14 +80,22 @@ class Product:
     def samples(self) -> list[Sample]:
         """The rows' errors at the product's own values, and how each key moves them."""
         rows = [row for row in self.rows if self.programs[row.name].fitted]
-        errors = np.array(list(map(error, self.run(rows, self.stock))))
+        weights = [weights_of(row) for row in rows]
+
+        def errors_at(values: Vector) -> Vector:
+            done = zip(self.run(rows, values), weights, strict=True)
+            return np.array([error(row, column) for row, columns in done for column in columns])
+
+        errors = errors_at(self.stock)
         slopes = []
         for index, bounds in enumerate(self.keys.values()):
             step = STEP * (bounds.most - bounds.least)
             step *= 1 if self.stock[index] + step <= bounds.most else -1
-            moved = self.run(rows, self.stock + step * np.eye(len(self.keys))[index])
-            slopes.append((np.array(list(map(error, moved))) - errors) / step)
-        return [Sample(row.family, *each) for row, *each in zip(rows, errors, np.transpose(slopes), strict=True)]
+            slopes.append((errors_at(self.stock + step * np.eye(len(self.keys))[index]) - errors) / step)
+        votes = [
+            (row.family, weight) for row, columns in zip(rows, weights, strict=True) for weight in columns.values()
+        ]
+        return [Sample(*vote, *each) for vote, *each in zip(votes, errors, np.transpose(slopes), strict=True)]
 
 
 def read_programs(path: Path) -> dict[str, Program]:

@@ -1,6 +1,5 @@
 """Fits platform values to measured times on a model that is linear in each value."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +22,7 @@ class Bounds:
 @dataclass
 class Sample:
     family: str
+    weight: float  # within its family
     error: float  # simulated / measured - 1, at the values from which the slopes were taken
     slopes: Vector  # of the error, for each key
 
@@ -32,8 +32,9 @@ def fit(samples: list[Sample], at: Vector, bounds: list[Bounds]) -> Vector:
     least, prior, most = (
         np.array([getattr(each, name) for each in bounds], float) for name in ("least", "prior", "most")
     )
-    sizes = Counter(sample.family for sample in samples)
-    votes = np.array([1 / sizes[sample.family] for sample in samples])
+    votes = np.array(
+        [one.weight / sum(each.weight for each in samples if each.family == one.family) for one in samples]
+    )
     slopes = np.array([sample.slopes for sample in samples]).reshape(len(samples), len(bounds))
     values = prior.copy()
     errors = np.array([sample.error for sample in samples]) + slopes @ (values - at)

@@ -49,7 +49,8 @@ public:
     void compute(const Job& job, const Tile& tile, const Tile& next, bool accumulates, bool stored_at_once,
                  std::uint32_t results = kOwnResults) {
         bind(job);
-        const bool unit_flag = stored_at_once && !accumulates && may_use_unit_flags(job);
+        // MDL has unit flags only on request, and the reference then wants a GetTensorC after each Iterate.
+        const bool unit_flag = (stored_at_once || kConfig.doMultiDataLoad) && !accumulates && may_use_unit_flags(job);
         if (unit_flag != unit_flag_ && kHasFixpipe) {
             order<HardEvent::FIX_M>();
         }
@@ -386,10 +387,14 @@ private:
     bool may_use_unit_flags(const Job& job) const {
         const bool padded =
             Traits::kPadsZeros && (job.m % Traits::base_m(job) != 0 || job.n % Traits::base_n(job) != 0);
+        const auto fills_pairs = [](bool k_major, int length, int base) {
+            return api::kBits<TA> > 8 || !k_major || (api::kBits<TA> == 8 && (length | base) % (2 * kSide) == 0);
+        };
         return kConfig.enUnitFlag && !padded && (ASCSIM_ARCH == 2201 || kNewest) && !Out::kChannelSplit &&
                !Traits::kSplits && !kConfig.isCO1Shared && Out::kColumn == kSide &&
                std::is_null_pointer_v<decltype(Traits::Calls::DataCopyOutPtr)> &&
-               (api::kBits<TA> > 8 || (!a_.k_major() && !b_.k_major()));
+               fills_pairs(a_.k_major(), job.m, Traits::base_m(job)) &&
+               fills_pairs(b_.k_major(), job.n, Traits::base_n(job));
     }
 
     template <typename T>

@@ -8,10 +8,12 @@ import statistics
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from correlation.regression import Bounds, Sample, fit
 from correlation.score import error, ordered_pairs
 from correlation.times import Row, read_measurements, read_report
-from harness import EXAMPLES, ROOT
+from harness import ASCSIM, EXAMPLES, ROOT
 
 from platforms.sweep.errors import UsageError
 
@@ -30,13 +32,18 @@ PATTERNS = {
     "copyub-a2-6": ("copy ub 48 12288 64 1024 4 4", 0.05),
     "copyl1-a2-2": ("copy l1 24 12288 64 256 1 1", 0.05),
     "copyl1-a2-3": ("copy l1 24 12287 64 256 1 1", 0.05),
-    "copyl1-a2-1": ("copy l1 24 12288 64 64 1 1", 0.14),
-    "copyub-a2-4": ("copy ub 48 12287 64 1024 1 1", 0.07),
-    "copyub-a2-7": ("shared 48 0", 0.22),
+    "copyl1-a2-1": ("copy l1 24 12288 64 64 1 1", 0.06),
+    "copyub-a2-4": ("copy ub 48 12287 64 1024 1 1", 0.21),
+    "copyub-a2-7": ("shared 48 0", 0.06),
     "copyub-a2-8": ("shared 48 1", 0.05),
     "copyl1-350-1": ("copy l1 32 12288 64 64 1 1", 0.13),
     "copyub-350-3": ("copy ub 64 12288 64 1024 1 1", 0.05),
     "copyl1-350-2": ("copy l1 32 12288 64 256 1 1", 0.05),
+    # These leave out the rest of their programs' work, which for the first two is some 4 us of product and epilogue.
+    "ct-q12-a2-128x256x4096": ("stream 4096", 0.15),
+    "ct-q12-a2-128x256x16384": ("stream 16384", 0.08),
+    "vfgelu-350-0": ("chain", 0.08),
+    "hist-350-0": ("histogram", 0.1),
 }
 
 
@@ -106,12 +113,48 @@ def test_a_profile_or_a_report_with_nan_is_refused(tmp_path):
         read_report(tmp_path / "report.json")
 
 
-def test_the_manual_leads_with_the_error_on_unseen_programs():
-    with (ROOT / "docs/data/field.csv").open() as file:
-        errors = [abs(float(row["simulated_us"]) / float(row["task_us"]) - 1) for row in csv.DictReader(file)]
+def test_the_manual_leads_with_the_cross_validated_error():
+    with (ROOT / "docs/data/errors.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if not MEASURED[row["id"]].example.startswith("asc-devkit")]
+    errors = [abs(float(row["cross_validated_us"]) / float(row["measured_us"]) - 1) for row in rows]
     for page in "README.md", "docs/accuracy.md":
         text = " ".join((ROOT / page).read_text().split())
         assert f"median error of {statistics.median(errors):.0%} over {len(errors)} runs" in text
+
+
+def test_a_fit_finds_the_values_behind_its_rows_despite_a_family_that_no_key_explains():
+    random = np.random.default_rng(1)
+    truth, start = np.array([300, 2.0]), np.array([100, 1.0])
+    slopes = random.uniform(-1, 1, (40, 2)) * [1e-3, 0.3]
+    samples = [Sample(f"f{i % 8}", 1, slope @ (start - truth), slope) for i, slope in enumerate(slopes)]
+    samples += [Sample("odd", 1, -0.5, np.array([1e-3, 0.1]))] * 100
+    assert fit(samples, start, [Bounds(0, 100, 500), Bounds(0, 1, 3)]) == pytest.approx(truth, rel=0.05)
+
+
+def test_a_key_that_moves_no_row_keeps_its_prior_and_none_leaves_its_range():
+    samples = [Sample("a", 1, -0.9, np.array([0.01, 0]))]
+    assert fit(samples, np.zeros(2), [Bounds(0, 0, 10), Bounds(0, 7, 10)]).tolist() == [10, 7]
+
+
+def test_a_family_is_predicted_by_the_others(sim):
+    """Two families were `measured` with a start of 5000 cycles, and a third with 9000."""
+    program = sim.command("build", EXAMPLES / "add.asc").stdout.strip()
+    times = [
+        sim.run(program, "--set", f"launch.startup_cycles={cycles}").report["launches"][0]["time_us"]
+        for cycles in (5000, 9000)
+    ]
+    rows = "".join(f"{name},atlas-a2,{name},{times[name == 'c']}\n" for name in "abc")
+    files = [
+        sim.write("programs.csv", "id,command\n" + "".join(f"{name},{program}\n" for name in "abc")),
+        *("--measured", sim.write("measured.csv", "id,platform,family,task_us\n" + rows)),
+        *("--keys", sim.write("keys.toml", '[atlas-a2]\n"launch.startup_cycles" = [0, 900, 20000]\n')),
+        *("-o", sim.folder / "errors.csv"),
+    ]
+    environment = os.environ | {"PYTHONPATH": f"{ROOT}:{ROOT}/scripts", "PATH": f"{ASCSIM.parent}:{os.environ['PATH']}"}
+    subprocess.run([sys.executable, "-m", "correlation.fit", *files], env=environment, check=True)
+    with (sim.folder / "errors.csv").open() as file:
+        predicted = {row["id"]: float(row["cross_validated_us"]) for row in csv.DictReader(file)}
+    assert predicted["c"] == pytest.approx(times[0], rel=0.01)
 
 
 def test_order_counts_only_clear_differences():

@@ -263,7 +263,7 @@ void add_memories(Table& t, ChipSpec& s) {
     t.rate("interleave_bytes", &s.hbm.interleave_bytes, "bytes", 64, 1 << 20,
            "addresses this far apart go to the next channel");
     t.cycles("page_miss_cycles", &s.hbm.page_miss_cycles,
-             "what a read adds to that if its runs are no longer than a stripe, and so open DRAM pages of their own");
+             "added to the latency of a read whose runs are no longer than a stripe, and so open their own DRAM pages");
     t.rate("least_request_bytes", &s.hbm.least_request_bytes, "bytes", 1, 4096,
            "a visit to a channel takes at least the time of this many bytes");
     t.rate("write_cost", &s.hbm.write_cost, "", 0.1, 100, "the time of a written byte, in read bytes");

@@ -265,3 +265,17 @@ def test_an_index_read_from_the_padding_of_an_allocation_is_a_fault_only_if_it_i
         assert (result.status, result.stdout, result.faults) == (0, "3", []), result.stderr
     else:
         assert [(f["rule"], f["line"]) for f in result.faults] == [("uninitialized", *marked_lines(READ_AHEAD))]
+
+
+def test_a_kernel_without_host_code_need_not_compile_for_the_host(sim):
+    text = """#include "kernel_operator.h"
+#ifndef __CCE_AICORE__
+#define __aicore__
+#define __global__
+namespace mock { struct half {}; }
+using namespace mock;
+#endif
+extern "C" __global__ __aicore__ void fill(__gm__ half* out) { *out = 1; }
+"""
+    done = compile_text(sim, text, "-c", "-w")
+    assert done.returncode == 0, done.stderr

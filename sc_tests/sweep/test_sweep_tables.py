@@ -8,6 +8,7 @@ import pytest
 from harness import ASCSIM
 
 from platforms.sweep.errors import UsageError
+from platforms.sweep.inversions import inversions
 from platforms.sweep.platforms import Platforms
 from platforms.sweep.results import as_csv, mark_best
 from platforms.sweep.space import read_points
@@ -88,3 +89,15 @@ def test_the_front_holds_exactly_the_rows_that_nothing_beats():
 def test_text_stays_text_in_a_spreadsheet():
     written = as_csv(["v"], [{"v": value} for value in ("=1+1", "@x", "-2+3", "-2", 'a,"b"\n')]).decode()
     assert [row["v"] for row in csv.DictReader(io.StringIO(written))] == ["'=1+1", "'@x", "'-2+3", "-2", 'a,"b"\n']
+
+
+def test_more_of_a_resource_that_is_slower_is_flagged_with_its_cause():
+    def row(cores, time_us, hbm_read_bytes):
+        figures = {"status": "ok", "l2_bytes": 1, "instructions": 1, "bound": "HBM", "cycles": time_us}
+        return {"chip.cores": cores, "time_us": time_us, "hbm_read_bytes": hbm_read_bytes} | figures
+
+    rows = [row("24", 120, 900), row("8", 200, 500), row("16", 100, 500), row("20", 102, 500)]
+    assert inversions(rows, ["chip.cores"]) == [
+        "chip.cores = 24 is 20% slower than chip.cores = 16: the program reads from HBM 900 bytes, not 500"
+    ]
+    assert ["inversion" in each for each in rows] == [True, False, False, False]

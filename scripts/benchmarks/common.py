@@ -86,15 +86,19 @@ def _baselines() -> Path:
     return program
 
 
-@cache
-def baseline(kind: str, size: int = 0) -> float:
-    """Seconds for `sgemm N` on one thread, a native `add N`, or one bare SC_THREAD timed `wait`."""
+def one_thread() -> dict[str, str]:
+    """The environment of a baseline."""
     # These two variables would make OpenBLAS run a slower kernel than the host's best.
     environment = {
         key: value for key, value in os.environ.items() if key not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
     }
-    environment |= {"OPENBLAS_NUM_THREADS": "1", "SYSTEMC_DISABLE_COPYRIGHT_MESSAGE": "1"}
-    return float(subprocess.check_output([_baselines(), kind, str(size)], env=environment, text=True).split()[-1])
+    return environment | {"OPENBLAS_NUM_THREADS": "1", "SYSTEMC_DISABLE_COPYRIGHT_MESSAGE": "1"}
+
+
+@cache
+def baseline(kind: str, size: int = 0) -> float:
+    """Seconds for `sgemm N` on one thread, a native `add N`, or one bare SC_THREAD timed `wait`."""
+    return float(subprocess.check_output([_baselines(), kind, str(size)], env=one_thread(), text=True).split()[-1])
 
 
 @cache

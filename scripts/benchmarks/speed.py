@@ -1,5 +1,7 @@
 """Full-size kernels against the host's own limits. Checks are on, with one thread unless stated."""
 
+import subprocess
+import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -13,12 +15,14 @@ from benchmarks.common import (
     Run,
     baseline,
     best,
+    one_thread,
     run,
     systemc_compile_seconds,
     timed,
 )
 
 MIB = 1 << 20
+SEQUENCE = 8192
 
 
 def gemm(size: int, *options: str) -> Run:
@@ -41,28 +45,41 @@ def small_tile_seconds(count: int, *options: str) -> float:
 
 def gemm_ratios() -> Iterator[Ratio]:
     small = best(lambda: gemm(1024).seconds)
-    yield Ratio("GEMM 1024^3 / sgemm", small, baseline("sgemm", 1024), 5)
-    yield Ratio("GEMM 1024^3, checked / unchecked", small, best(lambda: gemm(1024, "--no-check").seconds), 2)
+    yield Ratio("GEMM 1024^3 / sgemm", small, baseline("sgemm", 1024), 2.5)
+    yield Ratio("GEMM 1024^3, checked / unchecked", small, best(lambda: gemm(1024, "--no-check").seconds), 1.5)
     large = min((gemm(4096) for _ in range(3)), key=lambda result: result.seconds)
-    yield Ratio("GEMM 4096^3 / sgemm", large.seconds, baseline("sgemm", 4096), 3)
+    yield Ratio("GEMM 4096^3 / sgemm", large.seconds, baseline("sgemm", 4096), 2.5)
     yield Ratio(
-        "GEMM 4096^3, two threads / one", best(lambda: gemm(4096, "--threads", "2").seconds), large.seconds, 0.7
+        "GEMM 4096^3, two threads / one", best(lambda: gemm(4096, "--threads", "2").seconds), large.seconds, 0.6
     )
     buffers = 4096**2 * 8 / MIB
     yield Ratio(
         "peak memory less 300 MiB / the buffers of GEMM 4096^3", large.peak_bytes / MIB - 300, buffers, 1.25, unit="MiB"
     )
-    yield Ratio("GEMM 8192^3 with --no-data / sgemm", gemm(8192, "--no-data").seconds, baseline("sgemm", 8192), 1)
+    yield Ratio("GEMM 8192^3 with --no-data / sgemm", gemm(8192, "--no-data").seconds, baseline("sgemm", 8192), 0.7)
+
+
+def attention_ratios() -> Iterator[Ratio]:
+    def seconds(*options: str) -> float:
+        arguments = ["-p", "atlas-350", "-DVERIFY=0", f"-DSEQUENCE={SEQUENCE}", "--threads", "1", *options]
+        return best(lambda: run(CASES / "bench_attention.asc", *arguments).seconds, 2)
+
+    script = Path(__file__).with_name("numpy_attention.py")
+    numpy = float(subprocess.check_output([sys.executable, script, str(SEQUENCE)], env=one_thread()))
+    checked = seconds()
+    yield Ratio(f"attention of {SEQUENCE} / numpy", checked, numpy, 4)
+    yield Ratio(f"attention of {SEQUENCE} with --no-data / numpy", seconds("--no-data"), numpy, 1.5)
+    yield Ratio("attention, checked / unchecked", checked, seconds("--no-check"), 1.5)
 
 
 def add_ratios() -> Iterator[Ratio]:
     yield Ratio("add of 16 Mi / a native loop", best(lambda: add(16 * MIB).seconds, 5), baseline("add", 16 * MIB), 10)
-    for cores, blocks, limit in (("one core", 1, 10), ("48 cores", 48, 20)):
+    for cores, blocks, limit in (("one core", 1, 6), ("48 cores", 48, 6)):
         seconds = best(partial(instruction_seconds, blocks))
         yield Ratio(f"an instruction on {cores} / an SC_THREAD wait", seconds, baseline("wait"), limit)
     whole = small_tile_seconds(5 * MIB)
     yield Ratio("ten times the instructions / the smaller run", whole, small_tile_seconds(MIB // 2), 12)
-    yield Ratio("small tiles, checked / unchecked", whole, small_tile_seconds(5 * MIB, "--no-check"), 2)
+    yield Ratio("small tiles, checked / unchecked", whole, small_tile_seconds(5 * MIB, "--no-check"), 1.5)
 
 
 def start_up_ratios() -> Iterator[Ratio]:
@@ -78,6 +95,7 @@ def start_up_ratios() -> Iterator[Ratio]:
 
 def measure() -> Iterator[Ratio]:
     yield from gemm_ratios()
+    yield from attention_ratios()
     yield from add_ratios()
     yield from start_up_ratios()
     demo = run(EXAMPLES / "fused_matmul.asc")

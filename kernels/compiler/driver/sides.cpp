@@ -14,6 +14,14 @@ Line line_of(const Tokens& tokens, std::size_t at) { return {tokens.file_of(at).
 
 bool has_body(const Tokens& tokens, const Function& function) { return tokens[function.body].is("{"); }
 
+// An operator's kernel has none, and need not even compile with the host's macros.
+bool has_host_code(const Tokens& tokens, const std::vector<Function>& functions, const std::set<Line>& but = {}) {
+    return std::any_of(functions.begin(), functions.end(), [&](const Function& function) {
+        return function.side == Side::Host && !function.is_inline && has_body(tokens, function) &&
+               but.count(line_of(tokens, function.name)) == 0;
+    });
+}
+
 // The user's tokens that the host's compile depends on.
 std::vector<std::string_view> host_tokens(const Tokens& tokens, const std::vector<Function>& functions) {
     std::vector<std::string_view> kept;
@@ -93,13 +101,17 @@ bool host_code_differs(const Views& preprocessed) {
     }
     const Tokens host(preprocessed.host);
     const std::vector<Function> functions = outline(host);
-    if (std::none_of(functions.begin(), functions.end(), [&](const Function& function) {
-            return function.side == Side::Host && !function.is_inline && has_body(host, function);
-        })) {
-        return false;
-    }
     const Tokens device(preprocessed.device);
-    return host_tokens(host, functions) != host_tokens(device, outline(device));
+    const std::vector<Function> device_functions = outline(device);
+    // Headers that host code shares may define the qualifiers away, which turns no kernel into host code.
+    std::set<Line> on_device;
+    for (const Function& function : device_functions) {
+        if (function.side != Side::Host) {
+            on_device.insert(line_of(device, function.name));
+        }
+    }
+    return has_host_code(host, functions, on_device) &&
+           host_tokens(host, functions) != host_tokens(device, device_functions);
 }
 
 bool find_repairs(const std::vector<Message>& messages, const Views& preprocessed, std::string_view translated,
@@ -117,7 +129,7 @@ bool find_repairs(const std::vector<Message>& messages, const Views& preprocesse
             repairs.all_headers = true;
             return true;
         }
-        if (!preprocessed.host.empty()) {
+        if (!preprocessed.host.empty() && has_host_code(tokens, functions)) {
             find_host_only(tokens, functions, messages, repairs.host_only);
         }
     }

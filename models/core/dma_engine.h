@@ -1,7 +1,8 @@
 // Moves an instruction's bytes between a unit and GM, as bursts of requests.
 //
 // A burst holds the core's link for max(bytes / bytes_per_cycle, requests x segment_cycles) of its path. At most
-// dma.requests_in_flight requests are unanswered, so a slow memory also bounds the rate.
+// dma.requests_in_flight requests are unanswered, so a slow memory also bounds the rate. A memory may answer late
+// (models/memory/late_answer.h), and the engine then goes on sending, also for the next instructions.
 #pragma once
 
 #include "models/core/operand_port.h"
@@ -27,9 +28,23 @@ private:
         std::uint64_t requests;
     };
 
+    // It waits for a late answer: its own, or that of a burst before it.
+    struct OpenBurst {
+        isa::Ticket* ticket;
+        std::shared_ptr<memory::Answer> answer;
+        std::uint64_t address;
+        std::uint64_t requests;
+        double on_link;
+        Cycle sent;
+        Cycle served;
+    };
+
     void move(Operation& operation, bool writes);
     void split(Operation& operation, const isa::Access& access, const isa::Region& region);
     void send(Operation& operation, const isa::Access& access, const isa::Region& region);
+    double wait_for_room(std::uint64_t requests, double ready);
+    void keep_open(OpenBurst burst, Cycle return_cycles);
+    void close_answered();
 
     const Config config_;
     const Paths paths_;
@@ -38,6 +53,9 @@ private:
     Fifo<SentBurst> bursts_;
     std::uint64_t requests_in_flight_ = 0;
     double link_free_at_ = 0;
+    std::deque<OpenBurst> open_;      // sent after all of `bursts_`
+    double closed_link_free_at_ = 0;  // link_free_at_ is only a lower bound while bursts are open
+    sc_core::sc_event closed_;
 };
 
 }  // namespace ascsim::core

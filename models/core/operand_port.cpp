@@ -57,13 +57,7 @@ Cycle OperandPort::send(const isa::Ticket& ticket, const isa::Access& access, st
     sc_core::sc_time delay = environment_.clock.delay_to(when);
     socket_->b_transport(transaction_.payload, delay);
     if (!transaction_.payload.is_response_ok()) {
-        isa::Fault fault{isa::Rule::Bounds, ticket.issuer,
-                         std::string(ticket.definition->name) + " reaches " + name_of(access.space) + " " +
-                             hex(access.region.base()) + ", and that memory answers " +
-                             transaction_.payload.get_response_string(),
-                         "check the address against what the memory holds"};
-        fault.fatal = true;
-        environment_.faults.report(std::move(fault));
+        report_refusal(ticket, access.space, access.region.base(), transaction_.payload.get_response_status());
     }
     return environment_.clock.cycle_of(delay);
 }
@@ -72,6 +66,26 @@ Cycle OperandPort::send(const Operation& operation, const isa::Access& access, c
                         Cycle when) {
     std::uint8_t* data = operation.shadow ? operation.shadow->at(access.space, access.region.base()) : nullptr;
     return send(operation.ticket, access, data, message, when);
+}
+
+Cycle OperandPort::send(const Operation& operation, const isa::Access& access, const memory::Message& message,
+                        Cycle when, memory::LateAnswer& late) {
+    transaction_.payload.set_extension(&late);
+    const Cycle done = send(operation, access, message, when);
+    transaction_.payload.clear_extension(&late);
+    return done;
+}
+
+void OperandPort::report_refusal(const isa::Ticket& ticket, Space space, std::uint64_t address,
+                                 tlm::tlm_response_status status) {
+    tlm::tlm_generic_payload refused;
+    refused.set_response_status(status);
+    isa::Fault fault{isa::Rule::Bounds, ticket.issuer,
+                     std::string(ticket.definition->name) + " reaches " + name_of(space) + " " + hex(address) +
+                         ", and that memory answers " + refused.get_response_string(),
+                     "check the address against what the memory holds"};
+    fault.fatal = true;
+    environment_.faults.report(std::move(fault));
 }
 
 void OperandPort::pass_unit_flags(isa::Ticket& ticket, const Cost& cost, bool produces) {

@@ -4,7 +4,9 @@
 
 #include "models/core/cost.h"
 #include "models/core/data_path.h"
+#include "models/core/holds.h"
 #include "models/core/unit.h"
+#include "models/memory/late_answer.h"
 
 namespace ascsim::core {
 
@@ -43,6 +45,11 @@ public:
                Cycle when = 0);
     // The same, with the operation's own bytes if it carries them.
     Cycle send(const Operation& operation, const isa::Access& access, const memory::Message& message, Cycle when = 0);
+    // The same, for a caller that can take the answer late.
+    Cycle send(const Operation& operation, const isa::Access& access, const memory::Message& message, Cycle when,
+               memory::LateAnswer& late);
+    void report_refusal(const isa::Ticket& ticket, Space space, std::uint64_t address, tlm::tlm_response_status status);
+    Holds& holds() { return holds_; }
     const memory::Burst::Response& response() const { return transaction_.burst.response; }
 
     Cycle now() const { return environment_.clock.now(); }
@@ -59,6 +66,7 @@ private:
     const unsigned rank_;
     DataPath data_path_;
     memory::Transaction transaction_;
+    Holds holds_;
     std::vector<isa::Stream> wide_streams_;
 };
 

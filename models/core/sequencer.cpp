@@ -25,7 +25,7 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, const UnitSlot& slot, 
     dont_initialize();
     set_stack_size(kStackBytes);
     SC_METHOD(retire);
-    sensitive << due_;
+    sensitive << due_ << port.holds().released();
     dont_initialize();
 }
 
@@ -59,14 +59,21 @@ void Sequencer::run() {
 
 void Sequencer::retire() {
     const Cycle now = clock_.now();
-    while (!finishing_.empty() && finishing_.front().second <= now) {
-        Command& command = *finishing_.pop_front().first;
+    while (!finishing_.empty()) {
+        Command& command = *finishing_.front().first;
+        const std::optional<Cycle> held = port_.holds().until(command.ticket);
+        if (!held) {
+            return;
+        }
+        if (const Cycle finished = std::max(finishing_.front().second, *held); finished > now) {
+            due_.notify(clock_.sleep_to(finished, rank_));
+            return;
+        }
+        finishing_.pop_front();
         prefetch(&command);
+        port_.holds().retire(command.ticket);
         port_.complete(command.ticket);
         respond(socket_, command, tlm::BEGIN_RESP);
-    }
-    if (!finishing_.empty()) {
-        due_.notify(clock_.sleep_to(finishing_.front().second, rank_));
     }
 }
 

@@ -49,12 +49,30 @@ void BaseProtocolBridge::wake_pollers() {
     }
 }
 
+isa::Interval BaseProtocolBridge::first_piece(isa::Interval run) const {
+    return {run.begin, std::min(run.end, run.begin + config_.max_bytes - address_of(run) % config_.max_bytes)};
+}
+
+void BaseProtocolBridge::begin_write(isa::Interval bytes) {
+    const auto overlaps = [&](const isa::Interval& other) { return other.overlaps(bytes); };
+    while (std::any_of(writing_.begin(), writing_.end(), overlaps)) {
+        wait(written_);
+    }
+    writing_.push_back(bytes);
+}
+
+void BaseProtocolBridge::end_write(isa::Interval bytes) {
+    const auto overlaps = [&](const isa::Interval& other) { return other.overlaps(bytes); };
+    writing_.erase(std::find_if(writing_.begin(), writing_.end(), overlaps));
+    written_.notify(sc_core::SC_ZERO_TIME);
+}
+
 // An interconnect may change the address, so each attempt starts afresh.
 void BaseProtocolBridge::fill(tlm::tlm_generic_payload& payload, bool writes, isa::Interval piece,
                               std::uint8_t* data) const {
     const auto length = static_cast<unsigned>(piece.end - piece.begin);
     payload.set_command(writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
-    payload.set_address(config_.base + piece.begin);
+    payload.set_address(address_of(piece));
     payload.set_data_ptr(data);
     payload.set_data_length(length);
     payload.set_streaming_width(length);
@@ -107,11 +125,7 @@ tlm::tlm_response_status BaseProtocolBridge::read(Walk& walk, const Burst::Reque
 
 tlm::tlm_response_status BaseProtocolBridge::write(Walk& walk, const Burst::Request& request, isa::Interval piece,
                                                    std::uint8_t* data) {
-    const auto overlaps = [&](const isa::Interval& other) { return other.overlaps(piece); };
-    while (std::any_of(writing_.begin(), writing_.end(), overlaps)) {
-        wait(written_);
-    }
-    writing_.push_back(piece);
+    begin_write(piece);
     const bool changes = data != nullptr;
     tlm::tlm_response_status status = tlm::TLM_OK_RESPONSE;
     // The base protocol has neither atomics nor transactions that only take time, so these read the old bytes first.
@@ -126,8 +140,7 @@ tlm::tlm_response_status BaseProtocolBridge::write(Walk& walk, const Burst::Requ
     if (status == tlm::TLM_OK_RESPONSE) {
         status = send(walk, true, !request.is<Untimed>(), piece, data);
     }
-    writing_.erase(std::find_if(writing_.begin(), writing_.end(), overlaps));
-    written_.notify(sc_core::SC_ZERO_TIME);
+    end_write(piece);
     if (changes) {
         writes_.announce();
     }
@@ -157,8 +170,7 @@ void BaseProtocolBridge::b_transport(tlm::tlm_generic_payload& payload, sc_time&
     request.for_each_run([&](isa::Interval run) {
         run.end = std::min(run.end, size_);  // L2's last line may reach beyond GM
         for (isa::Interval piece = run; piece.begin < run.end && payload.is_response_ok(); piece.begin = piece.end) {
-            const std::uint64_t room = config_.max_bytes - (config_.base + piece.begin) % config_.max_bytes;
-            piece.end = std::min(run.end, piece.begin + room);
+            piece = first_piece({piece.begin, run.end});
             std::uint8_t* data = image == nullptr ? nullptr : image + (piece.begin - region.base());
             payload.set_response_status(payload.is_write() ? write(*walk, request, piece, data)
                                                            : read(*walk, request, piece, data));

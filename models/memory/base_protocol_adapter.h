@@ -30,7 +30,6 @@ protected:
     // GM has the platform's hbm.size_bytes. Throws UsageError.
     BaseProtocolBridge(const sc_core::sc_module_name& name, const ChipSpec& spec, const Config& config);
 
-private:
     // One burst's progress. Several are under way if the target waits.
     struct Walk {
         tlm::tlm_generic_payload payload;
@@ -42,6 +41,17 @@ private:
     virtual tlm::tlm_fw_transport_if<>& target() = 0;
 
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
+
+    std::uint64_t gm_bytes() const { return size_; }
+    std::uint64_t address_of(isa::Interval piece) const { return config_.base + piece.begin; }
+    // As much of the run as one transaction may have.
+    isa::Interval first_piece(isa::Interval run) const;
+    tlm::tlm_response_status send(Walk& walk, bool writes, bool timed, isa::Interval piece, std::uint8_t* data);
+    // Between these two, any other write of the same bytes waits.
+    void begin_write(isa::Interval bytes);
+    void end_write(isa::Interval bytes);
+
+private:
     unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
@@ -50,7 +60,6 @@ private:
     void fill(tlm::tlm_generic_payload& payload, bool writes, isa::Interval piece, std::uint8_t* data) const;
     std::uint8_t* direct_bytes();
     bool move_unseen(tlm::tlm_generic_payload& payload, bool writes, isa::Interval piece, std::uint8_t* data);
-    tlm::tlm_response_status send(Walk& walk, bool writes, bool timed, isa::Interval piece, std::uint8_t* data);
     tlm::tlm_response_status read(Walk& walk, const Burst::Request& request, isa::Interval piece, std::uint8_t* data);
     tlm::tlm_response_status write(Walk& walk, const Burst::Request& request, isa::Interval piece, std::uint8_t* data);
     void wake_pollers();

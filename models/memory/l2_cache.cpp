@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "models/memory/late_answer.h"
+
 namespace ascsim::memory {
 namespace {
 
@@ -155,7 +157,9 @@ Cycle L2Cache::reach_memory(bool writes, Lookup& lookup, tlm::tlm_generic_payloa
     const isa::Region region(first.begin, std::min(first.end, memory_bytes_) - first.begin);
     lookup.access.prepare(writes, Space::GM, region, nullptr, lookup.traffic.core, Lines{&pieces});
     sc_core::sc_time delay = clock_.delay_to(lookup.traffic.begin);
+    lookup.access.payload.set_extension(cause.get_extension<LateAnswer>());
     out->b_transport(lookup.access.payload, delay);
+    lookup.access.payload.clear_extension<LateAnswer>();
     if (!lookup.access.payload.is_response_ok()) {
         cause.set_response_status(lookup.access.payload.get_response_status());
     }
@@ -220,6 +224,9 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
                                    lookup->last_turn, evicted, filled});
     traffic.end = served + spec_.latency_cycles;
     burst.response.stall = served - arrival;
+    if (auto* late = payload.get_extension<LateAnswer>()) {
+        late->return_cycles += spec_.latency_cycles;
+    }
     delay = clock_.delay_to(traffic.end);
     observers_.publish(&isa::Observer::gm_traffic, traffic);
     pool_.push_back(std::move(lookup));

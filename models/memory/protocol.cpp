@@ -2,11 +2,17 @@
 
 #include <cstring>
 
+#include "models/memory/late_answer.h"
+
 namespace ascsim::memory {
 
 Transaction::Transaction() { payload.set_extension(&burst); }
 
-Transaction::~Transaction() { payload.clear_extension(&burst); }
+// The payload would delete its extensions, and a simulation may stop in the middle of a transport call.
+Transaction::~Transaction() {
+    payload.clear_extension(&burst);
+    payload.clear_extension<LateAnswer>();
+}
 
 Burst::Request& Transaction::prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data,
                                      std::uint32_t core, const Message& message) {

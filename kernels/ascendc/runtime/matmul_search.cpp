@@ -1,12 +1,16 @@
-// Tries every split among cores and every base block, and keeps the one whose slowest pipe finishes first.
+// Tries the splits among cores, the base blocks and the uses of L1, and keeps the tiling that the cost model finds
+// fastest. More of a resource only adds candidates, and what is preferred among near equals does not depend on it.
 #include "kernels/ascendc/runtime/matmul_search.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "kernels/abi/port.h"
+#include "kernels/ascendc/runtime/matmul_cost.h"
 #include "lib/common/counts.h"
 
 namespace ascsim::api {
@@ -16,40 +20,23 @@ using namespace matmul_tiling;
 using lib::divide_up, lib::pad_to;
 using Type = matmul_tiling::DataType;
 using Tiling = AscendC::tiling::TCubeTiling;
-using Size = std::int64_t;
+using matmul::bits_in, matmul::Buffer, matmul::Plan, matmul::Shape, matmul::Size;
 
 constexpr Size kSide = 16;
 constexpr Size kLargestBase = 4080;
 constexpr Size kMaxDepth = 64;
-// The scalar work of one step along K and of one tile, in cycles.
-constexpr double kStepCycles = 150;
-constexpr double kTileCycles = 300;
+// For each share, this many base blocks are timed, and this many of those with every depth and every use of L1.
+constexpr std::size_t kTimedBases = 10;
+constexpr std::size_t kRefinedBases = 3;
+// A base block is not made shallower than this, where the scalar unit would set the pace.
+constexpr Size kLeastStepBytes = 16384;
+// Copies of rows this long waste no requests.
+constexpr Size kGoodRowBytes = 512;
+// The inputs of a small product.
+constexpr Size kSmallBytes = Size{8} << 20;
 constexpr double kShortCycles = 20000;
 
 double real(Size value) { return static_cast<double>(value); }
-
-Size bits_in(Type type) {
-    switch (type) {
-        case Type::DT_FLOAT:
-        case Type::DT_INT32:
-            return 32;
-        case Type::DT_FLOAT16:
-        case Type::DT_BF16:
-            return 16;
-        case Type::DT_INT8:
-        case Type::DT_UINT8:
-        case Type::DT_HIFLOAT8:
-        case Type::DT_FLOAT8_E4M3FN:
-        case Type::DT_FLOAT8_E5M2:
-            return 8;
-        case Type::DT_INT4:
-        case Type::DT_FLOAT4_E1M2:
-        case Type::DT_FLOAT4_E2M1:
-            return 4;
-        default:
-            return 0;
-    }
-}
 
 Size capacity(Size given, const char* key) {
     const auto size = static_cast<Size>(port::platform_number(key));
@@ -60,9 +47,14 @@ bool within(Size value, Size least, Size most) { return value >= least && (most 
 // SetSplitRange's limits count in whole fractals.
 Size rounded(Size most, Size unit) { return most <= 0 ? most : pad_to(most, unit); }
 
-struct Shape {
-    Size m, n, k;
-};
+bool is_ragged(Size all, Size part) { return all > part && all % part != 0; }
+
+// Keeps the `count` with the lowest scores, in order.
+template <typename T>
+void keep_best(std::vector<T>& all, std::size_t count) {
+    std::stable_sort(all.begin(), all.end(), [](const T& a, const T& b) { return a.score < b.score; });
+    all.resize(std::min(all.size(), count));
+}
 
 class Search {
 public:
@@ -78,9 +70,7 @@ public:
                     ? kSide
                     : std::max({kSide, 256 / bits_in(p_.b.type), 256 / bits_in(p_.c.type)}),
                 scaled_ || p_.sparse ? 64 : std::max(kSide, 256 / bits_in(p_.b.type))},
-          fractal_cycles_(port::platform_number(bits_ != 32                     ? "cube.cycles_per_fractal.float16"
-                                                : p_.mad == MatrixMadType::HF32 ? "cube.cycles_per_fractal.hf32"
-                                                                                : "cube.cycles_per_fractal.float32")) {}
+          model_(problem, whole, adapts_) {}
 
     std::string run(Tiling& tiling) {
         const bool fixed = p_.single.m > 0 || p_.single.n > 0;
@@ -91,8 +81,7 @@ public:
                                p_.b.position != TPosition::TSCM);
         const auto ks =
             shares(whole_.k, p_.single.k, unit_.k, p_.single_unit.k, p_.single_least.k, p_.single_most.k, p_.splits_k);
-        std::string reason = "no split among " + std::to_string(p_.cores) +
-                             " cores meets SetSingleRange and SetAlignSplit; widen them or raise SetDim";
+        std::vector<Split> splits;
         for (const Size k : ks) {
             for (const Size n : ns) {
                 for (const Size m : ms) {
@@ -101,20 +90,35 @@ public:
                     // A kernel that fixes its share may give a core several of them.
                     if (cores <= p_.cores ||
                         (fixed && (p_.single.m > 0 || m == whole_.m) && (p_.single.n > 0 || n == whole_.n))) {
-                        try_bases({m, n, k}, cores);
-                        reason = "no base block is a multiple of " + std::to_string(unit_.m) + " x " +
-                                 std::to_string(unit_.n) +
-                                 ", within a core's share, and fits L0A, L0B, L0C, BiasTable and " +
-                                 std::to_string(l1_) + " bytes of L1; check SetFixSplit and SetBufferSpace";
+                        splits.push_back({{m, n, k}, cores});
                     }
                 }
             }
         }
-        if (best_.usedCoreNum != 0 && p_.config.enableL1CacheUB && !has_fixpipe_) {
+        if (splits.empty()) {
+            return "no split among " + std::to_string(p_.cores) +
+                   " cores meets SetSingleRange and SetAlignSplit; widen them or raise SetDim";
+        }
+        for (Split& split : splits) {
+            split.penalty = awkwardness(split, splits);
+            split.score = split.penalty * model_.least_cycles(split.single);
+        }
+        keep_best(splits, splits.size());
+        for (const Split& split : splits) {
+            if (split.score < best_score_) {
+                try_bases(split);
+            }
+        }
+        if (best_.usedCoreNum == 0) {
+            return "no base block is a multiple of " + std::to_string(unit_.m) + " x " + std::to_string(unit_.n) +
+                   ", within a core's share, and fits L0A, L0B, L0C, BiasTable and " + std::to_string(l1_) +
+                   " bytes of L1; check SetFixSplit and SetBufferSpace";
+        }
+        if (p_.config.enableL1CacheUB && !has_fixpipe_) {
             keep_converted_blocks();
         }
         tiling = best_;
-        return best_.usedCoreNum != 0 ? "" : reason;
+        return "";
     }
 
     // Buffers take the halves in turn. The bias goes to the first, as does what SetBufferSpace holds back.
@@ -131,6 +135,17 @@ public:
     }
 
 private:
+    struct Split {
+        Shape single;
+        Size cores = 0;
+        double penalty = 1;
+        double score = 0;
+    };
+    struct Candidate {
+        Plan plan;
+        double score = 0;
+    };
+
     Size bias_bytes(Size n) const { return p_.has_bias ? pad_to(4 * n, Size{64}) : 0; }
     Size scale_bytes(Size n) const { return p_.has_scales ? 8 * n : 0; }
 
@@ -160,7 +175,7 @@ private:
         }
     }
 
-    // The distinct sizes of one core's share of an axis, largest first.
+    // The distinct sizes of one core's share of an axis.
     std::vector<Size> shares(Size extent, Size fixed, Size unit, Size user_unit, Size least, Size most,
                              bool may_split) const {
         if (fixed > 0) {
@@ -168,10 +183,14 @@ private:
         }
         std::vector<Size> sizes;
         for (Size count = 1; count <= (may_split ? std::min<Size>(p_.cores, divide_up(extent, unit)) : 1); ++count) {
-            const Size size =
-                std::min(pad_to(pad_to(divide_up(extent, count), unit), std::max<Size>(user_unit, 1)), extent);
-            if (within(size, std::min(least, extent), most) && (sizes.empty() || sizes.back() != size)) {
-                sizes.push_back(size);
+            // Larger shares than need be keep rows aligned, and fill the cube.
+            for (const Size grain : {Size{256}, Size{128}, Size{64}, unit}) {
+                const Size even = pad_to(divide_up(extent, count), adapts_ ? std::lcm(grain, unit) : unit);
+                const Size size = std::min(pad_to(even, std::max<Size>(user_unit, 1)), extent);
+                if (within(size, std::min(least, extent), most) &&
+                    std::find(sizes.begin(), sizes.end(), size) == sizes.end()) {
+                    sizes.push_back(size);
+                }
             }
         }
         // A narrow range may hold no even split.
@@ -183,31 +202,73 @@ private:
         return sizes;
     }
 
-    void try_bases(const Shape& single, Size cores) {
-        // Too few cores cannot win, however good their base block.
-        const double cube =
-            real(divide_up(single.m, kSide) * divide_up(single.n, kSide) * divide_up(single.k, c0_)) * fractal_cycles_;
-        if (cube / (p_.sparse ? 2 : 1) >= best_cost_) {
-            return;
+    // The sizes of a base block along one axis. Of those that give as many tiles, the evenest and the roundest do.
+    static std::vector<Size> sides(Size single, Size unit, Size fixed, Size least, Size most) {
+        const Size top = std::min(pad_to(single, unit), kLargestBase);
+        std::vector<Size> sizes;
+        for (Size size = fixed > 0 ? fixed : unit; size <= top; size += fixed > 0 ? top : unit) {
+            const Size even = divide_up(single, divide_up(single, size));
+            const bool useful = fixed > 0 || least > 0 || size == rounded(most, unit) || (size & (size - 1)) == 0 ||
+                                size == pad_to(even, unit) || size == pad_to(even, Size{64});
+            if (useful && size % (size < single ? unit : kSide) == 0 &&
+                within(size, std::min(least, top), rounded(most, unit))) {
+                sizes.push_back(size);
+            }
         }
-        const Size top_m = std::min(pad_to(single.m, unit_.m), kLargestBase);
-        const Size top_n = std::min(pad_to(single.n, unit_.n), kLargestBase);
-        for (Size m = p_.base.m > 0 ? p_.base.m : unit_.m; m <= top_m; m += p_.base.m > 0 ? top_m : unit_.m) {
-            for (Size n = p_.base.n > 0 ? p_.base.n : unit_.n; n <= top_n && 4 * m * n <= l0c_;
-                 n += p_.base.n > 0 ? top_n : unit_.n) {
-                const bool aligned =
-                    m % (m < single.m ? unit_.m : kSide) == 0 && n % (n < single.n ? unit_.n : kSide) == 0;
-                const bool bias_fits = !p_.has_bias || bias_table_ == 0 || 4 * n <= bias_table_;
+        return sizes;
+    }
+
+    std::vector<Candidate> rank_bases(const Shape& single) const {
+        std::vector<Candidate> bases;
+        const auto ns = sides(single.n, unit_.n, p_.base.n, p_.base_least.n, p_.base_most.n);
+        for (const Size m : sides(single.m, unit_.m, p_.base.m, p_.base_least.m, p_.base_most.m)) {
+            for (auto n = ns.begin(); n != ns.end() && 4 * m * *n <= l0c_; ++n) {
+                const bool bias_fits = !p_.has_bias || bias_table_ == 0 || 4 * *n <= bias_table_;
                 // A kernel usually keeps a second tile in UB for its own results.
                 const bool tile_fits =
-                    !to_ub_ || m * n * bits_in(p_.c.type) / 8 * (p_.base.m > 0 && p_.base.n > 0 ? 1 : 2) <= ub_;
-                if (aligned && bias_fits && tile_fits &&
-                    within(m, std::min<Size>(p_.base_least.m, top_m), rounded(p_.base_most.m, unit_.m)) &&
-                    within(n, std::min<Size>(p_.base_least.n, top_n), rounded(p_.base_most.n, unit_.n))) {
-                    consider(single, {m, n, depth_for(single, m, n)}, cores);
+                    !to_ub_ || m * *n * bits_in(p_.c.type) / 8 * (p_.base.m > 0 && p_.base.n > 0 ? 1 : 2) <= ub_;
+                const Shape base{m, *n, depth_for(single, m, *n)};
+                for (const bool n_first : {false, true}) {
+                    if (auto plan = plan_for(single, base, n_first); plan && bias_fits && tile_fits) {
+                        bases.push_back({*plan, model_.rough_cycles(*plan) * awkwardness(single, base)});
+                    }
                 }
             }
         }
+        keep_best(bases, 2 * kTimedBases);
+        return bases;
+    }
+
+    void try_bases(const Split& split) {
+        std::vector<Candidate> bases = rank_bases(split.single);
+        // The rough time is never this far above the true one.
+        if (bases.empty() || bases.front().score * split.penalty > 1.4 * best_score_) {
+            return;
+        }
+        for (Candidate& base : bases) {
+            base.score = consider(split, base.plan);
+        }
+        keep_best(bases, kRefinedBases);
+        if (bases.front().score > 1.4 * best_score_) {
+            return;
+        }
+        for (const Candidate& candidate : bases) {
+            for (Shape base = candidate.plan.base; base.k != 0; base.k = shallower(base)) {
+                if (const auto plan = plan_for(split.single, base, candidate.plan.n_first)) {
+                    try_buffers(split, *plan);
+                }
+            }
+        }
+    }
+
+    // The next depth to try, or 0.
+    Size shallower(const Shape& base) const {
+        Size k = unit_.k;
+        while (2 * k < base.k) {
+            k *= 2;
+        }
+        const bool free = p_.base.k <= 0 && k < base.k && k >= p_.base_least.k;
+        return free && adapts_ && bytes(base.m + base.n, kSide, k) >= kLeastStepBytes ? k : 0;
     }
 
     Size bytes(Size x, Size unit, Size k) const {
@@ -236,149 +297,138 @@ private:
         return k;
     }
 
-    struct Buffers {
-        Size step_a = 0, depth_a = 0, step_b = 0, depth_b = 0;
-    };
-
-    // The input that the order of tiles reuses stays whole in L1 if it can. The rest streams through two buffers.
-    Buffers plan_l1(const Shape& base, Size k_blocks, bool n_first, bool reused, Size room) const {
-        const Size a = p_.a.position == TPosition::TSCM ? 0 : bytes(base.m, unit_.m, base.k);
-        const Size b = p_.b.position == TPosition::TSCM ? 0 : bytes(base.n, unit_.n, base.k);
-        const auto deepest = [&](Size block, Size space) {
-            Size step = 1;
-            while (step < k_blocks && 4 * step <= kMaxDepth && 4 * step * block <= space) {
-                step *= 2;
-            }
-            return std::min(step, k_blocks);
-        };
-        const Size kept = n_first ? a : b;
-        const Size streamed = n_first ? b : a;
-        if (reused && k_blocks <= kMaxDepth && k_blocks * kept + 2 * std::min<Size>(k_blocks, 2) * streamed <= room) {
-            const Size step = deepest(streamed, room - k_blocks * kept);
-            const Size depth =
-                k_blocks * (2 * k_blocks <= kMaxDepth && 2 * k_blocks * kept + 2 * step * streamed <= room ? 2 : 1);
-            return n_first ? Buffers{k_blocks, depth, step, 2 * step} : Buffers{step, 2 * step, k_blocks, depth};
-        }
-        const Size step = deepest(a + b, room);
-        const Size depth = std::min(2 * step, a + b == 0 ? 2 * step : room / (a + b));
-        return {step, depth, step, depth};
+    // An outer product works on two neighbours at once, across the direction that the tiles go in.
+    Shape group_of(const Plan& plan) const {
+        const bool more = plan.n_first ? plan.single.m > plan.base.m : plan.single.n > plan.base.n;
+        const Size pair = p_.config.scheduleType == ScheduleType::OUTER_PRODUCT && more ? 2 : 1;
+        return {plan.n_first ? pair : 1, plan.n_first ? 1 : pair, 1};
+    }
+    Size l0a_bytes(const Shape& base) const { return pad_to(base.m, unit_.m) * pad_to(base.k, unit_.k) * bits_ / 8; }
+    Size l0b_bytes(const Shape& base) const { return pad_to(base.n, unit_.n) * pad_to(base.k, unit_.k) * bits_ / 8; }
+    Size l0c_bytes(const Shape& base) const { return 4 * pad_to(base.m, unit_.m) * pad_to(base.n, unit_.n); }
+    Size l1_bytes(const Plan& plan) const {
+        const Shape group = group_of(plan);
+        const Shape& base = plan.base;
+        return (p_.a.position == TPosition::TSCM ? 0 : group.m * plan.a.depth * bytes(base.m, unit_.m, base.k)) +
+               (p_.b.position == TPosition::TSCM ? 0 : group.n * plan.b.depth * bytes(base.n, unit_.n, base.k)) +
+               bias_bytes(base.n) + scale_bytes(base.n);
     }
 
-    void consider(const Shape& single, const Shape& base, Size cores) {
-        const Size a0 = pad_to(base.m, unit_.m) * pad_to(base.k, unit_.k) * bits_ / 8;
-        const Size b0 = pad_to(base.n, unit_.n) * pad_to(base.k, unit_.k) * bits_ / 8;
-        const Size tile = 4 * pad_to(base.m, unit_.m) * pad_to(base.n, unit_.n);
+    // With a use of L1 that is mostly good: each input streams through two buffers. Nothing if the block does not fit.
+    std::optional<Plan> plan_for(const Shape& single, const Shape& base, bool n_first) const {
+        Plan plan{single, base, {}, {}, n_first, 2 * l0a_bytes(base) <= l0a_, 2 * l0b_bytes(base) <= l0b_};
         const Shape count{divide_up(single.m, base.m), divide_up(single.n, base.n), divide_up(single.k, base.k)};
-        const bool resident = p_.config.scheduleType == ScheduleType::N_BUFFER_33;
-        if (a0 > l0a_ || b0 > l0b_ || tile > l0c_ || (resident && (count.m > 3 || count.k > 3))) {
-            return;
-        }
-        const Size rows = bias_bytes(base.n) + scale_bytes(base.n);
+        const Shape group = group_of(plan);
+        const Size results = group.m * group.n * l0c_bytes(base);
         const MatrixTraverse asked = p_.traverse != MatrixTraverse::NOSET ? p_.traverse : p_.config.traverse;
-        for (const bool n_first : {false, true}) {
-            if (asked == (n_first ? MatrixTraverse::FIRSTM : MatrixTraverse::FIRSTN) || (resident && n_first)) {
-                continue;
+        if (l0a_bytes(base) > l0a_ || l0b_bytes(base) > l0b_ || results > l0c_ ||
+            asked == (n_first ? MatrixTraverse::FIRSTM : MatrixTraverse::FIRSTN) ||
+            (three_by_three_ && (n_first || count.m > 3 || count.k > 3))) {
+            return std::nullopt;
+        }
+        plan.doubled_c = 2 * results <= l0c_;
+        if (three_by_three_) {
+            plan.a = {count.k, count.m * count.k};
+            plan.b = {count.k, 2 * count.k};
+            return l1_bytes(plan) <= l1_ ? std::optional(plan) : std::nullopt;
+        }
+        for (const Buffer buffer : {Buffer{8, 16}, Buffer{4, 8}, Buffer{2, 4}, Buffer{1, 2}, Buffer{1, 1}}) {
+            plan.a = plan.b = buffer;
+            const bool needed = buffer.step <= count.k && buffer.step * base.k * bits_ / 8 <= kGoodRowBytes;
+            if ((needed || buffer.step == 1) && l1_bytes(plan) <= l1_) {
+                return plan;
             }
-            // An outer product works on two neighbours at once, across the direction that the tiles go in.
-            const Size pair =
-                p_.config.scheduleType == ScheduleType::OUTER_PRODUCT && (n_first ? count.m : count.n) > 1 ? 2 : 1;
-            if (pair * tile > l0c_) {
-                continue;
+        }
+        return std::nullopt;
+    }
+
+    // As the vendor asks, an input has one buffer or two, and one step divides the other unless it covers K.
+    void try_buffers(const Split& split, Plan plan) {
+        const Size blocks = divide_up(plan.single.k, plan.base.k);
+        std::vector<Buffer> buffers;
+        for (Size step = 1; 2 * step < blocks && step <= 8; step *= 2) {
+            buffers.push_back({step, 2 * step});
+        }
+        // These hold all of K, so that an input stays in L1 from tile to tile.
+        const Size half = divide_up(blocks, Size{2});
+        for (const Buffer whole : {Buffer{half, 2 * half}, Buffer{blocks, blocks}, Buffer{blocks, 2 * blocks}}) {
+            if (whole.depth <= kMaxDepth) {
+                buffers.push_back(whole);
             }
-            const Shape group{n_first ? pair : 1, n_first ? 1 : pair, 1};
-            Buffers l1 = plan_l1({group.m * base.m, group.n * base.n, base.k}, count.k, n_first,
-                                 (n_first ? count.n : count.m) > 1, l1_ - rows);
-            l1.depth_a *= group.m;
-            l1.depth_b *= group.n;
-            l1 = resident ? Buffers{count.k, count.m * count.k, count.k, 2 * count.k} : l1;
-            const Size used = (p_.a.position == TPosition::TSCM ? 0 : l1.depth_a * bytes(base.m, unit_.m, base.k)) +
-                              (p_.b.position == TPosition::TSCM ? 0 : l1.depth_b * bytes(base.n, unit_.n, base.k)) +
-                              rows;
-            if (l1.depth_a < 1 || used > l1_) {
-                continue;
-            }
-            const bool a_stays = l1.depth_a >= count.k * (n_first ? group.m : count.m);
-            const bool b_stays = l1.depth_b >= count.k * (n_first ? count.n : group.n);
-            const double time = cost(single, base, count, l1, cores, a_stays, b_stays, 2 * a0 <= l0a_ && 2 * b0 <= l0b_,
-                                     2 * pair * tile <= l0c_);
-            // Whole rows of the result are the simplest shares, and whole columns the next. That decides only between
-            // short times.
-            const int cuts = single.n == whole_.n ? 0 : single.m == whole_.m ? 1 : 2;
-            const double cycles =
-                (time + cuts * 0.05 * std::min(time, kShortCycles)) * awkwardness(single, base, cores);
-            if (cycles < best_cost_ ||
-                (cycles == best_cost_ && single.m < best_.singleCoreM && cores == best_.usedCoreNum)) {
-                best_cost_ = cycles;
-                keep(single, base, l1, n_first);
-                best_.usedCoreNum = static_cast<std::int32_t>(std::min<Size>(cores, p_.cores));
-                best_.stepM = static_cast<std::int32_t>(resident ? count.m : group.m);
-                best_.stepN = static_cast<std::int32_t>(group.n);
-                best_.dbL0A = 2 * a0 <= l0a_ ? 2 : 1;
-                best_.dbL0B = 2 * b0 <= l0b_ ? 2 : 1;
-                best_.dbL0C = 2 * tile <= l0c_ ? 2 : 1;
-                best_.shareL1Size = static_cast<std::int32_t>(used);
-                best_.shareL0CSize = static_cast<std::int32_t>(std::min(pair * tile * best_.dbL0C, l0c_));
-                best_.shareUbSize = best_.transLength = static_cast<std::int32_t>(
-                    has_fixpipe_
-                        ? 0
-                        : std::min(std::max(tile + scale_bytes(base.n), through_ub_ ? 2 * std::max(a0, b0) : 0), ub_));
+        }
+        for (const Buffer& a : buffers) {
+            for (const Buffer& b : buffers) {
+                plan.a = a;
+                plan.b = b;
+                const auto [less, more] = std::minmax(a.step, b.step);
+                const bool stays = (a.step > b.step ? a : b).depth >= blocks;
+                const bool in_step = more >= blocks || (more % less == 0 && (stays || more <= 4 * less));
+                if (!three_by_three_ && in_step && l1_bytes(plan) <= l1_) {
+                    consider(split, plan);
+                }
             }
         }
     }
 
-    // Bytes per cycle when GM is read in rows of this many elements. Each segment that a row touches is a request, and
-    // only so many are in flight.
-    double row_rate(CubeFormat format, Size elements) const {
-        const auto segment = static_cast<Size>(segment_);
-        const Size row = format == CubeFormat::ND ? elements * bits_ / 8 : segment;
-        const double requests = real(row + segment - std::gcd(row, segment)) / segment_;
-        return real(row) / requests * requests_per_cycle_;
+    double consider(const Split& split, const Plan& plan) {
+        const double time = model_.cycles(plan);
+        // Whole rows of the result are the simplest shares, and whole columns the next. That decides only between
+        // short times.
+        const int cuts = adapts_ || plan.single.n == whole_.n ? 0 : plan.single.m == whole_.m ? 1 : 2;
+        // Like more cores, more of L1 has to earn its place.
+        const double thrift = 1 + 0.008 * std::log2(real(1 + l1_bytes(plan)));
+        const double score = (time + cuts * 0.25 * std::min(time, kShortCycles)) * split.penalty *
+                             awkwardness(plan.single, plan.base) * thrift;
+        if (score < best_score_) {
+            best_score_ = score;
+            keep(plan, split.cores);
+        }
+        return score;
     }
 
-    double cost(const Shape& single, const Shape& base, const Shape& count, const Buffers& l1, Size cores, bool a_stays,
-                bool b_stays, bool l0_doubled, bool l0c_doubled) const {
-        const double steps = real(count.m * count.n * count.k);
-        const double a = real(bytes(single.m, unit_.m, single.k));
-        const double b = real(bytes(single.n, unit_.n, single.k));
-        const double cube = real(divide_up(single.m, kSide) * divide_up(single.n, kSide) * divide_up(single.k, c0_)) *
-                                fractal_cycles_ / (p_.sparse ? 2 : 1) +
-                            steps * cube_startup_;
-        const double mte1 = a * real(count.n) / to_l0a_ + b * real(count.m) / to_l0b_;
-        const double from_gm = std::min(to_l1_, l2_ / real(std::min(cores, cubes_)));
-        // Norm copies one base block at a time.
-        const bool chunked = p_.config.mmConfigType == 1;
-        const double a_rate =
-            std::min(from_gm, row_rate(p_.a.format, p_.a.transposed ? base.m : (chunked ? l1.step_a : 1) * base.k));
-        const double b_rate =
-            std::min(from_gm, row_rate(p_.b.format, p_.b.transposed ? (chunked ? l1.step_b : 1) * base.k : base.n));
-        const double mte2 = a * real(a_stays ? 1 : count.n) / a_rate + b * real(b_stays ? 1 : count.m) / b_rate;
-        const double out = real(single.m * single.n * bits_in(p_.c.type)) / 8 / to_gm_;
-        const double busiest =
-            std::max({l0_doubled ? std::max(cube, mte1) : cube + mte1, mte2, steps * kStepCycles, out});
-        // Pipes never overlap perfectly, and nothing hides the first copy or the last store.
-        const double ends = real(bytes(base.m + base.n, kSide, base.k)) / from_gm + out / real(count.m * count.n);
-        return (busiest + 0.1 * (cube + mte1 + mte2) + (l0c_doubled ? 0 : out) + ends +
-                real(count.m * count.n) * kTileCycles) *
-               real(divide_up(cores, Size{p_.cores}));
-    }
-
-    // Kernels handle whole shares and whole tiles most easily, and many handle nothing else.
-    double awkwardness(const Shape& single, const Shape& base, Size cores) const {
-        const auto ragged = [](Size all, Size part) { return all > part && all % part != 0 ? 1 : 0; };
-        const int shares = ragged(whole_.m, single.m) + ragged(whole_.n, single.n) + ragged(whole_.k, single.k);
-        const int tiles = ragged(single.m, base.m) + ragged(single.n, base.n);
-        // Vector cores come in pairs, and take tiles from UB most simply when these form one column.
-        const bool unpaired = (p_.cores > cubes_ || p_.cores == 2) && p_.cores % 2 == 0 && cores % 2 != 0;
+    // Kernels handle whole shares most easily, and many handle nothing else.
+    double awkwardness(const Split& split, const std::vector<Split>& all) const {
+        const auto ragged = [&](const Shape& single) {
+            return int{is_ragged(whole_.m, single.m)} + int{is_ragged(whole_.n, single.n)} +
+                   int{is_ragged(whole_.k, single.k)};
+        };
+        // Whether whole shares will do follows from the shapes alone, so that no rate of the platform can reverse it.
+        const bool small = bytes(whole_.m + whole_.n, kSide, whole_.k) <= kSmallBytes && !is_ragged(whole_.m, kSide) &&
+                           !is_ragged(whole_.n, kSide);
+        const bool needless =
+            ragged(split.single) != 0 && small && std::any_of(all.begin(), all.end(), [&](const Split& other) {
+                return ragged(other.single) == 0 && other.cores <= split.cores && 2 * other.cores > split.cores;
+            });
+        // Vector cores come in pairs.
+        const bool unpaired =
+            (p_.cores > cubes_ || (p_.cores == 2 && !adapts_)) && p_.cores % 2 == 0 && split.cores % 2 != 0;
         // MX scales of B come in pairs, which makes a share of its columns hard to address: small products do without.
-        const bool narrow = scaled_ && single.n < std::min<Size>(whole_.n, 128);
+        const bool narrow = scaled_ && split.single.n < std::min<Size>(whole_.n, 128);
+        // More cores have to earn their place, since the estimate is not exact.
+        const double used = real(std::min<Size>(split.cores, p_.cores));
+        const double preference = adapts_ ? (1 + 0.005 * ragged(split.single)) * (1 + 0.02 * std::log2(used))
+                                          : (1 + 0.25 * ragged(split.single)) * (1.25 - 0.25 * used / p_.cores);
+        return preference * (needless ? 4 : 1) * (unpaired || narrow ? 2 : 1);
+    }
+
+    // The same holds for tiles, which vector cores take from UB most simply when they form one column.
+    double awkwardness(const Shape& single, const Shape& base) const {
+        const int ragged = int{is_ragged(single.m, base.m)} + int{is_ragged(single.n, base.n)};
         // A kernel that fixes a share which one tile could hold counts on one tile, as partial sums in L0C do.
         const bool cut = p_.single.m > 0 && p_.single.n > 0 && (single.m > base.m || single.n > base.n) &&
                          4 * pad_to(single.m, unit_.m) * pad_to(single.n, unit_.n) <= l0c_;
-        return (cut ? 2 : 1) * (1 + 0.25 * shares) * (1 + (to_ub_ ? 0.5 : 0.01) * tiles) *
-               (unpaired || narrow ? 2 : 1) * (to_ub_ && single.n > base.n ? 2 : 1);
+        const double per_ragged = to_ub_ ? 0.5 : adapts_ ? 0.01 : 0.03;
+        // Objects that share L0A and L0B need two buffers in each.
+        const bool undoubled = 2 * l0a_bytes(base) > l0a_ || 2 * l0b_bytes(base) > l0b_;
+        return (cut ? 2 : 1) * (undoubled ? 1.5 : 1) * (1 + per_ragged * ragged) *
+               (to_ub_ && single.n > base.n ? 2 : 1);
     }
 
-    void keep(const Shape& single, const Shape& base, const Buffers& l1, bool n_first) {
+    void keep(const Plan& plan, Size cores) {
+        const Shape& single = plan.single;
+        const Shape& base = plan.base;
+        const Shape group = group_of(plan);
+        const Size tile = l0c_bytes(base);
         const auto word = [](Size value) { return static_cast<std::int32_t>(value); };
         best_ = p_.given;
         best_.M = best_.M > 0 ? best_.M : word(whole_.m);
@@ -391,13 +441,24 @@ private:
         best_.baseM = word(base.m);
         best_.baseN = word(base.n);
         best_.baseK = word(base.k);
-        best_.stepKa = word(l1.step_a);
-        best_.stepKb = word(l1.step_b);
-        best_.depthA1 = word(l1.depth_a);
-        best_.depthB1 = word(l1.depth_b);
+        best_.usedCoreNum = word(std::min<Size>(cores, p_.cores));
+        best_.stepM = word(three_by_three_ ? divide_up(single.m, base.m) : group.m);
+        best_.stepN = word(group.n);
+        best_.stepKa = word(plan.a.step);
+        best_.stepKb = word(plan.b.step);
+        best_.depthA1 = word(group.m * plan.a.depth);
+        best_.depthB1 = word(group.n * plan.b.depth);
+        best_.dbL0A = plan.doubled_a ? 2 : 1;
+        best_.dbL0B = plan.doubled_b ? 2 : 1;
+        best_.dbL0C = 2 * tile <= l0c_ ? 2 : 1;
+        best_.shareL1Size = word(l1_bytes(plan));
+        best_.shareL0CSize = word(std::min(group.m * group.n * tile * best_.dbL0C, l0c_));
+        const Size staged = through_ub_ ? 2 * std::max(l0a_bytes(base), l0b_bytes(base)) : 0;
+        best_.shareUbSize = best_.transLength =
+            word(has_fixpipe_ ? 0 : std::min(std::max(tile + scale_bytes(base.n), staged), ub_));
         best_.batchM = best_.batchN = best_.singleBatchM = best_.singleBatchN = 1;
         best_.isBias = p_.has_bias ? 1 : 0;
-        best_.iterateOrder = n_first ? 1 : 0;
+        best_.iterateOrder = plan.n_first ? 1 : 0;
         best_.mxTypePara = scaled_ ? 0x01010101 : 0;
     }
 
@@ -406,7 +467,6 @@ private:
     const Size bits_, c0_;
     const bool scaled_, to_ub_;
     const Shape unit_;
-    const double fractal_cycles_;
     const Size l1_ = capacity(p_.l1, "l1.size_bytes"), l0a_ = capacity(p_.l0a, "l0a.size_bytes"),
                l0b_ = capacity(p_.l0b, "l0b.size_bytes"), l0c_ = capacity(p_.l0c, "l0c.size_bytes"),
                bias_table_ = capacity(p_.bias_table, "bt.size_bytes"),
@@ -416,21 +476,15 @@ private:
     const bool converts_b_ = bits_ != bits_in(p_.b.type) || (bits_ == 8 && !p_.b.transposed);
     const bool through_ub_ = p_.config.enVecND2NZ || converts_b_;
     const bool has_fixpipe_ = port::pipe_of(Space::L0C, Space::GM) != Pipe::None;
-    const double cube_startup_ = port::platform_number("cube.startup_cycles"),
-                 to_l0a_ = port::platform_number("paths.l1_to_l0a.bytes_per_cycle"),
-                 to_l0b_ = port::platform_number("paths.l1_to_l0b.bytes_per_cycle"),
-                 to_l1_ = port::platform_number("paths.gm_to_l1.bytes_per_cycle"),
-                 to_gm_ = port::platform_number(has_fixpipe_ ? "paths.l0c_to_gm.bytes_per_cycle"
-                                                             : "paths.ub_to_gm.bytes_per_cycle"),
-                 l2_ = port::platform_number("l2.bandwidth_gb_per_s") * 1000 / port::platform_number("chip.clock_mhz");
-    const double segment_ = port::platform_number("dma.segment_bytes");
-    // About one request in four misses L2.
-    const double requests_per_cycle_ =
-        port::platform_number("dma.requests_in_flight") /
-        (1 + port::platform_number("l2.latency_cycles") + port::platform_number("paths.gm_to_l1.latency_cycles") +
-         port::platform_number("hbm.latency_cycles") / 4);
+    const bool three_by_three_ = p_.config.scheduleType == ScheduleType::N_BUFFER_33;
+    // A kernel that offers the whole chip for a plain product cannot know its shares, and so copes with any. Others may
+    // count on all the cores that they name, and on simple shares.
+    const bool adapts_ = p_.cores >= cubes_ && p_.cores % cubes_ == 0 && p_.a.position == TPosition::GM &&
+                         p_.b.position == TPosition::GM && p_.c.position == TPosition::GM && !scaled_ && !p_.sparse &&
+                         p_.config.scheduleType == ScheduleType::INNER_PRODUCT;
+    const matmul::CostModel model_;
     Tiling best_;
-    double best_cost_ = std::numeric_limits<double>::infinity();
+    double best_score_ = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace

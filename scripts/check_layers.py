@@ -34,13 +34,14 @@ USES = {
     "models/capi": ["models/execute"],
     "models/cosim": ["models/core", "models/capi"],
     # The command drives the compiler, which in turn reads platform files.
-    "platforms/cli": ["platforms", "kernels/compiler"],
+    "platforms/cli": ["platforms", "kernels/compiler", "kernels/workloads"],
     "platforms": [f"models/{name}" for name in MODELS],
     "kernels/abi": ["models/isa"],
     "kernels/ascendc": ["kernels/abi"],
     "kernels/runtime": ["kernels/abi", "platforms"],
     "kernels/acl": ["kernels/runtime"],
     "kernels/compiler": ["platforms"],
+    "kernels/workloads": ["kernels/acl"],
 }
 WITHOUT_SYSTEMC = [
     f"models/{name}" for name in ("spec", "numerics", "isa", "execute", "check", "analysis", "output", "capi")

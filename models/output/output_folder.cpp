@@ -28,7 +28,9 @@ constexpr Output kOutputs[] = {{"report.json", R"({"format":1,"platform":)"},
                                {"report.html", "<title>ascsim</title>"},
                                {"trace.json", R"({"displayTimeUnit":"ns","otherData":{"format":)"},
                                {"trace.vcd", "$versionascsim,"},
-                               {"trace.gtkw", "[*]ascsim,"}};
+                               {"trace.gtkw", "[*]ascsim,"},
+                               {"layers.csv", "layer,kind,count,cycles,time_us,energy_j,bound,shape,operations,"},
+                               {"layers.svg", R"(class="ascsim-layers")"}};
 constexpr const char* kNameTables[] = {"states", "opcodes", "files", "kernels", "micro_operations"};
 
 const Output* output_named(const std::string& name) {

@@ -29,5 +29,7 @@ std::vector<OptionSpec> compiler_options();
 void require_program(const Options& options);  // throws UsageError
 // Replaces this process with the Python of python_program(). Throws UsageError if there is none.
 [[noreturn]] void become_python(Arguments arguments);
+// Turns `run` of a workload into `run` of the workloads' program. `after` starts with "--". Throws UsageError.
+Arguments workload_command(const Options& options, Arguments before, const Arguments& after);
 
 }  // namespace ascsim::cli

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "kernels/compiler/driver/build_cache.h"
+#include "kernels/workloads/workload.h"
 #include "models/output/report.h"
 #include "models/spec/text.h"
 #include "platforms/cli/command.h"
@@ -21,11 +22,13 @@ namespace fs = std::filesystem;
 constexpr const char* kRunUsage = R"(usage: ascsim run PROGRAM [OPTIONS] [-- ARGUMENTS]
 
 PROGRAM is an .asc or .cpp source, an executable built by ascsim-cc, or a .py file.
+It may also be a workload: the config.json of a language model, or a SCALE-Sim topology in a .csv file.
 The exit status is the program's own, 2 for bad input, or 3 if the kernel broke a rule.
 
 )";
 constexpr const char* kRunExamples = R"(
 Examples:
+  ascsim run config.json --no-data -- phase=decode batch=8 tokens=4096
   ascsim run add.asc -DTILE=1024 --vcd
   ascsim run matmul.asc -p Ascend910B4 --set l0c.size_bytes=256KiB -o bigger-l0c
 )";
@@ -88,6 +91,9 @@ int run(const Arguments& arguments) {
     const Options options = parse({arguments.begin(), separator}, kRunUsage, kRunExamples);
     if (options.has("help")) {
         return 0;
+    }
+    if (workloads::is_workload(options.positional()[0])) {
+        return dispatch(workload_command(options, {arguments.begin(), separator}, {separator, arguments.end()}));
     }
     const fs::path program = options.positional()[0];
     const std::string extension = lower_case(program.extension().string());

@@ -34,12 +34,13 @@ def summarise(outcome: Outcome) -> Row:
     launches = report["launches"]
 
     def total(*path: str) -> Any:
-        values = launches
+        # A workload's launch stands for `count` equal layers.
+        values = [(launch.get("count", 1), launch) for launch in launches]
         for name in path:
-            values = [value[name] for value in values if name in value]
-        return sum(values)
+            values = [(count, value[name]) for count, value in values if name in value]
+        return sum(count * value for count, value in values)
 
-    bound = max(launches, key=lambda launch: launch["cycles"]).get("bound", {})
+    bound = max(launches, key=lambda launch: launch.get("count", 1) * launch["cycles"]).get("bound", {})
     row |= {
         # Where streams overlap, the sum would count their common time twice.
         "cycles": report.get("elapsed_cycles", total("cycles")),
@@ -49,7 +50,7 @@ def summarise(outcome: Outcome) -> Row:
         "on_chip_bytes": report["on_chip_bytes"],
         "energy_j": float(f"{total('energy_j'):.6g}"),
         "area_mm2": round(report["area_mm2"], 2),
-        "launches": len(launches),
+        "launches": sum(launch.get("count", 1) for launch in launches),
         "instructions": total("instructions"),
         "unused_settings": {entry["key"]: entry["reason"] for entry in report.get("unused_settings", [])},
     }

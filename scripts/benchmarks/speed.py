@@ -72,6 +72,13 @@ def attention_ratios() -> Iterator[Ratio]:
     yield Ratio("attention, checked / unchecked", checked, seconds("--no-check"), 1.5)
 
 
+def workload_ratios() -> Iterator[Ratio]:
+    for title, name in ("Llama-3-8B's prefill", "llama-3-8b.json"), ("ResNet-50", "resnet50.csv"):
+        # The first run compiles the kernels.
+        seconds = min(run(EXAMPLES / "workloads" / name, "--no-data").seconds for _ in range(2))
+        yield Ratio(f"{title} with --no-data / sgemm 4096^3", seconds, baseline("sgemm", 4096), 10)
+
+
 def add_ratios() -> Iterator[Ratio]:
     yield Ratio("add of 16 Mi / a native loop", best(lambda: add(16 * MIB).seconds, 5), baseline("add", 16 * MIB), 10)
     for cores, blocks, limit in (("one core", 1, 6), ("48 cores", 48, 6)):
@@ -96,6 +103,7 @@ def start_up_ratios() -> Iterator[Ratio]:
 def measure() -> Iterator[Ratio]:
     yield from gemm_ratios()
     yield from attention_ratios()
+    yield from workload_ratios()
     yield from add_ratios()
     yield from start_up_ratios()
     demo = run(EXAMPLES / "fused_matmul.asc")

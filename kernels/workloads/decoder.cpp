@@ -277,10 +277,18 @@ private:
 
     void mlp(const std::string& prefix, const Tensor& in, const Tensor& out, std::uint64_t inner,
              std::uint32_t groups = 1, std::uint32_t stored = 1) {
-        const Tensor raised{"raised", wide_, in.rows, m_.classic ? inner : 2 * inner};
+        const Tensor gate{"gate", wide_, in.rows, inner};
+        const Tensor up{"up", wide_, in.rows, inner};
         const Tensor activated{"activated", narrow_, in.rows, inner};
-        gemm(prefix + (m_.classic ? "up_proj" : "gate_up_proj"), in, raised, groups, stored);
-        add(prefix + "activation", "activation", shape_of(activated), Activation{raised, activated, m_.gelu});
+        if (m_.classic) {
+            gemm(prefix + "up_proj", in, up, groups, stored);
+        } else {
+            gemm(prefix + "gate_and_up_proj", in, up, groups, 2 * stored);
+            workload_.layers.back().count *= 2;
+            std::get<Product>(workload_.layers.back().work).twin = gate;
+        }
+        add(prefix + "activation", "activation", shape_of(activated),
+            Activation{m_.classic ? up : gate, up, activated, m_.gelu, !m_.classic});
         gemm(prefix + "down_proj", activated, out, groups, stored);
     }
 

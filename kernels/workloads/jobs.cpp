@@ -8,6 +8,7 @@
 #include "acl/acl.h"
 #include "kernels/workloads/tiler.h"
 #include "models/spec/text.h"
+#include "platforms/device/process.h"
 
 namespace ascsim::workloads {
 namespace {
@@ -161,14 +162,21 @@ Job Jobs::plan(const Product& p) {
     const Tensor weights = fresh(t.in, t.shape.groups * round_up(t.shape.filters, kSide), t.depth);
     float scale = 0;
     std::memcpy(&scale, &t.scale_bits, sizeof scale);
+    const auto launch = [=, start = launcher(kernels_.product, tiled.blocks, t, {p.in, weights, p.out})] {
+        if (p.twin) {
+            Simulation& simulation = process::simulation();
+            const Size begin = simulation.memory().gm_address(address(*p.twin)).value_or(0);
+            simulation.l2().preload({begin, begin + p.twin->size() * size_of(p.twin->type)});
+        }
+        start();
+    };
     return {fmt::format("{}x{}x{} in chunks of {} on {} cores", t.lines * t.span, t.tile.n, t.tile.k, t.tile.chunk,
                         tiled.blocks),
             [=] {
                 write(p.in, kInput);
                 write(weights, PackedWeights{p, t});
             },
-            launcher(kernels_.product, tiled.blocks, t, {p.in, weights, p.out}),
-            expected(p, t.in != Type::Int8 ? 1 : scale * kInt8Steps * (t.out == Type::Int8 ? 1 : kInt8Steps))};
+            launch, expected(p, t.in != Type::Int8 ? 1 : scale * kInt8Steps * (t.out == Type::Int8 ? 1 : kInt8Steps))};
 }
 
 Job Jobs::plan(const Attention& a) {
@@ -227,16 +235,21 @@ Job Jobs::plan(const Rotary& r) {
 }
 
 Job Jobs::plan(const Activation& a) {
-    ActivationTiling t{rows_of(a.in.type, a.out.type, a.out.rows, a.out.columns), a.gelu ? 1U : 0U,
-                       a.in.columns != a.out.columns ? 1U : 0U};
+    ActivationTiling t{rows_of(a.in.type, a.out.type, a.out.rows, a.out.columns), a.gelu ? 1U : 0U, a.gated ? 1U : 0U};
     const std::uint32_t blocks = tile(t, {ActivationTiling::kBuffers, 2 + t.gated}, spec_);
-    return {describe(t, blocks), [=] { write(a.in, kInput); }, launcher(kernels_.activation, blocks, t, {a.in, a.out}),
-            expected(a)};
+    return {describe(t, blocks),
+            [=] {
+                write(a.up, kUp);
+                write(a.in, kInput);
+            },
+            launcher(kernels_.activation, blocks, t, {a.in, a.up, a.out}), expected(a)};
 }
 
 Job Jobs::plan(const Gather& g) {
     GatherTiling t{rows_of(g.in.type, g.out.type, g.out.rows, g.out.columns), g.terms};
-    const std::uint32_t blocks = tile(t, {GatherTiling::kBuffers, 2 + g.terms}, spec_);
+    RowWork work{GatherTiling::kBuffers, 2 + g.terms};
+    work.loads_per_row = g.terms;
+    const std::uint32_t blocks = tile(t, work, spec_);
     const Size entries = g.out.rows * g.terms;
     const Tensor sources = fresh(Type::Int8, entries, sizeof(std::uint32_t));
     const Tensor weights = fresh(Type::Int8, entries, sizeof(float));

@@ -142,7 +142,7 @@ std::vector<Expectation> expected(const Activation& a) {
         const double x = kInput[at];
         const double y =
             a.gelu ? x / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (x + 0.044715 * x * x * x))) : x / (1 + std::exp(-x));
-        return a.in.columns == a.out.columns ? y : y * kInput[at + a.out.columns];
+        return a.gated ? y * kUp[at] : y;
     };
     return {{a.out, 16, kFloatError, value}};
 }

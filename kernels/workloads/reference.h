@@ -7,7 +7,7 @@
 namespace ascsim::workloads {
 
 // A layer's inputs. Each kind of layer takes those that it has.
-constexpr Seeded kInput{1}, kWeights{2}, kResidual{3}, kAngles{4}, kQueries{5, 8}, kKeys{6}, kValues{7};
+constexpr Seeded kInput{1}, kWeights{2}, kResidual{3}, kAngles{4}, kQueries{5, 8}, kKeys{6}, kValues{7}, kUp{8};
 
 struct Expectation {
     Tensor tensor;

@@ -367,7 +367,8 @@ std::uint32_t tile(RowTiling& t, const RowWork& work, const ChipSpec& spec) {
         for (Size rows = 1; rows <= std::min<Size>({capacity / columns, t.rows, RowTiling::kMostRows}); ++rows) {
             const Size items = work.copies * ceil_div(t.rows, rows) * (work.whole_rows ? 1 : across);
             const double each = real(work.whole_rows ? across : 1) *
-                                (real(rows * columns) * per_element + work.streams * kCyclesPerStream);
+                                (real(rows * columns) * per_element +
+                                 real(work.streams + rows * work.loads_per_row) * kCyclesPerStream);
             for (Size blocks = 1; blocks <= std::min(items, cores); ++blocks) {
                 if (const double cost = makespan(items, blocks, each, spec); cost < least) {
                     least = cost;

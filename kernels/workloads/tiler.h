@@ -23,6 +23,7 @@ struct RowWork {
     std::uint64_t copies = 1;  // of the matrix
     bool whole_rows = false;   // a block takes all tiles of a row
     bool one_tile_wide = false;
+    std::uint64_t loads_per_row = 0;
 };
 // Fills in the tile of `tiling`, and returns the number of blocks.
 std::uint32_t tile(RowTiling& tiling, const RowWork& work, const ChipSpec& spec);

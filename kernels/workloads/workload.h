@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -26,6 +27,8 @@ struct Product {
     Tensor in, out;
     ProductShape shape;
     std::uint32_t filters_per_channel = 0;  // not 0: depthwise, so that each group's weights are diagonal
+    // The result of an equal layer that comes just before this one, and is not simulated.
+    std::optional<Tensor> twin = {};
 };
 
 struct Attention {
@@ -48,8 +51,8 @@ struct Rotary {
 };
 
 struct Activation {
-    Tensor in, out;
-    bool gelu;
+    Tensor in, up, out;
+    bool gelu, gated;
 };
 
 struct Gather {

@@ -20,6 +20,7 @@ public:
 
     core::Environment& environment() { return environment_; }
     memory::Storage& gm() { return hbm_.storage(); }
+    memory::L2Cache& l2() { return chip_.l2(); }
     HostMemory& memory() { return memory_; }
     chip::StreamScheduler& streams() { return chip_.streams(); }
 

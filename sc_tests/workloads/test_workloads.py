@@ -23,7 +23,13 @@ TINY = {
 }
 GPT2 = {"model_type": "gpt2", "n_layer": 2, "n_embd": 160, "n_head": 2, "vocab_size": 101}
 EXPERTS = {"num_experts": 5, "num_experts_per_tok": 2, "moe_intermediate_size": 72}
-SMALL = ["ub.size_bytes=32KiB", "l1.size_bytes=32KiB", "l0a.size_bytes=4KiB", "l0b.size_bytes=4KiB", "l0c.size_bytes=8KiB"]
+SMALL = [
+    "ub.size_bytes=32KiB",
+    "l1.size_bytes=32KiB",
+    "l0a.size_bytes=4KiB",
+    "l0b.size_bytes=4KiB",
+    "l0c.size_bytes=8KiB",
+]
 GEMMS = "Layer, M, N, K,\n"
 
 
@@ -50,6 +56,7 @@ def assert_clean(result):
     ("config", "arguments", "settings"),
     [
         (TINY, "tokens=70 batch=2", []),
+        (TINY | {"num_attention_heads": 2, "num_key_value_heads": 1}, "tokens=650", ["chip.cores=2"]),
         (TINY, "phase=decode tokens=700 batch=3 dtype=int8", ["chip.vector_cores_per_core=3"]),
         (TINY | {"model_type": "mistral", "sliding_window": 90}, "tokens=230 dtype=bfloat16", [*SMALL, "chip.cores=3"]),
         (TINY | EXPERTS | {"model_type": "qwen3_moe", "head_dim": 144}, "tokens=21 dtype=int8", []),
@@ -61,7 +68,7 @@ def assert_clean(result):
         (GPT2, "tokens=33", ["cube.m=32", "cube.n=8"]),
         (GPT2 | {"n_embd": 1040, "n_head": 13, "n_inner": 24}, "phase=decode tokens=65 batch=2", SMALL),
     ],
-    ids=["prefill", "decode", "window", "experts", "shared-expert", "gpt2", "rows-wider-than-ub"],
+    ids=["prefill", "long-prefill", "decode", "window", "experts", "shared-expert", "gpt2", "rows-wider-than-ub"],
 )
 def test_a_model_gives_its_references_results(sim, platform, config, arguments, settings):
     assert_clean(model(sim, config, *arguments.split(), platform=platform, settings=settings))
@@ -87,7 +94,9 @@ def test_a_wrong_kernel_fails_its_layer(sim):
     kernels = shutil.copytree(BUILD / "share" / "ascsim" / "workloads", sim.folder / "kernels")
     source = kernels / "attention.h"
     source.write_text(source.read_text().replace("step.key + masked.first - step.position", "step.key + masked.first"))
-    result = sim.run(kernels / "layers.asc", "--", sim.write("config.json", json.dumps(TINY)), "phase=decode", "tokens=9")
+    result = sim.run(
+        kernels / "layers.asc", "--", sim.write("config.json", json.dumps(TINY)), "phase=decode", "tokens=9"
+    )
     assert (result.status, result.stdout) == (1, "FAIL\n")
     assert "layer attention: row 0" in result.stderr
     assert not (result.folder / "layers.csv").exists()

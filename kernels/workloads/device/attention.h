@@ -118,21 +118,22 @@ public:
             used += floats;
             return LocalTensor<float>(TPosition::VECCALC, (used - floats) * sizeof(float), floats);
         };
-        inputs_ = take(2 * t.strip * (t.block + t.mask_columns));
-        outputs_ = take(t.strip * t.block).template ReinterpretCast<T>();
+        inputs_ = take(2 * t.strip * t.block);
+        masks_ = take(t.strip * t.mask_columns);
+        narrow_ = take(t.strip * t.block / 2).template ReinterpretCast<T>();
         result_ = take(t.share * t.dimension);
         folded_ = take(t.strip * t.block / kBlockLanes);
         spread_ = take(t.share * kBlockLanes);
         peaks_ = take(2 * t.share);
         totals_ = take(2 * t.share);
         decays_ = take(2 * t.share);
-        set_free<HardEvent::V_MTE2>(2);
-        set_free<HardEvent::MTE3_V>(2);
+        set_free<HardEvent::V_MTE2>(kMaskFree + 1);
+        set_free<HardEvent::MTE3_V>(1);
     }
 
     __aicore__ void finish() {
-        wait_free<HardEvent::V_MTE2>(2);
-        wait_free<HardEvent::MTE3_V>(2);
+        wait_free<HardEvent::V_MTE2>(kMaskFree + 1);
+        wait_free<HardEvent::MTE3_V>(1);
     }
 
     // Turns a step's scores into weights, and moves each row's peak and total on.
@@ -143,11 +144,12 @@ public:
         CrossCoreWaitFlag<2, PIPE_MTE2>(kScoresReady);
         for (uint32_t row = 0; row < share.count; row += t_.strip) {
             const uint32_t rows = least(t_.strip, share.count - row), count = rows * keys;
-            const LocalTensor<float> scores = take_input(), mask = scores[t_.strip * t_.block];
+            const LocalTensor<float> scores = take_input();
             DataCopy(scores, slot.scores[(share.first + row) * keys], count);
             if (masked.count != 0) {
                 const uint32_t column = t_.mask_origin + step.key + masked.first - step.position;
-                DataCopyPad(mask, mask_[uint64_t{share.first + row} * t_.mask_pitch + column],
+                WaitFlag<HardEvent::V_MTE2>(kMaskFree);
+                DataCopyPad(masks_, mask_[uint64_t{share.first + row} * t_.mask_pitch + column],
                             DataCopyExtParams(rows, masked.count * 4, (t_.mask_pitch - masked.count) * 4, 0, 0),
                             DataCopyPadExtParams<float>());
             }
@@ -155,8 +157,11 @@ public:
             Muls(scores, scores, t_.scale, count);
             const uint32_t pitch = keys / kBlockLanes;
             for (uint32_t column = 0; column < masked.count; column += kLanes) {
-                Add(scores[masked.first + column], scores[masked.first + column], mask[column], kLanes, rows,
+                Add(scores[masked.first + column], scores[masked.first + column], masks_[column], kLanes, rows,
                     BinaryRepeatParams(1, 1, 1, pitch, pitch, masked.count / kBlockLanes));
+            }
+            if (masked.count != 0) {
+                SetFlag<HardEvent::V_MTE2>(kMaskFree);
             }
             const LocalTensor<float> peaks = peaks_[now + row];
             BlockReduceMax(folded_, scores, count / kLanes, kLanes, 1, 1, kBlockLanes);
@@ -164,11 +169,7 @@ public:
             if (!step.first) {
                 Max(peaks, peaks, peaks_[before + row], rows);
             }
-            spread(peaks, rows);
-            for (uint32_t column = 0; column < keys; column += kLanes) {
-                Sub(scores[column], scores[column], spread_, kLanes, rows,
-                    BinaryRepeatParams(1, 1, 0, pitch, pitch, 1));
-            }
+            subtract(scores, peaks, rows, keys);
             Exp(scores, scores, count);
             BlockReduceSum(folded_, scores, count / kLanes, kLanes, 1, 1, kBlockLanes);
             WholeReduceSum(totals_[now + row], folded_, pitch, rows, 1, 1, keys / kLanes);
@@ -222,6 +223,8 @@ public:
     }
 
 private:
+    static constexpr int32_t kMaskFree = 2;  // the event after those of the two inputs
+
     struct Share {
         uint32_t first, count;
     };
@@ -246,7 +249,7 @@ private:
 
     __aicore__ LocalTensor<float> take_input() {
         WaitFlag<HardEvent::V_MTE2>(input_);
-        return inputs_[input_ * t_.strip * (t_.block + t_.mask_columns)];
+        return inputs_[input_ * t_.strip * t_.block];
     }
 
     __aicore__ void free_input() {
@@ -259,23 +262,37 @@ private:
         Brcb(spread_, numbers, pieces(rows, kBlockLanes), BrcbRepeatParams(1, kBlockLanes));
     }
 
+    __aicore__ void subtract(const LocalTensor<float>& scores, const LocalTensor<float>& peaks, uint32_t rows,
+                             uint32_t keys) {
+        spread(peaks, rows);
+        if (keys == kLanes * kBlockLanes) {
+            // Spread once more, each repeat of such a row has a block of its own.
+            Brcb(folded_, spread_, rows, BrcbRepeatParams(1, kBlockLanes));
+            Sub(scores, scores, folded_, kLanes, rows * kBlockLanes,
+                BinaryRepeatParams(1, 1, 0, kBlockLanes, kBlockLanes, 1));
+            return;
+        }
+        const uint32_t pitch = keys / kBlockLanes;
+        for (uint32_t column = 0; column < keys; column += kLanes) {
+            Sub(scores[column], scores[column], spread_, kLanes, rows, BinaryRepeatParams(1, 1, 0, pitch, pitch, 1));
+        }
+    }
+
     __aicore__ void store(const GlobalTensor<T>& to, const LocalTensor<float>& from, uint32_t rows, uint32_t columns,
                           uint32_t pitch) {
-        const LocalTensor<T> narrow = outputs_[output_ * t_.strip * t_.block];
-        WaitFlag<HardEvent::MTE3_V>(output_);
-        Cast(narrow, from, RoundMode::CAST_RINT, rows * columns);
-        order<HardEvent::V_MTE3>(output_);
-        DataCopyPad(to, narrow, DataCopyExtParams(rows, columns * sizeof(T), 0, (pitch - columns) * sizeof(T), 0));
-        SetFlag<HardEvent::MTE3_V>(output_);
-        output_ ^= 1;
+        WaitFlag<HardEvent::MTE3_V>(0);
+        Cast(narrow_, from, RoundMode::CAST_RINT, rows * columns);
+        order<HardEvent::V_MTE3>(0);
+        DataCopyPad(to, narrow_, DataCopyExtParams(rows, columns * sizeof(T), 0, (pitch - columns) * sizeof(T), 0));
+        SetFlag<HardEvent::MTE3_V>(0);
     }
 
     const AttentionTiling& t_;
     const GlobalTensor<float> mask_;
     const GlobalTensor<T> out_;
-    LocalTensor<float> inputs_, result_, folded_, spread_, peaks_, totals_, decays_;
-    LocalTensor<T> outputs_;
-    int32_t input_ = 0, output_ = 0;
+    LocalTensor<float> inputs_, masks_, result_, folded_, spread_, peaks_, totals_, decays_;
+    LocalTensor<T> narrow_;
+    int32_t input_ = 0;
 };
 
 template <typename T>

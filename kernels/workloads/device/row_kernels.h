@@ -130,11 +130,11 @@ __aicore__ inline void for_each_tile(RowStream& stream, const RowTiling& t, cons
     stream.finish();
 }
 
-// SiLU, or GELU in its tanh form, both as x / (1 + exp(-y)). A gated row holds the gates and then what they multiply.
-__global__ __vector__ void Activation(GM_ADDR in, GM_ADDR out, ActivationTiling t) {
+// SiLU, or GELU in its tanh form, both as x / (1 + exp(-y)). If it is gated, it then multiplies `ups`.
+__global__ __vector__ void Activation(GM_ADDR in, GM_ADDR ups, GM_ADDR out, ActivationTiling t) {
     InitSocState();
     RowStream stream(t);
-    const Matrix inputs{in, t.in, uint64_t{t.columns} * (t.gated != 0 ? 2 : 1)}, results{out, t.out, t.columns};
+    const Matrix inputs{in, t.in, t.columns}, factors{ups, t.in, t.columns}, results{out, t.out, t.columns};
     const RowStream::Floats x = stream.buffer(0), y = stream.buffer(1), up = stream.buffer(2);
     for_each_tile(stream, t, [&](uint32_t row, uint32_t column, uint32_t /*rows*/) {
         constexpr float kLinear = -1.5957691F, kCubic = kLinear * 0.044715F;
@@ -152,7 +152,7 @@ __global__ __vector__ void Activation(GM_ADDR in, GM_ADDR out, ActivationTiling 
         Adds(y, y, 1.0F, count);
         Div(x, x, y, count);
         if (t.gated != 0) {
-            stream.load(up, inputs.at(row, t.columns + column));
+            stream.load(up, factors.at(row, column));
             Mul(x, x, up, count);
         }
         stream.store(results.at(row, column), x);

@@ -72,7 +72,7 @@ struct AttentionTiling {
     // One of a cube core's two slots in the workspace: scores, partial results, weights.
     constexpr std::uint64_t slot_bytes() const { return std::uint64_t{rows} * (4 * block + 4 * dimension + 2 * block); }
     constexpr std::uint32_t ub_bytes() const {
-        return 4 * (2 * strip * (block + mask_columns) + strip * block + strip * block / kBlockLanes +
+        return 4 * (strip * (2 * block + mask_columns + block / 2 + block / kBlockLanes) +
                     share * (dimension + 6 + kBlockLanes));
     }
 };

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/json/parser.hpp>
 #include <boost/json/serialize.hpp>
 
@@ -328,7 +329,8 @@ private:
 }  // namespace
 
 Workload read_decoder(const std::string& file, const std::string& text, const std::vector<std::string>& words) {
-    const Config config(file, text);
+    // Python writes a number that JSON lacks.
+    const Config config(file, boost::replace_all_copy(text, "Infinity", "1e308"));
     const Model model(config);
     const Arguments arguments(words, {"phase", "batch", "tokens", "dtype"});
     if (config.find("quantization_config") != nullptr && !arguments.has("dtype")) {

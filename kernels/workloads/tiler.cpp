@@ -19,7 +19,7 @@ constexpr Size kFractalBytes = kSide * kBlockBytes, kMostRepeats = 255, kLongest
                kDeepestChunk = 32768, kLargestSlot = 1U << 20U;
 constexpr double kNever = std::numeric_limits<double>::infinity();
 // Roughly what the scalar unit spends on a step of the depth, on a chunk and on a tile.
-constexpr double kStepOperations = 60, kChunkOperations = 200, kTileOperations = 300;
+constexpr double kStepOperations = 60, kChunkOperations = 200, kTileOperations = 800;
 
 std::uint32_t narrow(Size value) { return static_cast<std::uint32_t>(value); }
 double real(Size value) { return static_cast<double>(value); }

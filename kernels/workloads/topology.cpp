@@ -111,12 +111,22 @@ void check_header(const Row& row) {
 }
 
 Layer layer_of(Row row) {
+    // Some tables keep notes to the right of an empty column.
+    const auto gap = std::find(row.cells.begin() + 1, row.cells.end(), "");
+    const auto used = gap - row.cells.begin();
+    if (used == 8 || used == 9 || (used == 4 && row.cells.size() > 5 && row.cells[5].empty())) {
+        row.cells.erase(gap, row.cells.end());
+    }
     const std::size_t size = row.cells.size();
     if ((size == 5 || size == 9) && row.cells.back().find(':') != std::string::npos) {
         if (row.cells.back() != "1:1") {
             throw UsageError(fmt::format("{}: the sparsity {:.20} is not modelled; write 1:1", row.place,
                                          analysis::printable(row.cells.back())));
         }
+        row.cells.pop_back();
+    }
+    // A second stride, along the lines.
+    if (row.cells.size() == 9 && row.cells[8] == row.cells[7]) {
         row.cells.pop_back();
     }
     if (row.cells.size() != 4 && row.cells.size() != 8) {

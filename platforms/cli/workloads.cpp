@@ -25,6 +25,10 @@ Arguments workload_command(const Options& options, Arguments before, const Argum
     if (!options.has("brief")) {
         before.emplace_back("--brief");
     }
+    // The kernels are ours, so a run that only asks for times is spared their checking.
+    if (options.has("no-data") && !options.has("no-check")) {
+        before.emplace_back("--no-check");
+    }
     before.insert(before.end(), {"--", file});
     before.insert(before.end(), words.begin(), words.end());
     return before;

@@ -79,6 +79,7 @@ def test_a_model_gives_its_references_results(sim, platform, config, arguments, 
 def test_random_layers_on_random_chips(sim, platform, dtype):
     pick = random.Random(platform + dtype)
     rows = ["first,37,41,7,7,3,20,2", "a_DP_layer,9,11,3,3,40,2,1", "wide,4,900,3,2,5,8,1", "long,2,17,70000"]
+    rows.append("noted,8,8,3,3,8,8,1,,,6,6,36")
     for index in range(8):
         height, width = pick.choice([(1, 1), (1, 1), (3, 3), (5, 2)])
         sizes = height + pick.randrange(16), width + pick.randrange(30), height, width
@@ -138,12 +139,12 @@ def test_a_sweep_sums_whole_networks(sim):
 
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_llamas_smallest_prefill_gemm_keeps_the_cube_busy(sim, platform):
-    result = run(sim, "net.csv", "o,2048,4096,4096", platform=platform, options=["--no-data", "--no-check"])
+    result = run(sim, "net.csv", "o,2048,4096,4096", platform=platform, options=["--no-data"])
     assert float(layers_of(result.folder)["o"]["cube_utilisation"]) >= 0.75
 
 
 def test_llamas_decode_streams_from_hbm(sim):
-    result = sim.run(LLAMA, "--no-data", "--no-check", "--", "phase=decode", "batch=8", "tokens=4096")
+    result = sim.run(LLAMA, "--no-data", "--", "phase=decode", "batch=8", "tokens=4096")
     assert 0.75 <= result.report["workload"]["hbm_utilisation"] <= 1
 
 
@@ -165,7 +166,11 @@ def test_a_topology_named_like_the_output_is_not_replaced(sim):
 @pytest.mark.parametrize(
     ("content", "words", "message"),
     [
-        ({"model_type": "mamba", "architectures": ["MambaForCausalLM"]}, "", "MambaForCausalLM of model_type mamba"),
+        (
+            {"model_type": "mamba", "architectures": ["MambaForCausalLM"], "limit": float("inf")},
+            "",
+            "MambaForCausalLM of model_type mamba",
+        ),
         (TINY | {"architectures": ["LlamaForTokenClassification"]}, "", "LlamaForTokenClassification"),
         ([], "", "no model_type"),
         ({"model_type": "llama"}, "", "has no num_hidden_layers"),

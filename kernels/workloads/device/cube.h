@@ -40,6 +40,10 @@ public:
     static constexpr uint32_t kC0 = kBlockBytes / sizeof(T);
 
     __aicore__ explicit CubePipeline(const CubeSlots& slots) : slots_(slots) {
+        for (uint32_t i = 0; i < 2; ++i) {
+            l0a_[i] = LocalTensor<T>(TPosition::A2, i * slots.l0a_bytes, slots.l0a_bytes / sizeof(T));
+            l0b_[i] = LocalTensor<T>(TPosition::B2, i * slots.l0b_bytes, slots.l0b_bytes / sizeof(T));
+        }
         SetLoadDataPaddingValue<uint16_t>(0);
         set_free<HardEvent::MTE1_MTE2>(2);
         set_free<HardEvent::M_MTE1>(2);
@@ -80,8 +84,7 @@ public:
         WaitFlag<HardEvent::MTE2_MTE1>(emptying_);
         for (uint32_t done = 0; done < depth; done += tile.k, step_ ^= 1) {
             const uint32_t k = least(tile.k, depth - done), padded = whole(k, kC0);
-            const LocalTensor<T> a2(TPosition::A2, step_ * slots_.l0a_bytes, rows * padded);
-            const LocalTensor<T> b2(TPosition::B2, step_ * slots_.l0b_bytes, columns * padded);
+            const LocalTensor<T>&a2 = l0a_[step_], &b2 = l0b_[step_];
             WaitFlag<HardEvent::M_MTE1>(step_);
             left.kStartPt = done;
             left.kExtension = k;
@@ -126,6 +129,7 @@ public:
 
 private:
     const CubeSlots slots_;
+    LocalTensor<T> l0a_[2], l0b_[2];
     int32_t filling_ = 0, emptying_ = 0, step_ = 0, result_ = 0;
 };
 

@@ -116,7 +116,6 @@ def test_bias_and_scales_load_in_their_own_units(sim):
 @pytest.mark.parametrize(
     ("header", "use", "api"),
     [
-        ("c_api/asc_simd.h", "asc_init();", "C API"),
         ("tensor_api/tensor.h", "using namespace AscendC::Te;", "Tensor API"),
         ("simt_api/asc_simt.h", "int i = 2 * threadIdx.x;", "SIMT API"),
         ("lib/conv/conv3d/conv3d_api.h", "Conv3dApi::Conv3D<int> conv;", "convolution"),

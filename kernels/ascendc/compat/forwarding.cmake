@@ -64,6 +64,12 @@ ascsim_forward_under("utils/;include/utils/" ascendc/compat/utils/log/asc_cpu_lo
     tiling/platform/platform_ascendc_log)
 ascsim_forward(ascendc/compat/tikicpulib.h cpu_debug_launch stub_def stub_fun stub_reg kern_fwk)
 
+set(c_api ascendc/c_api/asc_simd.h)
+ascsim_forward_under("c_api/;include/c_api/" ${c_api} asc_simd utils_intf atomic/atomic cache_ctrl/cache_ctrl
+    cube_compute/cube_compute cube_datamove/cube_datamove misc/misc reg_compute/reg_convert reg_compute/reg_load
+    reg_compute/reg_store reg_compute/reg_vector scalar_compute/scalar_compute sync/sync sys_var/sys_var utils/enum
+    utils/union vector_compute/vector_compute vector_datamove/vector_datamove)
+
 set(tiling_roots tiling/ utils/tiling/ include/utils/tiling/ host_api/tiling/ ascendc/host_api/tiling/)
 ascsim_forward_under("${tiling_roots}" tiling/platform/platform_ascendc.h platform/platform_ascendc platform/soc_spec)
 ascsim_forward_under("${tiling_roots}" tiling/template_argument.h template_argument)
@@ -76,7 +82,6 @@ ascsim_forward(tiling/type_codes.h graph/c_types)
 include(${CMAKE_CURRENT_LIST_DIR}/library_headers.cmake)
 
 # APIs that are not modelled. The translator refuses their first use by name.
-ascsim_forward_under("c_api/;include/c_api/" ${everything} asc_simd)
 ascsim_forward_under("aicpu_api/;include/aicpu_api/" ${everything} aicpu_api)
 ascsim_forward_under("include/" ${everything} tensor_api/tensor)
 ascsim_forward_under("simt_api/;include/simt_api/" ${everything} asc_simt asc_fp16 asc_bf16 asc_fp8 common_functions

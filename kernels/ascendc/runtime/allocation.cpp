@@ -3,6 +3,7 @@
 #include <iterator>
 
 #include "kernel_tensor.h"
+#include "kernels/ascendc/runtime/local_arrays.h"
 
 namespace ascsim::api {
 namespace {
@@ -57,6 +58,7 @@ std::uintptr_t place_array(Space space, std::uint64_t bytes, const void* key) {
     const std::size_t index = index_of(space);
     bytes = round_up(bytes, kUnit[index]);
     if (!port::on_device()) {
+        note_array(space, global_arrays_end[index], end_of(global_arrays_end[index], bytes));
         global_arrays_end[index] += static_cast<std::uint32_t>(bytes);
         return port::window_of(space) + global_arrays_end[index] - bytes;
     }
@@ -65,6 +67,7 @@ std::uintptr_t place_array(Space space, std::uint64_t bytes, const void* key) {
         const std::uint32_t address = bytes == 0 ? static_end(space) : first_unused(space);
         placed = port::window_of(space) + address;
         state<Usage>().arrays_end[index] = end_of(address, bytes);
+        note_array(space, address, end_of(address, bytes));
         port::buffer_event({port::BufferEvent::Kind::Reserve, space, 0, address, bytes});
     }
     return placed;

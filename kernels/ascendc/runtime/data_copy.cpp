@@ -4,6 +4,7 @@
 #include "kernel_cube_relay.h"
 #include "kernel_operator_data_copy_forms_intf.h"
 #include "kernel_operator_sys_var_intf.h"
+#include "kernels/ascendc/runtime/copy_registers.h"
 #include "kernels/ascendc/runtime/hand_over.h"
 #include "models/isa/families/nd_copy.h"
 
@@ -207,6 +208,13 @@ void set_pad_value(std::uint64_t bits) {
     port::spend(port::Cost::RegisterWrite);
     registers().pad_value = bits;
     registers().pad_value_set = true;
+}
+
+std::uint64_t copy_pad_value() { return registers().pad_value; }
+
+AscendC::LoopModeParams loop_mode(AscendC::DataCopyMVType direction) {
+    const std::size_t index = index_of(direction);
+    return registers().loops_on[index] ? registers().loops[index] : AscendC::LoopModeParams(1, 1);
 }
 
 void reset_loop_modes() { registers().loops_on[0] = registers().loops_on[1] = false; }

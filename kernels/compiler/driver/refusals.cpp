@@ -26,7 +26,6 @@ constexpr Refusal kRefusals[] = {
     {"__simt_*", "the SIMT API", kUseBasic},
     {"__launch_bounds__", "the SIMT API", kUseBasic},
     {"threadIdx", "the SIMT API", kUseBasic},
-    {"asc_*", "the C API", kUseBasic},
     {"Conv3D", "the convolution library", kUseLoad3d},
     {"Conv3DBackprop*", "the convolution library", kUseLoad3d},
     {"Conv3dApi", "the convolution library", kUseLoad3d},

@@ -1,4 +1,4 @@
-// Copies that move single elements: DN to NZ, the multi-dimensional DMA, and pictures (image.h).
+// Copies that move single elements: DN to NZ, the multi-dimensional DMA, pictures (image.h), and run_copy.h.
 #pragma once
 
 #include "models/isa/families/copy.h"
@@ -6,7 +6,7 @@
 namespace ascsim::isa {
 
 // kCopyDnToNz takes NdToNzParams, whose rows and columns are those of the result.
-enum NdCopyOpcode : Opcode { kCopyDnToNz = first_opcode(Family::NdCopy), kNdDma, kLoadImage };
+enum NdCopyOpcode : Opcode { kCopyDnToNz = first_opcode(Family::NdCopy), kNdDma, kLoadImage, kCopyRuns };
 
 constexpr unsigned kNdDmaRank = 5;
 

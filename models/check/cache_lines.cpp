@@ -187,7 +187,7 @@ std::shared_ptr<const Clock> CacheLines::written_back_with(std::uint64_t address
 void CacheLines::finished(const isa::Ticket& ticket) {
     const isa::Opcode opcode = ticket.instruction.opcode;
     const isa::Operand& place = ticket.instruction.operands[0];
-    if (opcode == isa::kCacheFlushAll) {
+    if (opcode == isa::kCacheFlushAll || opcode == isa::kCacheDropAll) {
         flush_all(ticket.issuer.core, ticket.issuer.serial);
     } else if (opcode == isa::kCacheFlushLine && place.space == Space::GM) {
         std::shared_ptr<const WriteBack> made;

@@ -10,7 +10,7 @@ void LostStores::visit(const isa::Ticket& ticket) {
     const isa::Opcode opcode = ticket.instruction.opcode;
     const isa::Operand& place = ticket.instruction.operands[0];
     const std::uint64_t line = place.address / line_bytes_ * line_bytes_;
-    if (opcode == isa::kCacheFlushAll) {
+    if (opcode == isa::kCacheFlushAll || opcode == isa::kCacheDropAll) {
         dirty.clear();
     } else if (place.space == Space::GM && opcode == isa::kCacheFlushLine) {
         dirty.erase(line);

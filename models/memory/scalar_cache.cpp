@@ -66,6 +66,10 @@ void ScalarCache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_tim
     const isa::Interval bytes = request.region.hull();
     status_ = tlm::TLM_OK_RESPONSE;
     if (request.is<Flush>()) {
+        // As a read, it writes nothing back.
+        for (Line& line : lines_) {
+            line.dirty = line.dirty && (payload.is_write() || !bytes.overlaps({line.address, line.address + 1}));
+        }
         flush(bytes, request.core, delay);
         payload.set_response_status(status_);
         return;

@@ -37,6 +37,12 @@ ASCSIM_C_MEMORY(l0c, L0C)
 ASCSIM_C_MEMORY(fb, FB)
 #undef ASCSIM_C_MEMORY
 
+// The units subtract a scalar by adding its negative. The least integer is its own.
+template <typename T>
+T negated(T value) {
+    return std::is_integral_v<T> ? static_cast<T>(0 - bits_in(value)) : static_cast<T>(-value);
+}
+
 // An address that comes as a number. If it was a pointer, even one divided by its unit, the low bits hold the offset.
 constexpr std::uint64_t offset_in(std::uint64_t address) { return address & 0xffffffU; }
 

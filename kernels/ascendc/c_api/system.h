@@ -37,6 +37,7 @@ ASCSIM_C_SCALAR(void, asc_dcci_single, kSplitSets, (const volatile void* line), 
 ASCSIM_C_SCALAR(void, asc_dcci_entire_all, kSplitSets, (), dcci(nullptr, ENTIRE_DATA_CACHE))
 ASCSIM_C_SCALAR(void, asc_dcci_entire_out, kSplitSets, (), dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_OUT))
 ASCSIM_C_SCALAR(void, asc_dcci_entire_atomic, kSplitSets, (), dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ATOMIC))
+ASCSIM_C_SCALAR(void, asc_dci, k3510, (), control_cache(isa::kCacheDropAll, {}))
 // Scalar accesses to UB are not cached, so there is nothing to write back.
 ASCSIM_C_SCALAR(void, asc_dcci_entire_ub, k2201, (), port::spend(port::Cost::RegisterWrite))
 ASCSIM_C_SCALAR(void, asc_ub_dcci_single, kSplitSets, (const volatile void*), port::spend(port::Cost::RegisterWrite))

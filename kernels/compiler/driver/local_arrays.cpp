@@ -10,10 +10,15 @@ struct Declarator {
     std::size_t end;
 };
 
-// The declarators of `TYPE a[N], b[M][K];`, or none if the statement is something else. `type` is where TYPE starts.
+// The declarators of `TYPE a[N], b[M][K];`, or of `TYPE structure{};`. None if the statement is something else.
+// `type` is where TYPE starts.
 std::vector<Declarator> read_declarators(const Tokens& tokens, std::size_t type) {
     std::size_t at = type;
     for (; !tokens[at + 1].is("["); ++at) {
+        if (at != type && tokens[at].kind == Token::Kind::Word && tokens[at + 1].is("{") && tokens[at + 2].is("}") &&
+            tokens[at + 3].is(";")) {
+            return {{at, at + 3}};
+        }
         if (at >= tokens.size() || (tokens[at].kind == Token::Kind::Mark &&
                                     std::string_view(":<>,").find(tokens[at].text) == std::string_view::npos)) {
             return {};
@@ -62,10 +67,12 @@ void rewrite_local_arrays(Rewriter& rewriter) {
                 .append(tokens[array.name].text)
                 .append(" = ::ascsim::api::local_array<")
                 .append(tokens.spelling(i + 1, declarators.front().name));
-            text.append(tokens.spelling(array.name + 1, array.end))
+            const bool is_structure = tokens[array.name + 1].is("{");
+            text.append(is_structure ? "[1]" : tokens.spelling(array.name + 1, array.end))
                 .append(">(::ascsim::Space::")
                 .append(space->second)
-                .append(", [] { static char key; return &key; }()); ");
+                .append(", [] { static char key; return &key; }())")
+                .append(is_structure ? "[0]; " : "; ");
         }
         rewriter.replace(first, declarators.back().end + 1, text);
         i = declarators.back().end;

@@ -80,6 +80,7 @@ std::string translate(std::string_view preprocessed, const TranslateOptions& opt
     rewrite_launches(rewriter);
     rewrite_kernels(rewriter, options);
     rewrite_vector_functions(rewriter);
+    rewrite_address_registers(rewriter);
     rewrite_tiling_macros(rewriter);
     rewrite_local_arrays(rewriter);
     rewrite_qualifiers(rewriter);

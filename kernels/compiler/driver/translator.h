@@ -45,6 +45,8 @@ void rewrite_launches(Rewriter& rewriter);
 void rewrite_kernels(Rewriter& rewriter, const TranslateOptions& options);
 // So does the body of a __simd_vf__ function, or a __VEC_SCOPE__ block: the call issues it to the vector pipe.
 void rewrite_vector_functions(Rewriter& rewriter);
+// asc_update_addr_reg_* gets the variables of the loops round it.
+void rewrite_address_registers(Rewriter& rewriter);
 // GET_TILING_DATA gets its type, and REGISTER_TILING_FOR_TILINGKEY its expression.
 void rewrite_tiling_macros(Rewriter& rewriter);
 // __ubuf__ T a[N]; becomes a reference into the core's memory.

@@ -12,6 +12,22 @@ std::uint64_t atomic_result(const isa::Instruction& instruction, std::uint64_t o
                             std::uint32_t bytes) {
     std::uint64_t result = old;
     const isa::Opcode opcode = instruction.opcode;
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, value, bytes);
+    switch (opcode) {
+        case isa::kAtomicAnd:
+            return old & bits;
+        case isa::kAtomicOr:
+            return old | bits;
+        case isa::kAtomicXor:
+            return old ^ bits;
+        case isa::kAtomicIncrement:
+            return old >= bits ? 0 : old + 1;
+        case isa::kAtomicDecrement:
+            return old == 0 || old > bits ? bits : old - 1;
+        default:
+            break;
+    }
     if (opcode == isa::kAtomicExchange || (opcode == isa::kAtomicCas && std::memcmp(&old, value + bytes, bytes) == 0)) {
         std::memcpy(&result, value, bytes);
     } else if (opcode != isa::kAtomicCas) {
@@ -63,6 +79,10 @@ void Scalar::exchange(const isa::Ticket& ticket, void* value, std::uint32_t byte
         time_ += config_.sync_cycles;
         flush_cache(opcode == isa::kCacheFlushAll ? isa::Region(0, spec_.hbm.size_bytes)
                                                   : isa::Region(place.address, place.space == Space::GM ? 1 : 0));
+    } else if (opcode == isa::kCacheDropAll) {
+        time_ += config_.sync_cycles;
+        transaction_.prepare(false, Space::GM, {0, spec_.hbm.size_bytes}, nullptr, core_, memory::Flush{});
+        transport(cache);
     } else if (opcode == isa::kCachePreload) {
         // The line arrives in the background.
         const double resumes = time_ + config_.sync_cycles;

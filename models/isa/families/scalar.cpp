@@ -32,6 +32,7 @@ void describe_access(const Instruction& in, const ChipSpec& /*spec*/, Descriptio
 void describe_cache_control(const Instruction& /*in*/, const ChipSpec& /*spec*/, Description& d) { d.alignment[0] = 1; }
 
 constexpr Support kAtomicArithmetic = everywhere(kS32 | kU32 | kF32 | kS64 | kU64, Feature::ScalarAtomics);
+constexpr Support kAtomicLogic = everywhere(kS32 | kU32 | kS64 | kU64, Feature::ScalarAtomics);
 constexpr Support kAtomicSwap = everywhere(kU32 | kU64, Feature::ScalarAtomics);
 
 Definition access(Opcode opcode, const char* name, const Support& support = everywhere()) {
@@ -48,11 +49,17 @@ const Registration kRegistration{{
     access(kUncachedStore, "WriteGmByPassDCache"),
     access(kCacheFlushLine, "DataCacheCleanAndInvalid"),
     access(kCacheFlushAll, "DataCacheCleanAndInvalid"),
+    access(kCacheDropAll, "asc_dci"),
     access(kCachePreload, "DataCachePreload"),
     access(kInspect, "DumpTensor"),
     access(kAtomicAdd, "AtomicAdd", kAtomicArithmetic),
     access(kAtomicMax, "AtomicMax", kAtomicArithmetic),
     access(kAtomicMin, "AtomicMin", kAtomicArithmetic),
+    access(kAtomicAnd, "asc_atomic_and", kAtomicLogic),
+    access(kAtomicOr, "asc_atomic_or", kAtomicLogic),
+    access(kAtomicXor, "asc_atomic_xor", kAtomicLogic),
+    access(kAtomicIncrement, "asc_atomic_inc", kAtomicSwap),
+    access(kAtomicDecrement, "asc_atomic_dec", kAtomicSwap),
     access(kAtomicExchange, "AtomicExch", kAtomicSwap),
     access(kAtomicCas, "AtomicCas", kAtomicSwap),
 }};

@@ -14,12 +14,18 @@ enum ScalarOpcode : Opcode {
     kUncachedStore,
     kCacheFlushLine,  // writes back and invalidates
     kCacheFlushAll,
+    kCacheDropAll,  // invalidates without writing back
     kCachePreload,
     kInspect,  // a read for printing: it is checked, but takes no time
     // These exchange the value in place: on return it is the old one. kAtomicCas has the expected value after it.
     kAtomicAdd,
     kAtomicMax,
     kAtomicMin,
+    kAtomicAnd,
+    kAtomicOr,
+    kAtomicXor,
+    kAtomicIncrement,  // both count round from 0 to the value
+    kAtomicDecrement,
     kAtomicExchange,
     kAtomicCas,
 };

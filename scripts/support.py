@@ -12,6 +12,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+import c_api_support
+
 ROOT = Path(__file__).resolve().parent.parent
 ASCSIM = Path(os.environ.get("ASCSIM_BUILD", ROOT / "build")) / "bin" / "ascsim"
 API = ROOT / "kernels" / "ascendc"
@@ -74,7 +76,7 @@ Kernels also get what the reference leaves out but the vendor's headers or opera
 
 ## Not modelled
 
-The C, Tensor and SIMT APIs, the convolution and communication libraries, SuperKernel, the AI CPU, run-time compilation
+The Tensor and SIMT APIs, the convolution and communication libraries, SuperKernel, the AI CPU, run-time compilation
 and the operator framework (`OpDef`, `gert`) are refused at their first use, with one message.
 
 | Call | Difference from silicon |
@@ -233,7 +235,7 @@ def page() -> str:
     named = {name for text in chapters.values() for name in text.split()}
     lines += ["", "## Single overloads, classes and older names", "", "These narrow the tables above.", ""]
     lines += table("", sorted(set(products.unlisted) - named), products)
-    return INTRODUCTION.format(have=have, total=total) + "\n".join(lines) + "\n"
+    return INTRODUCTION.format(have=have, total=total) + "\n".join(lines) + "\n" + c_api_support.section()
 
 
 if __name__ == "__main__":

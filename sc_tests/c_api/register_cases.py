@@ -144,6 +144,7 @@ case(
     lambda o: np.float16(weave(0 * o.a, 3 * o.a)),
 )
 case("half", "d = c; asc_copy(d, a, m);", lambda o: o.masked(o.a, o.c))
+case("float", "asc_abs((vector_float&)d, (vector_float)(vector_int32_t)a, all);", lambda o: abs(o.a))
 case("float", "asc_select(d, a, b, m);", lambda o: o.masked(o.a, o.b))
 case("int8_t", "asc_arange(d, 100);", lambda o: (np.arange(256) + 100).astype(np.int8))
 case("float", "asc_arange_descend(d, -5);", lambda o: np.float32(np.arange(64)[::-1] - 5))

@@ -94,6 +94,12 @@ struct RegTensor {
     static constexpr RegTrait trait = kTrait;
     static constexpr int REG_NUM = kTrait.REG_NUM;
 
+    // A cast to a register of another type keeps the bits.
+    template <typename U>
+    ASCSIM_REG_CALL explicit operator const RegTensor<U, kTrait>&() const {
+        return reinterpret_cast<const RegTensor<U, kTrait>&>(*this);
+    }
+
     RegType reg[REG_NUM];
 };
 

@@ -4,7 +4,6 @@ import operator
 import re
 
 import numpy as np
-
 from c_api.case_table import Table
 from c_api.number_formats import FORMATS, ROUNDINGS, sample, whole
 
@@ -326,8 +325,8 @@ case(
 )
 case(
     "half",
-    "vector_store_unalign u; asc_clear_ar_spr(); asc_squeeze_with_status(d, a, m); asc_storeunalign_postupdate(y, u, d);"
-    "asc_squeeze_v2(d, b, m); asc_storeunalign_postupdate(y, u, d);"
+    "vector_store_unalign u; asc_clear_ar_spr(); asc_squeeze_with_status(d, a, m);"
+    "asc_storeunalign_postupdate(y, u, d); asc_squeeze_v2(d, b, m); asc_storeunalign_postupdate(y, u, d);"
     f"asc_storeunalign_post(y, u, {2 * OPERANDS['half'].m.sum()});",
     lambda o: np.r_[o.a[o.m], o.b[o.m]],
 )

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-
 from c_api import register_cases, vector_cases
 
 HERE = Path(__file__).parent

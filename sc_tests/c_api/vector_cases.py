@@ -3,7 +3,6 @@
 import operator
 
 import numpy as np
-
 from c_api.case_table import Table
 from c_api.number_formats import FORMATS, ROUNDINGS, sample, whole
 
@@ -218,7 +217,7 @@ def reduction(call, function, width=64):
 for call, width in (("repeat_reduce_sum", 64), ("datablock_reduce_sum", 8), ("pair_reduce_sum", 2)):
     reduction(call, lambda r: r.sum(1), width)
 for which, find in (("max", np.argmax), ("min", np.argmin)):
-    reduction(f"datablock_reduce_{which}", lambda r, f=getattr(np, which): f(r, 1), 8)
+    reduction(f"datablock_reduce_{which}", lambda r, f=find: r[range(len(r)), f(r, 1)], 8)
     for order, columns in {"value_index": [0, 1], "index_value": [1, 0], "only_value": [0], "only_index": [1]}.items():
         reduction(
             f"repeat_reduce_{which}_{order}",

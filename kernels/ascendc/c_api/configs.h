@@ -23,6 +23,7 @@ enum ascMutexExecuteMode : std::uint8_t { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
 constexpr std::uint64_t ASC_FILL_VALUE_DEFAULT_VALUE = 0;
 constexpr std::uint64_t ASC_STORE_ATOMIC_DEFAULT_VALUE = 0;
 constexpr std::uint64_t ASC_DEFAULT_LOAD3D_V2_CONFIG_VALUE = 1U << 16U;  // one repeat
+constexpr std::uint64_t ASC_DEFAULT_SET_L0C_COPY_PARAMS_CONFIG_VALUE = 0;
 constexpr std::uint64_t ASC_DEFAULT_NDIM_PAD_COUNT_CONFIG_VALUE = 0;
 constexpr std::uint64_t ASC_DEFAULT_L13D_FMATRIX_CONFIG_VALUE = 0;
 constexpr std::uint32_t ASC_VDEQ_SIZE = 16;
@@ -39,6 +40,13 @@ union asc_store_atomic_config {
     std::uint64_t config = ASC_STORE_ATOMIC_DEFAULT_VALUE;
     __extension__ struct {
         std::uint64_t atomic_type : 3, atomic_op : 2, reserved1 : 59;
+    };
+};
+
+union asc_set_l0c_copy_params_config {
+    std::uint64_t config = ASC_DEFAULT_SET_L0C_COPY_PARAMS_CONFIG_VALUE;
+    __extension__ struct {
+        std::uint64_t nd_num : 16, src_nd_stride : 16, dst_nd_stride : 16;
     };
 };
 
@@ -67,6 +75,7 @@ union asc_l13d_fmatrix_config {
 
 constexpr asc_fill_value_config ASC_FILL_VALUE_DEFAULT_CFG{};
 constexpr asc_store_atomic_config ASC_STORE_ATOMIC_DEFAULT_CFG{};
+constexpr asc_set_l0c_copy_params_config ASC_DEFAULT_SET_L0C_COPY_PARAMS_CFG{};
 constexpr asc_load3d_v2_config ASC_DEFAULT_LOAD3D_V2_CONFIG{};
 constexpr asc_ndim_pad_count_config ASC_DEFAULT_NDIM_PAD_COUNT_CONFIG{};
 constexpr asc_l13d_fmatrix_config ASC_DEFAULT_L13D_FMATRIX_CONFIG{};

@@ -11,9 +11,9 @@
     template <typename = void> \
     ASCSIM_REG_CALL void
 
-#pragma ascsim on_demand vector_int* vector_uint* vector_half vector_bfloat16_t vector_float vector_fp* vector_hifloat8_t
-#pragma ascsim on_demand vector_load_unalign vector_store_unalign addr_reg iter_reg asc_create_* asc_update_* asc_mem_bar
-#pragma ascsim on_demand asc_get_mask_spr_* asc_get_squeeze_status asc_get_ar_spr asc_clear_ar_spr
+#pragma ascsim on_demand vector_int* vector_uint* vector_half vector_bfloat16_t vector_float vector_fp*
+#pragma ascsim on_demand vector_hifloat8_t vector_load_unalign vector_store_unalign addr_reg iter_reg asc_create_*
+#pragma ascsim on_demand asc_update_* asc_mem_bar asc_get_mask_spr_* asc_get_squeeze_status asc_get_ar_spr asc_clear_ar_spr
 
 #define ASCSIM_C_REGISTER(T) using vector_##T = AscendC::Reg::RegTensor<T>;
 ASCSIM_C_REGISTER(int4x2_t)

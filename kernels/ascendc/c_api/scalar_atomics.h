@@ -21,14 +21,15 @@ T swap_bits(isa::Opcode opcode, T* address, T value, T expected = {}) {
 
 namespace ascsim::api::c_calls {
 
-#define ASCSIM_C_ATOMIC(name, parameters, ...) \
-    template <typename T>                      \
-    T name parameters {                        \
-        ASCSIM_C_REQUIRE(#name, k3510)         \
-        return __VA_ARGS__;                    \
+// The SIMT API has calls of the same names. Where a kernel includes both, `volatile` lets those win the tie.
+#define ASCSIM_C_ATOMIC(name, values, ...)            \
+    template <typename T>                             \
+    T name(volatile T* place, ASCSIM_UNWRAP values) { \
+        ASCSIM_C_REQUIRE(#name, k3510)                \
+        T* address = const_cast<T*>(place);           \
+        return __VA_ARGS__;                           \
     }
-#define ASCSIM_C_COMBINE(name, opcode) \
-    ASCSIM_C_ATOMIC(name, (T * address, ScalarOf<T> value), exchange(isa::opcode, address, value))
+#define ASCSIM_C_COMBINE(name, opcode) ASCSIM_C_ATOMIC(name, (ScalarOf<T> value), exchange(isa::opcode, address, value))
 ASCSIM_C_COMBINE(asc_atomic_add, kAtomicAdd)
 ASCSIM_C_COMBINE(asc_atomic_max, kAtomicMax)
 ASCSIM_C_COMBINE(asc_atomic_min, kAtomicMin)
@@ -37,9 +38,9 @@ ASCSIM_C_COMBINE(asc_atomic_or, kAtomicOr)
 ASCSIM_C_COMBINE(asc_atomic_xor, kAtomicXor)
 ASCSIM_C_COMBINE(asc_atomic_inc, kAtomicIncrement)
 ASCSIM_C_COMBINE(asc_atomic_dec, kAtomicDecrement)
-ASCSIM_C_ATOMIC(asc_atomic_sub, (T * address, ScalarOf<T> value), exchange(isa::kAtomicAdd, address, c::negated(value)))
-ASCSIM_C_ATOMIC(asc_atomic_exch, (T * address, ScalarOf<T> value), c::swap_bits(isa::kAtomicExchange, address, value))
-ASCSIM_C_ATOMIC(asc_atomic_cas, (T * address, ScalarOf<T> expected, ScalarOf<T> value),
+ASCSIM_C_ATOMIC(asc_atomic_sub, (ScalarOf<T> value), exchange(isa::kAtomicAdd, address, c::negated(value)))
+ASCSIM_C_ATOMIC(asc_atomic_exch, (ScalarOf<T> value), c::swap_bits(isa::kAtomicExchange, address, value))
+ASCSIM_C_ATOMIC(asc_atomic_cas, (ScalarOf<T> expected, ScalarOf<T> value),
                 c::swap_bits(isa::kAtomicCas, address, value, expected))
 
 }  // namespace ascsim::api::c_calls

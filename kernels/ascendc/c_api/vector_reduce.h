@@ -3,7 +3,8 @@
 
 #include "c_api/vector_forms.h"
 
-#pragma ascsim on_demand asc_datablock_reduce_* asc_repeat_reduce_* asc_pair_reduce_sum* asc_get_reduce_* asc_get_acc_val
+#pragma ascsim on_demand asc_datablock_reduce_* asc_repeat_reduce_* asc_pair_reduce_sum*
+#pragma ascsim on_demand asc_get_reduce_* asc_get_acc_val
 
 namespace ascsim::api::c {
 

@@ -116,7 +116,6 @@ def test_bias_and_scales_load_in_their_own_units(sim):
 @pytest.mark.parametrize(
     ("header", "use", "api"),
     [
-        ("tensor_api/tensor.h", "using namespace AscendC::Te;", "Tensor API"),
         ("simt_api/asc_simt.h", "int i = 2 * threadIdx.x;", "SIMT API"),
         ("lib/conv/conv3d/conv3d_api.h", "Conv3dApi::Conv3D<int> conv;", "convolution"),
         ("kernel_operator.h", "AscendC::Hccl<> hccl;", "communication"),
@@ -125,7 +124,7 @@ def test_bias_and_scales_load_in_their_own_units(sim):
     ],
 )
 def test_an_api_that_is_not_modelled_gets_one_message(sim, header, use, api):
-    own = "void asc_own() {} template <typename Te> Te f() { asc_own(); }" if api != "Tensor API" else ""
+    own = "void asc_own() {} template <typename Te> Te f() { asc_own(); }"
     source = sim.write("other.asc", f'#include "{header}"\n{own}\n__global__ void k() {{ {use} }}\n')
     result = sim.run(source)
     assert result.status == 3

@@ -77,13 +77,16 @@ ascsim_forward_under("adv_api/;lib/;include/adv_api/;ascendc/host_api/tiling/" t
 ascsim_forward_under("adv_api/;lib/;include/adv_api/" ${everything} kernel_api matmul_intf)
 ascsim_forward_under("highlevel_api/;ascendc/highlevel_api/" ascendc/compat/kernel_tiling/kernel_tiling.h
     kernel_tiling/kernel_tiling)
+set(tensor_parts tensor algorithm/copy algorithm/mmad arch/arch arch/cube/copy_op arch/cube/mmad_op arch/vector/copy_op
+    atom/atom atom/cube/copy_atom atom/cube/mmad_atom tensor/layout tensor/pointer tensor/tensor utils/utils)
+list(TRANSFORM tensor_parts PREPEND tensor_api/)
+ascsim_forward_under("include/" ascendc/tensor_api/tensor.h ${tensor_parts})
 ascsim_forward(ascendc/compat/graph/tensor.h graph/types)
 ascsim_forward(tiling/type_codes.h graph/c_types)
 include(${CMAKE_CURRENT_LIST_DIR}/library_headers.cmake)
 
 # APIs that are not modelled. The translator refuses their first use by name.
 ascsim_forward_under("aicpu_api/;include/aicpu_api/" ${everything} aicpu_api)
-ascsim_forward_under("include/" ${everything} tensor_api/tensor)
 ascsim_forward_under("simt_api/;include/simt_api/" ${everything} asc_simt asc_fp16 asc_bf16 asc_fp8 common_functions
     cooperative_groups device_atomic_functions device_functions device_sync_functions device_types device_warp_functions
     math_constants math_functions vector_functions cpp/kernel_simt_intf)

@@ -5,6 +5,19 @@
 #include <sstream>
 
 namespace ascsim::compiler {
+namespace {
+
+// A static_assert cannot format its message. If `note` says that it lies in `f<A::B, ...>`, then B and the like take
+// the places of the message's braces.
+void fill_in_names(std::string& text, const std::string& note) {
+    const std::size_t list = std::min(note.find('<'), note.size());
+    std::istringstream names(note.substr(list, note.find('>', list) - list));
+    for (std::string name; std::getline(names, name, ',') && text.find("{}") != std::string::npos;) {
+        text.replace(text.find("{}"), 2, name.substr(name.find_last_of(":< ") + 1));
+    }
+}
+
+}  // namespace
 
 std::vector<Message> read_messages(const std::string& output) {
     std::vector<Message> messages;
@@ -46,6 +59,9 @@ std::vector<BuildError::BrokenRule> find_broken_rules(const std::vector<Message>
                              text.substr(std::min(split + 2, text.size()))});
         }
         const bool leads_there = close != std::string::npos || message.text.rfind("in instantiation", 0) == 0;
+        if (leads_there && close == std::string::npos && !found.empty() && found.back().file.empty()) {
+            fill_in_names(found.back().message, message.text);
+        }
         if (leads_there && !found.empty() && found.back().file.empty() && message.file.rfind(own_folder, 0) != 0) {
             found.back().file = message.file;
             found.back().line = message.line;

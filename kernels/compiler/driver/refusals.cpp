@@ -21,7 +21,6 @@ constexpr const char* kCompileAhead = "compile the kernel with ascsim-cc, and la
 constexpr const char* kOneByOne = "launch the kernels one by one with <<<>>>";
 
 constexpr Refusal kRefusals[] = {
-    {"Te", "the Tensor API", kUseBasic},
     {"Simt", "the SIMT API", kUseBasic},
     {"__simt_*", "the SIMT API", kUseBasic},
     {"__launch_bounds__", "the SIMT API", kUseBasic},

@@ -34,6 +34,7 @@ inline constexpr Capability kCalls[] = {
      "AscendDequant with a policy,Dequantize,AscendQuant to a type of choice,AscendQuant with a policy,Quantize,"
      "PhiloxRandom,Sort with a SortConfig,Transpose of this transposeType",
      only(k3510), Enforcement::Stops},
+    {"Te::Copy,Te::Mmad", only(k3510), Enforcement::Stops},
     {"A reduction with a Pattern", only(kSplitSets), Enforcement::Stops},
     {"DataCacheCleanAndInvalid with CACHELINE_ATOMIC", with(Feature::ScalarAtomics), Enforcement::Stops},
     {"SetPadValue", with(Feature::CopyPad), Enforcement::Stops},

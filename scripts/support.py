@@ -76,7 +76,7 @@ Kernels also get what the reference leaves out but the vendor's headers or opera
 
 ## Not modelled
 
-The Tensor and SIMT APIs, the convolution and communication libraries, SuperKernel, the AI CPU, run-time compilation
+The SIMT API, the convolution and communication libraries, SuperKernel, the AI CPU, run-time compilation
 and the operator framework (`OpDef`, `gert`) are refused at their first use, with one message.
 
 | Call | Difference from silicon |
@@ -115,6 +115,8 @@ def declared_names(chapter: str) -> set[str]:
 
     def belongs(path: Path) -> bool:
         folders = path.relative_to(API).parts
+        if chapter == "Tensor API" or "tensor_api" in folders:
+            return chapter == "Tensor API" and "tensor_api" in folders
         if chapter == "Matmul":
             return "matmul" in str(path.relative_to(API))
         if chapter in LIBRARIES:
@@ -130,6 +132,7 @@ def used_in(code: str) -> set[str]:
     """What C++ code calls, instantiates, declares a variable of, or hands to a macro. `Reg::Add` keeps its prefix."""
     code = re.sub(r'//.*|#include.*|"(?:\\.|[^"\\\n])*"', "", code)
     name = r"((?:Reg::)?\b[A-Za-z_]\w*)"
+    code = re.sub(r"\bMove<(\w+)>", r"\1()", code)  # how the Tensor API's tests run an operation
     return {*re.findall(name + r"(?=\s*[(<{;]|::| \w)", code), *re.findall(r"\b[A-Z_]{2,}\(" + name + "[,)]", code)}
 
 
@@ -148,6 +151,8 @@ def called_names(chapter: str) -> set[str]:
     """The names that tests call. The Reg API shares many with the other chapters, so its tests count apart."""
     called: set[str] = set()
     for path in sorted(path for suffix in ("asc", "h", "py") for path in TESTS.rglob(f"*.{suffix}")):
+        if (chapter == "Tensor API") != (path.parent.name == "tensor_api"):
+            continue
         names = tested_names(path)
         in_registers = {name.removeprefix("Reg::") for name in names if name.startswith("Reg::")}
         if path.parent.name == "reg":
@@ -222,6 +227,10 @@ def page() -> str:
         lines += ["", f"## {chapter}", ""]
         if chapter in LIBRARIES:
             lines.append(f"These run wherever the basic calls that they are made of do: {listed(calls)}.")
+        elif chapter == "Tensor API":
+            lines.append(
+                f"These are in [`AscendC::Te`](tensor-api.md), whose instructions need `350`: {listed(calls)}."
+            )
         else:
             if chapter == "Data movement":
                 calls += sorted(name for name in products.by_call if name.startswith("DataCopy ("))

@@ -142,6 +142,16 @@ void Launch(int* out, int host) { Kernel<10000><<<1>>>(out, host); }
     assert (result.status, result.stdout) == (0, "23681475"), result.stderr
 
 
+def test_a_device_function_wins_a_tie_with_one_for_both_sides(sim):
+    text = """__aicore__ inline int Pick(uint64_t x);
+__host_aicore__ inline int Pick(int64_t x) { return 2; }
+__aicore__ inline int Pick(uint64_t x) { return 1; }
+__global__ __vector__ void Kernel(__gm__ int* out, int host) { *out = 100 * host + 10 * Pick(0) + Pick(0L); }
+"""
+    result = sim.run(sim.write("tie.asc", text + MAIN % "Kernel<<<1>>>(out, Pick(0))"))
+    assert (result.status, result.stdout) == (0, "212"), result.stderr
+
+
 def test_only_a_variable_in_gm_is_one_for_all_files(sim):
     kernel = """int scale = 1;
 extern __gm__ int counted;

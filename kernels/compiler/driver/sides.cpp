@@ -38,22 +38,31 @@ std::vector<std::string_view> host_tokens(const Tokens& tokens, const std::vecto
     return kept;
 }
 
-// Among the functions that one error and its notes point at, those that have a namesake on the other side.
+// Among the functions that one error and its notes point at, those that have a namesake on the other side, or that tie
+// with one for both sides.
 void find_twins(const Tokens& tokens, const std::vector<Function>& functions, const std::vector<Message>& messages,
-                std::set<Line>& twins) {
+                Repairs& repairs) {
     std::multimap<Line, const Function*> declared;
     for (const Function& function : functions) {
         declared.emplace(line_of(tokens, function.name), &function);
     }
     std::vector<const Function*> named;
+    bool ties = false;
     for (const Message& message : messages) {
         named.resize(message.is_error ? 0 : named.size());
+        ties = message.is_error ? message.text.find("' is ambiguous") != std::string::npos : ties;
         for (auto [entry, end] = declared.equal_range({message.file, message.line}); entry != end; ++entry) {
             const Function& function = *entry->second;
             for (const Function* other : named) {
-                if (tokens[other->name].is(tokens[function.name].text) &&
-                    std::set{function.side, other->side} == std::set{Side::Host, Side::Device}) {
-                    twins.insert({line_of(tokens, function.name), line_of(tokens, other->name)});
+                if (!tokens[other->name].is(tokens[function.name].text)) {
+                    continue;
+                }
+                const std::set sides{function.side, other->side};
+                if (sides == std::set{Side::Host, Side::Device}) {
+                    repairs.twins.insert({line_of(tokens, function.name), line_of(tokens, other->name)});
+                } else if (ties && sides == std::set{Side::Both, Side::Device}) {
+                    repairs.twins.insert(line_of(tokens, (function.side == Side::Device ? function : *other).name));
+                    repairs.tied.emplace(tokens[function.name].text);
                 }
             }
             named.push_back(&function);
@@ -123,7 +132,7 @@ bool find_repairs(const std::vector<Message>& messages, const Views& preprocesse
     const std::vector<Function> functions = outline(tokens);
     const std::size_t known = repairs.twins.size() + repairs.host_only.size();
     const auto learned = [&] { return repairs.twins.size() + repairs.host_only.size() != known; };
-    find_twins(tokens, functions, messages, repairs.twins);
+    find_twins(tokens, functions, messages, repairs);
     if (!learned() && find_broken_rules(messages, "").empty()) {
         if (!repairs.all_headers && may_need_header(messages.front().text, preprocessed.device, translated)) {
             repairs.all_headers = true;
@@ -153,6 +162,10 @@ void drop_other_side(Rewriter& rewriter, const TranslateOptions& options) {
         } else if (has_body(tokens, function) && (is_kernel || (function.side == other && !needs_body))) {
             // The device pass puts the real one in its place.
             rewriter.replace(function.body, function.last + 1, "{ __builtin_trap(); }");
+        } else if (options.part == Part::Device && function.side == Side::Device &&
+                   options.repairs.tied.count(std::string(tokens[function.name].text)) != 0) {
+            // clang ranks by this attribute after all the rules of C++.
+            rewriter.insert_before(function.body, R"( __attribute__((enable_if(true, ""))) )");
         }
     }
 }

@@ -17,6 +17,7 @@ struct Repairs {
     bool separate_host = false;  // host code gets a compile of its own
     std::set<Line> twins;        // host and device functions that C++ cannot tell apart; each side keeps its own
     std::set<Line> host_only;    // host functions whose bodies compile only with the host's macros
+    std::set<std::string> tied;  // names whose device function wins a tie with one for both sides
 };
 
 struct TranslateOptions {

@@ -152,6 +152,15 @@ __global__ __vector__ void Kernel(__gm__ int* out, int host) { *out = 100 * host
     assert (result.status, result.stdout) == (0, "212"), result.stderr
 
 
+def test_host_code_names_its_template_beside_the_launch_of_a_kernel_template(sim):
+    text = """template <typename T> T Pick(T x) { return 2; }
+__aicore__ inline int Pick(long x) { return 1; }
+template <int kBase> __global__ __vector__ void Kernel(__gm__ int* out, int host) { *out = kBase * host + Pick(0); }
+"""
+    result = sim.run(sim.write("template.asc", text + MAIN % "Kernel<10><<<1>>>(out, Pick<int>(0))"))
+    assert (result.status, result.stdout) == (0, "21"), result.stderr
+
+
 def test_only_a_variable_in_gm_is_one_for_all_files(sim):
     kernel = """int scale = 1;
 extern __gm__ int counted;

@@ -146,6 +146,31 @@ bool find_repairs(const std::vector<Message>& messages, const Views& preprocesse
     return learned();
 }
 
+std::string rename_host_templates(std::string_view preprocessed, std::set<Line>& twins) {
+    Rewriter rewriter(preprocessed);
+    const Tokens& tokens = rewriter.tokens();
+    const std::vector<Function> functions = outline(tokens);
+    std::set<std::string_view> names;
+    for (const Function& function : functions) {
+        const Token& before = tokens[function.name - 1];
+        const bool may_construct = before.is(">") || before.is("explicit") || before.is(":");
+        if (function.side == Side::Host && tokens[function.first].is("template") && !may_construct &&
+            tokens[function.name + 1].is("(") && !tokens[function.name].is("operator") &&
+            twins.erase(line_of(tokens, function.name)) != 0) {
+            names.insert(tokens[function.name].text);
+            rewriter.insert_after(function.name, "_on_host");
+        }
+    }
+    for (const Function& function : functions) {
+        for (std::size_t at = function.first; function.side == Side::Host && at < function.last; ++at) {
+            if (tokens[at + 1].is("<") && names.count(tokens[at].text) != 0) {
+                rewriter.insert_after(at, "_on_host");
+            }
+        }
+    }
+    return rewriter.result();
+}
+
 void drop_other_side(Rewriter& rewriter, const TranslateOptions& options) {
     if (options.part == Part::Whole) {
         return;

@@ -72,7 +72,11 @@ void rewrite_qualifiers(Rewriter& rewriter) {
     }
 }
 
-std::string translate(std::string_view preprocessed, const TranslateOptions& options) {
+std::string translate(std::string_view preprocessed, TranslateOptions options) {
+    std::string renamed;
+    if (options.part == TranslateOptions::Part::Device && !options.repairs.twins.empty()) {
+        preprocessed = renamed = rename_host_templates(preprocessed, options.repairs.twins);
+    }
     Rewriter rewriter(preprocessed);
     refuse_unmodelled_apis(rewriter.tokens());
     drop_other_side(rewriter, options);

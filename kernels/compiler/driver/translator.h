@@ -29,11 +29,14 @@ struct TranslateOptions {
 };
 
 // Throws UsageError, or a BuildError that has not been printed.
-std::string translate(std::string_view preprocessed, const TranslateOptions& options = {});
+std::string translate(std::string_view preprocessed, TranslateOptions options = {});
 
 // Throws at the first use of an API that is not modelled.
 void refuse_unmodelled_apis(const Tokens& tokens);
 
+// Host code must compile for the device too, since its launches instantiate kernels, and `F<T>(...)` there needs the
+// host's template. So such a template leaves `twins`, and gets a name that device code does not use.
+std::string rename_host_templates(std::string_view preprocessed, std::set<Line>& twins);
 // Where host and device code are compiled apart, removes what this part must not see of the other.
 void drop_other_side(Rewriter& rewriter, const TranslateOptions& options);
 // After `#pragma ascsim on_demand NAME...`, the rest of a header is dropped unless kept code uses one of the names.

@@ -59,3 +59,9 @@ def test_a_kernel_that_does_not_name_it_compiles_none_of_it(sim):
 
     assert "AscendC::Te" not in translated("__global__ void Empty() {}")
     assert "struct CopyGM2L1" in translated("using namespace AscendC::Te;")
+
+
+def test_a_product_takes_as_long_in_the_basic_the_c_and_the_tensor_api(sim):
+    result = sim.run(HERE / "three_apis.asc", "-p", "atlas-350").assert_passes()
+    basic, *others = (launch["cycles"] for launch in result.report["launches"])
+    assert others == pytest.approx([basic, basic], rel=0.03)

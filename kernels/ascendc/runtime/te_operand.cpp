@@ -3,6 +3,7 @@
 #include <cinttypes>
 #include <utility>
 
+#include "kernels/ascendc/runtime/local_arrays.h"
 #include "models/isa/families/load.h"
 
 namespace ascsim::api::te {
@@ -17,6 +18,9 @@ isa::Operand locate(const Matrix& matrix, Space space) {
     isa::Operand place = port::operand_at(reinterpret_cast<const void*>(address), matrix.type);
     if (place.space == Space::None && space != Space::GM && place.address >> 32U == 0) {
         place.space = !scales ? space : space == Space::L0AScale ? Space::L0A : Space::L0B;
+    }
+    if (!scales && space != Space::GM) {
+        bound_by_array(place);
     }
     place.flags |= matrix.bypasses_l2 ? isa::Operand::kBypassL2 : 0;
     return place;

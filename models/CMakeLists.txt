@@ -14,7 +14,7 @@ ascsim_layer(chip chip LINKS ascsim_core)
 ascsim_layer(analysis analysis LINKS ascsim_isa Boost::json fmt::fmt)
 ascsim_layer(output output LINKS ascsim_analysis)
 # The page of --html becomes one string inside the library.
-foreach(part page.html page.css timeline.js report.js)
+foreach(part page.html page.css timeline.js memories.js report.js)
     string(MAKE_C_IDENTIFIER ${part} variable)
     file(READ output/page/${part} ${variable})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS output/page/${part})

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/analysis/element_loops.h"
 #include "models/analysis/source_text.h"
 #include "models/isa/families/sync.h"
 #include "models/spec/text.h"
@@ -66,6 +67,10 @@ public:
             if (wait.pipe == Pipe::S && !judged && (wait.automatic || names_synchronisation(wait.source))) {
                 check_scalar_wait(wait.source, wait.signaller, wait.stalls);
             }
+        }
+        for (Advice& item : advise_on_element_loops(figures_)) {
+            add(item.kind, item.source, std::min(real(item.cycles), above_memory_), std::move(item.message),
+                std::move(item.fix));
         }
         check_overlap();
         check_balance();

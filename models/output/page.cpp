@@ -61,7 +61,21 @@ void collect_sources(const json::value& value, json::object& sources) {
 }  // namespace
 
 Page::Page(const ChipSpec& spec, const std::filesystem::path& file, Selection selection)
-    : PipeStates(spec), selection_(std::move(selection)), file_(file), lanes_(spec.core_count() * kPipes) {}
+    : PipeStates(spec),
+      selection_(std::move(selection)),
+      file_(file),
+      lanes_(spec.core_count() * kPipes),
+      launch_uses_(spec, [this] {
+          return std::make_unique<LaunchUse>(spec_, [this](json::object use) { add_use(std::move(use)); });
+      }) {}
+
+void Page::add_use(json::object use) {
+    const auto [entry, is_new] = use_numbers_.try_emplace(json::serialize(use), uses_.size());
+    if (is_new) {
+        uses_.push_back(std::move(use));
+    }
+    use_of_launch_.push_back(entry->second);
+}
 
 std::uint32_t Page::label_of(const analysis::Span& span) {
     const char* name = span.ticket != nullptr ? span.ticket->definition->name : "";
@@ -154,6 +168,9 @@ void Page::finish(const json::object& report) {
     data["chip"] = describe_chip();
     json::object sources;
     collect_sources(data.at("report"), sources);
+    data["uses"] = std::move(uses_);
+    data["use_of_launch"] = std::move(use_of_launch_);
+    collect_sources(data.at("uses"), sources);
     data["sources"] = std::move(sources);
     data["timeline"] = describe_timeline();
     const std::size_t mark = kTemplate.find(kDataMark);

@@ -33,6 +33,9 @@ public:
     explicit Trace(const RunContext& context, Arguments&&... arguments)
         : output_(context.environment.spec, std::forward<Arguments>(arguments)...) {
         context.environment.observers.attach(output_);
+        if constexpr (std::is_same_v<Output, output::Page>) {
+            context.environment.observers.attach(output_.launch_observer());
+        }
     }
 
     void finish([[maybe_unused]] boost::json::object& report) override {

@@ -9,6 +9,7 @@ const percent = (share) => Math.round(100 * share) + "%";
 const placeOf = (entry) => (entry.line ? entry.file.split("/").pop() + ":" + entry.line : "");
 const keyOf = (entry) => entry.line + ":" + entry.file;
 const sourceRows = new Map();
+const useOf = (launch) => data.uses[data.use_of_launch[launches.indexOf(launch)]];
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -112,7 +113,10 @@ function showRoofline(launch) {
   const giga = chip.clock_mhz / 1000;
   const units = [["M", "cube", chip.cube_operations_per_cycle], ["V", "vector", chip.vector_operations_per_cycle]]
     .filter(([, , peak]) => peak > 0)
-    .map(([pipe, name, peak]) => ({ pipe, name, peak: peak * giga, operations: launch.pipes[pipe]?.operations ?? 0 }));
+    .map(([pipe, name, idlePeak]) => {
+      const { types, operations, peak } = useOf(launch).arithmetic[pipe] ?? { types: ["half"], operations: 0, peak: idlePeak };
+      return { pipe, name: `${name}, ${types.slice(0, 2).join(" and ")}${types.length > 2 ? " and more" : ""}`, peak: peak * giga, operations };
+    });
   const points = units.filter((unit) => unit.operations > 0 && launch.l2.bytes > 0).map((unit) =>
     ({ ...unit, intensity: unit.operations / launch.l2.bytes, rate: (unit.operations / launch.cycles) * giga }));
   const decades = (values) => [Math.floor(Math.log10(Math.min(...values))), Math.ceil(Math.log10(Math.max(...values)))];
@@ -141,7 +145,7 @@ function showRoofline(launch) {
   }
   for (const { pipe, name, peak } of units) {
     line(Math.max(48, Math.min(408, x(peak / giga / chip.l2_bytes_per_cycle))), y(peak), 408, y(peak), PIPE_COLOURS[pipe]);
-    shape("text", { x: 406, y: y(peak) - 4, "text-anchor": "end", fill: PIPE_COLOURS[pipe] }, name + ", 16-bit");
+    shape("text", { x: 406, y: y(peak) - 4, "text-anchor": "end", fill: PIPE_COLOURS[pipe] }, name);
   }
   for (const { pipe, intensity, rate } of points) {
     shape("circle", { cx: x(intensity), cy: y(rate), r: 5, fill: PIPE_COLOURS[pipe] });
@@ -149,8 +153,12 @@ function showRoofline(launch) {
   }
 }
 
+function showMemories(launch) {
+  byId("memories").replaceChildren(...useOf(launch).memories.map(mapOf));
+}
+
 // What is known of each source line, by file and line number.
-function annotate({ lines = [], critical_path: path = [], advice = [], pipes, cycles }) {
+function annotate({ lines = [], critical_path: path = [], advice = [], pipes, cycles }, { memories }) {
   const files = new Map();
   const at = ({ file, line }) => {
     if (!files.has(file)) files.set(file, new Map());
@@ -164,6 +172,7 @@ function annotate({ lines = [], critical_path: path = [], advice = [], pipes, cy
     at(line).pipes.push(line.pipe);
   }
   for (const step of path) at(step).critical += step.cycles / cycles;
+  for (const buffer of memories.flatMap((memory) => memory.buffers)) at(buffer);
   for (const item of advice) at(item).notes.push(["note", item.message]);
   for (const fault of faults) for (const part of [fault, ...fault.related]) at(part).notes.push(["note fault", part.message]);
   return files;
@@ -173,7 +182,7 @@ function showSource(launch) {
   const CONTEXT = 6;
   sourceRows.clear();
   byId("files").replaceChildren();
-  for (const [file, marks] of annotate(launch)) {
+  for (const [file, marks] of annotate(launch, useOf(launch))) {
     const text = sources.get(file) ?? [];
     const numbers = new Set();
     for (const line of marks.keys()) {
@@ -209,7 +218,7 @@ function fit() {
 
 function showLaunch() {
   const launch = launches[byId("launch").selectedIndex];
-  for (const show of [showFacts, showAdvice, showUtilisation, showPath, showRoofline, showSource]) show(launch);
+  for (const show of [showFacts, showAdvice, showUtilisation, showPath, showRoofline, showMemories, showSource]) show(launch);
   fit();
   timeline.draw();
 }

@@ -5,3 +5,4 @@ target_compile_options(ascsim-worker PRIVATE -O1)
 add_dependencies(ascsim-cc ascsim-worker)
 
 ascsim_expose(kernels/python/asc share/ascsim/python/asc)
+ascsim_expose(kernels/python/gdb_tensors.py share/ascsim/gdb/tensors.py)

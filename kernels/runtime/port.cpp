@@ -7,6 +7,7 @@
 
 #include "kernels/abi/mode_port.h"
 #include "kernels/runtime/capabilities.h"
+#include "kernels/runtime/debugger.h"
 #include "kernels/runtime/print_buffer.h"
 #include "kernels/runtime/vector_function.h"
 #include "models/isa/families/scalar.h"
@@ -99,6 +100,7 @@ void issue(const isa::Instruction& instruction) {
     } else {
         unit().issue(instruction);
         runtime::check_listed_form(instruction);
+        runtime::keep_in_order();
     }
 }
 

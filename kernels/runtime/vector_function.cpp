@@ -1,6 +1,7 @@
 #include "kernels/runtime/vector_function.h"
 
 #include "kernels/abi/port.h"
+#include "kernels/runtime/debugger.h"
 #include "models/core/scalar/scalar.h"
 #include "models/isa/families/elementwise.h"
 #include "models/isa/families/vector_params.h"
@@ -78,6 +79,7 @@ void port::issue_function(const isa::Instruction& function, isa::FunctionBody bo
     issuers.resize(std::max<std::size_t>(issuers.size(), core + 1));
     issuers[core] = core::Scalar::current();
     issuers[core]->issue(function, std::move(body));
+    runtime::keep_in_order();
 }
 
 void port::refuse_outside_function(const char* call) {

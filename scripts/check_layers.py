@@ -42,6 +42,7 @@ USES = {
     "kernels/acl": ["kernels/runtime"],
     "kernels/compiler": ["platforms"],
     "kernels/workloads": ["kernels/acl"],
+    "kernels/python": ["kernels/acl"],
 }
 WITHOUT_SYSTEMC = [
     f"models/{name}" for name in ("spec", "numerics", "isa", "execute", "check", "analysis", "output", "capi")

@@ -5,7 +5,7 @@ import sys
 
 import asc.experimental.asctile as asctile
 import pytest
-from asc.experimental.asctile.runtime.session import session
+from ascsim.session import session
 from harness import BUILD
 
 os.environ["ASCSIM_ROOT"] = str(BUILD)

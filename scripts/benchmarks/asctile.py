@@ -23,6 +23,7 @@ HOST = f"""
 
 int main() {{
     aclInit(nullptr);
+    aclrtSetDevice(0);
     const size_t bytes[] = {{2 * {SIZE * SIZE}, 2 * {SIZE * SIZE}, 4 * {SIZE * SIZE}}};
     std::vector<char> host(bytes[2]);
     void* arrays[3];
@@ -69,7 +70,7 @@ def measure() -> list[Ratio]:
     program = Path(SCRATCH.name) / "generated.asc"
     program.write_text(matmul.source(*arguments) + HOST)
     from_cpp, from_python = run(program, "--brief").seconds, best(launch, REPEATS)
-    importlib.import_module("asc.experimental.asctile.runtime.session").session().close()
+    importlib.import_module("ascsim.session").session().close()
     return [
         Ratio("asctile: cached launch / the same kernel from C++", from_python, from_cpp, 1.2),
         Ratio("asctile: matmul's simulated time / hand-written", generated_us, written_us, 1.3, unit="us"),

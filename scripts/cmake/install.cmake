@@ -38,8 +38,9 @@ foreach(file ${ASCSIM_TOOLKIT_FILES})
 endforeach()
 
 if(SKBUILD)
-    # The prefix is the Python package `ascsim`; the .pth file makes `asc` importable.
-    install(FILES scripts/wheel/commands.py DESTINATION .)
+    # The prefix is site-packages/ascsim. The .pth file makes the packages in it importable, and Python prefers the
+    # package `ascsim` to that plain folder.
+    install(FILES scripts/wheel/commands.py DESTINATION share/ascsim/python RENAME _ascsim_commands.py)
     install(FILES scripts/wheel/ascsim.pth DESTINATION ${SKBUILD_PLATLIB_DIR})
 endif()
 

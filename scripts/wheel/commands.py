@@ -1,4 +1,4 @@
-"""The commands of the wheel: each becomes the native program that lies beside this file."""
+"""The commands of the wheel: each becomes the native program of the prefix that holds this file."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def _become(name: str) -> None:
-    program = Path(__file__).parent / "bin" / name
+    program = Path(__file__).parents[3] / "bin" / name
     os.environ.setdefault("ASCSIM_PYTHON", sys.executable)
     os.execv(program, [str(program), *sys.argv[1:]])
 

@@ -87,6 +87,7 @@ std::string translate(std::string_view preprocessed, TranslateOptions options) {
     rewrite_address_registers(rewriter);
     rewrite_tiling_macros(rewriter);
     rewrite_local_arrays(rewriter);
+    export_kernels(rewriter, options);
     rewrite_qualifiers(rewriter);
     return rewriter.result();
 }

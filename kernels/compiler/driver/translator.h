@@ -55,6 +55,8 @@ void rewrite_address_registers(Rewriter& rewriter);
 void rewrite_tiling_macros(Rewriter& rewriter);
 // __ubuf__ T a[N]; becomes a reference into the core's memory.
 void rewrite_local_arrays(Rewriter& rewriter);
+// Where kernel_exports.h is included, each kernel is followed by a call that offers it to Python.
+void export_kernels(Rewriter& rewriter, const TranslateOptions& options);
 // What is left of the dialect's qualifiers is blanked, or becomes one of the marks in marks.h.
 void rewrite_qualifiers(Rewriter& rewriter);
 

@@ -1,5 +1,7 @@
 """asctile: kernels on tiles, written in Python, compiled to Ascend C and run on the simulated chip."""
 
+from ascsim import Fault, KernelFault, Report, SetupError, last_report
+
 from . import runtime
 from .compiler.options import CompileOptions
 from .dtypes import (
@@ -24,7 +26,7 @@ from .dtypes import (
     uint64,
 )
 from .enums import Backend, DistribMode, KernelType, RoundMode, SplitMode, TensorLocation
-from .errors import CodegenError, SetupError, UnsupportedError
+from .errors import CodegenError, UnsupportedError
 from .language.contexts import cv_strategy, mask
 from .language.control import ConstExpr, device_assert, device_print, range, static_assert, static_print, static_range
 from .language.copies import copy
@@ -89,8 +91,6 @@ from .language.tensors import GlobalAddress, GlobalTensor, LocalTensor
 from .runtime import profiling
 from .runtime.config import Platform, set_platform
 from .runtime.jit import Kernel, jit
-from .runtime.report import Fault, KernelFault, Report
-from .runtime.session import last_report
 
 # fmt: off
 __all__ = [

@@ -47,10 +47,6 @@ class LocationError(TypeError, ValueError):
     """A value names no memory."""
 
 
-class SetupError(RuntimeError):
-    """The installation, the platform or the options of the run are wrong."""
-
-
 def not_implemented(name: str, advice: str) -> MissingNameError:
     return MissingNameError(f"{name} is not implemented; {advice}")
 

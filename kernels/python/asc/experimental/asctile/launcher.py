@@ -6,9 +6,11 @@ import signal
 import sys
 import traceback
 
-from .errors import CodegenError, SetupError, UnsupportedError, line_of
-from .runtime.report import KernelFault
-from .runtime.session import FAULT_STATUS, USAGE_STATUS, session
+from ascsim import CompileError, KernelFault, SetupError
+from ascsim.errors import FAULT_STATUS, USAGE_STATUS
+from ascsim.session import session
+
+from .errors import CodegenError, UnsupportedError, line_of
 
 
 def _run(program: str) -> tuple[int, bool]:
@@ -24,6 +26,9 @@ def _run(program: str) -> tuple[int, bool]:
         return 128 + signal.SIGINT, False
     except KernelFault:
         return FAULT_STATUS, False  # the simulator has printed it
+    except CompileError as error:
+        print(f"ascsim: error: {error}", file=sys.stderr)
+        return error.status, True
     except Exception as error:
         is_compile_error = isinstance(error, CodegenError) or line_of(error) is not None
         if is_compile_error or isinstance(error, SetupError | UnsupportedError):

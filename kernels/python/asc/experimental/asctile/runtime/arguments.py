@@ -67,7 +67,7 @@ class Arguments:
         if number == len(self.arrays):
             self.arrays.append(array)
             self.array_names.append(name)
-        self.words.append({"array": number})
+        self.words.append({"array": number, "offset": 0})
         return ir.Pointer(dtype, name, number)
 
     def _add_scalar(self, name: str, value: Any, annotation: str) -> ir.Scalar:

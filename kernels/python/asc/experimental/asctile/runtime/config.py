@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ascsim import SetupError
+from ascsim.installation import root
+
 from ..enums import Backend
-from ..errors import SetupError
-from .installation import root
-from .session import session
+from .state import state
 
 
 class _SocNames(type):
@@ -52,8 +53,6 @@ def set_platform(
     """
     if str(backend) != "Model":
         raise SetupError(f"the backend is {backend}; ascsim has only Backend.Model, and the platform comes after it")
-    texts = {key: str(value).lower() if isinstance(value, bool) else value for key, value in (settings or {}).items()}
-    platform = "atlas-a2" if soc_version is None else str(os.fspath(soc_version))
-    session().choose(platform, tuple(f"{key}={value}" for key, value in texts.items()))
+    state().choose("atlas-a2" if soc_version is None else soc_version, settings)
     if device_id is not None:
-        session().choose_device(device_id)
+        state().choose_device(device_id)

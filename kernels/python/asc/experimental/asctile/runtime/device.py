@@ -3,9 +3,12 @@
 from enum import Enum
 from typing import Any
 
-from ..errors import SetupError, not_implemented
+from ascsim import SetupError
+from ascsim.session import session
+
+from ..errors import not_implemented
 from .config import Platform, set_platform
-from .session import session
+from .state import state
 
 
 class Stream:
@@ -44,11 +47,11 @@ def set_soc_version(soc_version: str) -> None:
 
 
 def get_soc_version() -> Platform:
-    return Platform(session().target.soc)
+    return Platform(state().target.soc)
 
 
 def current_platform() -> str:
-    return session().target.soc
+    return state().target.soc
 
 
 def default_device() -> int:
@@ -60,11 +63,11 @@ def device_count() -> int:
 
 
 def current_device() -> int:
-    return session().device
+    return state().device
 
 
 def set_device(device_id: int) -> None:
-    session().choose_device(device_id)
+    state().choose_device(device_id)
 
 
 def reset_device(device_id: int | None = None) -> None:
@@ -74,7 +77,7 @@ def reset_device(device_id: int | None = None) -> None:
 
 
 def device_info(module_type: DeviceModuleType, info_type: DeviceInfoType, device_id: int | None = None) -> int:
-    target = session().target
+    target = state().target
     DeviceInfoType(info_type)
     is_vector = DeviceModuleType(module_type) == DeviceModuleType.RT_MODULE_TYPE_VECTOR_CORE
     return target.cores * (target.vector_cores if is_vector else 1)

@@ -9,6 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, overload
 
+from ascsim import Report
+from ascsim.kernels import block_count
+from ascsim.session import session
+
 from ..compiler import builder
 from ..compiler.frontend import build_ir, inline_call
 from ..compiler.identity import identity
@@ -17,11 +21,7 @@ from ..compiler.pipeline import Compiled, compile_kernel
 from ..compiler.source import Function
 from ..errors import CodegenError, UnsupportedSyntaxError, blame, describe
 from .arguments import Arguments
-from .installation import build
-from .report import Report
-from .session import session
-
-_MAX_BLOCKS = 65535
+from .state import state
 
 
 @dataclasses.dataclass
@@ -37,12 +37,6 @@ def _with_options(options: Options, changes: dict[str, Any]) -> Options:
         if value not in IDLE_OPTIONS.get(name, [value]):
             warnings.warn(f"{name}={value!r} is not implemented and changes nothing", stacklevel=4)
     return dataclasses.replace(options, **changes) if changes else options
-
-
-def _block_count(given: object) -> int:
-    if not isinstance(given, numbers.Integral) or not 1 <= int(given) <= _MAX_BLOCKS:
-        raise ValueError(f"the number of blocks is {given!r}; give one integer from 1 to {_MAX_BLOCKS}")
-    return int(given)
 
 
 class Kernel(Function):
@@ -65,27 +59,26 @@ class Kernel(Function):
         """A stream may follow the number of blocks. None means a block for each AI Core."""
         has_stream = isinstance(blocks, tuple) and len(blocks) == 2 and not isinstance(blocks[1], numbers.Number)
         count = blocks[0] if isinstance(blocks, tuple) and (len(blocks) == 1 or has_stream) else blocks
-        return functools.partial(self._launch, None if count is None else _block_count(count))
+        return functools.partial(self._launch, None if count is None else block_count(count))
 
     def source(self, /, *args: Any, **keywords: Any) -> str:
         """The Ascend C that a launch with these arguments runs on the current platform."""
         return self._prepare(args, keywords)[0].compiled.readable_source
 
     def _launch(self, blocks: int | None, /, *args: Any, **keywords: Any) -> Report:
-        current = session()
-        with current.lock:
+        current = state()
+        with session().lock:
             variant, arguments, options = self._prepare(args, keywords)
-            blocks = blocks or _block_count(current.target.cores if options.core_num is None else options.core_num)
+            blocks = blocks or block_count(current.target.cores if options.core_num is None else options.core_num)
             compiled = variant.compiled
             arguments.check_outputs(compiled.written_arrays)
             if variant.library is None or not variant.library.exists():
-                place = current.platform, current.settings
-                variant.library = build(compiled.source, *place, options.debug, options.always_compile)
+                variant.library = current.build(compiled.source, options.debug, options.always_compile)
             return current.launch(variant.library, blocks, arguments, compiled)
 
     def _prepare(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[_Variant, Arguments, Options]:
         """The front end runs for every launch, so that it sees each constant as it is now."""
-        signature, target = self.definition.signature, session().target
+        signature, target = self.definition.signature, state().target
         changes = {n: keywords.pop(n) for n in OPTION_NAMES if n in keywords and n not in signature.parameters}
         options = _with_options(self._options, changes)
         try:

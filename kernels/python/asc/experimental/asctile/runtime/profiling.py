@@ -12,7 +12,7 @@ from typing import Any
 
 from ..enums import KernelType
 from ..errors import not_implemented
-from .session import session
+from .state import state
 
 AicoreMetrics = Enum(
     "AicoreMetrics",
@@ -63,14 +63,14 @@ class Profiler:
         metrics: AicoreMetrics = AicoreMetrics.PIPE_UTILIZATION,
         profile_types: Iterable[ProfileType] | None = None,
     ) -> None:
-        self._first = len(session().tasks)
+        self._first = len(state().tasks)
 
     def stop(self) -> None:
         if self._first is None:
             raise RuntimeError("the profiler is not running; call start first")
         tasks = tuple(
             ProfilingTask(number, name, _TASK_TYPES.get(kind, "MIX_AIC"), time_us)
-            for number, (name, kind, time_us) in enumerate(session().tasks[self._first :], self._first)
+            for number, (name, kind, time_us) in enumerate(state().tasks[self._first :], self._first)
         )
         self._first, self._result = None, ProfilingResult(tasks, uuid.uuid4().hex, datetime.now())
 

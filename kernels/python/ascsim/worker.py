@@ -7,20 +7,19 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .installation import root
+from .memory import Allocation
 
-_PROTOCOL = 1
+_PROTOCOL = 2
 
 
 class Worker:
     def __init__(self, options: str) -> None:
-        self._file = os.memfd_create("asctile")
+        self._file = os.memfd_create("ascsim")
         self._memory: mmap.mmap | None = None
         self._socket, theirs = socket.socketpair()
         self._replies = self._socket.makefile("rb")
@@ -39,23 +38,22 @@ class Worker:
             self._memory = mmap.mmap(self._file, size, flags=mmap.MAP_SHARED | mmap.MAP_POPULATE)
         return self._memory
 
-    def launch(
-        self, library: Path, blocks: int, words: list[Any], arrays: list[NDArray[Any]], written: set[int]
-    ) -> dict[str, Any] | None:
-        """The launch's report, or None if the worker has ended. Arrays are passed in row-major order."""
+    def exchange(self, request: dict[str, Any], allocations: list[Allocation]) -> dict[str, Any] | None:
+        """The reply, or None if the worker has ended."""
         places, end = [], 0
-        for array in arrays:
-            places.append({"offset": end, "bytes": max(array.nbytes, 1)})
+        for allocation in allocations:
+            places.append({"offset": end, "bytes": max(allocation.bytes, 1)})
             end += -(-places[-1]["bytes"] // mmap.PAGESIZE) * mmap.PAGESIZE
         memory = self._shared(max(end, 1))
-        views: list[NDArray[Any]] = [
-            np.ndarray(array.shape, array.dtype.newbyteorder("="), memory, place["offset"])
-            for array, place in zip(arrays, places, strict=True)
+        views = [
+            (part, np.ndarray(part.array.shape, part.array.dtype.newbyteorder("="), memory, at["offset"] + part.offset))
+            for allocation, at in zip(allocations, places, strict=True)
+            for part in allocation.parts
         ]
-        for view, array in zip(views, arrays, strict=True):
-            np.copyto(view, array)
+        for part, view in views:
+            np.copyto(view, part.array)
 
-        request = {"format": _PROTOCOL, "library": str(library), "blocks": blocks, "arrays": places, "arguments": words}
+        request = request | {"format": _PROTOCOL, "arrays": places}
         sys.stdout.flush()  # what the kernel prints comes after it
         try:
             self._socket.sendall(json.dumps(request).encode() + b"\n")
@@ -64,10 +62,11 @@ class Worker:
             return None
         if not reply:
             return None
-        for number in written:
-            np.copyto(arrays[number], views[number])
-        report: dict[str, Any] = json.loads(reply)
-        return report
+        for part, view in views:
+            if part.is_output:
+                np.copyto(part.array, view)
+        answer: dict[str, Any] = json.loads(reply)
+        return answer
 
     def close(self, interrupt: bool = False) -> int:
         """Lets the worker write its outputs, and returns its exit status."""

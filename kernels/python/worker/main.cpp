@@ -2,7 +2,6 @@
 //
 // Requests and replies are lines of JSON on a socket. Arrays lie in a memory file that both processes map; here each
 // is mapped over its own GM allocation, so a launch copies nothing. A fault ends the process as it ends any program.
-#include <dlfcn.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,8 +15,11 @@
 #include <thread>
 
 #include "acl/acl.h"
+#include "kernels/abi/launch_port.h"
+#include "kernels/python/worker/exports.h"
 #include "kernels/runtime/windows.h"
 #include "models/output/report.h"
+#include "models/spec/files.h"
 #include "models/spec/text.h"
 #include "platforms/device/process.h"
 #include "platforms/device/summary.h"
@@ -27,7 +29,7 @@ namespace {
 using namespace ascsim;
 namespace json = boost::json;
 
-constexpr int kProtocol = 1;
+constexpr int kProtocol = 2;
 
 using Entry = void (*)(std::uint32_t blocks, const std::uint64_t* arguments);
 
@@ -70,22 +72,25 @@ private:
     std::uint64_t bytes_;
 };
 
-// Libraries stay loaded: traces and faults refer to their source lines until the process ends.
-Entry entry_of(const std::string& path) {
-    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    void* entry = library == nullptr ? nullptr : dlsym(library, "asctile_launch");
-    if (entry == nullptr) {
-        throw UsageError(std::string("cannot load the kernel: ") + dlerror());
+std::uint64_t number(const json::value& value) { return value.to_number<std::uint64_t>(); }
+
+// asctile's libraries have one entry. The request names one of another library's exports by its number.
+void queue_kernel(const json::object& request, const std::vector<std::uint64_t>& arguments) {
+    const auto library = json::value_to<std::string>(request.at("library"));
+    const auto blocks = static_cast<std::uint32_t>(number(request.at("blocks")));
+    if (const json::value* index = request.if_contains("export")) {
+        const port::Export& kernel = *worker::exports_of(library).at(number(*index));
+        kernel.stage(kernel.kernel, arguments.data());
+        port::launch(blocks, number(request.at("dynamic_ub_bytes")), nullptr);
+    } else {
+        reinterpret_cast<Entry>(worker::symbol_of(library, "asctile_launch"))(blocks, arguments.data());
     }
-    return reinterpret_cast<Entry>(entry);
 }
 
 json::object launch(const json::object& request, int memory_file) {
-    const auto number = [](const json::value& value) { return value.to_number<std::uint64_t>(); };
     if (request.at("format") != kProtocol) {
-        throw UsageError("the asctile package and ascsim-worker are of different versions; use one installation");
+        throw UsageError("the Python package and ascsim-worker are of different versions; use one installation");
     }
-    const Entry entry = entry_of(json::value_to<std::string>(request.at("library")));
     std::vector<std::unique_ptr<SharedArray>> arrays;
     for (const json::value& array : request.at("arrays").as_array()) {
         arrays.push_back(
@@ -93,10 +98,11 @@ json::object launch(const json::object& request, int memory_file) {
     }
     std::vector<std::uint64_t> arguments;
     for (const json::value& argument : request.at("arguments").as_array()) {
-        arguments.push_back(argument.is_object() ? arrays.at(number(argument.at("array")))->address()
-                                                 : number(argument));
+        arguments.push_back(argument.is_object()
+                                ? arrays.at(number(argument.at("array")))->address() + number(argument.at("offset"))
+                                : number(argument));
     }
-    entry(static_cast<std::uint32_t>(number(request.at("blocks"))), arguments.data());
+    queue_kernel(request, arguments);
     aclrtSynchronizeDevice();
     for (const auto& array : arrays) {
         array->hand_back();
@@ -127,7 +133,7 @@ void stop_when_abandoned(int socket, const Simulation& simulation) {
 void serve(int socket, int memory_file) {
     std::FILE* requests = fdopen(socket, "r");
     if (requests == nullptr) {
-        throw UsageError("asctile starts this program; run a Python kernel instead");
+        throw UsageError("ascsim's Python packages start this program; run a Python program instead");
     }
     std::signal(SIGPIPE, SIG_IGN);
     stop_when_abandoned(dup(socket), process::simulation());
@@ -140,10 +146,19 @@ void serve(int socket, int memory_file) {
     std::fclose(requests);
 }
 
+// The library would start a simulation at exit, to write its report.
+[[noreturn]] void describe(const std::string& library, const std::string& file) {
+    write_file(file, json::serialize(worker::describe(worker::exports_of(library))));
+    _exit(0);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     try {
+        if (argc == 4 && argv[1] == std::string("describe")) {
+            describe(argv[2], argv[3]);
+        }
         serve(argc == 3 ? std::stoi(argv[1]) : -1, argc == 3 ? std::stoi(argv[2]) : -1);
     } catch (const std::exception& error) {
         process::exit_with_usage_error(error.what());

@@ -1,4 +1,4 @@
-"""The state of this process: its platform, its worker and its output folder."""
+"""The state of this process: its worker and its output folder, which ascsim.load and asctile share."""
 
 import argparse
 import atexit
@@ -8,28 +8,18 @@ import os
 import shlex
 import sys
 import threading
+import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ..compiler.pipeline import Compiled
-from ..compiler.target import Target
-from ..enums import KernelType
-from ..errors import SetupError
-from .arguments import Arguments
-from .installation import load_target
+from .errors import FAULT_STATUS, USAGE_STATUS, SetupError
+from .installation import Chip, as_options, cache_folder
+from .memory import Allocation
 from .report import KernelFault, Report
 from .worker import Worker
-
-FAULT_STATUS = 3
-USAGE_STATUS = 2
-
-
-def _quoted(word: str) -> str:
-    return '"' + word.replace("\\", "\\\\").replace('"', '\\"').replace("'", "\\'").replace("\n", "\\n") + '"'
 
 
 def _absolute(platform: str) -> str:
@@ -52,6 +42,22 @@ def _lock(folder: Path) -> int | None:
     return descriptor
 
 
+def _claim(folder: Path) -> bool:
+    """Whether no other Python process has claimed the folder. A claim lasts until the process ends.
+
+    The folder's own lock passes between this process and its workers, and in those moments another process could take
+    it. The processes of pytest-xdist start together.
+    """
+    claims = os.open(cache_folder() / "folders.lock", os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.lockf(claims, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, zlib.crc32(os.fsencode(folder.resolve())))
+    except (BlockingIOError, PermissionError):
+        return False
+    except OSError:  # some file systems have no locks
+        pass
+    return True
+
+
 class Session:
     """Each platform, and each launch after a fault, gets a new worker.
 
@@ -64,8 +70,6 @@ class Session:
         self.lock = threading.RLock()
         self.last_report: Report | None = None
         self.has_errors = False
-        self.device = 0
-        self.tasks: list[tuple[str, KernelType, float]] = []  # each launch: its kernel, and its time in µs
         self._options = os.environ.get("ASCSIM_OPTIONS", "")
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
         parser.add_argument("-p", "--platform")
@@ -76,9 +80,9 @@ class Session:
         except (ValueError, argparse.ArgumentError) as error:
             raise SetupError(f"ASCSIM_OPTIONS: {error}") from None
         self._folder = Path(self._given.output or "ascsim-out").absolute()
-        self.platform = _absolute(self._given.platform or "atlas-a2")
-        self.settings: tuple[str, ...] = tuple(self._given.set)
-        self._target: Target | None = None
+        self._given_platform = self._given.platform and _absolute(self._given.platform)
+        self._chosen: Chip | None = None
+        self._chip: Chip | None = None  # the worker's
         self._worker: Worker | None = None
         self._worker_folder = self._folder
         self._workers = 0
@@ -86,34 +90,23 @@ class Session:
         self._whole_report: dict[str, Any] | None = None
         self._owner = os.getpid()
 
-    @property
-    def target(self) -> Target:
-        if self._target is None:
-            self._target = load_target(self.platform, self.settings)
-        return self._target
-
-    def choose(self, platform: str, settings: tuple[str, ...]) -> None:
+    def choose(self, platform: str | os.PathLike[str] | None, settings: Mapping[str, object] | None = None) -> Chip:
         """The options of the run win over the program's choice."""
-        if self._given.platform is not None and platform.lower() != self._given.platform.lower():
-            print(f"ascsim: note: -p {self._given.platform} replaces the program's {platform}", file=sys.stderr)
-        chosen = self.platform if self._given.platform else _absolute(platform), (*settings, *self._given.set)
-        with self.lock:
-            is_same = chosen == (self.platform, self.settings)
-            # A file may have been edited since it was last chosen.
-            target = self.target if is_same and not os.path.isfile(chosen[0]) else load_target(*chosen)
-            if not is_same or target != self._target:
-                self.close()
-            (self.platform, self.settings), self._target = chosen, target
-
-    def choose_device(self, device_id: int) -> None:
-        if not isinstance(device_id, int) or device_id < 0:
-            raise ValueError(f"device_id is {device_id!r}; give an integer, from 0")
-        self.device = device_id
+        name, given = None if platform is None else str(os.fspath(platform)), self._given.platform
+        if name is not None and given is not None and name.lower() != given.lower():
+            print(f"ascsim: note: -p {given} replaces the program's {name}", file=sys.stderr)
+        own = (f"{k}={str(v).lower() if isinstance(v, bool) else v}" for k, v in (settings or {}).items())
+        wanted = self._given_platform or _absolute(name or "atlas-a2"), (*own, *self._given.set)
+        chip = self._chosen
+        # A file may have been edited since it was last chosen.
+        if chip is None or wanted != (chip.platform, chip.settings) or os.path.isfile(chip.platform):
+            chip = self._chosen = Chip.resolve(*wanted)
+        return chip
 
     def _find_free_folder(self) -> None:
-        if (descriptor := _lock(self._folder)) is not None:
+        if _claim(self._folder) and (descriptor := _lock(self._folder)) is not None:
             os.close(descriptor)
-        elif self._given.output is None:
+        elif self._given.output is None or "PYTEST_XDIST_WORKER" in os.environ:
             busy, self._folder = self._folder, self._folder / f"process-{os.getpid()}"
             print(
                 f"ascsim: note: another run is writing to {busy}, so this one writes to {self._folder}", file=sys.stderr
@@ -121,43 +114,48 @@ class Session:
         else:
             raise SetupError(f"another run is writing to {self._folder}; wait for it, or choose another folder with -o")
 
-    def _start_worker(self) -> Worker:
+    def _worker_for(self, chip: Chip) -> Worker:
+        if chip != self._chip:
+            self.close()
+        if self._worker is not None:
+            return self._worker
         if self._workers == 0:
             self._find_free_folder()
         self._workers += 1
         self._fault_counts = []
         self._worker_folder = self._folder if self._workers == 1 else self._folder / f"run-{self._workers}"
-        own = [f"--platform={self.platform}", f"--output={self._worker_folder}"]
-        own += [f"--set={setting}" for setting in self.settings if setting not in self._given.set]
         # The last platform and output count, and the last value of a key.
-        settings, rest = " ".join(map(_quoted, own[2:])), " ".join(map(_quoted, own[:2]))
-        return Worker(f"{settings} {self._options} {rest}")
+        settings = as_options(f"--set={setting}" for setting in chip.settings if setting not in self._given.set)
+        rest = as_options([f"--platform={chip.platform}", f"--output={self._worker_folder}"])
+        self._chip, self._worker = chip, Worker(f"{settings} {self._options} {rest}")
+        return self._worker
 
-    def launch(self, library: Path, blocks: int, arguments: Arguments, compiled: Compiled) -> Report:
-        written, workspace = compiled.written_arrays, compiled.workspace_bytes
-        arrays, words = list(arguments.arrays), list(arguments.words)
-        if workspace:
-            words.append({"array": len(arrays)})
-            arrays.append(np.zeros(workspace * blocks, np.uint8))
+    def exchange(self, chip: Chip, request: dict[str, Any], allocations: list[Allocation]) -> dict[str, Any]:
+        """The worker's reply. Raises KernelFault if a fault ends the worker instead."""
         with self.lock:
-            self._worker = self._worker or self._start_worker()
+            worker = self._worker_for(chip)
             try:
-                reply = self._worker.launch(library, blocks, words, arrays, written)
+                reply = worker.exchange(request, allocations)
             except BaseException:
                 self.close(interrupt=True)
                 raise
-            status = 0
-            if reply is None:
-                status, reply = self.close()
-            if reply is None or status not in (0, FAULT_STATUS):
+            if reply is not None:
+                return reply
+            status, report = self.close()
+            if report is None or status != FAULT_STATUS:
                 raise SetupError(f"the simulator has stopped with status {status}; its message is above")
-            self.last_report = Report.from_json(reply, self._fault_counts)
-            self._fault_counts = [fault["count"] for fault in reply["faults"]]
-            self.has_errors |= any(fault.severity == "error" for fault in self.last_report.faults)
-            if status == FAULT_STATUS:
-                raise KernelFault(self.last_report)
-            self.tasks.append((compiled.name, compiled.kernel_type, self.last_report.time_us))
-            return self.last_report
+            raise KernelFault(self.record(report))
+
+    def record(self, report: dict[str, Any]) -> Report:
+        """Makes the worker's report that of the last launch."""
+        self.last_report = Report.from_json(report, self._fault_counts)
+        self._fault_counts = [fault["count"] for fault in report["faults"]]
+        self.has_errors |= any(fault.severity == "error" for fault in self.last_report.faults)
+        return self.last_report
+
+    def launch(self, chip: Chip, request: dict[str, Any], allocations: list[Allocation]) -> Report:
+        with self.lock:
+            return self.record(self.exchange(chip, request, allocations))
 
     def close(self, interrupt: bool = False) -> tuple[int, dict[str, Any] | None]:
         """Ends the worker, and returns its exit status and its report."""
@@ -186,7 +184,7 @@ class Session:
     def finish(self, compile_error: bool = False) -> int:
         """Completes the output folder, even if nothing was launched. Returns the last worker's exit status."""
         if self._workers == 0:
-            self._worker = self._start_worker()
+            self._worker_for(self._chosen or self.choose(None))
         status, _ = self.close()
         if self._whole_report is not None and compile_error:
             self._write_report(self._whole_report | {"compile_error": True})

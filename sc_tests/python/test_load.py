@@ -125,6 +125,15 @@ def test_arrays_of_any_layout_and_overlap(module):
     assert whole.tolist() == [0, 1, 7, 7, 4, 5, 6, 7]
 
 
+def test_each_launch_gets_and_gives_its_own_values(module):
+    chance = np.random.default_rng(25)
+    for _ in range(60):
+        out, seen = (chance.integers(1000, size=chance.choice([2, 3, 512, 513])) for _ in range(2))
+        expected, before = np.r_[seen[0], 7, out[2:]], seen.copy()
+        module.Alias[1](out, seen)
+        np.testing.assert_array_equal(np.r_[out, seen], np.r_[expected, before])
+
+
 @pytest.mark.parametrize("versioned", [True, False])
 def test_dlpack(module, versioned):
     whole = np.zeros((2, 3), np.int64)

@@ -1,6 +1,7 @@
 """What counts as an array."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,12 +21,18 @@ def describe(value: object) -> str:
     return "an array" if is_array(value) else f"a value of type {type(value).__name__}"
 
 
+@lru_cache(maxsize=64)
+def _name_of(dtype: np.dtype[Any]) -> str:
+    """numpy is slow to work it out."""
+    return dtype.name
+
+
 def as_array(name: str, value: Any) -> tuple[NDArray[Any], str]:
     """A view of the value, and the name of its dtype."""
     if isinstance(value, np.ndarray):
         if value.dtype.hasobject:
             raise TypeError(f"{name} is an array of Python objects; give it a numeric dtype")
-        return np.asarray(value), value.dtype.name
+        return np.asarray(value), _name_of(value.dtype)
     if not is_array(value):
         raise TypeError(f"{name} is given {describe(value)}; pass a numpy array, or a CPU tensor that has __dlpack__")
     try:

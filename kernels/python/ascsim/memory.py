@@ -12,7 +12,7 @@ class Part:
     """An array whose elements lie in an allocation in row-major order."""
 
     array: NDArray[Any]
-    is_output: bool  # it is copied back
+    is_output: bool  # the kernel may write it
     name: str = ""
     offset: int = 0
 
@@ -20,6 +20,7 @@ class Part:
 @dataclass
 class Allocation:
     parts: list[Part] = field(default_factory=list)
+    is_fresh: bool = False  # as after aclrtMalloc: the kernel may not read it before it has written it
 
     @property
     def bytes(self) -> int:

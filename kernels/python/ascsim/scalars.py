@@ -8,10 +8,15 @@ import numpy as np
 
 from .arrays import as_array, describe, is_array
 
-_INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
+# Their bytes, and their least and greatest values.
+_INTEGERS = {
+    **{f"int{8 * size}_t": (size, -(256**size // 2), 256**size // 2 - 1) for size in (1, 2, 4, 8)},
+    **{f"uint{8 * size}_t": (size, 0, 256**size - 1) for size in (1, 2, 4, 8)},
+    "bool": (1, 0, 1),
+}
 # The first is the type itself. Where numpy lacks it, an array of its bits will do too.
 DTYPES = {
-    **{f"{name}_t": (name,) for name in _INTEGERS},
+    **{kind: (kind.removesuffix("_t"),) for kind in _INTEGERS},
     "bool": ("bool", "uint8", "int8"),
     "half": ("float16",),
     "float": ("float32",),
@@ -52,11 +57,10 @@ def _as_float(name: str, kind: str, value: Any) -> bytes:
 
 
 def _as_integer(name: str, kind: str, value: int) -> bytes:
-    dtype = np.dtype("uint8" if kind == "bool" else DTYPES[kind][0])
-    least, most = (0, 1) if kind == "bool" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    size, least, most = _INTEGERS[kind]
     if not least <= value <= most:
         raise ValueError(f"{name} is {value}, but a {kind} holds {least} to {most}")
-    return value.to_bytes(dtype.itemsize, "little", signed=least < 0)
+    return value.to_bytes(size, "little", signed=least < 0)
 
 
 def encode(name: str, kind: str, value: Any) -> bytes:
@@ -71,7 +75,7 @@ def encode(name: str, kind: str, value: Any) -> bytes:
         if value.dtype.name == own:
             return value.tobytes()
         value = value.item()
-    if kind == "bool" or kind.removesuffix("_t") in _INTEGERS:
+    if kind in _INTEGERS:
         if isinstance(value, numbers.Integral):
             return _as_integer(name, kind, int(value))
         wanted = "True or False" if kind == "bool" else "an integer"

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .installation import root
 from .memory import Allocation
@@ -40,18 +41,19 @@ class Worker:
 
     def exchange(self, request: dict[str, Any], allocations: list[Allocation]) -> dict[str, Any] | None:
         """The reply, or None if the worker has ended."""
-        places, end = [], 0
+        places: list[dict[str, Any]] = []
+        end = 0
         for allocation in allocations:
-            places.append({"offset": end, "bytes": max(allocation.bytes, 1)})
+            places.append({"offset": end, "bytes": max(allocation.bytes, 1), "is_fresh": allocation.is_fresh})
             end += -(-places[-1]["bytes"] // mmap.PAGESIZE) * mmap.PAGESIZE
         memory = self._shared(max(end, 1))
-        views = [
-            (part, np.ndarray(part.array.shape, part.array.dtype.newbyteorder("="), memory, at["offset"] + part.offset))
-            for allocation, at in zip(allocations, places, strict=True)
-            for part in allocation.parts
-        ]
-        for part, view in views:
-            np.copyto(view, part.array)
+        views: list[list[tuple[NDArray[Any], NDArray[Any]]]] = [[] for _ in allocations]
+        for allocation, place, own in zip(allocations, places, views, strict=True):
+            for part in allocation.parts:
+                array = part.array
+                view = np.ndarray(array.shape, array.dtype.newbyteorder("="), memory, place["offset"] + part.offset)
+                np.copyto(view, array)
+                own.append((array, view))
 
         request = request | {"format": _PROTOCOL, "arrays": places}
         sys.stdout.flush()  # what the kernel prints comes after it
@@ -62,10 +64,11 @@ class Worker:
             return None
         if not reply:
             return None
-        for part, view in views:
-            if part.is_output:
-                np.copyto(part.array, view)
         answer: dict[str, Any] = json.loads(reply)
+        for number in answer.get("written", ()):
+            for array, view in views[number]:
+                if array.flags.writeable:
+                    np.copyto(array, view)
         return answer
 
     def close(self, interrupt: bool = False) -> int:

@@ -5,6 +5,10 @@
 #include "kernel_prelude.h"
 #include "kernels/abi/export_port.h"
 
+#ifdef ASCSIM_PURE_SIMT
+#error "[unsupported] ascsim.load cannot launch the grids of --enable-simt; launch them from a main, with <<<>>>"
+#endif
+
 extern "C" {
 [[gnu::weak]] const ascsim::port::Export* ascsim_exports = nullptr;
 }

@@ -1,5 +1,6 @@
 """The process that holds the simulated chip."""
 
+import ctypes
 import json
 import mmap
 import os
@@ -18,9 +19,18 @@ from .memory import Allocation
 _PROTOCOL = 2
 
 
+def _memory_file() -> int:
+    """conda's Python has no os.memfd_create, since it is built against an older C library."""
+    close_on_exec = 1
+    file: int = ctypes.CDLL(None, use_errno=True).memfd_create(b"ascsim", close_on_exec)
+    if file < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return file
+
+
 class Worker:
     def __init__(self, options: str) -> None:
-        self._file = os.memfd_create("ascsim")
+        self._file = _memory_file()
         self._memory: mmap.mmap | None = None
         self._socket, theirs = socket.socketpair()
         self._replies = self._socket.makefile("rb")

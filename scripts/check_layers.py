@@ -33,8 +33,8 @@ USES = {
     "models/output": ["models/analysis"],
     "models/capi": ["models/execute"],
     "models/cosim": ["models/core", "models/capi"],
-    # The command drives the compiler, which in turn reads platform files.
-    "platforms/cli": ["platforms", "kernels/compiler", "kernels/workloads"],
+    # The command drives the compiler and the operator framework, which in turn read platform files.
+    "platforms/cli": ["platforms", "kernels/compiler", "kernels/acl", "kernels/workloads"],
     "platforms": [f"models/{name}" for name in MODELS],
     "kernels/abi": ["models/isa"],
     "kernels/ascendc": ["kernels/abi"],

@@ -76,8 +76,8 @@ Kernels also get what the reference leaves out but the vendor's headers or opera
 
 ## Not modelled
 
-The SIMT API, the convolution and communication libraries, SuperKernel, the AI CPU, run-time compilation
-and the operator framework (`OpDef`, `gert`) are refused at their first use, with one message.
+The convolution and communication libraries, SuperKernel, the AI CPU, run-time compilation
+and the toolkit's built-in operators are refused at their first use, with one message.
 
 | Call | Difference from silicon |
 |---|---|

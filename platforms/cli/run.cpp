@@ -21,7 +21,8 @@ namespace fs = std::filesystem;
 
 constexpr const char* kRunUsage = R"(usage: ascsim run PROGRAM [OPTIONS] [-- ARGUMENTS]
 
-PROGRAM is an .asc or .cpp source, an executable built by ascsim-cc, or a .py file.
+PROGRAM is an .asc or .cpp source, an executable built by ascsim-cc, a .py file, or an operator project:
+a folder with op_host and op_kernel, whose ARGUMENTS are NAME=VALUE for its inputs, attributes and outputs.
 It may also be a workload: the config.json of a language model, or a SCALE-Sim topology in a .csv file.
 The exit status is the program's own, 2 for bad input, or 3 if the kernel broke a rule.
 
@@ -31,6 +32,7 @@ Examples:
   ascsim run config.json --no-data -- phase=decode batch=8 tokens=4096
   ascsim run add.asc -DTILE=1024 --vcd
   ascsim run matmul.asc -p Ascend910B4 --set l0c.size_bytes=256KiB -o bigger-l0c
+  ascsim run my_op -- x=float16:33x100 y=y.npy alpha=0.5
 )";
 
 Options parse(const Arguments& arguments, const char* usage, const char* examples) {
@@ -46,18 +48,6 @@ Options parse(const Arguments& arguments, const char* usage, const char* example
         require_program(options);
     }
     return options;
-}
-
-fs::path build(const Options& options) {
-    const ChipSpec spec = platform_of(options, "atlas-a2");
-    Arguments flags{"--npu-arch=dav-" + std::to_string(spec.chip.arch),
-                    "--cce-auto-sync=" + options.text("cce-auto-sync", "on")};
-    for (const auto& [name, prefix] : {std::pair{"define", "-D"}, {"include", "-I"}, {"compiler-flag", ""}}) {
-        for (const std::string& value : options.all(name)) {
-            flags.push_back(prefix + value);
-        }
-    }
-    return compiler::build_cached(compiler::parse_command_line(flags), spec, options.positional()[0]);
 }
 
 int report_build_error(const Options& options, const compiler::BuildError& error) {
@@ -96,6 +86,18 @@ int run(const Arguments& arguments) {
         return dispatch(workload_command(options, {arguments.begin(), separator}, {separator, arguments.end()}));
     }
     const fs::path program = options.positional()[0];
+    if (is_project(program)) {
+        Options chosen = options;
+        try {
+            run_project(chosen, {separator + (separator == arguments.end() ? 0 : 1), arguments.end()});
+            return 0;
+        } catch (const compiler::BuildError& error) {
+            return report_build_error(chosen, error);
+        } catch (const compiler::DialectError&) {
+            report_build_error(chosen, {});
+            throw;
+        }
+    }
     const std::string extension = lower_case(program.extension().string());
     Arguments command;
     if (extension == ".asc" || extension == ".cpp" || extension == ".cc") {
@@ -151,6 +153,26 @@ std::vector<OptionSpec> compiler_options() {
             {"cce-auto-sync", "on|off", "automatic synchronisation (default: on)"}};
 }
 
+Arguments compiler_flags(const Options& options, const ChipSpec& spec) {
+    Arguments flags{"--npu-arch=dav-" + std::to_string(spec.chip.arch),
+                    "--cce-auto-sync=" + options.text("cce-auto-sync", "on")};
+    for (const auto& [name, prefix] : {std::pair{"define", "-D"}, {"include", "-I"}, {"compiler-flag", ""}}) {
+        for (const std::string& value : options.all(name)) {
+            flags.push_back(prefix + value);
+        }
+    }
+    return flags;
+}
+
+fs::path build(const Options& options) {
+    if (is_project(options.positional()[0])) {
+        return build_host_code(options);
+    }
+    const ChipSpec spec = platform_of(options, "atlas-a2");
+    return compiler::build_cached(compiler::parse_command_line(compiler_flags(options, spec)), spec,
+                                  options.positional()[0]);
+}
+
 void become_python(Arguments arguments) {
     arguments.insert(arguments.begin(), python_program());
     try {
@@ -169,8 +191,12 @@ void require_program(const Options& options) {
                              : "\"" + options.positional()[1] +
                                    "\" follows the program; put the program's own arguments after --");
     }
-    if (!fs::is_regular_file(options.positional()[0])) {
-        throw UsageError(options.positional()[0] + ": no such file");
+    const std::string& program = options.positional()[0];
+    if (!fs::is_regular_file(program) && !is_project(program)) {
+        throw UsageError(program +
+                         (fs::is_directory(program)
+                              ? ": a folder is run as an operator project, and needs op_host and op_kernel in it"
+                              : ": no such file"));
     }
 }
 

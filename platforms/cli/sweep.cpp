@@ -29,7 +29,8 @@ Examples:
 )";
 
 std::vector<OptionSpec> sweep_options() {
-    return {{"vary", "KEY=A,B,C", "a platform key, platform, or a macro as in --vary=-DTILE=64,128"},
+    return {{"vary", "KEY=A,B,C",
+             "a platform key, platform, arg.NAME of an operator, or a macro as in --vary=-DTILE=64,128"},
             {"points", "FILE", "a CSV with a key per column and a point per row"},
             {"sensitivity", nullptr, "rank the keys by what 20% less and more do; --vary KEY names keys"},
             {"jobs,j", "N", "points at a time (default: the host's cores)"},

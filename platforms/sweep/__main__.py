@@ -14,7 +14,7 @@ from .progress import say
 from .request import Request, parse_request
 from .results import COLUMNS, Row, as_csv, mark_best, mark_efficient
 from .session import Session
-from .space import Space, cross, is_macro, parse_vary, read_points
+from .space import Space, cross, is_argument, is_macro, parse_vary, read_points
 
 SHOWN_ROWS = 10
 
@@ -83,8 +83,12 @@ def sweep(request: Request) -> int:
     parts = [read_points(request.points_file, platforms)] if request.points_file else []
     space = cross(parts + [parse_vary(text, platforms) for text in request.vary if text not in named])
     for key in space.keys:
-        if is_macro(key) and not request.compiles:
+        if is_argument(key) and not request.is_project:
+            raise UsageError(f"{key} needs an operator project, but the program is {request.program.name}")
+        if is_macro(key) and not request.compiles and not request.is_project:
             raise UsageError(f"{key} needs an .asc or .cpp source, but the program is {request.program.name}")
+        if request.sensitivity and is_argument(key):
+            raise UsageError(f"--sensitivity studies one call; give {key[4:]} after --, and do not vary it")
         if request.sensitivity and not is_macro(key):
             raise UsageError(f"--sensitivity chooses the values of {key} itself; write --vary {key}, or use --set")
     chosen = [platforms.key(name.strip(), "--vary") for text in named for name in text.split(",")]
@@ -93,7 +97,7 @@ def sweep(request: Request) -> int:
     study = None
     status = 0
     try:
-        for key in session.idle_macros(space):
+        for key in session.idle_macros(space) if request.compiles else []:
             say(f"note: {key} changes nothing in {request.program.name}; does the program name {key[2:]}, and use it?")
         if request.sensitivity:
             study = sensitivity.plan(request, platforms, session, chosen, space)

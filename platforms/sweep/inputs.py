@@ -29,6 +29,10 @@ def read_inputs(paths: list[Path]) -> Files:
     return {str(path): path.read_bytes() if path.is_file() else None for path in found}
 
 
+def project_files(project: Path) -> list[Path]:
+    return sorted(path for part in ("op_host", "op_kernel") for path in (project / part).rglob("*") if path.is_file())
+
+
 def own_modules(program: Path) -> list[Path]:
     """The modules that a Python program imports from its own folder and from PYTHONPATH, directly or not."""
     folders = [str(program.parent), *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))]

@@ -84,6 +84,8 @@ def judge(folder: Path, status: int) -> Outcome:
     if report.get("launches") and (status == 0 or report.get("no_data")):
         return outcome("ok")
     errors = tail_of(folder / "stderr.txt")
+    if report.get("compile_error"):
+        return refusal(errors, status)
     if status == 2 and any(line.startswith("ascsim: error: ") for line in errors):
         return refusal([line for line in errors if line.startswith("ascsim: error: ")], status)
     own = [line for line in errors if not line.startswith("ascsim: ")] or tail_of(folder / "stdout.txt")
@@ -155,7 +157,7 @@ def run_program(ascsim: Path, job: Job, folder: Path, inputs: Files | None, runn
             running.discard(process.pid)
 
 
-def run_on_worker(job: Job, version: str, program: bytes, inputs: Files) -> tuple[Outcome, Files]:
+def run_on_worker(job: Job, version: str, program: Files, inputs: Files) -> tuple[Outcome, Files]:
     """Runs a point with the worker's own ascsim, and returns its files too."""
     found = shutil.which("ascsim")
     if found is None:
@@ -168,7 +170,7 @@ def run_on_worker(job: Job, version: str, program: bytes, inputs: Files) -> tupl
         home, folder = Path(scratch, "program"), Path(scratch, "point")
         copy = home / Path(job["program"]).name
         # A Python program imports its modules from its own folder.
-        place_files({**(inputs if copy.suffix.lower() == ".py" else {}), copy.name: program}, home)
+        place_files({**(inputs if copy.suffix.lower() == ".py" else {}), **program}, home)
         copy.chmod(0o700)
         local = job.copy()
         local["program"] = str(copy)

@@ -31,6 +31,10 @@ class Request:
     def compiles(self) -> bool:
         return self.program.suffix.lower() in (".asc", ".cpp", ".cc")
 
+    @property
+    def is_project(self) -> bool:
+        return self.program.is_dir()
+
 
 def parse_request(words: list[str]) -> Request:
     given: dict[str, list[str]] = defaultdict(list)

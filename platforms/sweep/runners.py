@@ -10,7 +10,7 @@ from typing import Any
 
 from . import point
 from .errors import UsageError
-from .inputs import file_changed_since
+from .inputs import file_changed_since, project_files
 from .point import Files, Job, Outcome
 from .progress import say
 from .request import Request
@@ -58,6 +58,11 @@ def run_in_pool(request: Request, jobs: dict[Path, Job], inputs: Files) -> Finis
                     future.exception(0.05)
 
 
+def content_of(program: Path) -> Files:
+    paths = project_files(program) if program.is_dir() else [program]
+    return {str(path.relative_to(program.parent)): path.read_bytes() for path in paths}
+
+
 def run_on_cluster(request: Request, jobs: dict[Path, Job], inputs: Files) -> Finished:
     try:
         import cloudpickle  # type: ignore[import-untyped]
@@ -85,7 +90,7 @@ def run_on_cluster(request: Request, jobs: dict[Path, Job], inputs: Files) -> Fi
         # Tasks, not scattered data: the scheduler can make these again when the worker that holds them dies.
         shared = client.submit(holder(inputs), pure=False)
         paths = {job["program"] for job in jobs.values()}
-        programs = {path: client.submit(holder(Path(path).read_bytes()), pure=False) for path in paths}
+        programs = {path: client.submit(holder(content_of(Path(path))), pure=False) for path in paths}
         futures = {
             client.submit(task, job, request.version, programs[job["program"]], shared, pure=False): folder
             for folder, job in jobs.items()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .errors import UsageError
 from .folder import PLOTS, TABLES, Folder
-from .inputs import file_changed_since, own_modules, read_inputs
+from .inputs import file_changed_since, own_modules, project_files, read_inputs
 from .journal import Journal
 from .platforms import Platforms
 from .point import Job, Outcome, refusal
@@ -18,7 +18,7 @@ from .progress import Progress, say
 from .request import Request
 from .results import Row, summarise
 from .runners import run_locally, run_on_cluster
-from .space import Point, Space, architecture_of, identify, is_macro
+from .space import Point, Space, architecture_of, identify, is_argument, is_macro
 
 RETRIED = ("crash", "timeout")
 
@@ -38,16 +38,18 @@ class Session:
         self._journal = Journal(request.output, request.fresh)
         self.folder = Folder(request.output, holds_results=bool(self._journal.names))
         self._claim_folder()
-        self._stamp = request.program.stat().st_mtime_ns
+        self._stamp = self._program_stamp()
         self._programs: dict[tuple[str, ...], Path | Outcome] = {}
         self._results: dict[str, Row] = {}
         modules = own_modules(request.program) if request.program.suffix.lower() == ".py" else []
-        self._program_digest = digest(*(path.read_bytes() for path in (request.program, *modules)))
+        sources = project_files(request.program) if request.is_project else [request.program, *modules]
+        self._program_digest = digest(*(path.read_bytes() for path in sources))
         self._common_basis = {
             "simulator": digest((request.ascsim.parent.parent / "lib" / "libascsim.so").read_bytes()),
             "--set values": digest(request.settings),
             "options": digest([option for option in request.run_options if not option.startswith("--threads=")]),
             "arguments": digest(request.arguments),
+            **({"compiler options": digest(request.build_options)} if request.is_project else {}),
             "input files": digest(list(self._inputs), *self._inputs.values()),
         }
 
@@ -103,8 +105,12 @@ class Session:
             pool.shutdown(cancel_futures=True)
         self._refuse_edited_program()
 
+    def _program_stamp(self) -> list[int]:
+        program = self._request.program
+        return [path.stat().st_mtime_ns for path in (project_files(program) if self._request.is_project else [program])]
+
     def _refuse_edited_program(self) -> None:
-        if self._request.program.stat().st_mtime_ns != self._stamp:
+        if self._program_stamp() != self._stamp:
             raise UsageError(f"{self._request.program} changed during the sweep; run the command again")
 
     def idle_macros(self, space: Space) -> list[str]:
@@ -126,12 +132,21 @@ class Session:
 
     def _job_for(self, point: Point, program: Path) -> Job:
         platform = self._platforms.load(self._platform_of(point))
+        # A project is built by its run, since the tiling chooses the kernel's variant.
+        building = self._build_options(point) if self._request.is_project else ()
+        compiler_options = [option for option in building if not option.startswith(("--platform=", "--set="))]
+        varied = {key.removeprefix("arg."): value for key, value in point.items() if is_argument(key)}
+        fixed = [word for word in self._request.arguments if word.partition("=")[0] not in varied]
         return {
             "program": str(program),
             "platform_name": platform.name,
             "platform_toml": platform.toml,
-            "options": [*self._request.run_options, *(f"--set={s}" for s in self._settings_of(point))],
-            "arguments": self._request.arguments,
+            "options": [
+                *self._request.run_options,
+                *(f"--set={s}" for s in self._settings_of(point)),
+                *compiler_options,
+            ],
+            "arguments": [*fixed, *(f"{name}={value}" for name, value in varied.items())],
             "timeout": self._request.timeout,
         }
 

@@ -26,12 +26,17 @@ def is_macro(key: str) -> bool:
     return key.startswith("-D")
 
 
+def is_argument(key: str) -> bool:
+    """Whether the key is an input, attribute or output of an operator project."""
+    return key.startswith("arg.")
+
+
 def identify(point: Point) -> tuple[tuple[str, str], ...]:
     return tuple(sorted(point.items()))
 
 
 def architecture_of(point: Point) -> Point:
-    return {key: value for key, value in point.items() if not is_macro(key)}
+    return {key: value for key, value in point.items() if not is_macro(key) and not is_argument(key)}
 
 
 def cross(spaces: list[Space]) -> Space:
@@ -52,6 +57,8 @@ def key_named(name: str, place: str, platforms: Platforms) -> str:
     name = name.strip()
     if name.lower() == "platform":
         return "platform"
+    if is_argument(name):
+        return name
     if name[:2].upper() != "-D":
         return platforms.key(name, place).name
     if not re.fullmatch(r"[A-Za-z_]\w*", name[2:]):
@@ -74,15 +81,24 @@ def checked(keys: list[str], rows: list[tuple[str, Point]], platforms: Platforms
     platforms.check_values(settings)
 
     def spelled(key: str, value: str) -> str:
-        return value if key == "platform" or is_macro(key) else canonical_value(platforms.key(key), value)
+        is_free = key == "platform" or is_macro(key) or is_argument(key)
+        return value if is_free else canonical_value(platforms.key(key), value)
 
     return Space(keys, [{key: spelled(key, value) for key, value in point.items()} for _, point in rows])
+
+
+def split_outside_brackets(text: str) -> list[str]:
+    values: list[str] = []
+    for piece in text.split(","):
+        is_open = bool(values) and values[-1].count("[") > values[-1].count("]")
+        values.append(f"{values.pop()},{piece}" if is_open else piece)
+    return values
 
 
 def parse_vary(text: str, platforms: Platforms) -> Space:
     name, _, listed = text.partition("=")
     key = key_named(name, "--vary", platforms)
-    values = [value.strip() for value in listed.split(",")]
+    values = [value.strip() for value in (split_outside_brackets(listed) if is_argument(key) else listed.split(","))]
     if not all(values):
         raise UsageError(f"--vary {text}: a value is missing; write {key}=A,B,C")
     if grouped := re.search(r"\b\d{1,3},0\d\d\b", listed):
@@ -100,7 +116,7 @@ def read_points(path: Path, platforms: Platforms) -> Space:
         point = {}
         for column, cell in record.cells.items():
             key = keys[column]
-            point[key] = table.with_decimal_point(record, column)
+            point[key] = cell if is_argument(key) else table.with_decimal_point(record, column)
             if is_macro(key) and point[key] != cell:
                 raise UsageError(
                     f'{record.place}: {column} is "{cell}", which is ambiguous; '

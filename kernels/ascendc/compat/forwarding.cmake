@@ -90,7 +90,5 @@ ascsim_forward_under("aicpu_api/;include/aicpu_api/" ${everything} aicpu_api)
 ascsim_forward_under("simt_api/;include/simt_api/" ${everything} asc_simt asc_fp16 asc_bf16 asc_fp8 common_functions
     cooperative_groups device_atomic_functions device_functions device_sync_functions device_types device_warp_functions
     math_constants math_functions vector_functions cpp/kernel_simt_intf)
-ascsim_forward_under("utils/;include/utils/;tiling/" ${everything} context/context_builder context/context_builder_impl
-    context/context_ascendc_log)
-ascsim_forward(${everything} register/op_def_registry acl/acl_rt_compile aclnn/acl_meta aclnn/aclnn_base)
+ascsim_forward(${everything} acl/acl_rt_compile)
 ascsim_refuse_folder(utils/stub/common/debug "the graph engine" stub_log stub_util)

@@ -59,7 +59,11 @@ void api::print_time_stamp(std::uint32_t label) {
 }
 
 void api::adopt_workspace(const volatile void* workspace) {
-    state<Workspace>().system = static_cast<std::uint8_t*>(const_cast<void*>(workspace));
+    std::uint8_t*& system = state<Workspace>().system;
+    // Older operators call SetSysWorkspace with their argument, which is already the user's part.
+    if (system == nullptr || workspace != AscendC::GetUserWorkspace(system)) {
+        system = static_cast<std::uint8_t*>(const_cast<void*>(workspace));
+    }
 }
 
 std::uint64_t& api::tiling_key() { return port::launch_tiling_key(); }

@@ -62,11 +62,12 @@
     +::ascsim::tpl::kJoint;                \
     ascsim_valid.push_back({__VA_ARGS__}); \
     +::ascsim::tpl::kJoint
-#define ASCENDC_TPL_SEL(...)                                                       \
-    static const auto& g_tilingSelectParams = ::ascsim::tpl::combinations() = [] { \
-        ::ascsim::tpl::Combinations ascsim_valid;                                  \
-        __VA_ARGS__ + ::ascsim::tpl::kJoint;                                       \
-        return ascsim_valid;                                                       \
+#define ASCSIM_SELECTION g_tilingSelectParams
+#define ASCENDC_TPL_SEL(...)                                                   \
+    static const auto& ASCSIM_SELECTION = ::ascsim::tpl::combinations() = [] { \
+        ::ascsim::tpl::Combinations ascsim_valid;                              \
+        __VA_ARGS__ + ::ascsim::tpl::kJoint;                                   \
+        return ascsim_valid;                                                   \
     }()
 
 #define GET_TPL_TILING_KEY(...) \
@@ -140,3 +141,7 @@ static inline port::KernelShape shape_for(const Values& arguments, port::KernelS
 }  // namespace ascsim::tpl
 
 constexpr std::uint64_t INVALID_TILING_KEY = ascsim::tpl::kInvalidKey;
+
+#ifdef ASCSIM_OPERATOR_KERNEL
+#include "tiling/template_decoder.h"
+#endif

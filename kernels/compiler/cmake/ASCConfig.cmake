@@ -16,7 +16,7 @@ foreach(library ${ASCSIM_VENDOR_LIBRARIES} host_intf_pub)
         add_library(${library} INTERFACE IMPORTED)
         set_target_properties(${library} PROPERTIES
             INTERFACE_LINK_LIBRARIES "${ASCSIM_ROOT}/lib/libascsim.so"
-            INTERFACE_INCLUDE_DIRECTORIES "$<$<NOT:$<COMPILE_LANGUAGE:ASC>>:${ASCSIM_ROOT}/include;${ASCSIM_ROOT}/include/ascsim;${ASCSIM_ROOT}/include/ascendc/basic_api/interface;${ASCSIM_ROOT}/include/ascendc/compat;${ASCSIM_ROOT}/include/forward>")
+            INTERFACE_INCLUDE_DIRECTORIES "$<$<NOT:$<COMPILE_LANGUAGE:ASC>>:${ASCSIM_ROOT}/include;${ASCSIM_ROOT}/include/ascsim;${ASCSIM_ROOT}/include/ascendc;${ASCSIM_ROOT}/include/ascendc/highlevel_api;${ASCSIM_ROOT}/include/ascendc/basic_api/interface;${ASCSIM_ROOT}/include/ascendc/compat;${ASCSIM_ROOT}/include/forward>")
     endif()
 endforeach()
 
@@ -31,3 +31,5 @@ endfunction()
 function(ascendc_include_directories target)
     target_include_directories(${target} ${ARGN})
 endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/operator_package.cmake")

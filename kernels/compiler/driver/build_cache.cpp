@@ -13,6 +13,7 @@
 
 #include "kernels/compiler/driver/dependencies.h"
 #include "models/spec/text.h"
+#include "platforms/loader/installation.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kMaxBytes = 1U << 30U;
 constexpr std::size_t kMaxEntries = 4000;
+constexpr const char* kNoUndefined = "-Wl,--no-undefined";
 
 // Marks a file as used, so that it is not trimmed. Returns false if it is gone.
 bool touch(const fs::path& file) {
@@ -112,11 +114,56 @@ public:
             trim(folder_);
         }
         std::cerr << entry->warnings;
-        return links_more() ? link(folder_ / entry->file) : folder_ / entry->file;
+        return links_more() ? link({folder_ / entry->file}) : folder_ / entry->file;
+    }
+
+    fs::path build_host_library() const {
+        const fs::path precompiled = compile_host(installation_root() / "include" / "op_framework" / "op_def.h", {});
+        std::vector<std::string> objects;
+        for (const Source& source : toolchain_.line().sources) {
+            objects.push_back(compile_host(source.path, precompiled));
+        }
+        fs::path library = folder_ / digest(join(objects, "\n") + toolchain_.compile_identity());
+        if (links_more()) {
+            return link(objects);
+        }
+        if (!touch(library)) {
+            fs::rename(link(objects), library);
+            trim(folder_);
+        }
+        return library;
     }
 
 private:
-    bool links_more() const { return !toolchain_.line().link_flags.empty(); }
+    // Whether the user's own objects or libraries are linked in.
+    bool links_more() const {
+        const std::vector<std::string>& flags = toolchain_.line().link_flags;
+        return std::any_of(flags.begin(), flags.end(),
+                           [](const std::string& flag) { return flag != "-shared" && flag != kNoUndefined; });
+    }
+
+    fs::path compile_host(const std::string& source, const fs::path& precompiled) const {
+        const std::string identity = toolchain_.host_identity(precompiled);
+        const std::string place = precompiled.empty() ? "" : fs::current_path();
+        const fs::path manifest = folder_ / (digest(identity + "\n" + place + "\n" + source) + ".files");
+        std::optional<Entry> entry = look_up(manifest);
+        if (!entry) {
+            const TemporaryFolder scratch(folder_);
+            write_file(scratch / "started", {});
+            const Preprocessed done = toolchain_.compile_host(source, precompiled, scratch / "object", scratch);
+            entry = {digest(read_file(scratch / "object")) + (precompiled.empty() ? ".pch" : ".o"), done.warnings};
+            fs::rename(scratch / "object", folder_ / entry->file);
+            // The precompiled header is part of the identity, and its time changes with each use.
+            std::vector<std::string> files = prerequisites_of(done.rule);
+            files.erase(std::remove(files.begin(), files.end(), precompiled), files.end());
+            std::ostringstream record;
+            record << entry->file << ' ' << std::quoted(entry->warnings) << '\n'
+                   << record_inputs(files, done.search_folders, identity, scratch / "started");
+            publish(record.str(), manifest, scratch);
+        }
+        std::cerr << entry->warnings;
+        return folder_ / entry->file;
+    }
 
     static void publish(const std::string& content, const fs::path& file, const TemporaryFolder& scratch) {
         write_file(scratch / "entry", content);
@@ -149,9 +196,9 @@ private:
     }
 
     // Only the linker knows which files it reads, so it runs every time.
-    fs::path link(const fs::path& object) const {
+    fs::path link(const std::vector<std::string>& objects) const {
         const TemporaryFolder scratch(folder_);
-        toolchain_.link({object}, scratch / "program");
+        toolchain_.link(objects, scratch / "program");
         fs::path program = folder_ / digest(read_file(scratch / "program"));
         fs::rename(scratch / "program", program);
         return program;
@@ -184,6 +231,11 @@ fs::path cache_folder() {
                          " cannot be made, or others can write to it; set ASCSIM_CACHE_DIR to a folder of your own");
     }
     return folder;
+}
+
+fs::path build_host_library(CommandLine line, const ChipSpec& spec) {
+    line.link_flags.insert(line.link_flags.end(), {"-shared", kNoUndefined});
+    return Builder(Toolchain(std::move(line), spec), cache_folder()).build_host_library();
 }
 
 fs::path build_cached(CommandLine line, const ChipSpec& spec, const std::string& source) {

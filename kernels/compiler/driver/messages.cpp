@@ -17,6 +17,19 @@ void fill_in_names(std::string& text, const std::string& note) {
     }
 }
 
+// These folders of the toolkit have too many headers to refuse one by one.
+std::string explain_missing_header(const std::string& text) {
+    const std::size_t end = text.find("' file not found");
+    for (const auto& [folder, owner] :
+         {std::pair{"'aclnnop/", "built-in operators"}, {"'atvoss/", "ATVOSS templates"}}) {
+        if (text.rfind(folder, 0) == 0 && end != std::string::npos) {
+            return "[unsupported] " + text.substr(1, end - 1) + " belongs to the toolkit's " + owner +
+                   ", which ascsim does not model; use an operator whose host code and kernel are all in its project";
+        }
+    }
+    return text;
+}
+
 }  // namespace
 
 std::vector<Message> read_messages(const std::string& output) {
@@ -36,7 +49,7 @@ std::vector<Message> read_messages(const std::string& output) {
         if (follows_error && line < kind) {
             messages.push_back({text.substr(0, line),
                                 static_cast<unsigned>(std::strtoul(text.c_str() + line + 1, nullptr, 10)),
-                                kind == error, text.substr(text.find(": ", kind + 2) + 2)});
+                                kind == error, explain_missing_header(text.substr(text.find(": ", kind + 2) + 2))});
         }
     }
     return messages;

@@ -16,7 +16,7 @@ struct Refusal {
 constexpr const char* kUseBasic = "write the kernel with the basic API's tensors, or with the Reg API";
 constexpr const char* kUseLoad3d = "build the convolution from LoadData's 3D form and Mmad";
 constexpr const char* kOneChip = "run each rank's computation by itself; the model is one chip";
-constexpr const char* kLaunchDirectly = "call the tiling function from main, and launch the kernel with <<<>>>";
+constexpr const char* kCallThroughAclnn = "call the operator through aclnn, or run its project with ascsim run";
 constexpr const char* kCompileAhead = "compile the kernel with ascsim-cc, and launch it with <<<>>>";
 constexpr const char* kOneByOne = "launch the kernels one by one with <<<>>>";
 
@@ -41,9 +41,7 @@ constexpr Refusal kRefusals[] = {
     {"__aicpu__", "the AI CPU", "run that part on the host"},
     {"__sk__", "SuperKernel", kOneByOne},
     {"SK_BIND", "SuperKernel", kOneByOne},
-    {"aclTensor", "the operator framework", kLaunchDirectly},
-    {"gert", "the operator framework", kLaunchDirectly},
-    {"OpDef", "the operator framework", kLaunchDirectly},
+    {"aclop*", "the graph engine's single-operator models", kCallThroughAclnn},
 };
 
 const Refusal* refusal_of(std::string_view word) {

@@ -18,12 +18,13 @@ bool names_an_operator(std::string_view name) {
 }
 
 // What REGISTER_TILING_DEFAULT names first, or else what the host's header has registered.
-std::optional<std::string> registered_type(const Tokens& tokens) {
+std::optional<std::string> registered_type(const Rewriter& rewriter) {
+    const Tokens& tokens = rewriter.tokens();
     std::optional<std::string> of_host;
     int depth = 0;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const std::string_view word = tokens[i].text;
-        depth += word == "{" ? 1 : word == "}" ? -1 : 0;
+        depth += rewriter.removed(i) ? 0 : word == "{" ? 1 : word == "}" ? -1 : 0;
         if (word == kDefaultType && tokens[i - 1].is("using")) {
             const std::size_t first = tokens.closing(i + 1) + 2;
             std::size_t end = first;
@@ -32,7 +33,7 @@ std::optional<std::string> registered_type(const Tokens& tokens) {
             }
             return tokens.spelling(first, end);
         }
-        if (!of_host && word.substr(0, kHostType.size()) == kHostType &&
+        if (!of_host && !rewriter.removed(i) && word.substr(0, kHostType.size()) == kHostType &&
             names_an_operator(word.substr(kHostType.size()))) {
             of_host = (depth == 0 ? "::" : "::optiling::") + std::string(word);
         }
@@ -74,7 +75,7 @@ void rewrite_tiling_macros(Rewriter& rewriter) {
             continue;
         } else if (tokens[i - 1].is("using")) {
             alias_depth = depth;
-        } else if (const std::optional<std::string> type = registered_type(tokens)) {
+        } else if (const std::optional<std::string> type = registered_type(rewriter)) {
             rewriter.replace(i, i + 1, *type);
         } else {
             tokens.fail(i,

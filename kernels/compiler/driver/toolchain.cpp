@@ -258,6 +258,41 @@ void Toolchain::compile_plain(const Source& source, const std::string& output) c
     }
 }
 
+// Its time hardly counts, so it is not optimised. One precompiled header serves all projects.
+Words Toolchain::host_command(const fs::path& precompiled) const {
+    const Words flags = Words{clang_program(),
+                              "-std=c++17",
+                              "-fPIC",
+                              "-fno-color-diagnostics",
+                              "-Wno-c++11-narrowing",
+                              "-Wno-vla-cxx-extension",
+                              "-Wno-unused-command-line-argument"} +
+                        line_.compile_flags;
+    return precompiled.empty()
+               ? flags + own_headers() + Words{"-fpch-instantiate-templates", "-x", "c++-header"}
+               : flags + line_.preprocess_flags + own_headers() + Words{"-include-pch", precompiled, "-c", "-x", "c++"};
+}
+
+std::string Toolchain::host_identity(const fs::path& precompiled) const {
+    return join(host_command(precompiled), "\n") + stamp_of(clang_program()) +
+           values_of({"CPATH", "CPLUS_INCLUDE_PATH", "SOURCE_DATE_EPOCH", "CCC_OVERRIDE_OPTIONS"});
+}
+
+Preprocessed Toolchain::compile_host(const std::string& source, const fs::path& precompiled, const fs::path& output,
+                                     const TemporaryFolder& scratch) const {
+    const int status = run_program(host_command(precompiled) + Words{source, "-MD", "-MQ", "object", "-MF",
+                                                                     scratch / "rule", "-Xclang", "-v", "-o", output},
+                                   scratch / "messages");
+    Preprocessed result;
+    result.warnings = read_file(scratch / "messages");
+    result.search_folders = take_search_folders(result.warnings);
+    if (status != 0) {
+        fail(result.warnings);
+    }
+    result.rule = read_file(scratch / "rule");
+    return result;
+}
+
 void Toolchain::link(const Words& objects, const fs::path& program) const {
     const std::string libraries = (installation_root() / "lib").string();
     const Words runtime{

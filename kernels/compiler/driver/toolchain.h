@@ -38,6 +38,9 @@ public:
                      const TemporaryFolder& scratch) const;
     // Takes a C or C++ source as far as the command line says. It prints its own warnings, as `link` does.
     void compile_plain(const Source& source, const std::string& output) const;
+    // An operator's host code, which is plain C++. Without `precompiled`, the source is that header.
+    Preprocessed compile_host(const std::string& source, const std::filesystem::path& precompiled,
+                              const std::filesystem::path& output, const TemporaryFolder& scratch) const;
     void link(const std::vector<std::string>& objects, const std::filesystem::path& program) const;
 
     const CommandLine& line() const { return line_; }
@@ -47,6 +50,7 @@ public:
     // What the output of `preprocess` depends on besides its files, and what that of `compile` does besides its text.
     std::string preprocess_identity() const;
     std::string compile_identity() const;
+    std::string host_identity(const std::filesystem::path& precompiled) const;
 
 private:
     struct Attempt {
@@ -55,6 +59,7 @@ private:
     };
 
     std::vector<std::string> clang() const;
+    std::vector<std::string> host_command(const std::filesystem::path& precompiled) const;
     Attempt compile_views(const Views& translated, const std::filesystem::path& object,
                           const TemporaryFolder& scratch) const;
 

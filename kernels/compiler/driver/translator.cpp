@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "kernels/compiler/driver/operator_entry.h"
 #include "kernels/compiler/driver/outline.h"
 #include "kernels/compiler/marks.h"
 
@@ -81,10 +82,12 @@ std::string translate(std::string_view preprocessed, TranslateOptions options) {
     refuse_unmodelled_apis(rewriter.tokens());
     drop_other_side(rewriter, options);
     drop_unused_headers(rewriter, options.repairs.all_headers);
+    drop_direct_launchers(rewriter);
     rewrite_launches(rewriter);
     rewrite_kernels(rewriter, options);
     rewrite_vector_functions(rewriter);
     rewrite_address_registers(rewriter);
+    add_operator_entry(rewriter, options);
     rewrite_tiling_macros(rewriter);
     rewrite_local_arrays(rewriter);
     export_kernels(rewriter, options);

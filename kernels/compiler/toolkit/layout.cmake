@@ -33,13 +33,16 @@ endforeach()
 ascsim_toolkit_file(include/securec.h [[#include "ascendc/compat/securec.h"]])
 ascsim_toolkit_file(${system}/include/securec.h [[#include "ROOT/include/securec.h"]])
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels/acl/include
-    ${PROJECT_SOURCE_DIR}/kernels/acl/include/acl/*.h)
+    ${PROJECT_SOURCE_DIR}/kernels/acl/include/acl/*.h ${PROJECT_SOURCE_DIR}/kernels/acl/include/aclnn/*.h)
 foreach(header ${headers})
     ascsim_toolkit_file(${system}/include/${header} "#include \"ROOT/include/${header}\"")
 endforeach()
 
-# Where older projects look for ascendc_library.
+# Where older projects look for ascendc_library, and operator projects for the package ASC.
 foreach(folder tools compiler ${system})
     ascsim_toolkit_file(${folder}/tikcpp/ascendc_kernel_cmake/ascendc.cmake
         [[include("${CMAKE_CURRENT_LIST_DIR}/ROOT/lib/cmake/ASC/ascendc.cmake")]])
+    ascsim_toolkit_file(${folder}/tikcpp/ascendc_kernel_cmake/ASCConfig.cmake
+        [[get_filename_component(ASC_DIR "${CMAKE_CURRENT_LIST_DIR}/ROOT/lib/cmake/ASC" ABSOLUTE)
+include("${ASC_DIR}/ASCConfig.cmake")]])
 endforeach()

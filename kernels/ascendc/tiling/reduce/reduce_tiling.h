@@ -12,6 +12,11 @@ namespace ascsim::vector_data {
 inline void reduction_sizes(const char* call, bool multiplies, const ge::Shape& src, ge::DataType type,
                             AscendC::ReducePattern pattern, bool padded, bool reuse, std::uint32_t& most,
                             std::uint32_t& least) {
+    // Operators ask so about one row, though the reference lists only AR and RA.
+    if (pattern == AscendC::ReducePattern::R && src.GetDimNum() == 1) {
+        const ge::Shape row({1, src.GetDim(0)});
+        return reduction_sizes(call, multiplies, row, type, AscendC::ReducePattern::AR, padded, reuse, most, least);
+    }
     elements_of(call, src, 2, 2);
     if (pattern != AscendC::ReducePattern::AR && pattern != AscendC::ReducePattern::RA) {
         std::fprintf(stderr, "ascsim: error: %s has pattern %d; use ReducePattern::AR or RA\n", call,

@@ -1,12 +1,14 @@
-"""Runs Ascend C kernels on numpy arrays, on a simulated chip.
+"""Runs Ascend C kernels and operator projects on numpy arrays, on a simulated chip.
 
 >>> module = ascsim.load("scale.asc", platform="atlas-a2", defines={"TILE": 256})
 >>> report = module.Scale[8](x, y, 2.0, x.size)
+>>> z = ascsim.load("my_op")(x=x, y=y, alpha=0.5)
 """
 
 from .errors import CompileError, SetupError
 from .kernels import Kernel, Module, Template
 from .loading import load
+from .projects import Operator, Project
 from .report import Fault, KernelFault, Report
 from .session import last_report
 
@@ -16,6 +18,8 @@ __all__ = [
     "Kernel",
     "KernelFault",
     "Module",
+    "Operator",
+    "Project",
     "Report",
     "SetupError",
     "Template",

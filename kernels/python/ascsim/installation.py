@@ -35,7 +35,7 @@ def root() -> Path:
     raise SetupError(f"{problem}; put ascsim on PATH, or set ASCSIM_ROOT to its build folder or install prefix")
 
 
-def run(program: str, *arguments: str | Path, folder: Path | None = None, options: str = "") -> str:
+def run(program: str, *arguments: str | Path, folder: Path | None = None, options: str = "", warns: bool = True) -> str:
     """Runs one of ascsim's programs and returns its output. Raises CalledProcessError; warnings go to stderr."""
     done = subprocess.run(
         [root() / "bin" / program, *arguments],
@@ -47,7 +47,8 @@ def run(program: str, *arguments: str | Path, folder: Path | None = None, option
         env=os.environ | {"ASCSIM_OPTIONS": options},
         check=True,
     )
-    sys.stderr.write(done.stderr)
+    if warns:
+        sys.stderr.write(done.stderr)
     return done.stdout
 
 

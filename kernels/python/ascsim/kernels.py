@@ -157,6 +157,9 @@ class Module:
     def __repr__(self) -> str:
         return f"<kernels of {self._library.source} on {self._library.recipe.chip.name}: {', '.join(self._kernels)}>"
 
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        raise TypeError(f"only an operator project can be called; launch a kernel, as in module.{dir(self)[0]}[8](...)")
+
     def __dir__(self) -> list[str]:
         return sorted({name.rpartition("::")[2] for name in self._kernels})
 

@@ -20,11 +20,27 @@ class Recipe:
     folder: Path  # where relative paths start
 
 
+def ask_about(name: str, request: dict[str, Any], chip: Chip) -> dict[str, Any]:
+    """A worker of its own loads the code, which leaves the running chip and the output folder alone."""
+    with tempfile.TemporaryDirectory(prefix="ascsim-") as scratch:
+        answer = Path(scratch, "answer.json")
+        options = as_options([*chip.options, f"--output={scratch}"])
+        try:
+            # The worker that launches loads it again, and prints the warnings then.
+            run("ascsim-worker", "describe", json.dumps(request), answer, options=options, warns=False)
+        except subprocess.CalledProcessError as failure:
+            raise CompileError(f"{name}: {message_of(failure)}") from None
+        if not answer.exists():
+            raise CompileError(f"{name} ends the process while it is loaded; move that code into main")
+        reply: dict[str, Any] = json.loads(answer.read_bytes())
+        return reply
+
+
 class Library:
     def __init__(self, source: str, recipe: Recipe) -> None:
         self.source, self.recipe = source, recipe
         self._file = self._build()
-        self.exports = self._describe()
+        self.exports: list[dict[str, Any]] = ask_about(source, {"library": str(self._file)}, recipe.chip)["exports"]
 
     @property
     def file(self) -> Path:
@@ -36,17 +52,3 @@ class Library:
     def _build(self) -> Path:
         options = [*self.recipe.options, "-X-includekernel_exports.h"]
         return build(self.source, self.recipe.chip, options, self.recipe.folder)
-
-    def _describe(self) -> list[dict[str, Any]]:
-        """A process of its own loads it, so that loading leaves the running chip and the output folder alone."""
-        with tempfile.TemporaryDirectory(prefix="ascsim-") as scratch:
-            answer = Path(scratch, "exports.json")
-            options = as_options([*self.recipe.chip.options, f"--output={scratch}"])
-            try:
-                run("ascsim-worker", "describe", self._file, answer, options=options)
-            except subprocess.CalledProcessError as failure:
-                raise CompileError(f"{self.source}: {message_of(failure)}") from None
-            if not answer.exists():
-                raise CompileError(f"{self.source} ends the process while it is loaded; move that code into main")
-            exports: list[dict[str, Any]] = json.loads(answer.read_bytes())
-            return exports

@@ -90,6 +90,11 @@ class Session:
         self._whole_report: dict[str, Any] | None = None
         self._owner = os.getpid()
 
+    @property
+    def has_platform(self) -> bool:
+        """Whether the options of the run name one."""
+        return self._given.platform is not None
+
     def choose(self, platform: str | os.PathLike[str] | None, settings: Mapping[str, object] | None = None) -> Chip:
         """The options of the run win over the program's choice."""
         name, given = None if platform is None else str(os.fspath(platform)), self._given.platform
@@ -174,8 +179,8 @@ class Session:
             self._whole_report = report | {key: list(report[key]) for key in ("launches", "faults")}
         else:
             origin = {"platform": report["platform"], "folder": self._worker_folder.name}
-            for key in ("launches", "faults"):
-                self._whole_report[key] += [entry | origin for entry in report[key]]
+            for key in report.keys() & {"launches", "faults", "operators"}:
+                self._whole_report.setdefault(key, []).extend(entry | origin for entry in report[key])
             for key in self._whole_report.keys() & report.keys() & {"elapsed_cycles", "elapsed_us"}:
                 self._whole_report[key] += report[key]
             self._write_report(self._whole_report)

@@ -96,7 +96,10 @@ void Arrays::place(const boost::json::array& places) {
     }
 }
 
-void* Arrays::address(std::size_t index) const { return arrays_.at(index)->data; }
+void* Arrays::address(const boost::json::value& pointer) const {
+    return static_cast<char*>(arrays_.at(pointer.at("array").to_number<std::size_t>())->data) +
+           pointer.at("offset").to_number<std::size_t>();
+}
 
 void Arrays::bytes_will_change(const memory::Leases& /*leases*/, const isa::Region& region, std::uint64_t /*serial*/) {
     for (std::size_t i = 0; i < arrays_.size(); ++i) {

@@ -17,7 +17,8 @@ public:
 
     // Each has an `offset` in the file and `bytes`, and `is_fresh` if it holds no values yet. Throws UsageError.
     void place(const boost::json::array& places);
-    void* address(std::size_t index) const;
+    // Of an `offset` into the one whose index is `array`.
+    void* address(const boost::json::value& pointer) const;
     // After a launch: the indices of those that it wrote.
     boost::json::array hand_back();
 

@@ -15,6 +15,7 @@
 #include "kernels/abi/launch_port.h"
 #include "kernels/python/worker/arrays.h"
 #include "kernels/python/worker/exports.h"
+#include "kernels/python/worker/projects.h"
 #include "models/output/report.h"
 #include "models/spec/files.h"
 #include "models/spec/text.h"
@@ -36,10 +37,7 @@ std::uint64_t number(const json::value& value) { return value.to_number<std::uin
 void queue_kernel(const json::object& request, const worker::Arrays& arrays) {
     std::vector<std::uint64_t> arguments;
     for (const json::value& word : request.at("arguments").as_array()) {
-        arguments.push_back(word.is_object()
-                                ? reinterpret_cast<std::uintptr_t>(arrays.address(number(word.at("array")))) +
-                                      number(word.at("offset"))
-                                : number(word));
+        arguments.push_back(word.is_object() ? reinterpret_cast<std::uintptr_t>(arrays.address(word)) : number(word));
     }
     const auto library = json::value_to<std::string>(request.at("library"));
     const auto blocks = static_cast<std::uint32_t>(number(request.at("blocks")));
@@ -52,21 +50,34 @@ void queue_kernel(const json::object& request, const worker::Arrays& arrays) {
     }
 }
 
-json::object launch(const json::object& request, worker::Arrays& arrays) {
+json::object launch(const json::object& request, worker::Arrays& arrays, worker::Projects& projects) {
+    arrays.place(request.at("arrays").as_array());
+    json::object report = output::start_report(process::platform().name);
+    if (request.contains("library")) {
+        queue_kernel(request, arrays);
+        aclrtSynchronizeDevice();
+        report["launches"].as_array().push_back(last_launch_report());
+    } else {
+        json::object call = projects.run(request, arrays);
+        report["outputs"] = std::move(call.at("outputs"));
+        call.erase("outputs");
+        // An operator whose outputs are empty launches nothing.
+        json::object entry = number(call.at("blocks")) != 0 ? last_launch_report() : json::object{};
+        entry["operator"] = std::move(call);
+        report["launches"].as_array().push_back(std::move(entry));
+    }
+    report["written"] = arrays.hand_back();
+    output::add_faults(report, process::simulation().environment().faults, process::platform());
+    return report;
+}
+
+json::object answer(const json::object& request, worker::Arrays& arrays, worker::Projects& projects) {
     if (request.at("format") != kProtocol) {
         throw UsageError("the Python package and ascsim-worker are of different versions; use one installation");
     }
-    arrays.place(request.at("arrays").as_array());
-    queue_kernel(request, arrays);
-    aclrtSynchronizeDevice();
-    json::array written = arrays.hand_back();
+    json::object reply = request.contains("operator") ? projects.plan(request) : launch(request, arrays, projects);
     std::fflush(stdout);
-
-    json::object report = output::start_report(process::platform().name);
-    report["launches"].as_array().push_back(last_launch_report());
-    output::add_faults(report, process::simulation().environment().faults, process::platform());
-    report["written"] = std::move(written);
-    return report;
+    return reply;
 }
 
 // If Python is killed during a launch, the launch stops and the outputs are written, as after Ctrl-C.
@@ -92,9 +103,10 @@ void serve(int socket, int memory_file) {
     std::signal(SIGPIPE, SIG_IGN);
     stop_when_abandoned(dup(socket), process::simulation());
     worker::Arrays arrays(memory_file);
+    worker::Projects projects;
     char* line = nullptr;
     for (std::size_t room = 0; getline(&line, &room, requests) > 0;) {
-        const std::string reply = json::serialize(launch(json::parse(line).as_object(), arrays));
+        const std::string reply = json::serialize(answer(json::parse(line).as_object(), arrays, projects));
         dprintf(socket, "%s\n", reply.c_str());
     }
     std::free(line);
@@ -102,8 +114,14 @@ void serve(int socket, int memory_file) {
 }
 
 // The library would start a simulation at exit, to write its report.
-[[noreturn]] void describe(const std::string& library, const std::string& file) {
-    write_file(file, json::serialize(worker::describe(worker::exports_of(library))));
+[[noreturn]] void describe(const json::object& request, const std::string& file) {
+    json::object reply;
+    if (const json::value* library = request.if_contains("library")) {
+        reply["exports"] = worker::describe(worker::exports_of(json::value_to<std::string>(*library)));
+    } else {
+        reply = worker::describe_project(request);
+    }
+    write_file(file, json::serialize(reply));
     _exit(0);
 }
 
@@ -112,7 +130,7 @@ void serve(int socket, int memory_file) {
 int main(int argc, char** argv) {
     try {
         if (argc == 4 && argv[1] == std::string("describe")) {
-            describe(argv[2], argv[3]);
+            describe(json::parse(argv[2]).as_object(), argv[3]);
         }
         serve(argc == 3 ? std::stoi(argv[1]) : -1, argc == 3 ? std::stoi(argv[2]) : -1);
     } catch (const std::exception& error) {

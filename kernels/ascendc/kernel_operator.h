@@ -6,6 +6,7 @@
 #include "lib/matmul_intf.h"
 #include "lib/vector_data_intf.h"
 #include "lib/vector_intf.h"
+#include "simt_api/simt_functions.h"
 
 #ifdef ASCSIM_TYPE_MACROS
 #include "kernel_type_macros.h"

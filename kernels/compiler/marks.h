@@ -9,7 +9,9 @@ namespace ascsim::marks {
 constexpr const char* kDevice = "ascsim_device";  // __aicore__ and its kin, or a __gm__ variable
 constexpr const char* kHost = "ascsim_host";      // with both, a function serves both sides
 constexpr const char* kKernel = "ascsim_kernel";
-constexpr const char* kLauncher = "ascsim_launcher";  // aclrtlaunch_KERNEL
+constexpr const char* kLauncher = "ascsim_launcher";         // aclrtlaunch_KERNEL
+constexpr const char* kSimtThread = "ascsim_simt_thread";    // the code of one thread of a SIMT function
+constexpr const char* kThreadBound = "ascsim_thread_bound";  // __launch_bounds__, with its argument
 // On a kernel's closure: it reaches work for this kind of core.
 constexpr const char* kCubeWork = "ascsim_cube_work";
 constexpr const char* kVectorWork = "ascsim_vector_work";

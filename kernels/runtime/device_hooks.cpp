@@ -11,6 +11,7 @@
 #include "kernels/runtime/windows.h"
 #include "models/core/scalar/scalar.h"
 #include "models/isa/families/scalar.h"
+#include "models/isa/simt_run.h"
 
 using namespace ascsim;
 using core::Scalar;
@@ -141,10 +142,11 @@ void ascsim_spin_enter() {
 int ascsim_printf(const char* format, ...) {
     // As on the device, a line starts by saying who printed it.
     static bool at_line_start = true;
-    if (FunctionRun::current != nullptr) {
+    const bool in_thread = isa::SimtRun::running != nullptr;
+    if (FunctionRun::current != nullptr && !in_thread) {
         port::require_reserve("printing in a vector function");
     }
-    if (port::on_device() && *format != 0) {
+    if (port::on_device() && !in_thread && *format != 0) {
         const port::Block& block = port::block();
         if (at_line_start) {
             std::printf("[%s Block %u/%u] ", block.kind == CoreKind::Cube ? "AIC" : "AIV",

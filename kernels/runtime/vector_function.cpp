@@ -6,6 +6,7 @@
 #include "models/isa/families/elementwise.h"
 #include "models/isa/families/vector_params.h"
 #include "models/isa/products.h"
+#include "models/isa/simt_run.h"
 
 namespace ascsim {
 namespace {
@@ -24,6 +25,10 @@ core::Scalar& runtime::issuer_of(const isa::FunctionRun& run) {
 
 void runtime::access_in_function(isa::FunctionRun& run, const isa::Operand& place, void* value, std::uint32_t bytes,
                                  bool stores) {
+    if (isa::SimtRun::running != nullptr) {
+        access_in_thread(place, value, bytes, stores);
+        return;
+    }
     for (std::uint32_t done = 0; done < bytes; done += sizeof(std::uint64_t)) {
         const auto length = static_cast<std::uint8_t>(std::min<std::uint32_t>(bytes - done, sizeof(std::uint64_t)));
         std::uint8_t* word = static_cast<std::uint8_t*>(value) + done;

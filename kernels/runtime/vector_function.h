@@ -15,6 +15,8 @@ core::Scalar& issuer_of(const isa::FunctionRun& run);
 // A load or store of the function's own scalar unit.
 void access_in_function(isa::FunctionRun& run, const isa::Operand& place, void* value, std::uint32_t bytes,
                         bool stores);
+// The same for a SIMT thread, in a function that is not inlined.
+void access_in_thread(const isa::Operand& place, void* value, std::uint32_t bytes, bool stores);
 // Duplicate becomes scalar stores. Every other instruction is refused.
 void issue_in_function(isa::FunctionRun& run, const isa::Instruction& instruction);
 

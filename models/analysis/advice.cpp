@@ -55,6 +55,9 @@ public:
         for (const FenceVerdict& verdict : figures_.fences) {
             check_fence(verdict);
         }
+        for (const WarpVerdict& verdict : figures_.warps) {
+            check_warps(verdict);
+        }
         for (const BankVerdict& verdict : figures_.banks) {
             check_banks(verdict);
         }
@@ -162,6 +165,36 @@ private:
             std::string(line.definition->name) + " loses " + whole(100 * real(line.bank) / real(line.busy)) +
                 "% of its time to bank conflicts",
             verdict.fix);
+    }
+
+    void check_warps(const WarpVerdict& verdict) {
+        const LineFigures* line = figures_.line(verdict.function, Pipe::V);
+        if (line == nullptr || line->busy == 0) {
+            return;
+        }
+        const double cycles = cost_of(*line, std::min(verdict.lost, real(line->busy)));
+        const std::string degree = whole(verdict.degrees / real(verdict.steps));
+        switch (verdict.kind) {
+            case WarpVerdict::Kind::Uncoalesced:
+                add("uncoalesced", verdict.source, cycles,
+                    "a warp's access here spreads over " + degree + " lines of GM",
+                    "let neighbouring threads take neighbouring elements, or rearrange the data in UB");
+                break;
+            case WarpVerdict::Kind::BankConflict:
+                add("bank-conflict", verdict.source, cycles, "a warp's lanes take " + degree + " turns in UB's banks",
+                    "pad each row by 8 bytes, or let neighbouring threads take neighbouring elements");
+                break;
+            case WarpVerdict::Kind::Divergence:
+                add("divergence", verdict.source, cycles,
+                    "after this branch a warp runs with " + degree + " of its 32 lanes",
+                    "give the threads of a warp the same branch and equally long loops, or share a long loop among "
+                    "them");
+                break;
+            case WarpVerdict::Kind::Contention:
+                add("contended-atomic", verdict.source, cycles, "atomics here wait for each other",
+                    "combine a warp's values with asc_reduce_add, or a block's in UB, and let one thread update GM");
+                break;
+        }
     }
 
     void check_transfer(const LineFigures& line) {

@@ -78,6 +78,18 @@ struct BankVerdict {
     std::string fix;
 };
 
+// A line at which the warps of a SIMT function lose time, summed over the cores.
+struct WarpVerdict {
+    enum class Kind : std::uint8_t { Uncoalesced, BankConflict, Divergence, Contention };
+
+    Kind kind = Kind::Uncoalesced;
+    isa::SourceId source = 0;
+    isa::SourceId function = 0;  // where it is called
+    double lost = 0;
+    std::uint64_t steps = 0;
+    double degrees = 0;  // summed over those: lines, turns or active lanes
+};
+
 // The pipes in the order in which a tile passes through them.
 inline constexpr std::array kStages{Pipe::MTE2, Pipe::MTE1, Pipe::M, Pipe::FIX, Pipe::V, Pipe::MTE3};
 
@@ -110,6 +122,7 @@ struct LaunchFigures {
     std::vector<FenceVerdict> fences;
     std::vector<WaitFigures> waits;
     std::vector<BankVerdict> banks;
+    std::vector<WarpVerdict> warps;
     std::uint64_t l2_hits = 0;
     std::uint64_t l2_misses = 0;
     std::uint64_t l2_bytes = 0;

@@ -57,6 +57,9 @@ public:
     void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override {
         pass(function.issuer.core, [&](Single& single) { single.micro_operations(function, trace); });
     }
+    void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override {
+        pass(function.issuer.core, [&](Single& single) { single.warp_step(function, event); });
+    }
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override {
         pass(ticket.issuer.core, [&](Single& single) { single.sync_released(ticket, point, first); });
     }

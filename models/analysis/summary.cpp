@@ -15,7 +15,8 @@ Summary::Summary(const ChipSpec& spec, std::function<void(const LaunchFigures&)>
       fence_audit_(spec),
       wait_audit_(spec),
       bank_audit_(spec),
-      energy_(spec) {}
+      energy_(spec),
+      warp_audit_(spec) {}
 
 inline LineFigures& Summary::line(isa::SourceId source, Pipe pipe) {
     const std::size_t key = source * kPipes + index_of(pipe);
@@ -52,6 +53,7 @@ void Summary::launch_began(const isa::Launch& launch) {
     wait_audit_.launch_began();
     bank_audit_.launch_began();
     energy_.reset();
+    warp_audit_.launch_began();
     figures_ = {launch};
     figures_.cores.resize(spec_.core_count());
     activity_.assign(spec_.core_count(), {});
@@ -87,6 +89,7 @@ void Summary::launch_ended(const isa::Launch& launch) {
     figures_.path = path_.launch_ended(launch_end());
     figures_.suspects = sync_audit_.suspects();
     figures_.fences = fence_audit_.suspects();
+    figures_.warps = warp_audit_.verdicts();
     figures_.waits = wait_audit_.waits();
     figures_.banks = bank_audit_.remedies(figures_.lines,
                                           static_cast<Cycle>(kWorthTelling * static_cast<double>(figures_.cycles())));

@@ -7,6 +7,7 @@
 #include "models/analysis/critical_path.h"
 #include "models/analysis/fence_audit.h"
 #include "models/analysis/wait_audit.h"
+#include "models/analysis/warp_audit.h"
 
 namespace ascsim::analysis {
 
@@ -23,6 +24,9 @@ public:
     void started(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
     void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
+    void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override {
+        warp_audit_.warp_step(function, event);
+    }
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
     void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
     void gm_traffic(const isa::GmTraffic& traffic) override;
@@ -46,6 +50,7 @@ private:
     WaitAudit wait_audit_;
     BankAudit bank_audit_;
     EnergyMeter energy_;
+    WarpAudit warp_audit_;
     std::vector<Activity> activity_;
     std::vector<std::uint32_t> line_numbers_;  // by source and pipe: 1 + the index into figures_.lines, or 0
 };

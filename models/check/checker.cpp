@@ -13,6 +13,9 @@
 #include "models/check/nd_cache.h"
 #include "models/check/operands.h"
 #include "models/check/shared_races.h"
+#include "models/check/thread_bounds.h"
+#include "models/check/thread_flow.h"
+#include "models/check/thread_races.h"
 #include "models/check/uninitialized.h"
 #include "models/isa/families/scalar.h"
 
@@ -44,7 +47,10 @@ struct Checker::Rules {
           conflicts(spec, faults, suspects, polls, uninitialized.gm()),
           local_races(spec, order, conflicts, faults),
           shared_races(spec, order, cache_lines, conflicts),
-          local_mem_bar(spec, faults) {}
+          local_mem_bar(spec, faults),
+          thread_bounds(bounds, faults),
+          thread_flow(spec, uninitialized.flow(), uninitialized.policy(), faults),
+          thread_races(spec, order, faults) {}
 
     Order order;
     Operands operands;
@@ -63,6 +69,9 @@ struct Checker::Rules {
     LocalRaces local_races;
     SharedRaces shared_races;
     LocalMemBar local_mem_bar;
+    ThreadBounds thread_bounds;
+    ThreadFlow thread_flow;
+    ThreadRaces thread_races;
 };
 
 Checker::Checker(const ChipSpec& spec, isa::FaultLog& faults, bool has_data)
@@ -74,12 +83,14 @@ Checker::~Checker() = default;
 
 void Checker::gm_allocated(isa::Interval bytes) {
     rules_->bounds.allocated(bytes);
+    rules_->thread_bounds.allocated(bytes);
     rules_->shared_races.allocated(bytes);
     rules_->uninitialized.allocated(bytes, {has_data_ ? bytes.begin : bytes.end, rounded_end(spec_, bytes)});
 }
 
 void Checker::gm_freed(isa::Interval bytes) {
     rules_->bounds.freed(bytes);
+    rules_->thread_bounds.freed(bytes);
     rules_->shared_races.freed(bytes);
     rules_->uninitialized.freed(bytes);
 }
@@ -96,11 +107,13 @@ void Checker::launch_began(const isa::Launch& /*launch*/) { ++running_launches_;
 void Checker::launch_ended(const isa::Launch& launch) {
     const bool flag_raced = rules_->conflicts.launch_ended(launch.number);
     const bool read_raced = rules_->suspects.launch_ended(launch.number);
+    const bool threads_raced = rules_->thread_races.launch_ended(launch.number);
     rules_->local_races.launch_ended(launch.number);
-    rules_->uninitialized.launch_ended(launch.number, flag_raced || read_raced);
+    rules_->uninitialized.launch_ended(launch.number, flag_raced || read_raced || threads_raced);
     if (--running_launches_ == 0) {
         rules_->shared_races.forget_accesses();
         rules_->cache_lines.forget_accesses();
+        rules_->thread_races.forget_accesses();
     }
 }
 
@@ -243,6 +256,13 @@ void Checker::micro_operations(const isa::Ticket& function, const isa::MicroTrac
     rules_->local_mem_bar.micro_operations(function, trace);
     rules_->uninitialized.micro_operations(function, trace);
     rules_->suspects.micro_operations(function, trace);
+}
+
+void Checker::warp_step(const isa::Ticket& function, const isa::WarpEvent& event) {
+    if (event.space != Space::None) {
+        rules_->thread_bounds.access(function, event);
+    }
+    rules_->thread_races.step(function, event, rules_->thread_flow.step(function, event));
 }
 
 void Checker::finished(const isa::Ticket& ticket) {

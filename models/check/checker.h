@@ -31,6 +31,7 @@ public:
     void started(const isa::Ticket& ticket) override;
     void executing(const isa::Ticket& ticket, const isa::Memories& memories) override;
     void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
+    void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override;
     void finished(const isa::Ticket& ticket) override;
 
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;

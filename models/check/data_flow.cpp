@@ -229,6 +229,9 @@ void DataFlow::read_sources(const isa::Ticket& ticket, const isa::Memories* memo
     results_.clear();
     const std::unique_ptr<RegisterFlow>& registers = registers_[ticket.issuer.core];
     followed_inside_ = registers && registers->is_in(ticket.issuer);
+    // ThreadFlow has followed a SIMT function's never-written bytes.
+    const std::vector<isa::Access>& all = ticket.description.accesses;
+    followed_inside_ |= !cautious_ && !all.empty() && (all.back().flags & isa::Access::kOfThreads) != 0;
     if (followed_inside_) {
         return;
     }

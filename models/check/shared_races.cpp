@@ -33,7 +33,7 @@ void SharedRaces::forget_accesses() {
 // The order of launches is a matter of their streams, and has a rule of its own.
 bool SharedRaces::is_unordered(const Current& current, const Stamp& earlier) const {
     const Stamp& stamp = current.entry.stamp;
-    return earlier.launch == stamp.launch &&
+    return earlier.launch == stamp.launch && (earlier.flags & stamp.flags & Access::kOfThreads) == 0 &&
            order_.clock_of(current.ticket).known(stamp.run, earlier.run, earlier.lane) < earlier.issuer.serial &&
            !is_ordered_by_hardware(spec_, earlier, stamp);
 }

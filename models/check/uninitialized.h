@@ -41,6 +41,9 @@ public:
     void run_ended();
 
     const ShadowMemory& gm() const { return flow_.gm(); }
+    // For SIMT threads, whose bytes are followed lane by lane.
+    DataFlow& flow() { return flow_; }
+    FlowPolicy& policy() { return *this; }
 
 private:
     // What a label stands for.

@@ -13,6 +13,8 @@ struct Environment {
     const memory::Clock clock;
     isa::Observers observers;
     isa::FaultLog faults;
+    // By core: what to report if a SIMT function that sleeps in a polling loop is never woken.
+    std::map<std::uint32_t, isa::Fault> polling_threads;
 };
 
 // Orders the processes of one cycle: by core, then by pipe. See Clock::sleep_to.

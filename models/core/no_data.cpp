@@ -2,6 +2,7 @@
 
 #include "models/isa/families/scalar.h"
 #include "models/isa/micro_trace.h"
+#include "models/isa/simt_run.h"
 #include "models/spec/text.h"
 
 namespace ascsim::core {
@@ -134,6 +135,27 @@ void UnknownBytes::follow(const isa::Ticket& function, const isa::MicroEvent& ev
     }
     registers[record.results[0]] = registers[record.results[1]] = unknown;
     registers[0] = false;
+}
+
+// So does a SIMT function. Its registers are here the results of its steps.
+void UnknownBytes::warp_step(const isa::Ticket& function, const isa::WarpEvent& event) {
+    std::vector<bool>& results = registers_[function.issuer.serial];
+    results.resize(event.call->program->step_count);
+    const auto any_unknown = [&](const isa::SimtSources& sources) {
+        return std::any_of(sources.steps, sources.steps + sources.count, [&](auto step) { return results[step]; });
+    };
+    if (any_unknown(event.facts->decision)) {
+        isa::Fault fault{isa::Rule::Limit, function.issuer,
+                         "a SIMT thread's address or branch depends on a value that --no-data has not computed",
+                         "run without --no-data: this kernel's course depends on its data"};
+        fault.issuer.source = event.source;
+        fault.fatal = true;
+        faults_.report(std::move(fault));
+    }
+    if (event.space != Space::None && event.facts->operation.code == isa::SimtCode::Load && !results[event.step]) {
+        results[event.step] =
+            is_unknown(function.issuer.core, {{event.hull.begin, event.hull.end - event.hull.begin}, event.space});
+    }
 }
 
 void UnknownBytes::finished(const isa::Ticket& ticket) {

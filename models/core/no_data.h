@@ -22,6 +22,7 @@ public:
     void host_wrote(isa::Interval bytes) override { mark_gm(bytes, false); }
     void host_copied(isa::Interval from, isa::Interval to) override;
     void gm_freed(isa::Interval bytes) override { mark_gm(bytes, false); }
+    void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override;
     void finished(const isa::Ticket& ticket) override;
     void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
 

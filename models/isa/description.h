@@ -21,6 +21,7 @@ struct Access {
         kUnitFlag = kUnitFlagKeep | kUnitFlagFlip,
         kPadding = 8,         // hardware touches these bytes, but they may lie outside the tensor
         kSynchronizing = 16,  // a flag in memory: it orders cores and is never a race
+        kOfThreads = 32,      // a SIMT function's: races among threads are judged step by step instead
     };
 
     Region region;

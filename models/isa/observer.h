@@ -93,6 +93,7 @@ protected:
 
 struct MicroOp;
 struct MicroTrace;
+struct WarpEvent;
 
 // One micro-operation of a vector function.
 struct MicroEvent {
@@ -149,6 +150,8 @@ public:
     virtual void finished(const Ticket& /*ticket*/) {}
     // Program order, between `started` and `finished` of the vector function.
     virtual void micro_operations(const Ticket& /*function*/, const MicroTrace& /*trace*/) {}
+    // The same for the steps of a SIMT function's warps, each before its bytes move.
+    virtual void warp_step(const Ticket& /*function*/, const WarpEvent& /*event*/) {}
 
     // A set releases after its pipe's earlier work has finished; a wait acquires before it starts.
     virtual void sync_released(const Ticket& /*ticket*/, SyncPoint /*point*/, bool /*first*/) {}

@@ -96,6 +96,7 @@ void L2Cache::take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& 
     if (turn.line == line) {
         start = std::max({start, turn.free_at, turn.core == core ? 0 : turn.shared_at});
     }
+    start += static_cast<double>(lookup.hold);
     turn = {line, start + spec_.line_cycles, uncached ? start + spec_.uncached_line_cycles : 0, core};
     lookup.last_turn = std::max(lookup.last_turn, static_cast<Cycle>(start));
 }
@@ -189,7 +190,6 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     std::unique_ptr<Lookup> lookup = std::move(pool_.back());
     pool_.pop_back();
     isa::GmTraffic& traffic = lookup->traffic = {request.core, payload.is_write()};
-    traffic.bytes = request.region.bytes();
     traffic.begin = lookup->last_turn = pages_.translate(request.region.base(), arrival);
     lookup->pieces.clear();
     lookup->filling.clear();
@@ -197,7 +197,8 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     lookup->writes.clear();
     // Runs that follow each other within one line are one request, for the bytes from the first to the last.
     isa::Interval pending;
-    request.region.for_each_run([&](isa::Interval run) {
+    request.for_each_run([&](isa::Interval run) {
+        traffic.bytes += run.end - run.begin;
         while (!run.empty()) {
             const std::uint64_t line = run.begin >> line_shift_;
             if (!pending.empty() && pending.begin >> line_shift_ != line) {
@@ -211,6 +212,7 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
         locate(pending, lookup->pieces.emplace_back());
     }
     const auto* transfer = request.as<Transfer>();
+    lookup->hold = transfer != nullptr ? transfer->hold : 0;
     for (const Piece& piece : lookup->pieces) {
         look_up(piece, transfer != nullptr && transfer->bypass_l2, *lookup);
     }

@@ -45,6 +45,7 @@ private:
     struct Lookup {
         isa::GmTraffic traffic;
         Cycle last_turn = 0;
+        Cycle hold = 0;  // of each line, by atomics
         std::vector<Piece> pieces;
         std::vector<Line*> filling;
         std::vector<isa::Interval> reads, writes;  // of the memory behind

@@ -12,6 +12,7 @@ namespace ascsim::memory {
 struct Transfer {
     bool bypass_l2 = false;  // a miss allocates no line
     Cycle duration = 0;      // how long the unit takes over the region
+    Cycle hold = 0;          // how long atomics keep each of its lines in L2 to themselves
 };
 
 // A read or a write that only moves bytes.
@@ -38,8 +39,8 @@ struct Inflow {
     Cycle duration = 0;
 };
 
-// L2's fills, or its write-backs, for one burst. The region is the first of the lines. L2 holds only tags, so they
-// carry no bytes.
+// L2's fills, or its write-backs, for one burst; or the scattered lines that a warp asks L2 for. The region is the
+// first of the lines. The caches hold only tags, so they carry no bytes.
 struct Lines {
     const std::vector<isa::Interval>* bytes = nullptr;
 };

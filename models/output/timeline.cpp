@@ -6,11 +6,13 @@
 #include <cmath>
 
 #include "models/analysis/source_text.h"
+#include "models/isa/simt_run.h"
 
 namespace ascsim::output {
 namespace {
 
 constexpr std::uint64_t kFirstStreamThread = 100000;  // above the threads of every core
+constexpr std::uint64_t kFirstWarpThread = 1000000;
 
 std::string json_text(const std::string& text) {
     return boost::json::serialize(boost::json::string_view(analysis::valid_utf8(text)));
@@ -193,6 +195,33 @@ void Timeline::block_began(std::uint32_t core, const isa::Block& block, Cycle no
             write_label("thread", process, process + 1 + pipe, name_of(static_cast<Pipe>(pipe)));
         }
     }
+}
+
+// A warp is a thread of its core. A slice is the issue of one step, and the gaps are its waits.
+void Timeline::warp_step(const isa::Ticket& function, const isa::WarpEvent& event) {
+    static constexpr const char* kNames[] = {"compute", "load",    "store", "atomic",     "shuffle", "vote",
+                                             "reduce",  "barrier", "fence", "invalidate", "nop"};
+    const std::uint32_t core = function.issuer.core;
+    if (event.started == event.issued || !selection_.holds(core, event.started)) {
+        return;
+    }
+    const std::uint64_t process = (core + 1) * 10ULL;
+    const std::uint64_t thread = kFirstWarpThread + core * 100ULL + event.warp;
+    if (labelled_warps_.insert(thread).second) {
+        write_label("thread", process, thread, fmt::format("warp {}", event.warp));
+    }
+    file_ << R"(,{"ph":"X","cat":"warp","name":")" << kNames[index_of(event.facts->operation.code)] << R"(","pid":)"
+          << process << R"(,"tid":)" << thread << R"(,"ts":)";
+    write_time(nanoseconds(event.started));
+    file_ << R"(,"dur":)";
+    write_time(nanoseconds(event.issued) - nanoseconds(event.started));
+    write_place(event.source);
+    file_ << R"(,"lanes":)" << std::uint64_t{isa::count_lanes(event.lanes)};
+    if (event.space != Space::None) {
+        file_ << (event.space == Space::GM ? R"(,"gm_turns":)" : R"(,"ub_turns":)") << std::uint64_t{event.turns}
+              << R"(,"latency_cycles":)" << event.finished - event.issued;
+    }
+    file_ << "}}\n";
 }
 
 void Timeline::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) {

@@ -21,6 +21,7 @@ public:
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
     void issued(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
+    void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override;
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
     void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
     void marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) override;
@@ -46,6 +47,7 @@ private:
     OutputFile file_;
     std::vector<bool> labelled_;
     std::set<isa::StreamId> labelled_streams_;
+    std::set<std::uint64_t> labelled_warps_;
     std::vector<std::string> places_{"\"\""};  // by source, as JSON
     std::vector<std::vector<Moment>> sets_;    // by sync point
     std::vector<Moment> awaited_;              // by the wait that finishes next

@@ -4,6 +4,7 @@
 
 #include "models/isa/families/sync.h"
 #include "models/isa/micro_trace.h"
+#include "models/isa/simt_run.h"
 
 namespace ascsim::output {
 
@@ -195,6 +196,23 @@ void Waveform::add_micro_operation(const isa::Ticket& function, const isa::Micro
     const Signal port = ports[event.port % ports.size()];
     vcd_.add(port, event.started, static_cast<std::int64_t>(number));
     vcd_.add(port, event.released, -static_cast<std::int64_t>(number));
+}
+
+void Waveform::warp_step(const isa::Ticket& function, const isa::WarpEvent& event) {
+    const CoreSignals& signals = cores_[function.issuer.core];
+    if (signals.schedulers.empty()) {
+        return;
+    }
+    const auto show = [&](Signal signal, Cycle begin, Cycle end, std::int64_t value) {
+        vcd_.add(signal, begin, value);
+        vcd_.add(signal, end, -value);
+    };
+    show(signals.schedulers[event.warp % signals.schedulers.size()], event.started, event.issued, 1 + event.warp);
+    show(signals.lanes, event.started, event.issued, isa::count_lanes(event.lanes));
+    if (event.space != Space::None) {
+        show(signals.accesses, event.issued, event.finished, 1);
+    }
+    flush_if_due();
 }
 
 void Waveform::cross_core_counter(std::uint32_t core, unsigned counter, unsigned value, Cycle now) {

@@ -34,6 +34,7 @@ public:
     void started(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
     void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
+    void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override;
     void cross_core_counter(std::uint32_t core, unsigned counter, unsigned value, Cycle now) override;
     void gm_traffic(const isa::GmTraffic& traffic) override;
     void bank_activity(const isa::BankActivity& activity) override;
@@ -69,6 +70,8 @@ private:
         std::vector<std::uint32_t> announced;  // the last value given for each counter
         std::array<BankSignals, kSpaces> banks;
         std::array<std::vector<Signal>, 4> ports;  // per lane of a vector function
+        std::vector<Signal> schedulers;            // 1 + the warp that each issues for
+        Signal lanes = kUnused, accesses = kUnused;
         std::uint64_t locked = 0;
         bool used = false;
         bool marked = false;

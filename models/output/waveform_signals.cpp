@@ -141,6 +141,12 @@ void Waveform::declare_function_ports(std::uint32_t core, const std::string& sco
                                                        Style::Number, "micro_operations"));
         }
     }
+    const std::string group = spec_.core_name(core) + " warps";
+    for (std::uint64_t scheduler = 0; scheduler < spec_.simt.schedulers; ++scheduler) {
+        cores_[core].schedulers.push_back(declare(group, scope + "warp" + std::to_string(scheduler), 8));
+    }
+    cores_[core].lanes = declare(group, scope + "active_lanes", 16);
+    cores_[core].accesses = declare(group, scope + "warp_accesses", 32);
 }
 
 void Waveform::declare_flags(std::uint32_t core, const std::string& scope) {

@@ -166,6 +166,41 @@ struct ChipSpec {
         std::uint64_t divide64_instructions = 112;
     } vector_function;
 
+    // The warps that run SIMT functions, where features.reg is on.
+    struct Simt {
+        std::uint64_t startup_cycles = 40;
+        double warp_start_cycles = 4;
+        std::uint64_t schedulers = 4;
+        std::uint64_t register_bytes = 128U << 10U;
+        std::uint64_t stack_bytes = 1152;
+        double operation_cycles = 1;
+        double operation_latency_cycles = 4;
+        double divide_operations = 26;
+        double special_operations = 4;
+        double library_operations = 60;
+        std::uint64_t library_registers = 24;
+        double spill_cycles = 2;
+        double barrier_cycles = 20;
+        double nop_cycles = 15;
+        double bank_cycles = 1;
+        double ub_latency_cycles = 6;
+        double ub_atomic_cycles = 1.15;
+        double ub_fetch_atomic_cycles = 1.55;
+        std::uint64_t cache_line_bytes = 128;
+        std::uint64_t cache_least_bytes = 32U << 10U;
+        std::uint64_t cache_most_bytes = 128U << 10U;
+        double cache_line_cycles = 1;
+        double cache_latency_cycles = 30;
+        double narrow_cycles = 4;
+        double fill_line_cycles = 2.8;
+        double store_line_cycles = 3.4;
+        double wide_store_factor = 1.7;
+        double gm_latency_cycles = 280;
+        double gm_atomic_cycles = 295;
+        double gm_reduce_cycles = 70;
+        double gm_reduce_interval_cycles = 130;
+    } simt;
+
     struct Cube {
         std::uint64_t m = 16;
         std::uint64_t k = 16;

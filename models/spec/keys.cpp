@@ -121,6 +121,44 @@ void add_issue(Table& t, ChipSpec& s) {
     t.value("mutexes", &s.sync.mutexes, "mutexes", 1, 64, "mutex IDs per core, where features.mutex is on");
 }
 
+void add_simt(Table& t, ChipSpec& s) {
+    ChipSpec::Simt& w = s.simt;
+    t.group("simt", s.has(Feature::Reg));
+    t.cycles("startup_cycles", &w.startup_cycles, "from a SIMT function's start to its first warp's");
+    t.cycles("warp_start_cycles", &w.warp_start_cycles, "between the starts of two warps");
+    t.rate("schedulers", &w.schedulers, "schedulers", 1, 64, "each issues for its share of the warps");
+    t.value("register_bytes", &w.register_bytes, "bytes", 1024, kMaxLocalBytes, "shared by the threads of a block");
+    t.value("stack_bytes", &w.stack_bytes, "bytes", 0, kMaxLocalBytes, "of each thread, in GM");
+    t.cycles("operation_cycles", &w.operation_cycles, "a scheduler is busy with one operation of a warp", 0.01);
+    t.cycles("operation_latency_cycles", &w.operation_latency_cycles, "from one operation of a warp to its next");
+    t.rate("divide_operations", &w.divide_operations, "operations", 1, 4096, "a 32-bit integer division");
+    t.rate("special_operations", &w.special_operations, "operations", 1, 4096, "exp, log, sqrt or a float division");
+    t.rate("library_operations", &w.library_operations, "operations", 1, 65536, "any other function of mathematics");
+    t.rate("library_registers", &w.library_registers, "registers", 0, 1024, "what such a function needs");
+    t.cycles("spill_cycles", &w.spill_cycles, "added to an operation on a value that has no register");
+    t.cycles("barrier_cycles", &w.barrier_cycles, "from the last thread's arrival until all go on");
+    t.cycles("nop_cycles", &w.nop_cycles, "`asc_nop`");
+    t.cycles("bank_cycles", &w.bank_cycles, "one turn of a warp's lanes in UB's sub-banks");
+    t.cycles("ub_latency_cycles", &w.ub_latency_cycles, "from the last turn, or from a shuffle, to the result");
+    t.cycles("ub_atomic_cycles", &w.ub_atomic_cycles, "one lane's atomic in UB");
+    t.cycles("ub_fetch_atomic_cycles", &w.ub_fetch_atomic_cycles, "the same, if its result is used");
+    t.value("cache_line_bytes", &w.cache_line_bytes, "bytes", 32, 4096, "a warp's accesses to GM merge by this");
+    t.value("cache_least_bytes", &w.cache_least_bytes, "bytes", 0, kMaxLocalBytes,
+            "what a kernel must leave of UB for the data cache");
+    t.value("cache_most_bytes", &w.cache_most_bytes, "bytes", 0, kMaxLocalBytes, "the most that the data cache takes");
+    t.cycles("cache_line_cycles", &w.cache_line_cycles, "the data cache looks one line up");
+    t.cycles("cache_latency_cycles", &w.cache_latency_cycles, "from there to the result of a hit");
+    t.cycles("narrow_cycles", &w.narrow_cycles, "the least for an access to GM of under 4 bytes a lane");
+    t.cycles("fill_line_cycles", &w.fill_line_cycles, "one line on the link from L2");
+    t.cycles("store_line_cycles", &w.store_line_cycles, "one line on the link to L2");
+    t.rate("wide_store_factor", &w.wide_store_factor, "", 0.1, 16, "times as long, if lanes store 8 bytes each");
+    t.cycles("gm_latency_cycles", &w.gm_latency_cycles, "to L2 and back, beyond L2's own latency");
+    t.cycles("gm_atomic_cycles", &w.gm_atomic_cycles, "one lane's atomic holds its line in L2");
+    t.cycles("gm_reduce_cycles", &w.gm_reduce_cycles,
+             "the same for all lanes that go to different words, with 32 bits at most and an unused result");
+    t.cycles("gm_reduce_interval_cycles", &w.gm_reduce_interval_cycles, "between two such of one core to one line");
+}
+
 void add_vector_function(Table& t, ChipSpec& s) {
     ChipSpec::VectorFunction& f = s.vector_function;
     t.group("vector_function", s.has(Feature::Reg));
@@ -362,6 +400,7 @@ std::vector<Key> keys_of(ChipSpec& spec) {
     add_issue(table, spec);
     add_compute(table, spec);
     add_vector_function(table, spec);
+    add_simt(table, spec);
     add_memories(table, spec);
     add_paths(table, spec);
     add_prices(table, spec);

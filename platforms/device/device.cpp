@@ -75,6 +75,10 @@ void Device::report_deadlock() {
                                         : isa::Fault{isa::Rule::Deadlock, scheduler_->running_issuer(),
                                                      "nothing can advance, and the kernel has not ended",
                                                      "check that every wait has its set"};
+    // The other pipes only wait for such threads.
+    if (!environment_.polling_threads.empty()) {
+        fault = environment_.polling_threads.begin()->second;
+    }
     fault.fatal = true;
     environment_.faults.report(std::move(fault));
 }

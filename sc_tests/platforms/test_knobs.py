@@ -15,6 +15,7 @@ import pytest
 from harness import ASCSIM, CASES, ROOT
 
 PROBES = Path(__file__).with_name("probes.asc")
+SIMT_PROBES = PROBES.with_name("simt_probes.asc")
 A2, NEW, OLD = "atlas-a2", "atlas-350", "atlas-inference"
 BUILT_FOR = {"2201": A2, "3510": NEW, "2002": OLD}
 SLOW = 5000  # cycles: more than any product takes for anything
@@ -93,6 +94,17 @@ CASE_LIST = [
     Case(r"vector_function\.divide(32|64)_instructions", r"function divide\1", 1000, platform=NEW),
     Case("vector_function.forwarding_cycles", "function chain", 0, 3, platform=NEW),
     Case(r"vector_function\.\w+_cycles(_per_operation)?", "function chain", 200, platform=NEW),
+    Case("simt.schedulers", "simt compute", 1, platform=NEW),
+    Case("simt.register_bytes", "simt compute", 1024, platform=NEW),
+    Case("simt.stack_bytes", "simt array", 16, breaks="capacity", platform=NEW),
+    Case("simt.cache_least_bytes", "simt ub", "248KiB", breaks="capacity", platform=NEW),
+    Case("simt.cache_most_bytes", "simt gm", 128, platform=NEW),
+    Case("simt.cache_line_bytes", "simt gm", 32, platform=NEW),
+    Case("simt.wide_store_factor", "simt gm", 16, platform=NEW),
+    Case("simt.spill_cycles", "simt compute", 1000, None, {"simt.register_bytes": 1024}, None, NEW),
+    Case(r"simt\.(operation|divide|special|library|nop)\w+", "simt compute", 1000, platform=NEW),
+    Case(r"simt\.(startup|warp|barrier|bank|ub)\w+", "simt ub", SLOW, platform=NEW),
+    Case(r"simt\.\w+_cycles", "simt gm", SLOW, platform=NEW),
     Case(r"cube\.\w+_cycles", "cube float16", SLOW),
     Case("cube.ordered_fractals", "cube float16", 5, 4, breaks="race"),
     Case("cube.cycles_per_fractal.(float[48])", r"cube \1", SLOW, platform=NEW),
@@ -157,8 +169,8 @@ def key_table(platform):
 
 
 @cache
-def program(platform):
-    done = ascsim("build", PROBES, f"-I{CASES}", "-p", platform, "--cce-auto-sync=off")
+def program(platform, source=PROBES):
+    done = ascsim("build", source, f"-I{CASES}", "-p", platform, "--cce-auto-sync=off")
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 
@@ -171,9 +183,8 @@ def run(platform, probe, settings, checks_races):
     options = ["--silence=uninitialized", *([] if checks_races else ["--silence=race"])]
     options += [f"--set={key}={value}" for key, value in (("chip.cores", 1), *settings)]
     with tempfile.TemporaryDirectory() as folder:
-        done = ascsim(
-            "run", program(BUILT_FOR[str(arch)]), "-p", platform, "-o", folder, *options, "--", *probe.split()
-        )
+        built = program(BUILT_FOR[str(arch)], SIMT_PROBES if probe.startswith("simt") else PROBES)
+        done = ascsim("run", built, "-p", platform, "-o", folder, *options, "--", *probe.split())
         return done.stderr, json.loads(Path(folder, "report.json").read_text()) if done.returncode == 0 else None
 
 

@@ -69,6 +69,12 @@ ascsim_forward_under("c_api/;include/c_api/" ${c_api} asc_simd utils_intf atomic
     cube_compute/cube_compute cube_datamove/cube_datamove misc/misc reg_compute/reg_convert reg_compute/reg_load
     reg_compute/reg_store reg_compute/reg_vector scalar_compute/scalar_compute sync/sync sys_var/sys_var utils/enum
     utils/union vector_compute/vector_compute vector_datamove/vector_datamove)
+set(older atomic bessel cast cmp common math print transcendental warp_level)
+list(TRANSFORM older REPLACE "(.+)" "cpp/kernel_simt_\\1_intf")
+ascsim_forward_under("simt_api/;include/simt_api/" ascendc/simt_api/asc_simt.h asc_simt asc_fp16 asc_bf16 asc_fp8
+    common_functions cooperative_groups device_atomic_functions device_functions device_sync_functions device_types
+    device_warp_functions math_constants math_functions vector_functions ${older} cpp/kernel_simt_utils)
+ascsim_forward_under("simt_api/;include/simt_api/" ${everything} cpp/kernel_simt_intf)
 
 set(tiling_roots tiling/ utils/tiling/ include/utils/tiling/ host_api/tiling/ ascendc/host_api/tiling/)
 ascsim_forward_under("${tiling_roots}" tiling/platform/platform_ascendc.h platform/platform_ascendc platform/soc_spec)
@@ -87,8 +93,5 @@ include(${CMAKE_CURRENT_LIST_DIR}/library_headers.cmake)
 
 # APIs that are not modelled. The translator refuses their first use by name.
 ascsim_forward_under("aicpu_api/;include/aicpu_api/" ${everything} aicpu_api)
-ascsim_forward_under("simt_api/;include/simt_api/" ${everything} asc_simt asc_fp16 asc_bf16 asc_fp8 common_functions
-    cooperative_groups device_atomic_functions device_functions device_sync_functions device_types device_warp_functions
-    math_constants math_functions vector_functions cpp/kernel_simt_intf)
 ascsim_forward(${everything} acl/acl_rt_compile)
 ascsim_refuse_folder(utils/stub/common/debug "the graph engine" stub_log stub_util)

@@ -23,10 +23,12 @@ constexpr std::uint64_t kFar = 0x7fff0000;
 struct Usage {
     std::uint32_t arrays_end[kSpaces];
     std::uint32_t high_water[kSpaces];
+    std::uint32_t dynamic_ub;  // 1 + where the extern arrays of UB start, or 0
 };
 
 // Arrays at namespace scope get their addresses before main(), for every block.
 std::uint32_t global_arrays_end[kSpaces];
+std::uint32_t global_dynamic_ub = 0;
 
 std::uint32_t end_of(std::uint64_t address, std::uint64_t bytes) {
     return static_cast<std::uint32_t>(std::min(kFar, address + std::min(bytes, kFar)));
@@ -43,12 +45,23 @@ void note_use(Space space, std::uint32_t end) {
     high_water = std::max(high_water, end);
 }
 
+std::uint32_t dynamic_ub() { return global_dynamic_ub != 0 ? global_dynamic_ub : state<Usage>().dynamic_ub; }
+
+std::uint32_t dynamic_end(Space space) {
+    return space == Space::UB && dynamic_ub() != 0 ? end_of(dynamic_ub() - 1, port::block().dynamic_ub_bytes) : 0;
+}
+
+}  // namespace
+
 std::uint32_t first_unused(Space space) {
     return static_cast<std::uint32_t>(
         round_up(std::max(state<Usage>().high_water[index_of(space)], static_end(space)), kUnit[index_of(space)]));
 }
 
-}  // namespace
+std::uint64_t declared_ub_bytes() {
+    return dynamic_ub() != 0 ? std::max(static_end(Space::UB), dynamic_end(Space::UB))
+                             : std::uint64_t{static_end(Space::UB)} + port::block().dynamic_ub_bytes;
+}
 
 std::uint32_t static_end(Space space) {
     return std::max(state<Usage>().arrays_end[index_of(space)], global_arrays_end[index_of(space)]);
@@ -57,14 +70,21 @@ std::uint32_t static_end(Space space) {
 std::uintptr_t place_array(Space space, std::uint64_t bytes, const void* key) {
     const std::size_t index = index_of(space);
     bytes = round_up(bytes, kUnit[index]);
+    const bool is_dynamic_ub = bytes == 0 && space == Space::UB;
     if (!port::on_device()) {
         note_array(space, global_arrays_end[index], end_of(global_arrays_end[index], bytes));
+        global_dynamic_ub = is_dynamic_ub ? 1 + global_arrays_end[index] : global_dynamic_ub;
         global_arrays_end[index] += static_cast<std::uint32_t>(bytes);
         return port::window_of(space) + global_arrays_end[index] - bytes;
     }
     auto& placed = *static_cast<std::uintptr_t*>(port::storage(key, sizeof(std::uintptr_t), port::Lifetime::Block));
-    if (placed == 0) {
-        const std::uint32_t address = bytes == 0 ? static_end(space) : first_unused(space);
+    // All extern arrays name the same bytes, and a static array that comes after them keeps clear of those.
+    if (placed == 0 && is_dynamic_ub && dynamic_ub() != 0) {
+        placed = port::window_of(space) + dynamic_ub() - 1;
+    } else if (placed == 0) {
+        const auto clear = static_cast<std::uint32_t>(round_up(dynamic_end(space), kUnit[index]));
+        const std::uint32_t address = bytes == 0 ? static_end(space) : std::max(first_unused(space), clear);
+        state<Usage>().dynamic_ub = is_dynamic_ub ? 1 + address : state<Usage>().dynamic_ub;
         placed = port::window_of(space) + address;
         state<Usage>().arrays_end[index] = end_of(address, bytes);
         note_array(space, address, end_of(address, bytes));

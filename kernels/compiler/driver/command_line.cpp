@@ -147,12 +147,14 @@ private:
             line_.frees_spill = true;
         } else if (starts_with(word, {"--cce-simd-vf-fusion"})) {
             line_.fuses = setting != "off" && setting != "false";
+        } else if (word == "--enable-simt") {
+            line_.preprocess_flags.emplace_back("-DASCSIM_PURE_SIMT");
         } else if (word == "--cce-no-dcache-flush") {
             line_.drops_cache = true;
         } else {
             // The rest steer code generation or tools that have no counterpart here.
             return starts_with(word, {"--cce-", "-cce-", "-fcce-", "--asc-", "--aicore-only", "--sanitizer",
-                                      "--enable-simt", "--run-mode", "-forward-options-to-host-compiler"});
+                                      "--run-mode", "-forward-options-to-host-compiler"});
         }
         return true;
     }

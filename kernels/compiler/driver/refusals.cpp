@@ -11,9 +11,11 @@ struct Refusal {
     std::string_view name;  // `Name*` matches by prefix
     const char* api;
     const char* fix;
+    const char* why = "ascsim does not model";
 };
 
-constexpr const char* kUseBasic = "write the kernel with the basic API's tensors, or with the Reg API";
+constexpr const char* kUse350 = "choose atlas-350, or guard the code with __NPU_ARCH__";
+constexpr const char* kNotHere = "this product lacks";
 constexpr const char* kUseLoad3d = "build the convolution from LoadData's 3D form and Mmad";
 constexpr const char* kOneChip = "run each rank's computation by itself; the model is one chip";
 constexpr const char* kCallThroughAclnn = "call the operator through aclnn, or run its project with ascsim run";
@@ -21,10 +23,10 @@ constexpr const char* kCompileAhead = "compile the kernel with ascsim-cc, and la
 constexpr const char* kOneByOne = "launch the kernels one by one with <<<>>>";
 
 constexpr Refusal kRefusals[] = {
-    {"Simt", "the SIMT API", kUseBasic},
-    {"__simt_*", "the SIMT API", kUseBasic},
-    {"__launch_bounds__", "the SIMT API", kUseBasic},
-    {"threadIdx", "the SIMT API", kUseBasic},
+    {"Simt", "the SIMT API", kUse350, kNotHere},
+    {"__simt_*", "the SIMT API", kUse350, kNotHere},
+    {"__launch_bounds__", "the SIMT API", kUse350, kNotHere},
+    {"threadIdx", "the SIMT API", kUse350, kNotHere},
     {"Conv3D", "the convolution library", kUseLoad3d},
     {"Conv3DBackprop*", "the convolution library", kUseLoad3d},
     {"Conv3dApi", "the convolution library", kUseLoad3d},
@@ -86,7 +88,7 @@ void refuse_unmodelled_apis(const Tokens& tokens) {
         if (refusal != nullptr && !declares(tokens, i) && !is_in_system_header(tokens, word)) {
             throw BuildError{
                 {{"unsupported", tokens.file_of(i).path, tokens[i].line,
-                  std::string(word) + " belongs to " + refusal->api + ", which ascsim does not model", refusal->fix}}};
+                  std::string(word) + " belongs to " + refusal->api + ", which " + refusal->why, refusal->fix}}};
         }
     }
 }

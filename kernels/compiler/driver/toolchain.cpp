@@ -98,6 +98,7 @@ Words Toolchain::clang() const {
                  });
     // The device pass takes each call's line from the line tables.
     return flags + Words{"-g1",
+                         "-fdeclspec",
                          "-fno-strict-aliasing",
                          "-fno-finite-loops",
                          "-ffp-contract=off",

@@ -53,7 +53,7 @@ void rewrite_vector_functions(Rewriter& rewriter);
 void rewrite_address_registers(Rewriter& rewriter);
 // GET_TILING_DATA gets its type, and REGISTER_TILING_FOR_TILINGKEY its expression.
 void rewrite_tiling_macros(Rewriter& rewriter);
-// __ubuf__ T a[N]; becomes a reference into the core's memory.
+// __ubuf__ T a[N]; or __ubuf__ T a; becomes a reference into the core's memory.
 void rewrite_local_arrays(Rewriter& rewriter);
 // Where kernel_exports.h is included, each kernel is followed by a call that offers it to Python.
 void export_kernels(Rewriter& rewriter, const TranslateOptions& options);

@@ -49,6 +49,10 @@ private:
             program_.side_of(*callee) == Side::Host) {
             return;
         }
+        // The SIMT functions are arithmetic, whose operands may wrap.
+        if (program_.file_of(callee->getLocation()).contains("/simt_api/")) {
+            return;
+        }
         const clang::FunctionDecl* pattern = callee->getTemplateInstantiationPattern(false);
         pattern = pattern != nullptr ? pattern : callee;
         for (unsigned i = 0; i < arguments.size() && i < pattern->getNumParams() && i < callee->getNumParams(); ++i) {

@@ -91,8 +91,11 @@ Side Program::side_of(const clang::FunctionDecl& function) const {
     static constexpr llvm::StringLiteral kBuiltIn[] = {"printf", "__assert_fail", "memcpy", "memmove", "memset",
                                                        "abs",    "labs",          "llabs",  "sqrt",    "sqrtf"};
     const llvm::StringRef name = function.getIdentifier() != nullptr ? function.getName() : "";
+    // So it has of the C library's mathematics, where the SIMT API declares it.
+    const auto is_ours = [&](const clang::FunctionDecl* other) { return origin_of(*other) == Origin::Api; };
     const bool is_built_in = origin_of(function) == Origin::StandardLibrary &&
-                             (llvm::is_contained(kBuiltIn, name) || function.isReservedGlobalPlacementOperator());
+                             (llvm::is_contained(kBuiltIn, name) || function.isReservedGlobalPlacementOperator() ||
+                              llvm::any_of(function.redecls(), is_ours));
     return is_built_in ? Side::Both : Side::Host;
 }
 

@@ -13,6 +13,14 @@ namespace {
 
 constexpr llvm::StringRef kSuffix = ".joined";
 
+// The number that an annotation comes with, if any.
+std::string argument_of(const llvm::ConstantStruct& entry) {
+    const auto* list = llvm::dyn_cast<llvm::GlobalVariable>(entry.getOperand(4));
+    const auto* number = llvm::dyn_cast_or_null<llvm::ConstantInt>(
+        list != nullptr ? list->getInitializer()->getAggregateElement(0U) : nullptr);
+    return number != nullptr ? std::to_string(number->getZExtValue()) : "";
+}
+
 // Annotations become attributes, so that they follow a function and do not keep an unused one.
 void adopt_marks(llvm::Module& module) {
     llvm::GlobalVariable* annotations = module.getGlobalVariable("llvm.global.annotations");
@@ -26,7 +34,7 @@ void adopt_marks(llvm::Module& module) {
             llvm::cast<llvm::GlobalVariable>(entry->getOperand(1))->getInitializer());
         auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(entry->getOperand(0));
         if (function != nullptr && text != nullptr) {
-            function->addFnAttr(text->getAsCString());
+            function->addFnAttr(text->getAsCString(), argument_of(*entry));
         } else if (variable != nullptr && text != nullptr) {
             variable->addAttribute(text->getAsCString());
         }

@@ -2,6 +2,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/PassPlugin.h>
 
+#include "kernels/compiler/pass/simt.h"
 #include "kernels/compiler/pass/sites.h"
 
 namespace {
@@ -21,8 +22,10 @@ void add_steps(llvm::PassBuilder& builder) {
         passes.addPass(Step<ascsim::pass::complete_kernel_entries>());
         passes.addPass(Step<ascsim::pass::mark_device_code>());
         passes.addPass(Step<ascsim::pass::localise_variables>());
+        passes.addPass(Step<ascsim::pass::flatten_simt_functions>());
     });
     builder.registerOptimizerEarlyEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+        passes.addPass(Step<ascsim::pass::compile_simt_functions>());
         passes.addPass(Step<ascsim::pass::check_stack_limits>());
         passes.addPass(Step<ascsim::pass::instrument_device_code>());
     });

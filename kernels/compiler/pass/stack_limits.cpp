@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "kernels/compiler/marks.h"
+#include "kernels/compiler/pass/simt.h"
 #include "kernels/compiler/pass/sites.h"
 
 namespace ascsim::pass {
@@ -65,6 +66,7 @@ void check_recursion(const std::vector<llvm::CallGraphNode*>& cycle, const Sites
             const auto* call = value ? llvm::dyn_cast_or_null<llvm::Instruction>(*value) : nullptr;
             if (call != nullptr && llvm::is_contained(cycle, callee) &&
                 call->getFunction()->hasFnAttribute(kDeviceAttribute) &&
+                !call->getFunction()->hasFnAttribute(kSimtCalleeAttribute) &&
                 sites.author_of(call->getDebugLoc().get()) == Author::User) {
                 refuse(*call->getFunction(), call->getDebugLoc().get(), "device code cannot recurse at run time",
                        "write a loop, or recurse through a template");

@@ -1,6 +1,7 @@
 #include "models/core/vector/vector.h"
 
 #include "models/core/vector/function_engine.h"
+#include "models/core/vector/simt/simt_engine.h"
 
 namespace ascsim::core {
 namespace {
@@ -63,6 +64,14 @@ Timing Vector::perform(isa::Ticket& ticket) {
 }
 
 Timing Vector::run_function(Command& command) {
+    if (command.body.target<isa::SimtCall>() != nullptr) {
+        if (!warps_) {
+            warps_ = std::make_unique<SimtEngine>(environment_, core_, memory, port_);
+        }
+        port_.complete_all();
+        const Cycle end = warps_->run(command.ticket, *std::exchange(command.body, nullptr).target<isa::SimtCall>());
+        return {end, end};
+    }
     if (!engine_) {
         engine_ = std::make_unique<FunctionEngine>(environment_, core_, port_, policy_);
     }

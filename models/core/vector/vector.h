@@ -8,7 +8,8 @@
 //
 // A register-based unit (features.reg) runs one call at a time, and shares lane-wise work among its execute ports.
 // A turn of its loop takes at least vector.loop_cycles_per_repeat, unless the call is fused with the one before.
-// A vector function holds it until FunctionEngine has finished the last micro-operation.
+// A vector function holds it until FunctionEngine has finished the last micro-operation, and a SIMT function
+// until SimtEngine has finished the last warp.
 #pragma once
 
 #include "models/core/dma_engine.h"
@@ -17,6 +18,7 @@
 namespace ascsim::core {
 
 class FunctionEngine;
+class SimtEngine;
 
 class Vector : public Unit {
 public:
@@ -50,6 +52,7 @@ private:
     OperandPort port_;
     DmaEngine dma_;
     std::unique_ptr<FunctionEngine> engine_;  // made for the first vector function
+    std::unique_ptr<SimtEngine> warps_;       // made for the first SIMT function
     Sequencer sequencer_;
 };
 

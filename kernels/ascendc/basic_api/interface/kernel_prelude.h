@@ -62,7 +62,8 @@ std::uintptr_t place_array(Space space, std::uint64_t bytes, const void* key);
 
 template <typename Array>
 Array& local_array(Space space, const void* key) {
-    constexpr std::uint64_t kBytes = std::extent_v<Array> * sizeof(std::remove_extent_t<Array>);
+    constexpr std::uint64_t kBytes =
+        (std::is_array_v<Array> ? std::extent_v<Array> : 1) * sizeof(std::remove_extent_t<Array>);
     return *reinterpret_cast<Array*>(place_array(space, kBytes, key));
 }
 
@@ -158,6 +159,7 @@ void run_on_either(const void* body) {
 #define ASCSIM_RUN run_on_core
 #endif
 
+#ifndef ASCSIM_PURE_SIMT
 template <typename Body>
 void stage(const char* name, port::KernelShape shape, const Body& body) {
     port::stage(
@@ -175,8 +177,17 @@ void launch(Blocks blocks, Bytes dynamic_ub_bytes = nullptr, void* stream = null
     }
 }
 #endif
+#endif
 
 }  // namespace ascsim::api
 
 inline constexpr ascsim::api::BlockValue<&ascsim::port::Block::task_index> block_idx{};
 inline constexpr ascsim::api::BlockValue<&ascsim::port::Block::task_count> block_num{};
+
+#if defined(ASCSIM_PURE_SIMT) && ASCSIM_ARCH != 3510
+#error "[unsupported] --enable-simt needs a product with SIMT; use --npu-arch=dav-3510, or -p atlas-350"
+#elif defined(ASCSIM_PURE_SIMT)
+#include "simt_api/pure_launch.h"
+#elif defined(ASCSIM_PRODUCT) && ASCSIM_ARCH == 3510
+#include "simt_api/builtins.h"
+#endif

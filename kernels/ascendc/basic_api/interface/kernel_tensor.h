@@ -40,6 +40,9 @@ LocalView allocate_tensor(AscendC::TPosition position, Space space, std::uint32_
 void require_position_in(AscendC::TPosition position, Space space);
 // Where dynamic allocation starts: after the static arrays.
 std::uint32_t static_end(Space space);
+std::uint32_t first_unused(Space space);
+// The static arrays, and the launch's dynamic part.
+std::uint64_t declared_ub_bytes();
 
 // What no allocator of this block has handed out, as a temporary buffer.
 LocalView stack_buffer(AscendC::TPosition position);

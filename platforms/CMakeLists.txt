@@ -2,7 +2,7 @@ ascsim_layer(loader loader LINKS ascsim_spec tomlplusplus::tomlplusplus)
 ascsim_layer(device device LINKS ascsim_chip ascsim_check ascsim_output ascsim_loader Boost::program_options)
 # Glue that runs once per process: optimising it only slows the build.
 target_compile_options(ascsim_loader PRIVATE -O1)
-ascsim_layer(cli cli LINKS ascsim_loader ascsim::systemc Boost::json)
+ascsim_layer(cli cli LINKS ascsim_loader ascsim::systemc Boost::json fmt::fmt)
 target_compile_options(ascsim_cli PRIVATE -O0)
 set_source_files_properties(loader/installation.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_VERSION="${PROJECT_VERSION}")
 

@@ -28,7 +28,7 @@ int ascsim_write(ascsim_model* model, int space, uint64_t address, const void* d
 int ascsim_read(ascsim_model* model, int space, uint64_t address, void* data, uint64_t bytes);
 
 /* Executes ASCSIM_COMMAND_BYTES bytes, and returns the number of separate stretches of memory that it wrote.
- * A vector function is a series of ASCSIM_OP_MICRO commands. */
+ * It refuses a command that breaks a rule by itself. A vector function is a series of ASCSIM_OP_MICRO commands. */
 int ascsim_execute(ascsim_model* model, const void* command);
 /* One of those stretches, in order of memory and address. */
 int ascsim_written(const ascsim_model* model, int index, int* space, uint64_t* address, uint64_t* bytes);

@@ -8,7 +8,10 @@
 
 #include "models/capi/micro_format.h"
 #include "models/isa/definition.h"
+#include "models/isa/families/copy.h"
 #include "models/isa/families/fixpipe.h"
+#include "models/isa/families/load.h"
+#include "models/isa/families/load3d.h"
 #include "models/spec/text.h"
 
 namespace ascsim::capi {
@@ -31,6 +34,18 @@ public:
 private:
     std::map<std::string, unsigned> uses_;
 };
+
+// Overloads of one call, which a number would not tell apart.
+const char* telling_name(isa::Opcode opcode) {
+    static constexpr std::pair<isa::Opcode, const char*> kNames[] = {
+        {isa::kCopyBlocks, "OP_COPY_BLOCKS"},     {isa::kCopyBias, "OP_COPY_BIAS"},
+        {isa::kCopyFractals, "OP_COPY_FRACTALS"}, {isa::kLoad2dV2, "OP_LOAD_GRID"},
+        {isa::kLoadScales, "OP_LOAD_MX_SCALES"},  {isa::kLoadTransposedV2, "OP_LOAD_TRANSPOSED_PARTS"},
+        {isa::kLoad3dV2, "OP_LOAD3D_WINDOW"}};
+    const auto* found =
+        std::find_if(std::begin(kNames), std::end(kNames), [&](const auto& entry) { return entry.first == opcode; });
+    return found != std::end(kNames) ? found->second : nullptr;
+}
 
 void add_fields(Section& section, const std::string& prefix, std::size_t base, const std::vector<isa::Field>& fields) {
     for (const isa::Field& field : fields) {
@@ -192,22 +207,25 @@ std::vector<Section> format_sections() {
         if (seen.count(layout) == 0) {
             const std::string name = unique(identifier(layout != nullptr ? layout->name : "plain"));
             seen[layout] = {sections.size(), name};
-            sections.push_back({"The " + name + " commands: parameters, then opcodes.", {}, 16});
+            sections.push_back({"The " + name + " commands: parameters, then opcodes.", {}, 16, {}, name});
             if (layout != nullptr) {
                 add_fields(sections.back(), name + "_", kParams, layout->fields);
             }
         }
         const auto& [index, name] = seen[layout];
         const std::string call = identifier(definition->name);
+        const std::string numbered =
+            unique(call == name ? "OP_" + name : std::string("OP_").append(name).append("_").append(call));
+        const char* telling = telling_name(definition->opcode);
         sections[index].constants.push_back(
-            {unique(call == name ? "OP_" + name : std::string("OP_").append(name).append("_").append(call)),
-             definition->opcode});
+            {telling != nullptr ? telling : numbered, definition->opcode, telling != nullptr ? numbered : ""});
     }
     sections.push_back(
         {"A micro-operation of a vector function. It has no operands; register numbers have 16 bits each.",
          {},
          16,
-         {{"OP_MICRO", kMicroOperation}}});
+         {{"OP_MICRO", kMicroOperation}},
+         "MICRO"});
     add_fields(sections.back(), "MICRO_", kParams, micro_layout().fields);
     const std::vector<Section> values = micro_values();
     sections.insert(sections.end(), values.begin(), values.end());
@@ -226,7 +244,7 @@ std::uint32_t format_fingerprint() {
                 add(field.name, field.offset, field.bytes);
             }
             for (const Section::Constant& constant : section.constants) {
-                add(constant.name, constant.value, section.constant_bits);
+                add(constant.synonym.empty() ? constant.name : constant.synonym, constant.value, section.constant_bits);
             }
         }
         return crc.checksum();

@@ -29,6 +29,7 @@ struct Section {
     struct Constant {
         std::string name;
         std::uint64_t value;
+        std::string synonym;  // an opcode may also have its call's name with a number
     };
     struct Field {
         std::string name;
@@ -40,6 +41,7 @@ struct Section {
     std::vector<Field> fields;
     unsigned constant_bits = 8;
     std::vector<Constant> constants;
+    std::string prefix;  // of the fields, if they are a family's parameters
 };
 
 // "LeakyRelu" and "leaky.relu" both become LEAKY_RELU.

@@ -26,4 +26,18 @@ inline std::vector<Extent> written_extents(const isa::Description& description) 
     return extents_of(description, &isa::Access::writes);
 }
 
+// The old contents of a local destination count too: a command may change only some bits of a byte.
+inline bool is_input(const isa::Access& access) {
+    return access.kind != isa::AccessKind::Write || access.space != Space::GM ||
+           (access.flags & isa::Access::kPadding) != 0;
+}
+
+struct Segment {
+    Space space = Space::None;
+    std::uint64_t address = 0;
+    std::vector<std::uint8_t> bytes;
+
+    Extent extent() const { return {space, address, bytes.size()}; }
+};
+
 }  // namespace ascsim::capi

@@ -5,21 +5,26 @@
 #include "models/capi/memories.h"
 #include "models/capi/micro_format.h"
 #include "models/isa/families/vector_params.h"
+#include "models/isa/overlap.h"
 #include "models/spec/text.h"
 
 namespace ascsim::capi {
 namespace {
 
+[[noreturn]] void refuse(const isa::Instruction& instruction, const isa::Finding& finding) {
+    throw UsageError(std::string(isa::find_definition(instruction.opcode)->name) + " " + finding.message + "; " +
+                     finding.fix);
+}
+
 void throw_if_refused(const isa::Instruction& instruction, const isa::Description& description) {
     for (const isa::Finding& finding : description.findings) {
         if (finding.refuses) {
-            throw UsageError(std::string(isa::find_definition(instruction.opcode)->name) + " " + finding.message +
-                             "; " + finding.fix);
+            refuse(instruction, finding);
         }
     }
 }
 
-// The checker finds misalignment in a run. Here there is none, and the arithmetic reads whole elements in place.
+// A recording may come from a run without the checker, but the arithmetic reads whole elements in place.
 void require_whole_elements(const isa::Definition& definition, const isa::Instruction& instruction,
                             isa::Description& description) {
     const bool has_strides =
@@ -41,6 +46,25 @@ void require_whole_elements(const isa::Definition& definition, const isa::Instru
 }
 
 }  // namespace
+
+std::optional<isa::Finding> broken_rule(const isa::Instruction& instruction, const isa::Description& description,
+                                        const ChipSpec& spec) {
+    if (!description.findings.empty()) {
+        return description.findings.front();
+    }
+    for (const isa::Access& access : description.accesses) {
+        const isa::Operand& operand = instruction.operands[access.operand];
+        const std::uint64_t alignment =
+            operand.present() ? isa::alignment_of(description, access.operand, spec.memory(operand.space)) : 1;
+        if (operand.address % alignment != 0) {
+            return isa::Finding{isa::Rule::Alignment,
+                                "has operand " + std::to_string(access.operand) + " at " + name_of(operand.space) +
+                                    " " + hex(operand.address),
+                                "start it at a multiple of " + std::to_string(alignment) + " bytes", false};
+        }
+    }
+    return isa::find_bad_overlap(*isa::find_definition(instruction.opcode), instruction, description);
+}
 
 Model::~Model() {
     for (std::size_t i = 0; i < kSpaces; ++i) {
@@ -70,6 +94,30 @@ std::uint8_t* Model::at(Space space, std::uint64_t address, std::uint64_t bytes)
         base = reinterpret_cast<std::uintptr_t>(mapping);
     }
     return reinterpret_cast<std::uint8_t*>(base + address);
+}
+
+std::vector<Segment> Model::read(const std::vector<Extent>& extents) {
+    std::vector<Segment> segments;
+    segments.reserve(extents.size());
+    for (const Extent& extent : extents) {
+        const std::uint8_t* bytes = at(extent.space, extent.address, extent.bytes);
+        segments.push_back({extent.space, extent.address, {bytes, bytes + extent.bytes}});
+    }
+    return segments;
+}
+
+void Model::write(const std::vector<Segment>& segments) {
+    for (const Segment& segment : segments) {
+        std::copy(segment.bytes.begin(), segment.bytes.end(), at(segment.space, segment.address, segment.bytes.size()));
+    }
+}
+
+void Model::check(const isa::Instruction& instruction) {
+    if (instruction.opcode != kMicroOperation) {
+        if (const auto finding = broken_rule(instruction, describe(instruction), spec_)) {
+            refuse(instruction, *finding);
+        }
+    }
 }
 
 isa::Description Model::describe(const isa::Instruction& instruction) {

@@ -3,11 +3,17 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
+#include "models/capi/extents.h"
 #include "models/execute/execute.h"
 #include "models/execute/micro_machine.h"
 
 namespace ascsim::capi {
+
+// The first rule that the command breaks by itself. A run reports it, also where the command could be executed.
+std::optional<isa::Finding> broken_rule(const isa::Instruction& instruction, const isa::Description& description,
+                                        const ChipSpec& spec);
 
 // All calls throw UsageError.
 class Model {
@@ -20,6 +26,10 @@ public:
     const ChipSpec& spec() const { return spec_; }
     // Memories start as zeros.
     std::uint8_t* at(Space space, std::uint64_t address, std::uint64_t bytes);
+    std::vector<Segment> read(const std::vector<Extent>& extents);
+    void write(const std::vector<Segment>& segments);
+    // Refuses what the checker of a run would.
+    void check(const isa::Instruction& instruction);
     // A micro-operation's footprint follows from the registers as they are now.
     isa::Description describe(const isa::Instruction& instruction);
     // Returns the whole footprint, with the accesses whose addresses came from data.

@@ -37,8 +37,19 @@ std::string digits_of(const Bytes& bytes) {
 
 }  // namespace
 
+// A foreign file may be huge and have no lines, so only its start is judged.
+bool is_recording(const std::filesystem::path& path) {
+    std::string start(2 * kMagic.size(), '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+    return start.compare(bom_bytes(start), kMagic.size(), kMagic) == 0;
+}
+
 RecordingWriter::RecordingWriter(std::filesystem::path path, const std::string& unit, const ChipSpec& spec)
-    : path_(std::move(path)), file_(path_, std::ios::binary) {
+    : path_(std::move(path)) {
+    if (std::error_code ignored; is_regular_file(path_, ignored) && !is_empty(path_, ignored) && !is_recording(path_)) {
+        throw UsageError(path_.string() + " is no recording, and would be replaced; move it away, or change -o");
+    }
+    file_.open(path_, std::ios::binary);
     if (!file_) {
         throw UsageError("cannot write " + path_.string() + ": " + std::strerror(errno));
     }
@@ -114,16 +125,11 @@ std::string RecordingReader::take(const char* keyword) {
 }
 
 void RecordingReader::read_header() {
-    // A foreign file may be huge and have no lines, so its start is judged first.
-    std::string start(2 * kMagic.size(), '\0');
-    file_.clear();
-    file_.seekg(0).read(start.data(), static_cast<std::streamsize>(start.size()));
-    const std::size_t first = bom_bytes(start);
-    if (start.compare(first, kMagic.size(), kMagic) != 0) {
+    if (!is_recording(path_)) {
         throw UsageError(path_.string() + " is not an ascsim recording; make one with `ascsim run --record UNIT`");
     }
     file_.clear();
-    file_.seekg(static_cast<std::streamoff>(first));
+    file_.seekg(0);
     line_number_ = 0;
     advance();
     if (rest_ != kVersion) {

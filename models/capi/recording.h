@@ -7,15 +7,10 @@
 #include <optional>
 
 #include "models/capi/command_format.h"
+#include "models/capi/extents.h"
 #include "models/spec/chip_spec.h"
 
 namespace ascsim::capi {
-
-struct Segment {
-    Space space = Space::None;
-    std::uint64_t address = 0;
-    std::vector<std::uint8_t> bytes;
-};
 
 struct Record {
     CommandBytes command{};
@@ -24,8 +19,11 @@ struct Record {
     std::vector<Segment> outputs;
 };
 
+bool is_recording(const std::filesystem::path& path);
+
 class RecordingWriter {
 public:
+    // Replaces no file but a recording.
     RecordingWriter(std::filesystem::path path, const std::string& unit, const ChipSpec& spec);
 
     void add(const Record& record);

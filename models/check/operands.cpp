@@ -1,6 +1,5 @@
 #include "models/check/operands.h"
 
-#include "models/check/overlap.h"
 #include "models/check/touch.h"
 #include "models/spec/text.h"
 
@@ -24,8 +23,7 @@ void Operands::buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& e
 
 void Operands::check_operand(const isa::Ticket& ticket, unsigned index) {
     const isa::Operand& operand = ticket.instruction.operands[index];
-    const std::uint64_t own = ticket.description.alignment[index];
-    const std::uint64_t alignment = own != 0 ? own : spec_.memory(operand.space).alignment_bytes;
+    const std::uint64_t alignment = isa::alignment_of(ticket.description, index, spec_.memory(operand.space));
     if ((operand.address & (alignment - 1)) != 0) {
         const std::string unit = std::to_string(alignment);
         report(ticket, isa::Rule::Alignment,

@@ -85,10 +85,6 @@ void TouchLog::drop_superseded() {
     limit_ = std::max(kLeastLimit, 3 * touches_.size());
 }
 
-std::string describe_bytes(Space space, isa::Interval bytes) {
-    return std::string(name_of(memory_of(space))) + " " + hex(bytes.begin) + ".." + hex(bytes.end - 1);
-}
-
 std::string describe_actor(const char* name, Pipe pipe) { return std::string(name) + " (" + name_of(pipe) + ")"; }
 
 }  // namespace ascsim::check

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/check/order.h"
+#include "models/isa/overlap.h"
 
 namespace ascsim::check {
 
@@ -79,7 +80,7 @@ void for_each_overlap(const isa::Region& walked, const isa::Region& other, Visit
 // ChipSpec::owner_of for each core and space.
 std::vector<std::array<int, kSpaces>> owners_of_memories(const ChipSpec& spec);
 
-std::string describe_bytes(Space space, isa::Interval bytes);  // "UB 0x0..0x1fff"
-std::string describe_actor(const char* name, Pipe pipe);       // "Mul (V)"
+using isa::describe_bytes;                                // "UB 0x0..0x1fff"
+std::string describe_actor(const char* name, Pipe pipe);  // "Mul (V)"
 
 }  // namespace ascsim::check

@@ -29,9 +29,8 @@ std::unique_ptr<Unit> make_for_pipe(const UnitSlot& slot, DataPolicy* policy) {
 
 }  // namespace
 
-bool is_plain(const isa::Ticket& ticket) {
-    const isa::Description& description = ticket.description;
-    return ticket.instruction.opcode != isa::kVectorFunction && description.data_dependent == Space::None &&
+bool is_plain(const isa::Instruction& instruction, const isa::Description& description) {
+    return instruction.opcode != isa::kVectorFunction && description.data_dependent == Space::None &&
            std::none_of(description.accesses.begin(), description.accesses.end(), [](const isa::Access& access) {
                return access.kind == isa::AccessKind::Atomic || (access.flags & isa::Access::kUnitFlag) != 0;
            });

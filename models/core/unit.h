@@ -28,7 +28,8 @@ protected:
 };
 
 // False for a vector function, an atomic write, addresses that come from data, and unit flags.
-bool is_plain(const isa::Ticket& ticket);
+bool is_plain(const isa::Instruction& instruction, const isa::Description& description);
+inline bool is_plain(const isa::Ticket& ticket) { return is_plain(ticket.instruction, ticket.description); }
 
 struct UnitSlot {
     const char* name;  // mte1, mte2, mte3, vector, cube or fixpipe

@@ -1,7 +1,8 @@
-// Global memory as an AXI4 subordinate, with the rules that a manager must keep. Responses come in order.
+// Global memory as an AXI4 subordinate, with the rules that a manager must keep.
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <optional>
 
 #include "models/cosim/port.h"
 #include "models/spec/text.h"
@@ -15,6 +16,7 @@ constexpr unsigned kMaxDataBits = 1024;
 constexpr std::uint64_t kPageBytes = 4096;
 constexpr std::size_t kMaxOutstanding = 64;
 constexpr std::size_t kMaxBeats = 256;
+constexpr std::uint64_t kOkay = 0, kSubordinateError = 2;
 
 [[noreturn]] void broken(const std::string& rule) {
     throw Violation(Violation::Kind::Protocol, "breaks AXI4: " + rule);
@@ -39,6 +41,26 @@ struct Burst {
                hex(address);
     }
 };
+
+// The response to give next, or none. Responses with one ID keep their order.
+template <typename Response>
+std::optional<std::size_t> next_response(const std::deque<Response>& waiting, Cycle cycle, BackPressure& pressure) {
+    if (waiting.empty()) {
+        return std::nullopt;
+    }
+    const std::uint64_t id = waiting[pressure.choose(waiting.size())].burst.id;
+    const auto oldest =
+        std::find_if(waiting.begin(), waiting.end(), [&](const Response& each) { return each.burst.id == id; });
+    return oldest->due <= cycle && !pressure.stalls() ? std::optional<std::size_t>(oldest - waiting.begin())
+                                                      : std::nullopt;
+}
+
+// An error changes no data, so that the kernel can go on.
+void drive_status(const Pin& status, BackPressure& pressure, Port& port) {
+    const bool fails = pressure.fails();
+    status.set(fails ? kSubordinateError : kOkay);
+    port.answered_with_error = port.answered_with_error || fails;
+}
 
 // The AW or the AR channel.
 class AddressChannel : public Channel {
@@ -118,7 +140,7 @@ private:
 
 class WritePort : public Port {
 public:
-    WritePort(Module& module, const std::string& prefix)
+    WritePort(Module& module, const std::string& prefix, Need status)
         : Port(prefix + "aw", Space::GM, true),
           aw_(module, prefix + "aw"),
           w_(module, prefix + "w"),
@@ -127,23 +149,24 @@ public:
           last_(w_.carry(module.output(prefix + "wlast"))),
           b_valid_(module.input(prefix + "bvalid")),
           b_ready_(module.output(prefix + "bready")),
-          b_id_(aw_.echo(module, prefix + "bid")) {}
+          b_id_(aw_.echo(module, prefix + "bid")),
+          b_status_(module.input(prefix + "bresp", 2, 2, status)) {}
 
     void drive(Cycle cycle, BackPressure& pressure) override {
         aw_.accept(outstanding_ < kMaxOutstanding && !pressure.stalls());
         w_.accept((early_.empty() || early_.size() < kMaxBeats) && !pressure.stalls());
-        if (!responding_ && !responses_.empty() && responses_.front().due <= cycle && !pressure.stalls()) {
-            responding_ = true;
-            b_id_.set(responses_.front().id);
+        if (!responding_ && (responding_ = next_response(responses_, cycle, pressure))) {
+            b_id_.set(responses_[*responding_].burst.id);
+            drive_status(b_status_, pressure, *this);
         }
-        b_valid_.drive(responding_);
+        b_valid_.drive(responding_.has_value());
     }
 
     Activity sample(Cycle cycle, Memories& memories) override {
         Activity activity = !responses_.empty() && !responding_ ? Activity::Waiting : Activity::None;
         if (responding_ && b_ready_.high()) {
-            responding_ = false;
-            responses_.pop_front();
+            responses_.erase(responses_.begin() + static_cast<long>(*responding_));
+            responding_.reset();
             --outstanding_;
             activity = Activity::Transfer;
         }
@@ -188,7 +211,7 @@ private:
         bool last;
     };
     struct Response {
-        std::uint64_t id;
+        Burst burst;
         Cycle due;
         std::vector<capi::Extent> places;
     };
@@ -210,7 +233,7 @@ private:
             std::memcpy(runs_.append(place), data + first, count);
         });
         if (last) {
-            responses_.push_back({burst.id, runs_.transfer(true, memories, cycle), runs_.places()});
+            responses_.push_back({burst, runs_.transfer(true, memories, cycle), runs_.places()});
             runs_.clear();
             bursts_.pop_front();
             beat_ = 0;
@@ -219,31 +242,32 @@ private:
 
     AddressChannel aw_;
     Channel w_;
-    const Pin data_, strobe_, last_, b_valid_, b_ready_, b_id_;
+    const Pin data_, strobe_, last_, b_valid_, b_ready_, b_id_, b_status_;
     std::deque<Burst> bursts_;
     std::deque<Beat> early_;  // data may come before its address
     std::deque<Response> responses_;
     Runs runs_;
     std::size_t outstanding_ = 0;  // bursts without a response yet
     std::uint64_t beat_ = 0;
-    bool responding_ = false;
+    std::optional<std::size_t> responding_;
 };
 
 class ReadPort : public Port {
 public:
-    ReadPort(Module& module, const std::string& prefix)
+    ReadPort(Module& module, const std::string& prefix, Need status)
         : Port(prefix + "ar", Space::GM, false),
           ar_(module, prefix + "ar"),
           valid_(module.input(prefix + "rvalid")),
           ready_(module.output(prefix + "rready")),
           data_(module.bus(prefix + "rdata", false, kMaxDataBits)),
           last_(module.input(prefix + "rlast", 1, 1, Need::Optional)),
-          id_(ar_.echo(module, prefix + "rid")) {}
+          id_(ar_.echo(module, prefix + "rid")),
+          status_(module.input(prefix + "rresp", 2, 2, status)) {}
 
     void drive(Cycle cycle, BackPressure& pressure) override {
         ar_.accept(replies_.size() < kMaxOutstanding && !pressure.stalls());
-        if (!responding_ && !replies_.empty() && replies_.front().due <= cycle && !pressure.stalls()) {
-            Reply& reply = replies_.front();
+        if (!responding_ && (responding_ = next_response(replies_, cycle, pressure))) {
+            Reply& reply = replies_[*responding_];
             const capi::Extent place = reply.burst.extent(reply.beats_sent++);
             std::memset(data_.data(), 0, data_.bytes());
             std::memcpy(data_.data() + place.address % data_.bytes(), reply.runs.data() + reply.bytes_sent,
@@ -251,18 +275,19 @@ public:
             reply.bytes_sent += place.bytes;
             last_.set(reply.beats_sent == reply.burst.beats ? 1 : 0);
             id_.set(reply.burst.id);
-            responding_ = true;
+            drive_status(status_, pressure, *this);
         }
-        valid_.drive(responding_);
+        valid_.drive(responding_.has_value());
     }
 
     Activity sample(Cycle cycle, Memories& memories) override {
         Activity activity = !replies_.empty() && !responding_ ? Activity::Waiting : Activity::None;
         if (responding_ && ready_.high()) {
-            responding_ = false;
-            if (replies_.front().beats_sent == replies_.front().burst.beats) {
-                replies_.pop_front();
+            const auto reply = replies_.begin() + static_cast<long>(*responding_);
+            if (reply->beats_sent == reply->burst.beats) {
+                replies_.erase(reply);
             }
+            responding_.reset();
             activity = Activity::Transfer;
         }
         if (ar_.sample()) {
@@ -288,19 +313,20 @@ private:
     };
 
     AddressChannel ar_;
-    const Pin valid_, ready_, data_, last_, id_;
+    const Pin valid_, ready_, data_, last_, id_, status_;
     std::deque<Reply> replies_;
-    bool responding_ = false;
+    std::optional<std::size_t> responding_;
 };
 
 }  // namespace
 
-void add_axi_ports(Module& module, Ports& ports) {
+void add_axi_ports(Module& module, Ports& ports, bool needs_resp) {
+    const Need status = needs_resp ? Need::Required : Need::Optional;
     for (const std::string& prefix : module.prefixes_of("awvalid")) {
-        ports.push_back(std::make_unique<WritePort>(module, prefix));
+        ports.push_back(std::make_unique<WritePort>(module, prefix, status));
     }
     for (const std::string& prefix : module.prefixes_of("arvalid")) {
-        ports.push_back(std::make_unique<ReadPort>(module, prefix));
+        ports.push_back(std::make_unique<ReadPort>(module, prefix, status));
     }
 }
 

@@ -8,19 +8,6 @@
 #include "models/spec/text.h"
 
 namespace ascsim::cosim {
-namespace {
-
-std::vector<capi::Segment> segments_of(capi::Model& model, const std::vector<capi::Extent>& extents) {
-    std::vector<capi::Segment> segments;
-    segments.reserve(extents.size());
-    for (const capi::Extent& extent : extents) {
-        const std::uint8_t* bytes = model.at(extent.space, extent.address, extent.bytes);
-        segments.push_back({extent.space, extent.address, {bytes, bytes + extent.bytes}});
-    }
-    return segments;
-}
-
-}  // namespace
 
 // A function's stores reach memory when it ends, so memory still holds what it began with.
 void MicroRecorder::begin(Core& core, const isa::Issuer& function) const {
@@ -55,10 +42,10 @@ void MicroRecorder::add_micro_operation(const isa::Ticket& function, const isa::
     capi::Record record{capi::encode(command), origin_of(event.name, issuer, event.started, spec_)};
     try {
         const isa::Description footprint = core.copy->execute_micro(command, [&](const isa::Description& description) {
-            record.inputs = segments_of(*core.copy, capi::extents_of(description, [](const auto&) { return true; }));
+            record.inputs = core.copy->read(capi::extents_of(description, [](const auto&) { return true; }));
             return true;
         });
-        record.outputs = segments_of(*core.copy, capi::written_extents(footprint));
+        record.outputs = core.copy->read(capi::written_extents(footprint));
     } catch (const UsageError&) {
         // It leaves UB, which the vector unit has reported.
         ++left_out_;

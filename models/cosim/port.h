@@ -20,14 +20,23 @@ public:
     virtual Cycle transfer(bool writes, const capi::Extent& place, std::uint8_t* data, Cycle cycle) = 0;
 };
 
-// Seeded random refusals and delays.
+// Seeded random refusals, delays, reordering and errors.
 class BackPressure {
 public:
-    BackPressure(unsigned percent, std::seed_seq& seed) : percent_(percent), generator_(seed) {}
-    bool stalls() { return percent_ != 0 && generator_() % 100 < percent_; }
+    BackPressure(unsigned percent, std::seed_seq& seed, bool reorders = false, unsigned error_percent = 0)
+        : percent_(percent), reorders_(reorders), error_percent_(error_percent), generator_(seed) {}
+
+    bool stalls() { return happens(percent_); }
+    bool fails() { return happens(error_percent_); }
+    // Which of `count` responses is tried next.
+    std::size_t choose(std::size_t count) { return reorders_ ? generator_() % count : 0; }
 
 private:
+    bool happens(unsigned percent) { return percent != 0 && generator_() % 100 < percent; }
+
     unsigned percent_;
+    bool reorders_;
+    unsigned error_percent_;
     std::minstd_rand generator_;
 };
 
@@ -71,12 +80,13 @@ public:
     const std::string name;
     const Space space;
     const bool writes;
+    bool answered_with_error = false;
 };
 
 using Ports = std::vector<std::unique_ptr<Port>>;
 
 // These find ports by the names of the module's pins, and throw UsageError for an incomplete one.
-void add_axi_ports(Module& module, Ports& ports);
+void add_axi_ports(Module& module, Ports& ports, bool needs_resp = false);
 void add_sram_ports(Module& module, Ports& ports);
 
 // visit(first, count) for each run of set bits in a strobe.

@@ -15,12 +15,6 @@ std::vector<capi::Segment> segments_of(const core::Shadow& image, const std::vec
     return segments;
 }
 
-// The old contents of a local destination count too: a command may change only some bits of a byte.
-bool is_input(const isa::Access& access) {
-    return access.kind != isa::AccessKind::Write || access.space != Space::GM ||
-           (access.flags & isa::Access::kPadding) != 0;
-}
-
 }  // namespace
 
 std::string origin_of(const char* call, const isa::Issuer& issuer, Cycle cycle, const ChipSpec& spec) {
@@ -88,10 +82,16 @@ Reference::Result Reference::unit_result() const {
     return run(plain);
 }
 
+capi::Record Reference::record_inputs(const isa::Ticket& ticket, const isa::Description& footprint) const {
+    return {capi::encode(instruction_), origin_of(ticket.definition->name, ticket.issuer, ticket.times.started, spec_),
+            segments_of(before_, capi::extents_of(footprint, capi::is_input))};
+}
+
 capi::Record Reference::record(const isa::Ticket& ticket) const {
     Result result = run(instruction_);
-    return {capi::encode(instruction_), origin_of(ticket.definition->name, ticket.issuer, ticket.times.started, spec_),
-            segments_of(before_, capi::extents_of(result.description, is_input)), std::move(result.outputs)};
+    capi::Record record = record_inputs(ticket, result.description);
+    record.outputs = std::move(result.outputs);
+    return record;
 }
 
 }  // namespace ascsim::cosim

@@ -30,6 +30,7 @@ public:
     };
     // What the unit must write. For an atomic command, that is before memory combines it.
     Result unit_result() const;
+    capi::Record record_inputs(const isa::Ticket& ticket, const isa::Description& footprint) const;
     capi::Record record(const isa::Ticket& ticket) const;
 
 private:

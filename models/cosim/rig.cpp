@@ -1,6 +1,7 @@
 #include "models/cosim/rig.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/spec/text.h"
 
@@ -8,69 +9,57 @@ namespace ascsim::cosim {
 namespace {
 
 constexpr unsigned kCommandBits = 8 * capi::kCommandBytes;
-constexpr unsigned kResetCycles = 16;
 // A unit may read its operands many times over, but one that goes beyond this is looping.
 constexpr std::uint64_t kTransfersPerByte = 16;
 
 }  // namespace
 
-Rig::Rig(const Plugin& plugin, const RigSettings& settings, std::uint32_t stream, const std::filesystem::path& waveform)
-    : module_(plugin, settings.arguments, waveform),
-      clock_(module_.input("clk")),
-      reset_n_(module_.input("rst_n")),
+bool depends(const isa::Description& later, const isa::Description& earlier) {
+    for (const isa::Access& a : later.accesses) {
+        for (const isa::Access& b : earlier.accesses) {
+            if (a.space == b.space && (a.writes() || b.writes()) && isa::find_overlap(a.region, b.region)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+Rig::Rig(const Plugin& plugin, const ChipSpec& spec, const RigSettings& settings, const Instance& instance)
+    : module_(plugin, spec, settings, instance),
       valid_(module_.input("cmd_valid")),
       ready_(module_.output("cmd_ready")),
       command_(module_.input("cmd_data", kCommandBits, kCommandBits)),
       supported_(module_.output("cmd_supported")),
       done_(module_.output("done")),
-      seed_{settings.seed, stream},
-      pressure_(settings.stall_percent, seed_),
+      error_(module_.output("error", 1, 1, Module::Need::Optional)),
+      seed_{settings.seed, instance.stream},
+      pressure_(settings.stall_percent, seed_, settings.reorders, settings.error_percent),
       timeout_(settings.timeout),
-      traced_(!waveform.empty()) {
-    add_axi_ports(module_, ports_);
+      // Two commands may read the same bytes, and then an error response would belong to either.
+      takes_overlap_(!settings.serial && settings.error_percent == 0) {
+    add_axi_ports(module_, ports_, settings.error_percent != 0);
     add_sram_ports(module_, ports_);
     if (std::none_of(ports_.begin(), ports_.end(), [](const auto& port) { return port->writes; })) {
         module_.refuse("has no port that writes a memory, such as ub_wr_valid or m_axi_awvalid");
     }
 }
 
-void Rig::evaluate() {
-    if (!module_.evaluate(time_)) {
-        throw Violation(Violation::Kind::Stopped, "stops itself with $finish, $fatal or a failed assertion");
-    }
-}
-
-void Rig::dump(std::uint64_t time) {
-    if (time >= next_dump_) {
-        module_.dump(time);
-        next_dump_ = time + 1;
-    }
-}
-
-// Reset takes no simulated time: the chip came out of it before the kernel began.
-void Rig::reset() {
-    was_reset_ = true;
-    for (unsigned edge = 0; edge < 2 * kResetCycles; ++edge) {
-        clock_.drive(edge % 2 != 0);
-        evaluate();
-    }
-    reset_n_.drive(true);
+bool Rig::has_port(Space space, bool writes) const {
+    return std::any_of(ports_.begin(), ports_.end(),
+                       [&](const auto& port) { return port->space == space && port->writes == writes; });
 }
 
 bool Rig::supports(const capi::CommandBytes& command, const isa::Description& description) {
     for (const isa::Access& access : description.accesses) {
-        if (std::none_of(ports_.begin(), ports_.end(), [&](const auto& port) {
-                return port->space == access.space && port->writes == access.writes();
-            })) {
+        if (!has_port(access.space, access.writes())) {
             return false;
         }
     }
-    if (!was_reset_) {
-        reset();
-    }
+    module_.reset_once();
     valid_.drive(false);
     std::copy(command.begin(), command.end(), command_.data());
-    evaluate();
+    module_.settle();
     return supported_.high();
 }
 
@@ -90,21 +79,11 @@ void Rig::offer(const capi::CommandBytes& command, const isa::Description& descr
 }
 
 Rig::Events Rig::step(Cycle cycle, Memories& memories) {
-    time_ = 2 * cycle;
     valid_.drive(offering_ && (valid_.high() || !pressure_.stalls()));
     for (const auto& port : ports_) {
         port->drive(cycle, pressure_);
     }
-    if (traced_) {
-        evaluate();
-        dump(time_);
-    }
-    ++time_;
-    clock_.drive(false);
-    evaluate();
-    if (traced_) {
-        dump(time_);
-    }
+    module_.settle(cycle);
 
     Port::Activity activity = Port::Activity::None;
     for (const auto& port : ports_) {
@@ -121,14 +100,12 @@ Rig::Events Rig::step(Cycle cycle, Memories& memories) {
         finish_command();
     }
 
-    ++time_;
-    clock_.drive(true);
-    evaluate();
+    module_.rise();
     if (events.accepted) {
         valid_.drive(false);
     }
-    if (traced_ && !busy()) {
-        dump(time_);
+    if (!busy()) {
+        module_.pause();
     }
     return events;
 }
@@ -145,6 +122,18 @@ void Rig::check_progress(Port::Activity activity) {
         throw Violation(Violation::Kind::Hang, "hangs: it has made " + std::to_string(transfer_cycles_) +
                                                    " transfers for " + std::to_string(footprint_bytes_) +
                                                    " bytes, and done stays low");
+    }
+}
+
+void Rig::check_error() {
+    bool answered_with_error = false;
+    for (const auto& port : ports_) {
+        answered_with_error = std::exchange(port->answered_with_error, false) || answered_with_error;
+    }
+    if (error_.present() && error_.high() != answered_with_error) {
+        throw Violation(Violation::Kind::Protocol, answered_with_error
+                                                       ? "raises done without error, after an AXI error response"
+                                                       : "raises error with done, though every AXI response was OKAY");
     }
 }
 
@@ -165,6 +154,7 @@ void Rig::finish_command() {
                             "raises done while a transfer on " + port->name + " is outstanding");
         }
     }
+    check_error();
     if (!busy()) {
         transfer_cycles_ = footprint_bytes_ = 0;
     }

@@ -4,16 +4,13 @@
 #include <deque>
 
 #include "models/capi/command_format.h"
+#include "models/cosim/clocked_module.h"
 #include "models/cosim/port.h"
 
 namespace ascsim::cosim {
 
-struct RigSettings {
-    std::vector<std::string> arguments;  // plusargs
-    unsigned stall_percent = 0;
-    std::uint32_t seed = 1;
-    Cycle timeout = 100000;  // cycles without progress
-};
+// Whether two commands share a byte that one of them writes.
+bool depends(const isa::Description& later, const isa::Description& earlier);
 
 class Rig {
 public:
@@ -22,9 +19,8 @@ public:
         bool done = false;      // the oldest command in flight
     };
 
-    // Throws UsageError if the pins do not follow the protocols. `stream` sets the back-pressure of instances apart.
-    Rig(const Plugin& plugin, const RigSettings& settings, std::uint32_t stream = 0,
-        const std::filesystem::path& waveform = {});
+    // Throws UsageError if the pins do not follow the protocols.
+    Rig(const Plugin& plugin, const ChipSpec& spec, const RigSettings& settings, const Instance& instance = {});
 
     // The calls below may throw a Violation. Only while no command is on offer:
     // whether the unit has the ports that the command needs, and declares that it can do it.
@@ -34,29 +30,28 @@ public:
     Events step(Cycle cycle, Memories& memories);
 
     bool busy() const { return offering_ || in_flight_ != 0; }
+    bool offering() const { return offering_; }
     bool wants_command() const { return wanted_command_; }
+    // Whether a command may be offered while others are in flight.
+    bool takes_overlap() const { return takes_overlap_; }
+    bool has_port(Space space, bool writes) const;
 
 private:
-    void reset();
-    void evaluate();
-    void dump(std::uint64_t time);
     void check_progress(Port::Activity activity);
+    void check_error();
     void finish_command();
 
-    Module module_;
-    const Pin clock_, reset_n_, valid_, ready_, command_, supported_, done_;
+    ClockedModule module_;
+    const Pin valid_, ready_, command_, supported_, done_, error_;
     Ports ports_;
     std::seed_seq seed_;
     BackPressure pressure_;
     const Cycle timeout_;
-    const bool traced_;
-    bool was_reset_ = false;
+    const bool takes_overlap_;
     bool offering_ = false;
     bool wanted_command_ = false;
     std::size_t in_flight_ = 0;
     std::deque<std::vector<isa::Access>> writes_;  // of each command in flight or on offer
-    std::uint64_t time_ = 0;                       // half cycles
-    std::uint64_t next_dump_ = 0;
     Cycle silent_cycles_ = 0;
     std::uint64_t transfer_cycles_ = 0;  // since the unit was last idle
     std::uint64_t footprint_bytes_ = 0;

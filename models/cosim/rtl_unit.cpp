@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "models/capi/memories.h"
-#include "models/spec/text.h"
+#include "models/isa/simt_run.h"
 
 namespace ascsim::cosim {
 namespace {
@@ -17,45 +17,6 @@ bool has_unit_flags(const isa::Ticket& ticket) {
     const auto& accesses = ticket.description.accesses;
     return std::any_of(accesses.begin(), accesses.end(),
                        [](const isa::Access& access) { return (access.flags & isa::Access::kUnitFlag) != 0; });
-}
-
-bool depends(const isa::Description& later, const isa::Description& earlier) {
-    for (const isa::Access& a : later.accesses) {
-        for (const isa::Access& b : earlier.accesses) {
-            if (a.space == b.space && (a.writes() || b.writes()) && isa::find_overlap(a.region, b.region)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-std::string shell_word(const std::string& word) {
-    if (word.find_first_of(" \t\n\"'\\$`&|;<>()*?[]{}#~!") == std::string::npos) {
-        return word;
-    }
-    std::string quoted = "'";
-    for (const char letter : word) {
-        quoted += letter == '\'' ? std::string("'\\''") : std::string{letter};
-    }
-    return quoted + "'";
-}
-
-std::string replay_command(const Replacement& replacement, const std::filesystem::path& recording) {
-    const RigSettings& settings = replacement.settings;
-    std::vector<std::string> words{"ascsim replay", shell_word(recording), "--rtl",
-                                   shell_word(replacement.plugin.path())};
-    for (const std::string& argument : settings.arguments) {
-        words.push_back(shell_word("--rtl-arg=" + argument));
-    }
-    if (settings.stall_percent != 0) {
-        words.push_back("--rtl-stall " + std::to_string(settings.stall_percent) + " --rtl-seed " +
-                        std::to_string(settings.seed));
-    }
-    if (settings.timeout != RigSettings{}.timeout) {
-        words.push_back("--rtl-timeout " + std::to_string(settings.timeout));
-    }
-    return join(words, " ");
 }
 
 }  // namespace
@@ -92,17 +53,10 @@ tlm::tlm_sync_enum RtlUnit::nb_transport_bw(tlm::tlm_generic_payload& payload, t
 
 Rig& RtlUnit::rig() {
     if (rig_ == nullptr) {
-        std::filesystem::path waveform;
-        if (replacement_.traced[core_]) {
-            std::string scope = environment_.spec.core_name(core_) + "_" + replacement_.unit;
-            std::replace(scope.begin(), scope.end(), '.', '_');
-            waveform = replacement_.output_folder / (scope + ".vcd");
-            replacement_.waveforms.push_back({scope, waveform});
-        }
-        rig_ = replacement_.rigs
-                   .emplace_back(std::make_unique<Rig>(replacement_.plugin, replacement_.settings,
-                                                       core::rank_of(core_, pipe_), waveform))
-                   .get();
+        const auto made = std::make_shared<Rig>(replacement_.plugin, environment_.spec, replacement_.settings,
+                                                replacement_.add_instance(core_, environment_.spec));
+        replacement_.rigs.push_back(made);
+        rig_ = made.get();
     }
     return *rig_;
 }
@@ -113,9 +67,9 @@ bool RtlUnit::is_for_rtl(const isa::Ticket& ticket) {
 
 bool RtlUnit::can_overlap(const isa::Ticket& ticket) const {
     // For any other, the adapter must know which command each transfer belongs to.
-    return core::is_plain(ticket) && std::none_of(jobs_.begin(), jobs_.end(), [&](const Job& job) {
-               return !core::is_plain(job.command->ticket) ||
-                      depends(ticket.description, job.command->ticket.description);
+    return rig_->takes_overlap() && core::is_plain(ticket) &&
+           std::none_of(jobs_.begin(), jobs_.end(), [&](const core::Command* job) {
+               return !core::is_plain(job->ticket) || depends(ticket.description, job->ticket.description);
            });
 }
 
@@ -127,6 +81,7 @@ void RtlUnit::sleep_until(Cycle cycle) {
 }
 
 void RtlUnit::run() {
+    std::optional<Violation> failure;
     try {
         for (;;) {
             while (next_ == nullptr) {
@@ -143,14 +98,27 @@ void RtlUnit::run() {
             }
         }
     } catch (const Violation& violation) {
-        report(violation);
+        failure = violation;
     }
+    // It waits, which no thread may do inside a handler.
+    report(*failure);
+}
+
+// The model runs the function's body, and hands the RTL the micro-operations that it declares.
+void RtlUnit::share_function(core::Command& command) {
+    if (!functions_ && rig().has_port(capi::kRegisters, true)) {
+        functions_ = std::make_unique<RtlFunctions>(environment_, replacement_, rig(), cycle_);
+    }
+    command.payload.set_extension<core::MicroUnit>(functions_.get());
 }
 
 void RtlUnit::pass_next_to_model() {
     core::Command& command = *std::exchange(next_, nullptr);
     ++replacement_.model_commands[command.ticket.definition->name];
     ++in_model_;
+    if (command.ticket.instruction.opcode == isa::kVectorFunction && command.body.target<isa::SimtCall>() == nullptr) {
+        share_function(command);
+    }
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
     sc_core::sc_time delay;
     if (to_inner_->nb_transport_fw(command.payload, phase, delay) == tlm::TLM_UPDATED) {
@@ -182,10 +150,9 @@ bool RtlUnit::offer_next() {
         pass_unit_flags(ticket, isa::Access::kUnitFlag);
         ticket.stalls.unit_flag = environment_.clock.now() - arrival;
     }
-    std::unique_ptr<Reference> reference;
     if (replacement_.lockstep || ticket.description.data_dependent != Space::None) {
-        reference = std::make_unique<Reference>(environment_, ticket, memory);
-        Reference::Result result = reference->unit_result();
+        const Reference reference(environment_, ticket, memory);
+        Reference::Result result = reference.unit_result();
         if (result.description.refused()) {
             return false;
         }
@@ -193,11 +160,12 @@ bool RtlUnit::offer_next() {
         ticket.description.accesses = result.description.accesses;
         if (replacement_.lockstep) {
             scoreboard_.expect(ticket.instruction, result.description, std::move(result.outputs),
-                               [&](Space space, std::uint64_t address) { return reference->before(space, address); });
+                               [&](Space space, std::uint64_t address) { return reference.before(space, address); });
+            replacement_.history.add(core_, reference.record_inputs(ticket, result.description));
         }
     }
     rig_->offer(capi::encode(ticket.instruction), ticket.description);
-    jobs_.push_back({std::exchange(next_, nullptr), std::move(reference)});
+    jobs_.push_back(std::exchange(next_, nullptr));
     return true;
 }
 
@@ -226,7 +194,7 @@ void RtlUnit::clock_while_busy() {
             synchronised = cycle_ = std::max(cycle_, environment_.clock.now());
         }
         if (events.accepted) {
-            core::respond(commands, *jobs_.back().command, tlm::END_REQ);
+            core::respond(commands, *jobs_.back(), tlm::END_REQ);
         }
         if (events.done) {
             finish_oldest();
@@ -236,7 +204,7 @@ void RtlUnit::clock_while_busy() {
 }
 
 void RtlUnit::finish_oldest() {
-    core::Command& command = *jobs_.front().command;
+    core::Command& command = *jobs_.front();
     jobs_.pop_front();
     pass_unit_flags(command.ticket, isa::Access::kUnitFlagFlip);
     ++replacement_.rtl_commands[command.ticket.definition->name];
@@ -253,45 +221,16 @@ Cycle RtlUnit::transfer(bool writes, const capi::Extent& place, std::uint8_t* da
     if (place.space == capi::kRegisters) {
         throw Violation(Violation::Kind::Footprint, "reaches the registers, which only a micro-operation has");
     }
-    return place.space == Space::GM
-               ? bus_.transfer_burst(writes, place, data, cycle, jobs_.front().command->ticket.instruction)
-               : bus_.transfer_word(writes, place, data, cycle);
+    return place.space == Space::GM ? bus_.transfer_burst(writes, place, data, cycle, jobs_.front()->ticket.instruction)
+                                    : bus_.transfer_word(writes, place, data, cycle);
 }
 
 void RtlUnit::report(const Violation& violation) {
     // Another core may be at fault in an earlier cycle, and the first fault ends the run.
     sleep_until(cycle_);
-    if (environment_.faults.stopped()) {
-        return;
-    }
-    const Job* job = jobs_.empty() ? nullptr : &jobs_[violation.command];
-    const isa::Ticket& ticket = job != nullptr ? job->command->ticket : next_->ticket;
-    const Cycle cycle = std::max(cycle_, ticket.times.started);
-    Replacement::Failure failure{violation.kind_name(), cycle, ticket.issuer, ticket.definition->name};
-    std::string fix = "add --lockstep to save a reproducer, and --vcd to see the pins";
-    if (job != nullptr && job->reference) {
-        try {
-            capi::RecordingWriter writer(replacement_.output_folder / "reproducer.rec", replacement_.unit,
-                                         environment_.spec);
-            writer.add(job->reference->record(ticket));
-            writer.close();
-            failure.reproducer = writer.path();
-            fix = "repeat this one command with: " + replay_command(replacement_, writer.path());
-        } catch (const UsageError& error) {
-            fix = std::string("there is no reproducer: ") + error.what();
-        }
-    }
-    if (violation.kind == Violation::Kind::Hang) {
-        fix = "if the unit is only slow, raise --rtl-timeout; otherwise " + fix;
-    }
-    isa::Fault fault{isa::Rule::Trap, ticket.issuer,
-                     "in cycle " + std::to_string(cycle) + ", during " + failure.command + " (serial " +
-                         std::to_string(ticket.issuer.serial) + "), the " + replacement_.unit + " RTL " +
-                         violation.what(),
-                     fix};
-    fault.fatal = true;
-    replacement_.failure = std::move(failure);
-    environment_.faults.report(std::move(fault));
+    const isa::Ticket& ticket = (jobs_.empty() ? next_ : jobs_[violation.command])->ticket;
+    replacement_.report(environment_, core_, violation, std::max(cycle_, ticket.times.started), ticket.issuer,
+                        ticket.definition->name);
 }
 
 }  // namespace ascsim::cosim

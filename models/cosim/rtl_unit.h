@@ -2,41 +2,13 @@
 #pragma once
 
 #include <deque>
-#include <map>
 
 #include "models/cosim/bus.h"
 #include "models/cosim/reference.h"
-#include "models/cosim/rig.h"
-#include "models/cosim/scoreboard.h"
+#include "models/cosim/rtl_functions.h"
 #include "models/cosim/unit_wrapper.h"
-#include "models/cosim/waveform_merge.h"
 
 namespace ascsim::cosim {
-
-// What the instances of one replaced unit on all cores share.
-struct Replacement {
-    struct Failure {
-        std::string kind;
-        Cycle cycle = 0;
-        isa::Issuer issuer;
-        std::string command;
-        std::filesystem::path reproducer;  // empty if there is none
-    };
-
-    std::string unit;
-    Plugin plugin;
-    RigSettings settings;
-    bool lockstep = false;
-    std::vector<bool> traced;  // by core
-    std::filesystem::path output_folder;
-
-    std::vector<std::unique_ptr<Rig>> rigs;  // made on first use
-    std::vector<RtlWaveform> waveforms;
-    std::map<std::string, std::uint64_t> rtl_commands;  // by name
-    std::map<std::string, std::uint64_t> model_commands;
-    Cycle clocked_cycles = 0;
-    std::optional<Failure> failure;
-};
 
 class RtlUnit : public UnitWrapper, private Memories {
 public:
@@ -45,11 +17,6 @@ public:
             Replacement& replacement);
 
 private:
-    struct Job {
-        core::Command* command;
-        std::unique_ptr<Reference> reference;
-    };
-
     tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
@@ -62,6 +29,7 @@ private:
     bool is_for_rtl(const isa::Ticket& ticket);
     bool can_overlap(const isa::Ticket& ticket) const;
     bool offer_next();
+    void share_function(core::Command& command);
     void pass_next_to_model();
     void clock_while_busy();
     void finish_oldest();
@@ -74,9 +42,10 @@ private:
     const std::uint32_t core_;
     const Pipe pipe_;
     Rig* rig_ = nullptr;
+    std::unique_ptr<RtlFunctions> functions_;
     Scoreboard scoreboard_;
     Bus bus_;
-    std::deque<Job> jobs_;  // in the RTL, or on offer to it
+    std::deque<core::Command*> jobs_;  // in the RTL, or on offer to it
     core::Command* next_ = nullptr;
     Cycle next_since_ = 0;
     std::size_t in_model_ = 0;

@@ -29,10 +29,22 @@ Cycle BankedMemory::take_inflow(const isa::Region& region, const Inflow& inflow,
     return lost;
 }
 
+// A write gives them the bytes as our own storage has combined them.
+Cycle BankedMemory::serve_other_banks(tlm::tlm_generic_payload& payload, Cycle start) {
+    const Burst::Request& request = burst_of(payload).request;
+    std::uint8_t* bytes = payload.get_data_ptr();
+    return other_banks_->serve(request, payload.is_write(),
+                               payload.is_write() && bytes != nullptr ? storage_.data() + request.region.base() : bytes,
+                               start);
+}
+
 void BankedMemory::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
     Burst& burst = burst_of(payload);
     const Burst::Request& request = burst.request;
     if (!storage_.serve(payload)) {
+        if (other_banks_ != nullptr && request.is<Untimed>() && payload.is_response_ok()) {
+            serve_other_banks(payload, clock_.now());
+        }
         return;
     }
     const bool writes = payload.is_write();
@@ -49,11 +61,13 @@ void BankedMemory::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_ti
     const Cycle start = std::max(arrival, free_at_[writes ? 1 : 0]);
     Cycle end = 0;
     if (const auto* operands = request.as<VectorOperands>()) {
-        end = start + banks_.cycles_for(*operands->streams, operands->repeats);
+        end = start + (other_banks_ != nullptr ? serve_other_banks(payload, start)
+                                               : banks_.cycles_for(*operands->streams, operands->repeats));
         burst.response.stall = end - arrival - std::min(operands->repeats, end - start);
         // A stream leaves banks free between its own accesses, so it does not make others queue.
     } else {
-        end = start + banks_.cycles_for(request.region, writes);
+        end = start +
+              (other_banks_ != nullptr ? serve_other_banks(payload, start) : banks_.cycles_for(request.region, writes));
         burst.response.stall = start - arrival;
         free_at_[writes ? 1 : 0] = end;
         if (!writes && start >= inflow_.begin && start < inflow_.end && bank_of(request.region) == inflow_.bank) {

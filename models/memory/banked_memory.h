@@ -11,6 +11,15 @@
 
 namespace ascsim::memory {
 
+// Other banks than ours, with their arbiter.
+class Banks {
+public:
+    virtual ~Banks() = default;
+    // Stores or fetches `bytes`, which is null or an image of the region, and returns the cycles that the request
+    // needs.
+    virtual Cycle serve(const Burst::Request& request, bool writes, std::uint8_t* bytes, Cycle start) = 0;
+};
+
 class BankedMemory : public sc_core::sc_module, public Target {
 public:
     TargetSocket in{"in"};
@@ -19,6 +28,11 @@ public:
                  const Clock& clock, const isa::Observers& observers);
 
     Storage& storage() { return storage_; }
+    // Before the simulation starts. Every byte then passes through them, so the memory grants no DMI.
+    void use(Banks& banks) {
+        other_banks_ = &banks;
+        storage_.allows_dmi = false;
+    }
     void reset_unit_flags() { unit_flags_.clear(); }
 
 private:
@@ -35,6 +49,7 @@ private:
         return storage_.grant(payload, dmi);
     }
     std::uint64_t bank_of(const isa::Region& region) const { return bank_address(spec_, region.base()).bank; }
+    Cycle serve_other_banks(tlm::tlm_generic_payload& payload, Cycle start);
     Cycle take_inflow(const isa::Region& region, const Inflow& inflow, Cycle arrival);
 
     const MemorySpec spec_;
@@ -44,6 +59,7 @@ private:
     const isa::Observers& observers_;
     Storage storage_;
     isa::BankModel banks_;
+    Banks* other_banks_ = nullptr;
     Cycle free_at_[2] = {};  // reads, writes
     Arriving inflow_;
     UnitFlagTable unit_flags_;

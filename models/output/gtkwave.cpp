@@ -17,12 +17,12 @@ constexpr const char* kOpenGroupEnd = "@1000200\n-";
 constexpr const char* kClosedGroup = "@c00200\n-";
 constexpr const char* kClosedGroupEnd = "@1401200\n-";
 constexpr const char* kTranslated = "@2024\n";
-constexpr const char* kStyles[] = {"@24\n", "@28\n", "@8024\n"};
+constexpr const char* kStyles[] = {"@24\n", "@28\n", "@8024\n", "@22\n"};
 
 // GTKWave shows only a path's last part, which does not say whose state it is.
 std::string caption_of(const std::string& path) {
     const std::size_t last = path.rfind('.');
-    const std::size_t begin = path.rfind('.', last - 1) + 1;
+    const std::size_t begin = path.rfind('.', last - 1) + 1;  // 0 if there is no other dot
     std::string caption = path.substr(begin, path.find('[') - begin);
     caption[last - begin] = ' ';
     return caption;
@@ -49,9 +49,9 @@ void GtkwaveLayout::name_value(const std::string& table, std::uint64_t value, co
     tables_[table] += std::to_string(value) + " " + prefix + analysis::printable(name) + "\n";
 }
 
-void GtkwaveLayout::write(const std::filesystem::path& vcd, double picoseconds) const {
-    const std::filesystem::path names = std::filesystem::path(vcd).replace_extension(".names");
-    const std::filesystem::path save = std::filesystem::path(vcd).replace_extension(".gtkw");
+void GtkwaveLayout::write(const std::filesystem::path& dump, double picoseconds) const {
+    const std::filesystem::path names = std::filesystem::path(dump).replace_extension(".names");
+    const std::filesystem::path save = std::filesystem::path(dump).replace_extension(".gtkw");
     std::error_code reported_by_the_write;
     std::filesystem::create_directory(names, reported_by_the_write);
     for (const auto& [table, text] : tables_) {
@@ -64,11 +64,11 @@ void GtkwaveLayout::write(const std::filesystem::path& vcd, double picoseconds) 
 
     // With both paths, GTKWave finds the files also after the folder has moved.
     OutputFile file(save);
-    file << "[*] ascsim, trace format 1\n[dumpfile] \"" << analysis::printable(vcd.string()) << "\"\n[savefile] \""
+    file << "[*] ascsim, trace format 1\n[dumpfile] \"" << analysis::printable(dump.string()) << "\"\n[savefile] \""
          << analysis::printable(save.string())
          << "\"\n[timestart] 0\n[size] 1600 1000\n[signals_width] 300\n[treeopen] chip.\n";
     // The zoom that fits the run into about 950 pixels.
-    file << fmt::format("*{:f} -1\n", -std::log2(std::max(picoseconds, 1000.0) * 200 / 950));
+    file << fmt::format("*{:f} {:.0f}\n", -std::log2(std::max(picoseconds, 1000.0) * 200 / 950), marker_);
     for (const std::string& name : order_) {
         const Group& group = groups_.at(name);
         if (group.hidden) {

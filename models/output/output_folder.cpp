@@ -28,6 +28,7 @@ constexpr Output kOutputs[] = {{"report.json", R"({"format":1,"platform":)"},
                                {"report.html", "<title>ascsim</title>"},
                                {"trace.json", R"({"displayTimeUnit":"ns","otherData":{"format":)"},
                                {"trace.vcd", "$versionascsim,"},
+                               {"trace.fst", "ascsim,traceformat"},
                                {"trace.gtkw", "[*]ascsim,"},
                                {"layers.csv", "layer,kind,count,cycles,time_us,energy_j,bound,shape,operations,"},
                                {"layers.svg", R"(class="ascsim-layers")"}};
@@ -67,7 +68,7 @@ int lock_folder(const fs::path& folder) {
 
 void remove_outputs(const fs::path& folder) {
     std::error_code ignored;
-    if (is_ours(folder / "trace.vcd") || is_ours(folder / "trace.gtkw")) {
+    if (is_ours(folder / "trace.vcd") || is_ours(folder / "trace.fst") || is_ours(folder / "trace.gtkw")) {
         for (const char* table : kNameTables) {
             fs::remove(folder / "trace.names" / (std::string(table) + ".txt"), ignored);
         }
@@ -114,7 +115,8 @@ OutputFolder::OutputFolder(const fs::path& path, IfBusy if_busy) : path_(path), 
     remove_later_runs(path_);
     for (const fs::directory_entry& entry : fs::directory_iterator(path_, ignored)) {
         const fs::path extension = entry.path().extension();
-        if (entry.is_regular_file(ignored) && (extension == ".vcd" || extension == ".rec" || is_ours(entry))) {
+        if (entry.is_regular_file(ignored) && (extension == ".vcd" || extension == ".rec" ||
+                                               entry.path().stem().extension() == ".coverage" || is_ours(entry))) {
             leftovers_[entry] = entry.last_write_time(ignored);
         }
     }

@@ -27,6 +27,7 @@ VcdWriter::VcdWriter(const std::filesystem::path& path, double clock_mhz, Cycle 
     : file_(path), picoseconds_per_cycle_(1e6 / clock_mhz), begin_(begin), end_(end), flush_at_(kBatch) {
     file_ << "$version ascsim, trace format 1 $end\n$comment clock " << fmt::format("{:f}", clock_mhz)
           << " MHz $end\n$timescale 1 ps $end\n";
+    declare(kCycle, kCycleBits);
 }
 
 void VcdWriter::enter(const std::vector<std::string>& scopes) {
@@ -63,6 +64,10 @@ void VcdWriter::write_time(Cycle cycle) {
     written_until_ = cycle;
     file_ << "#" << static_cast<std::uint64_t>(std::llround(static_cast<double>(cycle) * picoseconds_per_cycle_))
           << "\n";
+    variables_.front().value = cycle;
+    if (dumping_) {
+        write_value(variables_.front());
+    }
 }
 
 void VcdWriter::write_value(Variable& variable) {
@@ -87,8 +92,8 @@ void VcdWriter::write_value(Variable& variable) {
 }
 
 void VcdWriter::write_initial_values() {
-    dumping_ = true;
     write_time(begin_);
+    dumping_ = true;
     file_ << "$dumpvars\n";
     for (Variable& variable : variables_) {
         write_value(variable);

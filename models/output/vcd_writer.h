@@ -12,6 +12,10 @@ class VcdWriter {
 public:
     using Signal = std::uint32_t;
     static constexpr Signal kUnused = UINT32_MAX;  // changes to it are dropped
+    // The first signal counts cycles. It is written only with other changes, or it would outweigh them all.
+    static constexpr const char* kCycle = "chip.cycle";
+    static constexpr const char* kCycleCode = "A";
+    static constexpr unsigned kCycleBits = 48;
 
     // Only the cycles from `begin` to `end` are written.
     VcdWriter(const std::filesystem::path& path, double clock_mhz, Cycle begin, Cycle end);

@@ -1,10 +1,12 @@
 #include "models/output/waveform.h"
 
+#include <cmath>
 #include <utility>
 
 #include "models/isa/families/sync.h"
 #include "models/isa/micro_trace.h"
 #include "models/isa/simt_run.h"
+#include "models/output/fst.h"
 
 namespace ascsim::output {
 
@@ -67,6 +69,7 @@ void Waveform::task_ended(const isa::Task& task) {
 void Waveform::launch_began(const isa::Launch& launch) {
     analysis::PipeStates::launch_began(launch);
     vcd_.set(kernel_, launch.begin, kernels_[launch.number] = number_of("kernels", launch.kernel));
+    vcd_.set(launch_, launch.begin, launches_begun_++);
     vcd_.add(launches_, launch.begin, 1);
     // Beside another launch, a counter that was left over falls only with its next change.
     for (CoreSignals& core : cores_) {
@@ -223,7 +226,19 @@ void Waveform::cross_core_counter(std::uint32_t core, unsigned counter, unsigned
     }
 }
 
+// A request's bytes are spread over its time, so the sum of all requests is the bandwidth.
+void Waveform::show_rate(Signal signal, std::uint64_t bytes, Cycle begin, Cycle end) {
+    if (bytes != 0 && end > begin) {
+        const std::int64_t rate = std::llround(static_cast<double>(bytes) / spec_.microseconds(end - begin));
+        vcd_.add(signal, begin, rate);
+        vcd_.add(signal, end, -rate);
+    }
+}
+
 void Waveform::gm_traffic(const isa::GmTraffic& traffic) {
+    show_rate(l2_rate_, traffic.bytes, traffic.begin, traffic.end);
+    show_rate(hbm_read_rate_, traffic.hbm_read_bytes, traffic.begin, traffic.end);
+    show_rate(hbm_write_rate_, traffic.hbm_write_bytes, traffic.begin, traffic.end);
     vcd_.add(hits_, traffic.begin, traffic.hits);
     vcd_.add(misses_, traffic.begin, traffic.misses);
     vcd_.add(requests_, traffic.begin, 1);
@@ -246,9 +261,20 @@ void Waveform::bank_activity(const isa::BankActivity& activity) {
     }
 }
 
-void Waveform::finish() {
+void Waveform::finish(const RtlWaveforms& rtl, bool stopped_at_fault) {
     const Cycle last = std::max(launch_end(), last_task_end_);
     vcd_.close(last);
+    const std::vector<RtlPort> ports = merge_waveforms(text_, rtl, spec_.chip.clock_mhz);
+    for (const RtlPort& port : ports) {
+        layout_.add("RTL " + port.instance, port.path, port.bits, port.bits == 1 ? Style::Bits : Style::Hex, {});
+        layout_.unfold("RTL " + ports.front().instance);
+    }
+    if (!config_.fst.empty()) {
+        write_fst(text_, config_.fst);
+    }
+    if (std::error_code ignored; config_.vcd.empty()) {
+        std::filesystem::remove(text_, ignored);
+    }
     std::uint32_t first_group = UINT32_MAX;
     for (std::uint32_t core = 0; core < cores_.size(); ++core) {
         const std::string name = spec_.core_name(core);
@@ -267,7 +293,11 @@ void Waveform::finish() {
         }
     }
     const Cycle end = std::min(last, config_.selection.end);
-    layout_.write(config_.file, spec_.microseconds(end - std::min(end, config_.selection.begin)) * 1e6);
+    if (stopped_at_fault) {
+        layout_.mark(spec_.microseconds(config_.now()) * 1e6);
+    }
+    layout_.write(config_.fst.empty() ? config_.vcd : config_.fst,
+                  spec_.microseconds(end - std::min(end, config_.selection.begin)) * 1e6);
 }
 
 }  // namespace ascsim::output

@@ -1,4 +1,4 @@
-// --vcd: the signals of a timing study, in scopes that follow the module hierarchy.
+// --vcd and --fst: the signals of a timing study, in scopes that follow the module hierarchy.
 #pragma once
 
 #include <functional>
@@ -8,21 +8,24 @@
 #include "models/output/gtkwave.h"
 #include "models/output/selection.h"
 #include "models/output/vcd_writer.h"
+#include "models/output/waveform_merge.h"
 
 namespace ascsim::output {
 
 class Waveform final : public analysis::PipeStates {
 public:
     struct Config {
-        std::filesystem::path file;
+        std::filesystem::path vcd;  // one of these two may be empty
+        std::filesystem::path fst;
         Selection selection;
         std::string groups;                          // as --vcd-signals gives them; empty for all
         std::function<const char*(Pipe)> unit_name;  // of the pipe's module
         std::function<Cycle()> now;
     };
 
-    Waveform(const ChipSpec& spec, Config config);  // throws UsageError
-    void finish();                                  // throws UsageError
+    // These throw UsageError.
+    Waveform(const ChipSpec& spec, Config config);
+    void finish(const RtlWaveforms& rtl = {}, bool stopped_at_fault = false);
 
     void task_began(const isa::Task& task) override;
     void task_ended(const isa::Task& task) override;
@@ -92,6 +95,7 @@ private:
     void declare_chip();
 
     void span(const analysis::Span& span) override;
+    void show_rate(Signal signal, std::uint64_t bytes, Cycle begin, Cycle end);
     void show_sync(const isa::Ticket& ticket);
     void show_mark(const analysis::TimedMark& timed);
     void flush_if_due();
@@ -100,15 +104,18 @@ private:
 
     const Config config_;
     const Groups groups_;
+    const std::filesystem::path text_;  // the VCD, which may be only a step towards the FST
     VcdWriter vcd_;
     GtkwaveLayout layout_;
     std::vector<CoreSignals> cores_;
     analysis::MarkTimes marks_;
     std::map<std::uint64_t, std::uint64_t> kernels_;  // the numbers of their names, by running launch
+    std::uint64_t launches_begun_ = 0;
     Cycle last_task_end_ = 0;
-    Signal kernel_ = kUnused, launches_ = kUnused, copies_ = kUnused;
+    Signal kernel_ = kUnused, launch_ = kUnused, launches_ = kUnused, copies_ = kUnused;
     Signal hits_ = kUnused, misses_ = kUnused, requests_ = kUnused;
     Signal hbm_read_ = kUnused, hbm_written_ = kUnused, hbm_requests_ = kUnused;
+    Signal l2_rate_ = kUnused, hbm_read_rate_ = kUnused, hbm_write_rate_ = kUnused;
     std::vector<Place> places_{Place{}};
     std::map<std::string, std::map<std::string, std::uint64_t>> numbers_;
     std::unordered_map<const char*, std::uint64_t> micro_numbers_;

@@ -49,7 +49,8 @@ Waveform::Waveform(const ChipSpec& spec, Config config)
     : PipeStates(spec),
       config_(std::move(config)),
       groups_(config_.groups),
-      vcd_(config_.file, spec.chip.clock_mhz, config_.selection.begin, config_.selection.end),
+      text_(config_.vcd.empty() ? config_.fst.string() + ".part" : config_.vcd.string()),
+      vcd_(text_, spec.chip.clock_mhz, config_.selection.begin, config_.selection.end),
       cores_(spec.core_count()),
       marks_(spec, [this](const analysis::TimedMark& timed) { show_mark(timed); }) {
     declare_chip();
@@ -69,6 +70,8 @@ Waveform::Waveform(const ChipSpec& spec, Config config)
         hbm_read_ = declare("memory", "hbm.read_bytes", 48);
         hbm_written_ = declare("memory", "hbm.write_bytes", 48);
         hbm_requests_ = declare("memory", "hbm.requests", 16, Style::Graph);
+        hbm_read_rate_ = declare("memory", "hbm.read_mb_per_s", 32, Style::Graph);
+        hbm_write_rate_ = declare("memory", "hbm.write_mb_per_s", 32, Style::Graph);
     }
     vcd_.end_declarations();
 
@@ -94,6 +97,8 @@ Waveform::Signal Waveform::declare(const std::string& group, const std::string& 
 }
 
 void Waveform::declare_chip() {
+    layout_.add("chip", VcdWriter::kCycle, VcdWriter::kCycleBits, Style::Number, {});
+    launch_ = declare("chip", "chip.scheduler.launch", 32);
     kernel_ = declare("chip", "chip.scheduler.kernel", 16, Style::Number, "kernels");
     launches_ = declare("chip", "chip.scheduler.launches", 16);
     copies_ = declare("chip", "chip.scheduler.copies", 16);
@@ -101,6 +106,7 @@ void Waveform::declare_chip() {
         hits_ = declare("memory", "chip.l2.hits", 40);
         misses_ = declare("memory", "chip.l2.misses", 40);
         requests_ = declare("memory", "chip.l2.requests", 16, Style::Graph);
+        l2_rate_ = declare("memory", "chip.l2.mb_per_s", 32, Style::Graph);
     }
     layout_.unfold("chip");
     layout_.unfold("memory");

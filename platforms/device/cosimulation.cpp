@@ -4,7 +4,9 @@
 #include <boost/json/value.hpp>
 #include <list>
 
+#include "models/chip/chip.h"
 #include "models/cosim/recorder.h"
+#include "models/cosim/rtl_memory.h"
 #include "models/cosim/rtl_unit.h"
 #include "models/output/report.h"
 #include "models/output/selection.h"
@@ -16,29 +18,12 @@ namespace ascsim {
 namespace {
 
 const OptionRegistration kOptions{{
-    {"rtl", "UNIT[=LIBRARY]", "replace a unit with an RTL plug-in; fixpipe and vector have samples"},
+    {"rtl", "UNIT[=LIBRARY]", "replace a unit or a local memory with an RTL plug-in, or with our sample"},
     {"lockstep", nullptr, "compare the RTL with the model, and stop at the first difference"},
     {"record", "UNIT", "write the unit's commands, inputs and outputs to UNIT.rec"},
     {"rtl-cores", "CORE,...", "use the RTL only on these cores, as in 0,2-3,core5.cube"},
 }};
 const OptionRegistration kRigOptions{rig_options()};
-
-// The unit's name as the cores spell it.
-std::string unit_named(const std::string& option, const std::string& text, const ChipSpec& spec) {
-    std::vector<std::string> names;
-    for (std::size_t i = index_of(Pipe::S) + 1; i < kPipes; ++i) {
-        const auto pipe = static_cast<Pipe>(i);
-        if (spec.has_pipe(spec.kind_of(0), pipe) || spec.has_pipe(spec.kind_of(spec.cores_per_group() - 1), pipe)) {
-            names.emplace_back(core::unit_name(pipe));
-        }
-    }
-    std::string name = lower_case(text);
-    if (std::find(names.begin(), names.end(), name) == names.end()) {
-        throw UsageError(option + " " + text + ": " + spec.name + " has no such unit; choose one of " +
-                         join(names, ", "));
-    }
-    return name;
-}
 
 std::vector<bool> cores_in(const RunContext& context, const std::string& option) {
     try {
@@ -63,48 +48,76 @@ boost::json::object json_of(const std::map<std::string, std::uint64_t>& counts) 
 
 class Cosimulation : public Extension {
 public:
-    explicit Cosimulation(const RunContext& context) : spec_(context.environment.spec), folder_(context.output_folder) {
-        std::error_code ignored;
-        std::filesystem::remove(folder_ / "reproducer.rec", ignored);
+    explicit Cosimulation(const RunContext& context)
+        : environment_(context.environment),
+          spec_(environment_.spec),
+          folder_(context.output_folder),
+          cores_(cores_in(context, "rtl-cores")),
+          waveforms_(context.rtl_waveforms) {
+        remove_earlier_files();
         for (const std::string& request : context.options.all("rtl")) {
             replace(context, request);
         }
     }
 
+    void chip_built(chip::Chip& chip) override {
+        for (cosim::Replacement& replacement : replacements_) {
+            for (std::uint32_t core = 0; replacement.block.is_memory() && core < cores_.size(); ++core) {
+                memory::BankedMemory* memory = chip.cores()[core]->local_memory(replacement.block.memory);
+                if (memory != nullptr && cores_[core]) {
+                    memory->use(memories_.emplace_back(environment_, core, replacement));
+                    environment_.observers.attach(memories_.back());
+                }
+            }
+        }
+    }
+
     void finish(boost::json::object& report) override {
         boost::json::object units;
-        std::vector<cosim::RtlWaveform> waveforms;
         for (cosim::Replacement& replacement : replacements_) {
-            units[replacement.unit] = summarise(replacement);
-            // This runs the RTL's final blocks and completes its waveforms.
+            units[replacement.block.name] = summarise(replacement);
+            // This runs the RTL's final blocks, and completes its waveforms and its coverage.
             replacement.rigs.clear();
-            waveforms.insert(waveforms.end(), replacement.waveforms.begin(), replacement.waveforms.end());
+            waveforms_.merge(replacement.waveforms);
         }
         report["rtl"] = std::move(units);
-        cosim::merge_waveforms(folder_ / "trace.vcd", waveforms, spec_.chip.clock_mhz);
     }
 
 private:
+    void remove_earlier_files() const {
+        std::error_code ignored;
+        for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder_, ignored)) {
+            const std::string name = file.filename();
+            if ((name == cosim::kReproducerFile && capi::is_recording(file)) ||
+                (name.rfind("core", 0) == 0 &&
+                 name.substr(std::min(name.find('.'), name.size())) == cosim::kCoverageEnding)) {
+                std::filesystem::remove(file, ignored);
+            }
+        }
+    }
+
     void replace(const RunContext& context, const std::string& request) {
+        const Options& options = context.options;
         const std::size_t equals = request.find('=');
-        const std::string unit = unit_named("--rtl", request.substr(0, equals), spec_);
+        const cosim::Block block = cosim::Block::named("--rtl", request.substr(0, equals), spec_);
         const std::string library = equals == std::string::npos ? "" : request.substr(equals + 1);
         if (equals != std::string::npos && library.empty()) {
             throw UsageError("--rtl " + request + ": write the plug-in's path after the =");
         }
-        if (std::any_of(replacements_.begin(), replacements_.end(), [&](const auto& r) { return r.unit == unit; })) {
-            throw UsageError("--rtl " + unit + " is given twice; give each unit one plug-in");
+        if (std::any_of(replacements_.begin(), replacements_.end(),
+                        [&](const cosim::Replacement& other) { return other.block.name == block.name; })) {
+            throw UsageError("--rtl " + block.name + " is given twice; give each unit one plug-in");
         }
+        const bool traces = options.has("vcd") || options.has("fst");
         cosim::Replacement& replacement = replacements_.emplace_back(cosim::Replacement{
-            unit, load_rtl(unit, library), rig_settings_of(context.options), context.options.has("lockstep"),
-            context.options.has("vcd") ? cores_in(context, "trace-cores") : std::vector<bool>(spec_.core_count()),
-            folder_});
+            block, load_rtl(block, library), rig_settings_of(options), options.has("lockstep"),
+            traces ? cores_in(context, "trace-cores") : std::vector<bool>(spec_.core_count()), folder_});
         // Wrong pins are reported now, not at the first command.
-        const cosim::Rig probe(replacement.plugin, replacement.settings);
+        cosim::replay({replacement.plugin, spec_, block}, replacement.settings, [] { return std::nullopt; });
 
-        context.make_unit = [&replacement, cores = cores_in(context, "rtl-cores"),
+        context.make_unit = [this, &replacement,
                              inner = context.make_unit](const core::UnitSlot& slot) -> std::unique_ptr<core::Unit> {
-            if (replacement.unit != core::unit_name(slot.pipe) || !cores[slot.core]) {
+            if (replacement.block.pipe != slot.pipe || !cores_[slot.core]) {
                 return inner(slot);
             }
             return std::make_unique<cosim::RtlUnit>(slot.name, slot, inner, replacement);
@@ -128,18 +141,24 @@ private:
                                {"command", failure->command},
                                {"serial", failure->issuer.serial},
                                {"core", spec_.core_name(failure->issuer.core)},
-                               {"reproducer", analysis::valid_utf8(failure->reproducer)}};
+                               {"reproducer", analysis::valid_utf8(failure->reproducer.file)},
+                               {"reproducer_commands", failure->reproducer.commands},
+                               {"reproducer_fails", failure->reproducer.fails}};
         }
-        const std::string line = replacement.unit + " RTL: " + std::to_string(by_rtl) + " commands" +
+        const std::string line = replacement.block.name + " RTL: " + std::to_string(by_rtl) + " commands" +
                                  (replacement.lockstep ? " in lock-step, " : ", ") + std::to_string(by_model) +
                                  " left to the model";
         std::fprintf(stderr, "ascsim: %s%s\n", by_rtl == 0 && !replacement.failure ? "warning: " : "", line.c_str());
         return unit;
     }
 
+    core::Environment& environment_;
     const ChipSpec& spec_;
     const std::filesystem::path folder_;
+    const std::vector<bool> cores_;
+    std::map<std::string, std::filesystem::path>& waveforms_;
     std::list<cosim::Replacement> replacements_;
+    std::list<cosim::RtlMemory> memories_;
 };
 
 class Recordings : public Extension {
@@ -147,7 +166,12 @@ public:
     explicit Recordings(const RunContext& context) {
         const ChipSpec& spec = context.environment.spec;
         for (const std::string& request : context.options.all("record")) {
-            const std::string unit = unit_named("--record", request, spec);
+            const cosim::Block block = cosim::Block::named("--record", request, spec);
+            const std::string& unit = block.name;
+            if (block.is_memory()) {
+                throw UsageError("--record " + unit + ": a memory takes no commands; use `ascsim stimulus " + unit +
+                                 "`");
+            }
             if (recordings_.count(unit) == 0) {
                 recordings_[unit].reset(new cosim::Recording{{context.output_folder / (unit + ".rec"), unit, spec}});
             }
@@ -193,7 +217,8 @@ std::unique_ptr<Extension> start_rtl(const RunContext& context) {
     if (is_asked_for(context.options, "rtl")) {
         return std::make_unique<Cosimulation>(context);
     }
-    for (const char* option : {"lockstep", "rtl-cores", "rtl-stall", "rtl-seed", "rtl-timeout", "rtl-arg"}) {
+    for (const char* option :
+         {"lockstep", "rtl-cores", "rtl-stall", "rtl-seed", "rtl-reorder", "rtl-errors", "rtl-timeout", "rtl-arg"}) {
         if (context.options.has(option)) {
             throw UsageError(std::string("--") + option + " needs an RTL unit; add --rtl UNIT");
         }
@@ -205,7 +230,6 @@ std::unique_ptr<Extension> start_recordings(const RunContext& context) {
     return is_asked_for(context.options, "record") ? std::make_unique<Recordings>(context) : nullptr;
 }
 
-// After the traces, so that trace.vcd is complete when the RTL's signals join it.
 const ExtensionRegistration kRtl{40, start_rtl};
 const ExtensionRegistration kRecordings{41, start_recordings};
 

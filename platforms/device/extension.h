@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 
 #include "models/core/unit.h"
@@ -13,16 +14,22 @@ class object;
 
 namespace ascsim {
 
+namespace chip {
+class Chip;
+}
+
 struct RunContext {
     const Options& options;
     const std::filesystem::path& output_folder;
-    core::Environment& environment;  // attach observers here
-    core::UnitFactory& make_unit;    // wrap this to replace units
+    core::Environment& environment;                               // attach observers here
+    core::UnitFactory& make_unit;                                 // wrap this to replace units
+    std::map<std::string, std::filesystem::path>& rtl_waveforms;  // by scope, to join the trace
 };
 
 class Extension {
 public:
     virtual ~Extension() = default;
+    virtual void chip_built(chip::Chip& /*chip*/) {}
     // Completes its files and adds its part to report.json. Called once, also after a fault or Ctrl-C.
     virtual void finish(boost::json::object& /*report*/) {}
 };

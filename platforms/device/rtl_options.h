@@ -1,7 +1,8 @@
-// The options that `ascsim run --rtl` and `ascsim replay` share.
+// The options that the commands for RTL share.
 #pragma once
 
-#include "models/cosim/rig.h"
+#include "models/cosim/clocked_module.h"
+#include "models/cosim/command_space.h"
 #include "platforms/device/options.h"
 
 namespace ascsim {
@@ -10,7 +11,7 @@ const std::vector<OptionSpec>& rig_options();
 
 // These throw UsageError.
 cosim::RigSettings rig_settings_of(const Options& options);
-// The plug-in at `library`, or without one our sample of the unit.
-cosim::Plugin load_rtl(const std::string& unit, const std::string& library);
+// The plug-in at `library`, or for none or "sample" our sample of the block.
+cosim::Plugin load_rtl(const cosim::Block& block, const std::string& library);
 
 }  // namespace ascsim

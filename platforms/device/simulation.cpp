@@ -94,13 +94,16 @@ Simulation::Simulation(Options options, const ChipSpec& spec)
       max_cycles_(options_.number("max-cycles", kForever, 1)),
       environment_(spec),
       device_(environment_, !options_.has("no-check"), pause, !options_.has("no-data")),
-      extensions_(start_extensions({options_, folder_.path(), environment_, make_unit_})),
+      extensions_(start_extensions({options_, folder_.path(), environment_, make_unit_, rtl_waveforms_})),
       chip_("chip", environment_, make_unit_),
       l2_start_(options_, chip_.l2(), environment_.observers),
       hbm_("hbm", spec, environment_.clock),
       memory_(environment_, device_, hbm_.storage(), chip_.streams()) {
     core::wire(chip_.gm(), hbm_.in);
     device_.drive(chip_);
+    for (const auto& extension : extensions_) {
+        extension->chip_built(chip_);
+    }
     streams().on_progress = pause;
     chip_.numbering().break_at(options_.number("break-at", 0, 1));
     environment_.faults.keep_going = options_.has("keep-going");

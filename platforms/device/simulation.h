@@ -54,6 +54,7 @@ private:
     core::Environment environment_;
     Device device_;
     core::UnitFactory make_unit_ = core::make_model_unit;
+    std::map<std::string, std::filesystem::path> rtl_waveforms_;
     std::vector<std::unique_ptr<Extension>> extensions_;
     chip::Chip chip_;
     L2Start l2_start_;

@@ -1,5 +1,6 @@
 // The options that write traces, and the observers behind them.
 #include "models/analysis/per_launch.h"
+#include "models/output/fst.h"
 #include "models/output/output_folder.h"
 #include "models/output/page.h"
 #include "models/output/profile.h"
@@ -13,6 +14,7 @@ namespace {
 
 const OptionRegistration kOptions{{
     {"vcd", nullptr, "write trace.vcd, and trace.gtkw for GTKWave"},
+    {"fst", nullptr, "write the same signals to trace.fst, which is far smaller"},
     {"vcd-signals", "GROUP,...", "only these of pipes, flags, banks, functions, memory and marks"},
     {"timeline", nullptr, "write trace.json, for Perfetto"},
     {"profile", nullptr, "write profile/*.csv, with the vendor profiler's columns"},
@@ -67,15 +69,39 @@ private:
     analysis::PerLaunch<output::Profile> profiles_;
 };
 
-std::unique_ptr<Extension> start_vcd(const RunContext& context) {
-    if (!context.options.has("vcd")) {
-        return nullptr;
+class Waves : public Extension {
+public:
+    explicit Waves(const RunContext& context)
+        : environment_(context.environment),
+          rtl_(context.rtl_waveforms),
+          waveform_(environment_.spec, config_of(context)) {
+        context.environment.observers.attach(waveform_);
     }
-    const memory::Clock& clock = context.environment.clock;
-    return std::make_unique<Trace<output::Waveform>>(
-        context, output::Waveform::Config{output::claim_output(context.output_folder, "trace.vcd"),
-                                          selection_of(context), join(context.options.all("vcd-signals"), ","),
-                                          core::unit_name, [&clock] { return clock.now(); }});
+
+    void finish(boost::json::object& /*report*/) override { waveform_.finish(rtl_, environment_.faults.stopped()); }
+
+private:
+    static output::Waveform::Config config_of(const RunContext& context) {
+        const auto claim = [&](const std::string& kind) {
+            return context.options.has(kind) ? output::claim_output(context.output_folder, "trace." + kind) : "";
+        };
+        if (context.options.has("fst")) {
+            output::require_fst();
+        }
+        return {claim("vcd"),          claim("fst"),
+                selection_of(context), join(context.options.all("vcd-signals"), ","),
+                core::unit_name,       [&clock = context.environment.clock] { return clock.now(); }};
+    }
+
+    const core::Environment& environment_;
+    const output::RtlWaveforms& rtl_;
+    output::Waveform waveform_;
+};
+
+bool has_waves(const Options& options) { return options.has("vcd") || options.has("fst"); }
+
+std::unique_ptr<Extension> start_waves(const RunContext& context) {
+    return has_waves(context.options) ? std::make_unique<Waves>(context) : nullptr;
 }
 
 std::unique_ptr<Extension> start_timeline(const RunContext& context) {
@@ -104,21 +130,22 @@ std::unique_ptr<Extension> start_page(const RunContext& context) {
 // An option that would do nothing is a mistake.
 std::unique_ptr<Extension> check_options(const RunContext& context) {
     const Options& options = context.options;
-    if (options.has("vcd-signals") && !options.has("vcd")) {
-        throw UsageError("--vcd-signals does nothing by itself; add --vcd");
+    if (options.has("vcd-signals") && !has_waves(options)) {
+        throw UsageError("--vcd-signals does nothing by itself; add --vcd or --fst");
     }
     for (const std::string name : {"trace-cores", "trace-window"}) {
-        if (options.has(name) && !options.has("vcd") && !options.has("timeline") && !options.has("html")) {
-            throw UsageError("--" + name + " does nothing by itself; add --vcd, --timeline or --html");
+        if (options.has(name) && !has_waves(options) && !options.has("timeline") && !options.has("html")) {
+            throw UsageError("--" + name + " does nothing by itself; add --vcd, --fst, --timeline or --html");
         }
     }
     return nullptr;
 }
 
 const ExtensionRegistration kCheck{29, check_options};
-const ExtensionRegistration kVcd{30, start_vcd};
 const ExtensionRegistration kTimeline{31, start_timeline};
 const ExtensionRegistration kProfile{32, start_profile};
+// After the RTL, whose signals are complete only then.
+const ExtensionRegistration kWaves{45, start_waves};
 // The page shows the report, so it comes after all that add to it.
 const ExtensionRegistration kPage{90, start_page};
 

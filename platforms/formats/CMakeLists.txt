@@ -1,4 +1,4 @@
-add_executable(ascsim_generate_formats main.cpp)
+add_executable(ascsim_generate_formats main.cpp systemverilog.cpp)
 target_link_libraries(ascsim_generate_formats PRIVATE ascsim_spec ascsim_numerics ascsim_isa ascsim_execute ascsim_capi
                                                       ascsim_loader)
 target_compile_options(ascsim_generate_formats PRIVATE -O0)

@@ -7,6 +7,7 @@
 #include "models/capi/command_format.h"
 #include "models/spec/files.h"
 #include "models/spec/text.h"
+#include "platforms/formats/systemverilog.h"
 #include "platforms/loader/platform.h"
 
 namespace ascsim {
@@ -30,33 +31,12 @@ std::string c_header() {
         }
         for (const auto& constant : section.constants) {
             out << "#define ASCSIM_" << constant.name << ' ' << hex(constant.value) << '\n';
+            if (!constant.synonym.empty()) {
+                out << "#define ASCSIM_" << constant.synonym << ' ' << hex(constant.value) << '\n';
+            }
         }
     }
     out << "\n#endif\n";
-    return out.str();
-}
-
-std::string sv_package() {
-    std::ostringstream out;
-    out << "// " << kGenerated << "\n// " << kOurs
-        << "\n// A field is command[NAME_LSB +: NAME_BITS], and bits of no field are zero.\n"
-        << "/* verilator lint_off UNUSEDPARAM */\npackage ascsim_command_pkg;\n"
-        << "  localparam int FORMAT_VERSION = " << capi::kFormatVersion
-        << ";\n  localparam logic [31:0] FORMAT_FINGERPRINT = 32'h" << hex(capi::format_fingerprint()).substr(2)
-        << ";\n  localparam int COMMAND_BITS = " << 8 * capi::kCommandBytes
-        << ";\n  typedef logic [COMMAND_BITS-1:0] command_t;\n";
-    for (const capi::Section& section : capi::format_sections()) {
-        out << "\n  // " << section.title << '\n';
-        for (const auto& field : section.fields) {
-            out << "  localparam int " << field.name << "_LSB = " << 8 * field.offset << ", " << field.name
-                << "_BITS = " << 8 * field.bytes << ";\n";
-        }
-        for (const auto& constant : section.constants) {
-            out << "  localparam logic [" << section.constant_bits - 1 << ":0] " << constant.name << " = "
-                << section.constant_bits << "'h" << hex(constant.value).substr(2) << ";\n";
-        }
-    }
-    out << "endpackage\n/* verilator lint_on UNUSEDPARAM */\n";
     return out.str();
 }
 
@@ -93,7 +73,8 @@ int main(int argc, char** argv) {
             throw ascsim::UsageError("give the paths of the C header, the SystemVerilog package and the product table");
         }
         ascsim::update(argv[1], ascsim::c_header());
-        ascsim::update(argv[2], ascsim::sv_package());
+        ascsim::update(argv[2],
+                       ascsim::sv_package(std::string("// ") + ascsim::kGenerated + "\n// " + ascsim::kOurs + "\n"));
         ascsim::update(argv[3], ascsim::product_table());
         return 0;
     } catch (const std::exception& error) {

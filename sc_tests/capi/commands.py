@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 from harness import BUILD
 
+CAST_NONE = 8
 TYPES = {np.float32: "FLOAT", np.float16: "HALF", np.int32: "INT32", np.int16: "INT16"}
 
 
@@ -105,7 +106,7 @@ def fixpipe_case(rng, types=None):
     stride = (lines.shape[2] + 16 * int(rng.integers(0, 3)) + (0 if nz else int(rng.integers(0, 16)))) * size
     matrix_stride = stride * lines.shape[1] + size * int(rng.integers(0, 40))
     # Close below a 4 KiB boundary, so that bursts must split.
-    address = 4096 - size * int(rng.integers(0, 200))
+    address = 4096 - (32 if nz else size) * int(rng.integers(0, 25 if nz else 200))
     memory = np.zeros(address + matrices * matrix_stride, np.uint8)
     written = np.zeros(memory.size, bool)
     for matrix, line in np.ndindex(lines.shape[:2]):
@@ -178,7 +179,7 @@ def vector_case(rng, operation, dtype):
     repeat_strides = [8 * block_strides[0] + 32 * int(rng.integers(0, 3))]
     repeat_strides += [32 * int(rng.integers(0, 17)) for _ in range(sources)]
     # The one legal overlap across repeats: summing into the second source.
-    if operation in ("ADD", "MAX") and rng.random() < 0.3:
+    if operation in ("ADD", "MAX") and dtype != np.int16 and rng.random() < 0.3:
         addresses[2], block_strides[2], repeat_strides[0], repeat_strides[2] = addresses[0], block_strides[0], 0, 0
 
     memory = np.zeros(3 * 8192, np.uint8)
@@ -210,6 +211,7 @@ def vector_case(rng, operation, dtype):
         [("ub", address, t) for address, t in zip(addresses, types, strict=True)],
         VECTOR_MASK=mask,
         VECTOR_COUNTER=counter,
+        VECTOR_VARIANT=CAST_NONE if operation == "CAST" and dtype == np.float16 else 0,
         VECTOR_REPEATS=repeats,
         VECTOR_SCALAR=int.from_bytes(scalar.tobytes(), "little"),
         VECTOR_BLOCK_STRIDE=block_strides,

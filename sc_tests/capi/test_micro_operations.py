@@ -124,7 +124,7 @@ def test_a_kernel_is_recorded_and_the_bench_checks_it(c, sim):
             [BUILD / "bin" / "ascsim-vector-bench", f"+recording={recorded}"], capture_output=True, text=True
         ).stdout
 
-    assert "PASS: 1 commands replayed, 7 unsupported" in bench(path)
+    assert "PASS: 3 commands replayed, 5 unsupported" in bench(path)
     assert sim.command("replay", path).stdout.endswith("7 unsupported\n")
     wrong = sim.write("wrong.rec", path.read_text().replace(outputs[3].hex(), "ff" + outputs[3].hex()[2:], 1))
     assert "Mul at" in bench(wrong) and "the C library differs from the recording" in bench(wrong)

@@ -1,4 +1,4 @@
-#include "models/check/overlap.h"
+#include "models/isa/overlap.h"
 
 #include <gtest/gtest.h>
 

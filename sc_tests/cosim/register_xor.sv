@@ -1,4 +1,4 @@
-// A unit for one micro-operation, the unmasked Xor of two registers. +bug makes it an Or.
+// A unit for one micro-operation, the Xor of two registers, whose mask it takes to be full. +bug makes it an Or.
 module register_xor
   import ascsim_command_pkg::*;
 (
@@ -31,7 +31,7 @@ module register_xor
   initial bug = $test$plusargs("bug");
 
   assign cmd_supported = cmd_data[OPCODE_LSB+:16] == OP_MICRO && cmd_data[MICRO_CODE_LSB+:8] == MICRO_CODE_LANEWISE &&
-      cmd_data[MICRO_VARIANT_LSB+:8] == LANE_OP_XOR && cmd_data[MICRO_MASK_LSB+:16] == 0;
+      cmd_data[MICRO_VARIANT_LSB+:8] == LANE_OP_XOR;
   assign cmd_ready = !busy;
   assign registers_rd_valid = busy && asked != 2;
   assign registers_rd_addr = 32'(sources[16*asked[0]+:16]) * 32'(REGISTER_BYTES);

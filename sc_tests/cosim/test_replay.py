@@ -54,6 +54,14 @@ def test_the_bench_replays_a_kernel_and_random_commands(sim, unit, program, verd
     assert status == 0 and f"PASS: {len(cases)} commands" in output, output
 
 
+@pytest.mark.parametrize("unit", ["mte2", "mte3"])
+def test_the_bench_reads_and_writes_gm(sim, unit):
+    path = sim.folder / "random.rec"
+    sim.command("stimulus", unit, "--rtl=sample", "--count=20", "--field=MODE_ATOMIC=0", "-o", path)
+    status, output = bench(sample_bench("mte"), path, "+stall=40")
+    assert status == 0 and "PASS: 20 commands" in output, output
+
+
 @pytest.mark.parametrize(
     ("bug", "message"),
     [

@@ -12,6 +12,7 @@ from vcdvcd import VCDVCD
 
 RESULTS = Path(__file__).with_name("results.asc")
 MIXED = Path(__file__).with_name("mixed.asc")
+BANKS = Path(__file__).with_name("banks.asc")
 FAULTY = f"--rtl=fixpipe={BUILD / 'sc_tests' / 'cosim' / 'libfaulty_fixpipe.so'}"
 SECOND_LINE = 1 + next(i for i, line in enumerate(RESULTS.read_text().splitlines()) if "<- second" in line)
 
@@ -33,11 +34,45 @@ def test_add_in_lockstep_on_all_cores_or_some(sim):
     assert counts(sim.run(*arguments, "--rtl-cores=0-2").assert_passes(), "vector") == ({"Add": 2}, {})
 
 
-def test_the_demo_with_both_units_under_back_pressure(sim):
-    options = ["--rtl=fixpipe", "--rtl=vector", "--lockstep", "--rtl-stall=30"]
-    result = sim.run(EXAMPLES / "fused_matmul.asc", *options).assert_passes()
-    assert set(counts(result, "fixpipe")[0]) == {"Fixpipe"} and not counts(result, "fixpipe")[1]
-    assert {"LeakyRelu", "Cast"} <= set(counts(result, "vector")[0]) and not counts(result, "vector")[1]
+def test_the_demo_with_every_kind_of_block_under_back_pressure(sim):
+    blocks = ["ub", "mte2", "mte3", "cube", "vector", "fixpipe"]
+    options = [*(f"--rtl={block}" for block in blocks), "--lockstep", "--rtl-stall=30", "--rtl-reorder"]
+    result = sim.run(EXAMPLES / "fused_matmul.asc", "-DSIZE_M=128", "-DSIZE_N=256", "-DSIZE_K=128", *options)
+    result.assert_passes()
+    assert all(counts(result, block)[0] for block in blocks)
+    assert not any(counts(result, block)[1] for block in blocks if block != "mte2")
+
+
+def test_units_wait_for_the_conflicts_of_an_rtl_memory(sim):
+    def vector_cycles(*options):
+        return sim.run(BANKS, *options).assert_passes().report["launches"][0]["pipes"]["V"]["busy_cycles"]
+
+    # At a stride of 16 blocks, the eight blocks of each of the 16 repeats lie in one bank group.
+    assert vector_cycles("--rtl=ub", "-DSTRIDE=16") - vector_cycles("--rtl=ub") == pytest.approx(16 * 7, abs=16)
+    assert vector_cycles("--rtl=ub", "--rtl-stall=80") > vector_cycles("--rtl=ub") + 16
+
+
+def test_the_bytes_of_an_rtl_memory_are_what_units_read(sim):
+    faulty = f"--rtl=ub={BUILD / 'sc_tests/cosim/libforgetful_ub.so'}"
+    assert sim.run(MIXED, faulty).stdout == "FAIL\n"
+    result = sim.run(MIXED, faulty, "--lockstep")
+    [fault] = result.faults
+    assert "the ub RTL differs from the model at UB 0x43" in fault["message"] and fault["file"] == str(MIXED)
+    assert "repeat these 2 commands" in fault["fix"]
+    assert sim.command(*shlex.split(fault["fix"].split("with: ascsim ")[1])).returncode == 3
+
+
+def test_micro_operations_reach_the_rtl_inside_a_kernel(sim):
+    arguments = [MIXED.with_name("functions.asc"), "-p", "atlas-350"]
+    result = sim.run(*arguments, "--rtl=vector", "--lockstep", "--rtl-stall=30").assert_passes()
+    assert counts(result, "vector")[0] == {"Add": 4, "Muls": 4}
+    assert result.cycles > sim.run(*arguments).cycles
+    xor = f"--rtl=vector={BUILD / 'sc_tests/cosim/libregister_xor.so'}"
+    assert counts(sim.run(*arguments, xor).assert_passes(), "vector")[0] == {"Xor": 4}
+    assert sim.run(*arguments, xor, "--rtl-arg=+bug").stdout == "FAIL\n"
+    [fault] = sim.run(*arguments, xor, "--rtl-arg=+bug", "--lockstep").faults
+    assert "Reg::Xor" in Path(fault["file"]).read_text().splitlines()[fault["line"] - 1]
+    assert sim.command(*shlex.split(fault["fix"].split("with: ascsim ")[1])).returncode == 3
 
 
 def test_undeclared_commands_go_to_the_model_in_order(sim):
@@ -90,11 +125,10 @@ def test_a_seeded_bug_is_caught_at_its_first_command_and_reproduced(sim, bug, ki
     assert (result.status, fault["line"], unit["rtl_commands"], unit["failure"]["kind"]) == (3, SECOND_LINE, 1, kind)
     assert re.search(message, fault["message"]) and f"in cycle {unit['failure']['cycle']}," in fault["message"]
 
-    # In the reproducer that command is the first.
-    words = shlex.split(fault["fix"].split("with: ascsim ")[1].replace("+first=1", "+first=0"))
-    again = sim.command(*words)
+    # The bug needs one command before it.
+    again = sim.command(*shlex.split(fault["fix"].split("with: ascsim ")[1]))
     assert again.returncode == 3 and fault["message"].split("RTL ")[1] in again.stdout
-    assert sim.command("replay", unit["failure"]["reproducer"]).stdout.startswith("PASS: 1 commands")
+    assert sim.command("replay", unit["failure"]["reproducer"]).stdout.startswith("PASS: 2 commands")
 
 
 @pytest.mark.parametrize("bug", ["rounding", "last_beat", "stride"])
@@ -129,6 +163,34 @@ def test_rtl_and_model_signals_share_one_time_axis(sim):
     assert edges(pins + "sample_vector.walking", "1")
 
 
+def test_an_fst_holds_what_the_vcd_does_and_marks_a_fault(sim):
+    options = [RESULTS, FAULTY, "--lockstep", "--rtl-arg=+bug=rounding"]
+    text, packed = sim.run(*options, "--vcd"), sim.run(*options, "--fst")
+    assert sorted(path.name for path in packed.folder.glob("trace.*")) == ["trace.fst", "trace.gtkw", "trace.names"]
+    unpacked = sim.write("unpacked.vcd", subprocess.check_output(["fst2vcd", packed.folder / "trace.fst"], text=True))
+    first, second = VCDVCD(str(text.folder / "trace.vcd")), VCDVCD(str(unpacked))
+
+    def values(trace):
+        return {
+            name: {time: int(value.replace("x", "0"), 2) for time, value in trace[name].tv} for name in trace.signals
+        }
+
+    def changes(signal):
+        return [
+            (time, value)
+            for (time, value), before in zip(signal.items(), [0, *signal.values()], strict=False)
+            if value != before
+        ]
+
+    assert {name: changes(signal) for name, signal in values(first).items()} == {
+        name: changes(signal) for name, signal in values(second).items()
+    }
+    layout = (packed.folder / "trace.gtkw").read_text()
+    assert "trace.fst" in layout and "rtl.core0_cube_fixpipe.pins.m_axi_wdata[511:0]" in layout
+    marker = int(re.search(r"^\*\S+ (\d+)", layout, re.MULTILINE)[1])
+    assert int(first["chip.cycle[47:0]"][marker], 2) == packed.report["rtl"]["fixpipe"]["failure"]["cycle"]
+
+
 def test_a_project_outside_the_tree_replaces_an_mte(sim, tmp_path):
     project = tmp_path / "my 单元"
     shutil.copytree(ROOT / "models" / "cosim" / "example", project)
@@ -147,7 +209,9 @@ def test_a_project_outside_the_tree_replaces_an_mte(sim, tmp_path):
     [
         (["--rtl=fixpip"], "choose one of vector, cube, mte1, mte2, mte3, fixpipe"),
         (["--record=scalar"], "no such unit"),
-        (["--rtl=cube"], "only fixpipe and vector have sample RTL"),
+        (["--record=ub"], "a memory takes no commands"),
+        (["--rtl=fixpipe", "--rtl-errors=5"], "needs an input m_axi_bresp"),
+        (["--rtl=l1", "--set=l1.size_bytes=1MiB"], "holds 524288 bytes, but L1 has 1048576"),
         (["--rtl=cube=missing.so"], "cannot load the RTL plug-in"),
         ([f"--rtl=cube={BUILD / 'lib' / 'libascsim_c.so'}"], "is not an RTL plug-in"),
         (["--rtl=vector", "--rtl=vector"], "given twice"),

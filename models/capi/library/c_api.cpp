@@ -120,7 +120,9 @@ int ascsim_execute(ascsim_model* model, const void* command) {
         capi::CommandBytes bytes;
         std::memcpy(bytes.data(), given(command), bytes.size());
         given(model)->written.clear();
-        model->written = capi::written_extents(model->model.execute(capi::decode(bytes)));
+        const isa::Instruction instruction = capi::decode(bytes);
+        model->model.check(instruction);
+        model->written = capi::written_extents(model->model.execute(instruction));
         return static_cast<int>(model->written.size());
     });
 }

@@ -111,7 +111,11 @@ void FunctionEngine::refuse_address(const isa::MicroRecord& record) {
               "check the offset, the stride and the indices"});
 }
 
-inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind) {
+void FunctionEngine::hand_over(const execute::MicroTransfer* transfer, Cycle start) {
+    outside_body([&] { other_done_ = other_->execute(machine_, transfer, start); });
+}
+
+inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind, bool shared) {
     const isa::ByteMask mask = machine_.mask_of(record);
     const std::uint32_t extent = machine_.plan(record, transfer_);
     if (transfer_.outside) {
@@ -123,11 +127,17 @@ inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind) {
     MicroTiming& timing = log_.add(record, runs, extent, mask, transfer_.misuse);
     pipeline_.schedule(record, runs, not_before, timing);
     if (is_store(kind)) {
+        if (shared) {
+            hand_over(&transfer_, timing.started);
+        }
         memory_.store(runs, transfer_.data, moved, timing.finished, pipeline_.front());
         stores_unaligned_ = stores_unaligned_ || record.results[0] != 0;
     } else {
         memory_.load(runs, transfer_.data, timing.started);
         machine_.deliver(record);
+        if (shared) {
+            hand_over(&transfer_, timing.started);
+        }
         if (kind == AccessClass::ScalarLoad) {
             std::memcpy(&record.scalar, transfer_.data, sizeof record.scalar);
         }
@@ -136,18 +146,23 @@ inline void FunctionEngine::access(isa::MicroRecord& record, AccessClass kind) {
 
 void FunctionEngine::perform(isa::MicroRecord& record) {
     machine_.provide(record.registers);
+    const bool shared = other_ != nullptr && other_->takes(*ticket_, record, machine_);
     if (const AccessClass kind = class_of(record.form.code); kind != AccessClass::None) {
-        access(record, kind);
+        access(record, kind, shared);
     } else if (record.form.code != MicroCode::Idle) {
         const isa::ByteMask mask = machine_.mask_of(record);
         const std::uint32_t extent = machine_.compute(record);
-        pipeline_.schedule(record, log_.add(record, {}, extent, mask, isa::MicroMisuse::None));
+        MicroTiming& timing = log_.add(record, {}, extent, mask, isa::MicroMisuse::None);
+        pipeline_.schedule(record, timing);
+        if (shared) {
+            hand_over(nullptr, timing.started);
+        }
     } else {
         MicroTiming unused;
         pipeline_.schedule(record, unused);
         catch_up();
     }
-    if (log_.size() == kLogEntries) {
+    if (log_.size() == kLogEntries || (other_ != nullptr && environment_.faults.stopped())) {
         catch_up();
     }
 }
@@ -279,7 +294,9 @@ void FunctionEngine::run(Command& command) {
     pipeline_.begin(start_);
     memory_.begin();
     stores_unaligned_ = false;
-    deferring_ = whole_ = true;
+    // With another executor, no function is like an earlier one.
+    other_ = command.payload.set_extension<MicroUnit>(nullptr);
+    deferring_ = whole_ = other_ == nullptr;
     deferred_ = std::move(shapes_->spare_records);
     deferred_.clear();
 
@@ -307,7 +324,7 @@ void FunctionEngine::run(Command& command) {
     shapes_->spare_records = std::move(deferred_);
     std::vector<isa::Access> footprint;
     log_.take_footprint(footprint);
-    conclude(footprint, pipeline_.end(), pipeline_.bank_stalls(), true);
+    conclude(footprint, std::max(pipeline_.end(), other_done_), pipeline_.bank_stalls(), true);
 }
 
 }  // namespace ascsim::core

@@ -8,7 +8,7 @@
 #include "models/core/vector/micro_log.h"
 #include "models/core/vector/micro_memory.h"
 #include "models/core/vector/micro_pipeline.h"
-#include "models/execute/micro_machine.h"
+#include "models/core/vector/micro_unit.h"
 #include "models/isa/function_run.h"
 
 namespace ascsim::core {
@@ -33,7 +33,8 @@ private:
     void mark_unflushed();
     void move_address_register(isa::AccessKind kind);
     void conclude(const std::vector<isa::Access>& footprint, Cycle end, Cycle bank_stalls, bool has_results);
-    void access(isa::MicroRecord& record, isa::AccessClass kind);
+    void access(isa::MicroRecord& record, isa::AccessClass kind, bool shared);
+    void hand_over(const execute::MicroTransfer* transfer, Cycle start);
     void refuse_address(const isa::MicroRecord& record);
     void move(const isa::Access& access, std::uint8_t* data);
     Cycle serve(const isa::Access& access);
@@ -50,6 +51,8 @@ private:
     const std::shared_ptr<FunctionShapes> shapes_;
     isa::Ticket* ticket_ = nullptr;
     Cycle start_ = 0;
+    MicroUnit* other_ = nullptr;
+    Cycle other_done_ = 0;
     execute::MicroMachine machine_;
     execute::MicroTransfer transfer_;
     MicroPipeline pipeline_;

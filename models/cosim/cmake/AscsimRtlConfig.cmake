@@ -23,7 +23,7 @@ function(_ascsim_add_verilated_runtime)
     find_package(Threads REQUIRED)
     set(source ${CMAKE_CURRENT_BINARY_DIR}/ascsim_verilated.cpp)
     file(CONFIGURE OUTPUT ${source} CONTENT
-         "#include <verilated.cpp>\n#include <verilated_threads.cpp>\n#include <verilated_vcd_c.cpp>\n#include <verilated_dpi.cpp>\n")
+         "#include <verilated.cpp>\n#include <verilated_threads.cpp>\n#include <verilated_vcd_c.cpp>\n#include <verilated_dpi.cpp>\n#include <verilated_cov.cpp>\n")
     add_library(ascsim_verilated STATIC EXCLUDE_FROM_ALL ${source})
     target_include_directories(ascsim_verilated SYSTEM PUBLIC ${home}/include ${home}/include/vltstd)
     target_compile_definitions(ascsim_verilated PUBLIC VL_TIME_CONTEXT)

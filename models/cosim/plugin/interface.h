@@ -7,6 +7,8 @@
 namespace ascsim::cosim {
 
 constexpr std::uint32_t kPluginVersion = 1;
+// Before the path to which an instance writes its code coverage at its end.
+constexpr const char* kCoveragePlusarg = "+ascsim_coverage=";
 
 // A port of the top module. `data` is little-endian, in 1, 2, 4 or 8 bytes or else in whole 32-bit words.
 struct PluginPin {

@@ -10,9 +10,7 @@ module sample_vector
 
     input  logic     cmd_valid,
     output logic     cmd_ready,
-    /* verilator lint_off UNUSEDSIGNAL */  // a command has fields for other units too
     input  command_t cmd_data,
-    /* verilator lint_on UNUSEDSIGNAL */
     output logic     cmd_supported,
     output logic     done,
 
@@ -32,9 +30,28 @@ module sample_vector
     input  logic         ub_wr_ready,
     output logic [ 31:0] ub_wr_addr,
     output logic [255:0] ub_wr_data,
-    output logic [ 31:0] ub_wr_strb
+    output logic [ 31:0] ub_wr_strb,
+
+    output logic         registers_rd_valid,
+    input  logic         registers_rd_ready,
+    output logic [ 31:0] registers_rd_addr,
+    input  logic         registers_rd_rvalid,
+    input  logic [255:0] registers_rd_rdata,
+
+    output logic         registers_wr_valid,
+    input  logic         registers_wr_ready,
+    output logic [ 31:0] registers_wr_addr,
+    output logic [255:0] registers_wr_data,
+    output logic [ 31:0] registers_wr_strb
 );
   typedef logic [2:0][31:0] per_operand_t;  // the destination, then two sources
+
+  // A micro-operation is never in flight together with another command.
+  logic is_micro, micro_busy, micro_done, blocks_done;
+  wire starts = cmd_valid && cmd_ready && !is_micro;
+  sample_micro micro_unit (
+      .start(cmd_valid && cmd_ready && is_micro), .busy(micro_busy), .supported(is_micro), .done(micro_done), .*);
+  assign done = blocks_done || micro_done;
 
   // Decode.
   operation_t operation;
@@ -85,9 +102,10 @@ module sample_vector
       : from_type == to_type && (!sources[1] || cmd_data[OPERAND2_TYPE_LSB+:8] == to_type) &&
         (float_result || (bitwise && unsigned_result) || (signed_result && !cmd_data[MODE_SATURATE_INTEGERS_LSB]));
   wire aligned = ((addresses | block_strides | repeat_strides) & {3{32'd31}}) == '0;
-  // Variant 0 is rounding to nearest even, and the scalar as the second argument.
-  assign cmd_supported =
-      operation != ALU_NONE && types_supported && aligned && amount != '0 && cmd_data[VECTOR_VARIANT_LSB+:8] == '0 &&
+  // Variant 0 is rounding to nearest even, and the scalar as the second argument. Widening needs no rounding.
+  wire plain = cmd_data[VECTOR_VARIANT_LSB+:8] == '0 || (operation == ALU_CAST && to_type == TYPE_FLOAT);
+  assign cmd_supported = is_micro ||
+      operation != ALU_NONE && types_supported && aligned && amount != '0 && plain &&
       cmd_data[OPERAND3_SPACE_LSB+:8] == SPACE_NONE && cmd_data[OPERAND4_SPACE_LSB+:8] == SPACE_NONE;
 
   // The walk: one step per block of the widest operand.
@@ -140,7 +158,7 @@ module sample_vector
   wire leaves = result_valid && (!ub_wr_valid || ub_wr_ready);
   wire computes = !steps_empty && (current.reads & words_empty) == '0 && (!result_valid || leaves);
 
-  assign cmd_ready = !walking;
+  assign cmd_ready = !walking && !micro_busy;
   assign {ub_rd1_valid, ub_rd0_valid} = requests;
   assign {ub_rd1_addr, ub_rd0_addr} = at[2:1];
   assign ub_wr_valid = result_valid && ub_wr_strb != '0;
@@ -155,7 +173,7 @@ module sample_vector
       .empty(words_empty[1]), .full(words_full[1]));
 
   always_ff @(posedge clk) begin
-    if (cmd_valid && cmd_ready) begin
+    if (starts) begin
       active <= '{
           operation: operation,
           floats: float_result && !bitwise,
@@ -205,14 +223,14 @@ module sample_vector
       result_last <= current.last;
     end
     if (!rst_n) begin
-      {walking, result_valid, done} <= '0;
+      {walking, result_valid, blocks_done} <= '0;
       asked <= '0;
     end else begin
-      if (cmd_valid && cmd_ready) walking <= 1'b1;
+      if (starts) walking <= 1'b1;
       if (step && final_step) walking <= 1'b0;
       asked <= step ? 2'b00 : served;
       result_valid <= computes || (result_valid && !leaves);
-      done <= leaves && result_last;
+      blocks_done <= leaves && result_last;
     end
   end
 endmodule

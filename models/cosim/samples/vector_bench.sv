@@ -7,6 +7,9 @@ module vector_bench;
   logic ub_rd0_valid, ub_rd0_ready, ub_rd0_rvalid, ub_rd1_valid, ub_rd1_ready, ub_rd1_rvalid, ub_wr_valid, ub_wr_ready;
   logic [31:0] ub_rd0_addr, ub_rd1_addr, ub_wr_addr, ub_wr_strb;
   logic [255:0] ub_rd0_rdata, ub_rd1_rdata, ub_wr_data;
+  logic registers_rd_valid, registers_rd_ready, registers_rd_rvalid, registers_wr_valid, registers_wr_ready;
+  logic [31:0] registers_rd_addr, registers_wr_addr, registers_wr_strb;
+  logic [255:0] registers_rd_rdata, registers_wr_data;
 
   ascsim_replay_driver #(.UNIT("vector")) driver (.*);
   sample_vector unit (.*);
@@ -18,4 +21,10 @@ module vector_bench;
       .rdata(ub_rd1_rdata));
   ascsim_sram_writer #(.SPACE(SPACE_UB), .BYTES(32)) destination (
       .clk, .rst_n, .valid(ub_wr_valid), .ready(ub_wr_ready), .addr(ub_wr_addr), .data(ub_wr_data), .strb(ub_wr_strb));
+  ascsim_sram_reader #(.SPACE(SPACE_REGISTERS), .BYTES(32)) operands (
+      .clk, .rst_n, .valid(registers_rd_valid), .ready(registers_rd_ready), .addr(registers_rd_addr),
+      .rvalid(registers_rd_rvalid), .rdata(registers_rd_rdata));
+  ascsim_sram_writer #(.SPACE(SPACE_REGISTERS), .BYTES(32)) results (
+      .clk, .rst_n, .valid(registers_wr_valid), .ready(registers_wr_ready), .addr(registers_wr_addr),
+      .data(registers_wr_data), .strb(registers_wr_strb));
 endmodule

@@ -35,8 +35,7 @@ module ascsim_axi_writer
     if (!rst_n) begin
       {open, bvalid} <= '0;
     end else if (awvalid && awready) begin
-      if (awburst != 2'b01) fail("this bench takes only INCR bursts");
-      if (((awaddr >> awsize) + 48'(awlen)) << awsize >> 12 != awaddr >> 12) fail("a burst crosses a 4 KiB boundary");
+      check_burst(awaddr, awlen, awsize, awburst);
       {open, address, further_beats, size} <= {1'b1, awaddr, awlen, awsize};
     end else if (wvalid && wready) begin
       if (wlast != (further_beats == '0)) fail("WLAST does not mark the last beat of its burst");

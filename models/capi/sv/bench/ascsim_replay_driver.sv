@@ -5,7 +5,7 @@ module ascsim_replay_driver
   import ascsim_dpi_pkg::*;
   import ascsim_replay_pkg::*;
 #(
-    parameter string UNIT = ""
+    parameter string UNIT = ""  // or the start of its name
 ) (
     output logic     clk,
     output logic     rst_n,
@@ -34,7 +34,7 @@ module ascsim_replay_driver
     recording = ascsim_recording_open(path);
     if (recording == null) $fatal(1, "%s", ascsim_error());
     unit = ascsim_recording_unit(recording);
-    if (unit != UNIT) $fatal(1, "%s holds %s commands, but this bench is for %s", path, unit, UNIT);
+    if (unit.substr(0, UNIT.len() - 1) != UNIT) $fatal(1, "%s holds %s commands, but this bench is for %s", path, unit, UNIT);
     memories = ascsim_recording_model(recording);
   endfunction
 

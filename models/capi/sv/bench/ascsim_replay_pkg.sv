@@ -26,6 +26,12 @@ package ascsim_replay_pkg;
     return $sformatf("memory %0d, address 0x%0h", place[63:56], place[55:0]);
   endfunction
 
+  function automatic void check_burst(input logic [47:0] address, input logic [7:0] length, input logic [2:0] size,
+                                      input logic [1:0] kind);
+    if (kind != 2'b01) fail("this bench takes only INCR bursts");
+    if (((address >> size) + 48'(length)) << size >> 12 != address >> 12) fail("a burst crosses a 4 KiB boundary");
+  endfunction
+
   // One word that the unit writes, at an aligned address.
   function automatic void write_word(input logic [7:0] space, input longint unsigned address, input chunk_t data,
                                      input bit [CHUNK_BYTES-1:0] strobe, input int unsigned bytes);

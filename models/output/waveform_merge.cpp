@@ -1,13 +1,16 @@
-#include "models/cosim/waveform_merge.h"
+#include "models/output/waveform_merge.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <sstream>
 
+#include "models/output/vcd_writer.h"
 #include "models/spec/text.h"
 
-namespace ascsim::cosim {
+namespace ascsim::output {
 namespace {
 
 constexpr std::uint64_t kNever = UINT64_MAX;
@@ -15,10 +18,12 @@ constexpr std::uint64_t kNever = UINT64_MAX;
 // Reads one RTL waveform. Its signal codes get a prefix that no other part has.
 class Part {
 public:
-    Part(const RtlWaveform& waveform, std::size_t index, double picoseconds_per_cycle)
-        : file_(waveform.file), prefix_("_" + std::to_string(index) + "_"), cycle_(picoseconds_per_cycle) {}
+    Part(const std::filesystem::path& file, std::size_t index, double picoseconds_per_cycle)
+        : file_(file), prefix_("_" + std::to_string(index) + "_"), cycle_(picoseconds_per_cycle) {}
 
-    void copy_declarations(std::ostream& out) {
+    // The outermost scope holds the ports.
+    void copy_declarations(const std::string& instance, std::ostream& out, std::vector<RtlPort>& ports) {
+        std::vector<std::string> scopes;
         for (std::string line; std::getline(file_, line);) {
             std::istringstream words(line);
             std::string keyword, type, bits, rest;
@@ -26,7 +31,16 @@ public:
             if (keyword == "$var") {
                 std::getline(words >> type >> bits >> std::ws, rest);
                 out << "$var " << type << ' ' << bits << ' ' << prefix_ << rest << '\n';
+                if (std::string code, name; scopes.size() == 1 && std::istringstream(rest) >> code >> name) {
+                    ports.push_back({instance, fmt::format("rtl.{}.{}.{}", instance, scopes[0], name),
+                                     static_cast<unsigned>(std::stoul(bits))});
+                }
             } else if (keyword == "$scope" || keyword == "$upscope") {
+                if (keyword == "$scope") {
+                    words >> type >> scopes.emplace_back();
+                } else {
+                    scopes.pop_back();
+                }
                 out << line.substr(line.find('$')) << '\n';
             } else if (keyword == "$enddefinitions") {
                 break;
@@ -36,6 +50,7 @@ public:
     }
 
     std::uint64_t time() const { return time_; }
+    Cycle cycle() const { return half_cycles_ / 2; }
 
     // Up to the next time stamp.
     void copy_changes(std::ostream& out) {
@@ -45,7 +60,8 @@ public:
                 continue;
             }
             if (line[0] == '#') {
-                time_ = static_cast<std::uint64_t>(std::llround(std::stod(line.substr(1)) / 2 * cycle_));
+                half_cycles_ = std::stoull(line.substr(1));
+                time_ = static_cast<std::uint64_t>(std::llround(static_cast<double>(half_cycles_) / 2 * cycle_));
             } else {
                 out << line.insert(line[0] == 'b' || line[0] == 'r' ? line.find(' ') + 1 : 1, prefix_) << '\n';
             }
@@ -56,6 +72,7 @@ private:
     std::ifstream file_;
     std::string prefix_;
     double cycle_;
+    std::uint64_t half_cycles_ = 0;
     std::uint64_t time_ = kNever;
 };
 
@@ -69,7 +86,7 @@ void catch_up(std::vector<Part>& parts, std::uint64_t time, bool stamped, std::o
         }
         if (stamped && next.time() != written) {
             written = next.time();
-            out << '#' << std::to_string(written) << '\n';
+            out << fmt::format("#{}\nb{:b} {}\n", written, next.cycle(), VcdWriter::kCycleCode);
         }
         next.copy_changes(out);
     }
@@ -77,9 +94,11 @@ void catch_up(std::vector<Part>& parts, std::uint64_t time, bool stamped, std::o
 
 }  // namespace
 
-void merge_waveforms(const std::filesystem::path& trace, const std::vector<RtlWaveform>& waveforms, double clock_mhz) {
+std::vector<RtlPort> merge_waveforms(const std::filesystem::path& trace, const RtlWaveforms& waveforms,
+                                     double clock_mhz) {
+    std::vector<RtlPort> ports;
     if (waveforms.empty()) {
-        return;
+        return ports;
     }
     std::filesystem::path merged = trace;
     merged += ".part";
@@ -91,9 +110,9 @@ void merge_waveforms(const std::filesystem::path& trace, const std::vector<RtlWa
         out << line << '\n';
     }
     out << "$scope module rtl $end\n";
-    for (const RtlWaveform& waveform : waveforms) {
-        out << "$scope module " << waveform.scope << " $end\n";
-        parts.emplace_back(waveform, parts.size(), 1e6 / clock_mhz).copy_declarations(out);
+    for (const auto& [scope, file] : waveforms) {
+        out << "$scope module " << scope << " $end\n";
+        parts.emplace_back(file, parts.size(), 1e6 / clock_mhz).copy_declarations(scope, out, ports);
         out << "$upscope $end\n";
     }
     out << "$upscope $end\n" << line << '\n';
@@ -122,9 +141,10 @@ void merge_waveforms(const std::filesystem::path& trace, const std::vector<RtlWa
         std::filesystem::remove(merged, error);
         throw UsageError("cannot add the RTL's signals to " + trace.string() + "; check the free space on its disk");
     }
-    for (const RtlWaveform& waveform : waveforms) {
-        std::filesystem::remove(waveform.file, error);
+    for (const auto& [scope, file] : waveforms) {
+        std::filesystem::remove(file, error);
     }
+    return ports;
 }
 
-}  // namespace ascsim::cosim
+}  // namespace ascsim::output

@@ -1,19 +1,17 @@
-#include "models/check/overlap.h"
+#include "models/isa/overlap.h"
 
 #include <map>
 
-#include "models/check/touch.h"
 #include "models/isa/lanes.h"
+#include "models/spec/text.h"
 
-namespace ascsim::check {
+namespace ascsim::isa {
 namespace {
-
-using isa::kBlockBytes;
 
 // A bit per byte, by block.
 using Bytes = std::map<std::uint64_t, std::uint32_t>;
 
-Bytes bytes_of_repeat(const isa::Lanes& lanes, const isa::Instruction& in, unsigned operand, std::uint64_t repeat) {
+Bytes bytes_of_repeat(const Lanes& lanes, const Instruction& in, unsigned operand, std::uint64_t repeat) {
     Bytes bytes;
     const unsigned bits = bits_of(in.operands[operand].type);
     const std::uint32_t per_block = 8 * kBlockBytes / bits;
@@ -32,31 +30,29 @@ Bytes bytes_of_repeat(const isa::Lanes& lanes, const isa::Instruction& in, unsig
     return bytes;
 }
 
-std::optional<isa::Interval> common_bytes(const Bytes& few, const Bytes& many) {
+std::optional<Interval> common_bytes(const Bytes& few, const Bytes& many) {
     for (const auto& [block, mask] : few) {
         const auto other = many.find(block);
         if (const std::uint32_t both = other == many.end() ? 0 : mask & other->second) {
-            return isa::Interval{block * kBlockBytes + __builtin_ctz(both),
-                                 (block + 1) * kBlockBytes - __builtin_clz(both)};
+            return Interval{block * kBlockBytes + __builtin_ctz(both), (block + 1) * kBlockBytes - __builtin_clz(both)};
         }
     }
     return std::nullopt;
 }
 
-std::string source_name(const isa::Instruction& in, unsigned operand) {
+std::string source_name(const Instruction& in, unsigned operand) {
     return !in.operands[2].present() ? "source"
            : operand == 1            ? "first source"
            : operand == 2            ? "second source"
                                      : "third source";
 }
 
-std::optional<isa::Finding> check_in_place(const isa::Definition& definition, const isa::Instruction& in,
-                                           unsigned source) {
-    const isa::Lanes lanes(in);
-    const isa::VectorParams& p = lanes.params();
-    const isa::Operand& to = in.operands[0];
-    const isa::Operand& from = in.operands[source];
-    const bool accumulates = definition.overlap == isa::Overlap::Accumulate && source == 2 &&
+std::optional<Finding> check_in_place(const Definition& definition, const Instruction& in, unsigned source) {
+    const Lanes lanes(in);
+    const VectorParams& p = lanes.params();
+    const Operand& to = in.operands[0];
+    const Operand& from = in.operands[source];
+    const bool accumulates = definition.overlap == Overlap::Accumulate && source == 2 &&
                              (p.repeat_stride[2] == 0 || p.repeat_stride[0] == 0) &&
                              (to.type == DataType::Half || to.type == DataType::Int32 || to.type == DataType::Float);
     const bool same_walk = to.address == from.address && bits_of(to.type) == bits_of(from.type) &&
@@ -80,21 +76,20 @@ std::optional<isa::Finding> check_in_place(const isa::Definition& definition, co
         const bool narrows =
             bits_of(to.type) < bits_of(from.type) && lanes.address(0, repeat, 0) == lanes.address(source, repeat, 0);
         if (const auto both = common_bytes(read, written); both && read != written && !narrows) {
-            return isa::Finding{isa::Rule::Overlap,
-                                "has a destination that overlaps its " + source_name(in, source) +
-                                    " only in part, at " + describe_bytes(Space::UB, *both) + " in repeat " +
-                                    std::to_string(repeat),
-                                "make the two coincide exactly, or give the destination its own tensor", false};
+            return Finding{Rule::Overlap,
+                           "has a destination that overlaps its " + source_name(in, source) + " only in part, at " +
+                               describe_bytes(Space::UB, *both) + " in repeat " + std::to_string(repeat),
+                           "make the two coincide exactly, or give the destination its own tensor", false};
         }
         if (const auto both = accumulates ? std::nullopt : common_bytes(read, earlier)) {
-            const bool could = definition.overlap == isa::Overlap::Accumulate;
-            return isa::Finding{isa::Rule::Overlap,
-                                "reads its " + source_name(in, source) + " at " + describe_bytes(Space::UB, *both) +
-                                    " in repeat " + std::to_string(repeat) + ", which an earlier repeat has written",
-                                could ? "only the second source may accumulate, as half, int32_t or float with a "
-                                        "repeat stride of 0; else use one call per repeat"
-                                      : "give the destination its own tensor, or use one call per repeat",
-                                false};
+            const bool could = definition.overlap == Overlap::Accumulate;
+            return Finding{Rule::Overlap,
+                           "reads its " + source_name(in, source) + " at " + describe_bytes(Space::UB, *both) +
+                               " in repeat " + std::to_string(repeat) + ", which an earlier repeat has written",
+                           could ? "only the second source may accumulate, as half, int32_t or float with a "
+                                   "repeat stride of 0; else use one call per repeat"
+                                 : "give the destination its own tensor, or use one call per repeat",
+                           false};
         }
         for (const auto& [block, mask] : written) {
             earlier[block] |= mask;
@@ -105,27 +100,31 @@ std::optional<isa::Finding> check_in_place(const isa::Definition& definition, co
 
 }  // namespace
 
-std::optional<isa::Finding> find_bad_overlap(const isa::Definition& definition, const isa::Instruction& instruction,
-                                             const isa::Description& description) {
+std::string describe_bytes(Space space, Interval bytes) {
+    return std::string(name_of(memory_of(space))) + " " + hex(bytes.begin) + ".." + hex(bytes.end - 1);
+}
+
+std::optional<Finding> find_bad_overlap(const Definition& definition, const Instruction& instruction,
+                                        const Description& description) {
     unsigned examined = 0;
-    for (const isa::Access& write : description.accesses) {
-        if (!write.writes() || definition.overlap == isa::Overlap::Custom) {
+    for (const Access& write : description.accesses) {
+        if (!write.writes() || definition.overlap == Overlap::Custom) {
             continue;
         }
-        for (const isa::Access& read : description.accesses) {
+        for (const Access& read : description.accesses) {
             if (read.writes() || read.space != write.space || read.operand == write.operand ||
                 ((examined >> read.operand) & 1U) != 0) {
                 continue;
             }
-            const std::optional<isa::Interval> both = isa::find_overlap(write.region, read.region);
+            const std::optional<Interval> both = find_overlap(write.region, read.region);
             if (!both) {
                 continue;
             }
-            if (definition.overlap == isa::Overlap::Forbidden || read.operand >= isa::kVectorOperands) {
-                return isa::Finding{isa::Rule::Overlap,
-                                    "has a destination that overlaps its source at " +
-                                        describe_bytes(read.space, *both) + ", and this call allows no overlap",
-                                    "give the destination its own tensor", false};
+            if (definition.overlap == Overlap::Forbidden || read.operand >= kVectorOperands) {
+                return Finding{Rule::Overlap,
+                               "has a destination that overlaps its source at " + describe_bytes(read.space, *both) +
+                                   ", and this call allows no overlap",
+                               "give the destination its own tensor", false};
             }
             examined |= 1U << read.operand;
             if (auto finding = check_in_place(definition, instruction, read.operand)) {
@@ -136,4 +135,4 @@ std::optional<isa::Finding> find_bad_overlap(const isa::Definition& definition, 
     return std::nullopt;
 }
 
-}  // namespace ascsim::check
+}  // namespace ascsim::isa

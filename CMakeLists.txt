@@ -8,7 +8,7 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT DEFINED CMAKE
         message(FATAL_ERROR " A C++ compiler is missing: install one (Debian: apt install clang-19)")
     endif()
 endif()
-project(ascsim VERSION 0.1.0 DESCRIPTION "SystemC/TLM-2.0 model of the Ascend AI Core" LANGUAGES C CXX)
+project(ascsim VERSION 0.2.0 DESCRIPTION "SystemC/TLM-2.0 model of the Ascend AI Core" LANGUAGES C CXX)
 
 option(ASCSIM_BUILD_TESTS "Build the test suite" ON)
 

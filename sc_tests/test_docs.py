@@ -8,9 +8,10 @@ import textwrap
 from pathlib import Path
 
 import pytest
+import reference
 from harness import BUILD, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 # sc_tests/install and sc_tests/output/test_tutorial.py run the commands of these, and check their results.
 TESTED_ELSEWHERE = ("install.md", "timing-studies.md")
 
@@ -53,6 +54,21 @@ def test_links_lead_somewhere():
     links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)#\s]+)[)#]", page.read_text())]
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_links_name_headings_that_exist():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = [(page, *link) for page in PAGES for link in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text())]
+    assert links
+    assert [(page.name, to, at) for page, to, at in links if at not in anchors(page.parent / (to or page.name))] == []
+
+
+def test_the_reference_follows_the_code():
+    for path, text in reference.pages().items():
+        assert path.read_text() == text, "run scripts/reference.py"
 
 
 def test_each_command_has_help_with_an_example(sim):

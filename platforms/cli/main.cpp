@@ -9,6 +9,28 @@
 namespace ascsim::cli {
 namespace {
 
+constexpr const char* kClosingHelp = R"(
+Exit status, unless a command's own help says otherwise:
+  0, or the program's own   no error was found
+  2                         bad input: an option, a file, or a source that does not compile
+  3                         the kernel broke a rule, or the RTL failed
+
+Environment:
+  ASCSIM_OPTIONS            options of `run`, for a built program or a Python script that is started by itself
+  ASCSIM_CACHE_DIR          the build cache (default: $XDG_CACHE_HOME/ascsim, else ~/.cache/ascsim)
+  ASCSIM_CLANG              the clang 19 that compiles kernels
+  ASCSIM_PYTHON             the Python for sweeps and .py programs (default: that of $VIRTUAL_ENV, else of the
+                            checkout's .venv, else python3)
+  ASCSIM_ROOT               the prefix or build folder that `import ascsim` uses
+  ASCEND_GLOBAL_LOG_LEVEL   from 0 to 3: the least level of an operator's log lines that is shown
+
+Examples:
+  ascsim run add.asc -p atlas-350 --vcd
+  ascsim platforms atlas-a2
+
+`ascsim COMMAND --help` says more; `ascsim --version` prints the version.
+)";
+
 std::map<std::string, Command>& commands() {
     static std::map<std::string, Command> all;
     return all;
@@ -18,10 +40,9 @@ void print_help(std::ostream& out) {
     out << "usage: ascsim COMMAND [ARGUMENTS]\n\nRuns Ascend C and asctile kernels on a SystemC model of the Ascend AI "
            "Core.\n\n";
     for (const auto& [name, command] : commands()) {
-        out << "  " << std::left << std::setw(12) << name << command.summary << '\n';
+        out << "  " << std::left << std::setw(14) << name << command.summary << '\n';
     }
-    out << "\nExamples:\n  ascsim run add.asc -p atlas-350 --vcd\n  ascsim platforms atlas-a2\n\n`ascsim COMMAND "
-           "--help` says more; `ascsim --version` prints the version.\n";
+    out << kClosingHelp;
 }
 
 }  // namespace

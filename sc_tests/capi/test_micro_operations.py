@@ -125,7 +125,7 @@ def test_a_kernel_is_recorded_and_the_bench_checks_it(c, sim):
         ).stdout
 
     assert "PASS: 3 commands replayed, 5 unsupported" in bench(path)
-    assert sim.command("replay", path).stdout.endswith("7 unsupported\n")
+    assert sim.command("replay", path).stdout.endswith("5 unsupported\n")
     wrong = sim.write("wrong.rec", path.read_text().replace(outputs[3].hex(), "ff" + outputs[3].hex()[2:], 1))
     assert "Mul at" in bench(wrong) and "the C library differs from the recording" in bench(wrong)
 

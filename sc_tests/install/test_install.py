@@ -69,6 +69,13 @@ def assert_stands_alone(prefix, ascsim, work, **variables):
     assert call(ascsim, "--version") == f"ascsim {VERSION}\n"
     for program in "add.asc", "tile_softmax.py":
         assert call(ascsim, "run", program, cwd=work, **variables).endswith("PASS\n")
+    manual = prefix / "share/doc/ascsim"
+    for page in manual.glob("docs/*.md"):
+        assert all((page.parent / link).exists() for link in re.findall(r"\]\((\.\./[^)#]+)", page.read_text())), page
+    call(ascsim, "run", manual / "examples/leaky_relu", "--", "x=float16:8x16", cwd=work, **variables)
+    (work / "net.csv").write_text("Layer,M,N,K\none,32,32,32\n")
+    assert call(ascsim, "run", "net.csv", cwd=work, **variables).endswith("PASS\n")
+    call(ascsim, "sweep", "add.asc", "--vary=chip.cores=2,4", "--plots=none", "-o", "sweep", cwd=work, **variables)
 
 
 def assert_is_a_library(prefix, work):

@@ -119,7 +119,7 @@ TEST_F(L1Test, AReadOfTheOtherBankOrAfterTheInflowCostsNothing) {
 struct ChannelTest : ::testing::Test {
     core::Environment environment{
         small_spec({"chip.clock_mhz=1000", "l2.clock_mhz=1000", "hbm.bandwidth_gb_per_s=64", "hbm.latency_cycles=200",
-                    "hbm.channels=4", "hbm.interleave_bytes=1024", "hbm.least_request_bytes=256"})};
+                    "hbm.page_miss_cycles=0", "hbm.channels=4", "hbm.interleave_bytes=1024", "hbm.least_request_bytes=256"})};
     memory::Hbm hbm{"hbm", environment.spec, environment.clock};
     Driver driver{"driver", environment.clock};
 
@@ -150,7 +150,7 @@ struct GmTest : ::testing::Test, isa::Observer {
         small_spec({"chip.clock_mhz=1000", "l2.clock_mhz=1000", "hbm.bandwidth_gb_per_s=64", "hbm.latency_cycles=200",
                     "l2.bandwidth_gb_per_s=512", "l2.latency_cycles=50", "l2.line_cycles=20", "l2.size_bytes=4096",
                     "l2.ways=8", "scalar.cache_hit_cycles=3", "scalar.cache_miss_cycles=30", "hbm.channels=1",
-                    "hbm.least_request_bytes=1", "l2.uncached_line_cycles=700"})};
+                    "hbm.page_miss_cycles=0", "hbm.least_request_bytes=1", "l2.uncached_line_cycles=700"})};
     memory::Hbm hbm{"hbm", environment.spec, environment.clock};
     memory::L2Cache l2{"l2", environment.spec, environment.clock, environment.observers};
     memory::ScalarCache cache{"cache", environment.spec.scalar, 128, environment.clock};

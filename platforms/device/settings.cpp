@@ -55,6 +55,8 @@ public:
         flags = flags || opcode == isa::kSetFlag || opcode == isa::kUnlock;
         vector_functions = vector_functions || opcode >> 8U == index_of(isa::Family::VectorFunction);
         if (engine == isa::Engine::Vector) {
+            vector_repeats += work.repeats;
+            vector_bank_stalls += ticket.stalls.bank;
             vector = vector_classes[index_of(work.vector_class)] = true;
         } else if (engine == isa::Engine::Cube) {
             cube = cube_classes[index_of(work.cube_class)] = true;
@@ -71,7 +73,7 @@ public:
     }
 
     std::uint32_t most_blocks = 0;
-    std::uint64_t groups = 0;
+    std::uint64_t groups = 0, vector_repeats = 0, vector_bank_stalls = 0;
     bool mixed = false;
     bool second_wave = false, vector_cores = false, cross_core = false, flags = false, may_be_standalone = false;
     bool vector = false, vector_functions = false, cube = false, scalar_gm = false, scalar_local = false;
@@ -240,9 +242,23 @@ public:
             }
         }
         report["unused_settings"] = std::move(unused);
+        name_limit_of_width();
     }
 
 private:
+    // A wider vector unit gains nothing in the cycles for which it then waits for its operands.
+    void name_limit_of_width() const {
+        const ChipSpec& spec = environment_.spec;
+        const double work = static_cast<double>(usage_.vector_repeats) * spec.repeat_cycles(VectorClass::Simple);
+        const auto stalls = static_cast<double>(usage_.vector_bank_stalls);
+        if (spec.vector.bytes_per_cycle > edited_.unedited.vector.bytes_per_cycle && stalls > work / 4) {
+            std::fprintf(
+                stderr,
+                "ascsim: note: --set vector.bytes_per_cycle is limited by UB, whose banks kept the unit waiting; "
+                "raise ub.bank_groups, ub.read_ports or ub.group_ports too\n");
+        }
+    }
+
     const core::Environment& environment_;
     Usage usage_;
     Platform edited_;

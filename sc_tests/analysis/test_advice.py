@@ -52,7 +52,9 @@ def test_advice_finds_the_flaw_and_helps(launches, flawed, fixed, kind, fix):
 
 @pytest.fixture(scope="module", params=["atlas-a2", "atlas-350"])
 def remedies(request, tmp_path_factory):
-    result = Runner(tmp_path_factory.mktemp("remedies")).run(REMEDIES, "-p", request.param, "--set", "chip.cores=1")
+    # The kernels repeat a call to make it count, and fused calls would keep their operands out of the banks.
+    options = ["-p", request.param, "--set=chip.cores=1", "--set=vector.fuses_calls=false"]
+    result = Runner(tmp_path_factory.mktemp("remedies")).run(REMEDIES, *options)
     assert result.assert_passes().faults == []
     launches = result.report["launches"]
     for launch in launches:

@@ -33,6 +33,7 @@ def test_a_mistake_is_reported_at_its_line(sim, mistake, platform, rule, line):
 
 @pytest.mark.parametrize("platform", ["atlas-a2", "atlas-350"])
 def test_a_matmul_takes_as_long_as_in_the_basic_api(sim, platform):
-    result = sim.run(HERE / "matmul.asc", "-p", platform).assert_passes()
+    # Only the first launch would meet the matrices' pages for the first time.
+    result = sim.run(HERE / "matmul.asc", "-p", platform, "--set=tlb.miss_cycles=0").assert_passes()
     basic, in_c = (launch["cycles"] for launch in result.report["launches"])
     assert not result.faults and in_c == pytest.approx(basic, rel=0.03)

@@ -50,7 +50,7 @@ const int kLate = Host(1);  // <-
 constexpr int Constant(int x) { return x + 1; }
 struct Base { __aicore__ virtual int Get() { return 1; } };
 struct Heir : virtual std::true_type {};
-struct Hosted { Hosted() {} };
+struct Hosted { Hosted() { puts(""); } };
 struct Plain { int a = 1; };
 template <typename T> struct Late { int Get(); };
 template <typename T> __aicore__ int Late<T>::Get() { return 1; }

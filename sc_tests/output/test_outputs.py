@@ -183,7 +183,7 @@ def test_window_cores_and_groups_select_part_of_the_whole(sim):
     options = ["--trace-cores", "Core1.Vector0", "--trace-window", "2us:9000", "--vcd-signals", "pipes"]
     folder = scene(sim, "--vcd", "--timeline", *options).folder
     part = Waves(folder)
-    assert {name.split(".")[1] for name in part.signals} == {"scheduler", "core1_vector0"}
+    assert {name.split(".")[1] for name in part.signals} == {"cycle", "scheduler", "core1_vector0"}
     assert not any("flags" in name for name in part.signals)
     assert part.end == 9000
     for name in part.signals:

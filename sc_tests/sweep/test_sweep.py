@@ -162,7 +162,7 @@ def test_an_executable_gets_its_own_copy_of_the_inputs(sim, tmp_path):
 def test_sensitivity_ranks_the_keys_that_can_matter(sim, tmp_path):
     sweep(tmp_path, "--sensitivity", "--set", "hbm.latency_cycles=20000", "--plots", "png")
     ranking = {row["key"]: row for row in table(tmp_path, "sensitivity.csv")}
-    assert set(list(ranking)[:2]) == {"hbm.latency_cycles", "chip.clock_mhz"}
+    assert set(list(ranking)[:2]) == {"hbm.latency_cycles", "l2.clock_mhz"}
     latency = ranking["hbm.latency_cycles"]
     assert (latency["low_value"], latency["high_value"]) == ("16000", "24000")
     base, higher = (sim.run(TILES, "--set", f"hbm.latency_cycles={value}").cycles for value in (20000, 24000))

@@ -62,6 +62,7 @@ def test_a_kernel_that_does_not_name_it_compiles_none_of_it(sim):
 
 
 def test_a_product_takes_as_long_in_the_basic_the_c_and_the_tensor_api(sim):
-    result = sim.run(HERE / "three_apis.asc", "-p", "atlas-350").assert_passes()
+    # Only the first launch would meet the matrices' pages for the first time.
+    result = sim.run(HERE / "three_apis.asc", "-p", "atlas-350", "--set=tlb.miss_cycles=0").assert_passes()
     basic, *others = (launch["cycles"] for launch in result.report["launches"])
     assert others == pytest.approx([basic, basic], rel=0.03)

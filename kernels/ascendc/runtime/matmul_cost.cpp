@@ -32,7 +32,7 @@ constexpr Code kCopyCode{130, 15, 1, 4, 4};
 constexpr Code kTileCode{650, 50, 1, 4, 0};
 
 // Fitted to the simulator: the part of a miss that a core is spared if many others want the same line.
-constexpr double kSparedByOthers = 0.2;
+constexpr double kSparedByOthers = 0.1;
 
 double real(Size value) { return static_cast<double>(value); }
 double number(const std::string& key) { return port::platform_number(key.c_str()); }
@@ -250,12 +250,14 @@ private:
                 left != plan_.n_first};
     }
 
-    // The slots of A, and then those of B, end at the top of L1. A slot is filled while the one before it is read.
+    // The slots of the larger input, and then those of the other, end at the top of L1. A slot is filled while the one
+    // before it is read.
     void find_shared_banks() {
         const auto bytes = [&](const Stream& s) { return s.in.bytes(s.in.base * s.step * plan_.base.k); };
+        const int upper = plan_.b.depth * plan_.base.n > plan_.a.depth * plan_.base.m ? 0 : 1;
         const auto bank = [&](int input, Size slot, Size offset) {
             const Stream& s = streams_[input];
-            const Size end = r_.l1_size - (input == 0 ? streams_[1].slots * bytes(streams_[1]) : 0);
+            const Size end = r_.l1_size - (input != upper ? streams_[upper].slots * bytes(streams_[upper]) : 0);
             return (end - (1 + slot % s.slots) * bytes(s) + offset) / r_.l1_bank_bytes % r_.l1_banks;
         };
         for (const int read : {0, 1}) {

@@ -334,9 +334,11 @@ private:
         const Blocking& b = job.blocking;
         const int bias_bytes = job.bias.place == Place::GM ? pad_to(b.base_n * sizeof(TBias), 2 * kBlock) : 0;
 
+        // The larger input goes below the other, where its buffers more often lie in two banks.
+        const bool b_below = b.depth_b * b.base_n > b.depth_a * b.base_m;
         const auto lay_out = [&](Halves free) {
-            a_.shape(job, free);
-            b_.shape(job, free);
+            b_below ? b_.shape(job, free) : a_.shape(job, free);
+            b_below ? a_.shape(job, free) : b_.shape(job, free);
             bias_at_ = std::exchange(free.first, free.first + bias_bytes);
             std::uint32_t& last = Traits::kBanked ? free.second : free.first;
             scales_at_ = std::exchange(last, last + scale_bytes(job));

@@ -11,9 +11,10 @@ BIN = Path(os.environ.get("ASCSIM_BUILD", ROOT / "build")) / "bin"
 NOTICE = "<!-- Written by scripts/reference.py. -->\n"
 FIELDS = """# The fields of RTL commands
 
-An RTL unit gets each instruction as a [command](cosimulation.md#the-command-format). After the opcode, the mode and five
-operands come the parameters of the opcode's family, which this page lists. A *block* is 32 bytes. A range is the widest
-that any opcode and product takes, so a single call may refuse a part of it. `ascsim fields FAMILY` prints one table.
+An RTL unit gets each instruction as a [command](cosimulation.md#the-command-format). After the opcode, the mode and
+five operands come the parameters of the opcode's family, which this page lists. A *block* is 32 bytes. A range is the
+widest that any opcode and product takes, so a single call may refuse a part of it. `ascsim fields FAMILY` prints one
+table.
 """
 
 

@@ -5,19 +5,45 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+GROUP = 8
 QUALIFIERS = "aicore global host gm ubuf cbuf ca cb cc simd_vf simd_callee"
 
 
-def tidy(arguments: list[str]) -> bool:
+def tidy(arguments: list[str], report: bool = True) -> bool:
     command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
-    if done.returncode != 0:
+    if done.returncode != 0 and report:
         print(done.stdout or done.stderr, flush=True)
     return done.returncode == 0
+
+
+def tidy_together(sources: list[str]) -> bool:
+    """Most of the time goes into library headers, so sources that are compiled alike are checked as one.
+
+    Where that fails, for a finding or because two of them use one private name, each half is checked by itself.
+    """
+    if len(sources) == 1:
+        return tidy(["-p", "build", *sources])
+    if tidy(["-p", "build", *(f"--extra-arg=-include{name}" for name in sources[:-1]), sources[-1]], report=False):
+        return True
+    half = len(sources) // 2
+    return all([tidy_together(sources[:half]), tidy_together(sources[half:])])
+
+
+def groups_of(names: list[str]) -> list[list[str]]:
+    """The named sources that the build compiles, in groups that share their options."""
+    tracked = {str(ROOT / name) for name in names}
+    alike: dict[str, list[str]] = defaultdict(list)
+    for entry in json.loads((ROOT / "build/compile_commands.json").read_text()):
+        if entry["file"] in tracked:
+            tracked.remove(entry["file"])
+            alike[entry["command"].partition(".dir/")[0]].append(entry["file"])
+    return [files[i : i + GROUP] for files in alike.values() for i in range(0, len(files), GROUP)]
 
 
 def kernel_headers(scratch: Path) -> list[str]:
@@ -27,17 +53,15 @@ def kernel_headers(scratch: Path) -> list[str]:
     blanks = [f"#undef __{name}__\n#define __{name}__\n" for name in QUALIFIERS.split()]
     source.write_text("".join(blanks) + '#include "kernel_operator.h"\n#include "tiling/tiling_api.h"\n')
     flags = subprocess.check_output([ROOT / "build/bin/ascsim-cc", "--npu-arch=dav-3510", "--print-flags"], text=True)
-    return [str(source), "--", *flags.splitlines()]
+    return [str(source), "--", "-fdeclspec", *flags.splitlines()]
 
 
 def main() -> int:
     tracked = subprocess.check_output(["git", "ls-files", "-z", *(sys.argv[1:] or ["*.cpp"])], text=True, cwd=ROOT)
-    compiled = {Path(entry["file"]) for entry in json.loads((ROOT / "build/compile_commands.json").read_text())}
-    sources = [ROOT / name for name in tracked.split("\0") if ROOT / name in compiled]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = [["-p", "build", str(source)] for source in sources]
-        results = list(pool.map(tidy, [kernel_headers(Path(scratch)), *jobs]))
-    print(f"clang-tidy: {results.count(False)} of {len(results)} files have findings")
+        headers = pool.submit(tidy, kernel_headers(Path(scratch)))
+        results = [*pool.map(tidy_together, groups_of(tracked.split("\0"))), headers.result()]
+    print(f"clang-tidy: {results.count(False)} of {len(results)} groups of files have findings")
     return 0 if results and all(results) else 1
 
 

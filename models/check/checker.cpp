@@ -176,6 +176,7 @@ void Checker::issued(const isa::Ticket& ticket) {
     rules.operands.check_operands(ticket);
     check_bounds(ticket, false);
     rules.operands.check_overlap(ticket);
+    rules.local_races.issued(ticket);
     rules.atomic_mode.issued(ticket);
     rules.uninitialized.issued(ticket);
     rules.polls.issued(ticket);
@@ -284,6 +285,7 @@ void Checker::finished(const isa::Ticket& ticket) {
                 }
             }
         }
+        rules.local_races.finished(ticket);
         rules.uninitialized.finished(ticket, memories);
         rules.conflicts.write_finished();
         rules.suspects.finished(ticket, memories);

@@ -48,6 +48,7 @@ isa::Fault Conflicts::explain(const Conflict& conflict) const {
     if (same_core ? first->issuer.serial > second->issuer.serial : !first->writes() && !conflict.refills) {
         std::swap(first, second);
     }
+    first = conflict.between ? &*conflict.between : first;
     isa::Fault fault{isa::Rule::Race, second->issuer};
     fault.message = describe_actor(second->name, second->pipe) + (second->writes() ? " writes " : " reads ") +
                     describe_bytes(conflict.space, conflict.bytes) + " while " +

@@ -16,6 +16,9 @@ struct Conflict {
     isa::Interval bytes;
     bool refills = false;     // the later one writes what its run has written before
     bool flag_sized = false;  // both are small, and in a memory that cores share
+    // An access to the same bytes that lies between the two in the program, and races with the second of them too. The
+    // missing flag belongs there, so a report names it.
+    std::optional<Stamp> between;
 
     bool between_cores() const { return earlier.run != later.run; }
     // Null if both write.

@@ -12,9 +12,18 @@ LocalRaces::LocalRaces(const ChipSpec& spec, const Order& order, Conflicts& conf
       conflicts_(conflicts),
       faults_(faults),
       local_(spec.core_count()),
-      owners_(owners_of_memories(spec)) {}
+      owners_(owners_of_memories(spec)),
+      unfinished_(spec.core_count()) {}
+
+void LocalRaces::finished(const isa::Ticket& ticket) {
+    std::vector<const isa::Ticket*>& tickets = unfinished_[ticket.issuer.core];
+    if (const auto at = std::find(tickets.begin(), tickets.end(), &ticket); at != tickets.end()) {
+        tickets.erase(at);
+    }
+}
 
 void LocalRaces::block_began(std::uint32_t core) {
+    unfinished_[core].clear();
     for (LocalMemory& memory : local_[core]) {
         memory.clear();
         for (WriteConflict& unread : write_conflicts_) {
@@ -62,6 +71,31 @@ void LocalRaces::defer(const Conflict& conflict, const LocalMemory& memory) {
     }
 }
 
+// A pipe that lacks a wait runs ahead, and so meets an older access before the one that it should have waited for.
+std::optional<Stamp> LocalRaces::waiting_between(const Conflict& conflict) const {
+    const auto [first, second] = std::minmax(conflict.earlier, conflict.later, [](const Stamp& a, const Stamp& b) {
+        return a.issuer.serial < b.issuer.serial;
+    });
+    const std::vector<const isa::Ticket*>& tickets = unfinished_[second.issuer.core];
+    for (auto at = tickets.rbegin(); at != tickets.rend() && (*at)->issuer.serial > first.issuer.serial; ++at) {
+        const isa::Ticket& ticket = **at;
+        if (ticket.issuer.serial >= second.issuer.serial || ticket.pipe() == second.pipe ||
+            ticket.pipe() == first.pipe) {
+            continue;
+        }
+        for (const Access& access : ticket.description.accesses) {
+            if (access.space == conflict.space && (access.writes() || second.writes()) &&
+                isa::find_overlap(access.region, region_of(conflict.bytes))) {
+                if (const Stamp stamp = touch_of(ticket, access, order_).stamp;
+                    !is_ordered_by_hardware(spec_, stamp, second)) {
+                    return stamp;
+                }
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 void LocalRaces::found(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& earlier, const Touch& later,
                        Space space, const isa::Memories* memories) {
     const std::optional<isa::Interval> bytes = isa::find_overlap(earlier.region, later.region);
@@ -81,6 +115,7 @@ void LocalRaces::found(const isa::Ticket& ticket, const LocalMemory& memory, con
                ticket.definition->engine == isa::Engine::Transfer) {
         defer(conflict, memory);
     } else {
+        conflict.between = conflict.between_cores() ? std::nullopt : waiting_between(conflict);
         conflicts_.add(conflict, (earlier.stamp.writes() ? earlier : later).region);
     }
 }

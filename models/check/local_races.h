@@ -10,6 +10,8 @@ public:
     LocalRaces(const ChipSpec& spec, const Order& order, Conflicts& conflicts, isa::FaultLog& faults);
 
     void block_began(std::uint32_t core);
+    void issued(const isa::Ticket& ticket) { unfinished_[ticket.issuer.core].push_back(&ticket); }
+    void finished(const isa::Ticket& ticket);
     // `memory` is where the space lies on the host if the access is a write that is about to happen, and else 0.
     void check(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories);
     // After all of the instruction's accesses have been checked.
@@ -35,6 +37,7 @@ private:
     LocalMemory* local_memory(const isa::Ticket& ticket, const isa::Access& access);
     void raise_deferred(const LocalMemory& memory, const isa::Region& read);
     void defer(const Conflict& conflict, const LocalMemory& memory);
+    std::optional<Stamp> waiting_between(const Conflict& conflict) const;
     void found(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& earlier, const Touch& later,
                Space space, const isa::Memories* memories);
 
@@ -45,6 +48,7 @@ private:
     std::vector<std::array<LocalMemory, kSpaces>> local_;
     std::vector<std::array<int, kSpaces>> owners_;
     std::vector<WriteConflict> write_conflicts_;
+    std::vector<std::vector<const isa::Ticket*>> unfinished_;  // for each core, in program order
 };
 
 }  // namespace ascsim::check

@@ -137,7 +137,7 @@ public:
     virtual void block_began(std::uint32_t /*core*/, const Block& /*block*/, Cycle /*now*/) {}
     virtual void block_ended(std::uint32_t /*core*/, Cycle /*now*/) {}
 
-    // Program order, on the kernel's own stack.
+    // Program order, on the kernel's own stack. The ticket stays at its address until `finished`.
     virtual void issued(const Ticket& /*ticket*/) {}
     virtual void buffer_event(const Issuer& /*issuer*/, const BufferEvent& /*event*/) {}
     // Before an access is refused because it goes beyond the end of its memory.

@@ -52,8 +52,9 @@ def test_advice_finds_the_flaw_and_helps(launches, flawed, fixed, kind, fix):
 
 @pytest.fixture(scope="module", params=["atlas-a2", "atlas-350"])
 def remedies(request, tmp_path_factory):
-    # The kernels repeat a call to make it count, and fused calls would keep their operands out of the banks.
+    # The kernels repeat a call to make it count. Fusion, or a slow loop, would hide what its banks cost.
     options = ["-p", request.param, "--set=chip.cores=1", "--set=vector.fuses_calls=false"]
+    options += ["--set=vector.loop_cycles_per_repeat=1"]
     result = Runner(tmp_path_factory.mktemp("remedies")).run(REMEDIES, *options)
     assert result.assert_passes().faults == []
     launches = result.report["launches"]

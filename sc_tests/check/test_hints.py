@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from harness import EXAMPLES
 
 PROGRAM = Path(__file__).with_name("hints.asc")
 HINTS = {
@@ -37,3 +38,11 @@ def test_a_barrier_is_named_and_not_its_flag(sim):
     result = sim.run(PROGRAM, "--", "early_return")
     assert "SyncAll" in result.faults[0]["message"]
     assert "flag 14" not in result.stderr and "CrossCore" not in result.stderr
+
+
+@pytest.mark.parametrize("event", ["MTE2_V", "V_MTE3", "MTE3_MTE2"])
+def test_the_one_missing_flag_of_a_pipeline_is_the_one_named(sim, event):
+    """The pipe that lacks its wait runs ahead, and so races with the whole pipeline."""
+    source = (EXAMPLES / "first.asc").read_text().replace(f"Order<HardEvent::{event}>();", "")
+    result = sim.run(sim.write("pipeline.asc", source), f"-I{EXAMPLES}")
+    assert f"SetFlag<HardEvent::{event}>" in result.faults[0]["fix"], result.stderr

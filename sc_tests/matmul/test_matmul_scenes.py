@@ -12,8 +12,8 @@ A, B = ROWS * STEPS * BLOCK, COLUMNS * STEPS * BLOCK
 
 
 def play(sim, program, platform):
-    # The scenes are compared, and only the first on each page would pay for its translation.
-    result = sim.run(HERE / program, "-p", platform, "--set=tlb.miss_cycles=0").assert_passes()
+    # The scenes are compared, so none may gain by what an earlier one has left.
+    result = sim.run(HERE / program, "-p", platform, "--l2=cold", "--set=tlb.miss_cycles=0").assert_passes()
     names = [line.removeprefix("scene: ") for line in result.stdout.splitlines() if line.startswith("scene: ")]
     launches = ({**launch["pipes"], "cycles": launch["cycles"]} for launch in result.report["launches"])
     return dict(zip(names, launches, strict=True))

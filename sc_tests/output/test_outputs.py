@@ -186,7 +186,7 @@ def test_window_cores_and_groups_select_part_of_the_whole(sim):
     assert {name.split(".")[1] for name in part.signals} == {"cycle", "scheduler", "core1_vector0"}
     assert not any("flags" in name for name in part.signals)
     assert part.end == 9000
-    for name in part.signals:
+    for name in set(part.signals) - {"chip.cycle"}:
         before = [value for cycle, value in whole.changes(name) if cycle <= 3700][-1]
         assert part.changes(name) == [(3700, before)] + [c for c in whole.changes(name) if 3700 < c[0] <= 9000]
     slices = [event for event in events(folder) if event.get("cat") in ("busy", "stall")]

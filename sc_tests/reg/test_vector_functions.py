@@ -162,6 +162,7 @@ class TestTime:
             )
         figures = ["vector.startup_cycles=19", "vector.latency_cycles=12", "vector_function.simple_latency_cycles=7"]
         figures += ["vector_function.transcendental_latency_cycles=16", "vector.fuses_calls=false"]
+        figures += ["vector.loop_cycles_per_repeat=1"]
         _, image = program.run(sim, np.zeros(256, np.int32), *(f"--set={figure}" for figure in figures))
         # In place, each of the 64 repeats has a cycle of UB; Exp has two, as both ports share its four.
         assert np.round((image[1:4:2] - image[0:4:2]) / 10).tolist() == [19 + 64 + 12, 19 + 128 + 12 + 16 - 7]

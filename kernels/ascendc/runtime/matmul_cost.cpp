@@ -25,14 +25,14 @@ constexpr Size kOrderedFractals = 10;
 
 // What the library's code costs the scalar unit.
 struct Code {
-    double operations, branches, instructions, flags, queue_calls;
+    double operations, branches, instructions, flags, divisions;
 };
-constexpr Code kStepCode{245, 25, 3, 4, 0};
-constexpr Code kCopyCode{130, 15, 1, 4, 4};
-constexpr Code kTileCode{650, 50, 1, 4, 0};
+constexpr Code kStepCode{245, 25, 3, 4, 7};
+constexpr Code kCopyCode{130, 15, 1, 4, 2};
+constexpr Code kTileCode{650, 50, 1, 4, 6};
 
 // Fitted to the simulator: the part of a miss that a core is spared if many others want the same line.
-constexpr double kSparedByOthers = 0.1;
+constexpr double kSparedByOthers = 0.34;
 
 double real(Size value) { return static_cast<double>(value); }
 double number(const std::string& key) { return port::platform_number(key.c_str()); }
@@ -41,7 +41,7 @@ Size whole_number(const char* key) { return static_cast<Size>(number(key)); }
 double cycles_of(const Code& code) {
     return code.operations * number("scalar.cycles_per_operation") + code.branches * number("scalar.branch_cycles") +
            code.instructions * number("scalar.issue_cycles") + code.flags * number("scalar.sync_cycles") +
-           code.queue_calls * number("scalar.queue_call_cycles");
+           code.divisions * number("scalar.divide_cycles");
 }
 
 std::string cube_class(const Problem& problem) {
@@ -322,9 +322,7 @@ private:
         const bool alike = rows.count == 1 || in.bytes(in.pitch) % static_cast<Size>(r_.line) == 0;
         const double misses = cold * (!in.k_major ? width / brought : index == 0 ? 1 : std::clamp(later, 0.0, 1.0));
         // Of the cores that share a line, only the first waits for all of a miss.
-        const double neighbours =
-            in.k_major && in.all > in.single ? std::max(1.0, r_.line / real(in.bytes(in.single))) : 1;
-        const double waited = 1 - kSparedByOthers * (1 - 1 / (real(sharers) * neighbours));
+        const double waited = 1 - kSparedByOthers * (1 - 1 / real(sharers));
         const double visit = std::min(brought, 2 * r_.hbm_stripe) * r_.hbm_channels / r_.hbm_rate;
         const double miss_latency = r_.hbm_latency + visit + (width <= r_.hbm_stripe ? r_.hbm_page_miss : 0);
         Copy copy = copy_of(rows, r_, r_.to_l1,

@@ -406,7 +406,7 @@ private:
         const bool narrow = scaled_ && split.single.n < std::min<Size>(whole_.n, 128);
         // More cores have to earn their place, since the estimate is not exact.
         const double used = real(std::min<Size>(split.cores, p_.cores));
-        const double preference = adapts_ ? (1 + 0.005 * ragged(split.single)) * (1 + 0.02 * std::log2(used))
+        const double preference = adapts_ ? (1 + 0.005 * ragged(split.single)) * (1 + 0.025 * std::log2(used))
                                           : (1 + 0.25 * ragged(split.single)) * (1.25 - 0.25 * used / p_.cores);
         return preference * (needless ? 4 : 1) * (unpaired || narrow ? 2 : 1);
     }

@@ -211,7 +211,7 @@ void asc_stwt(T* address, ascsim::simt::Plain<T> value) {
 inline void asc_dcci_single(void* address) {
     ascsim::simt::operate<ascsim::isa::SimtCode::Invalidate>(ascsim::simt::address_of(address));
 }
-inline void asc_dcci_entire(void* /*address*/) { asc_dcci_single(nullptr); }
+inline void asc_dcci_entire(void* /*address*/) { ascsim::simt::operate<ascsim::isa::SimtCode::Invalidate>(); }
 
 inline unsigned int __isGlobal(const void* pointer) { return ascsim::simt::lies_in(ascsim::Space::GM, pointer); }
 inline unsigned int __isUbuf(const void* pointer) { return ascsim::simt::lies_in(ascsim::Space::UB, pointer); }

@@ -63,7 +63,7 @@ inline void get_cmpmask(void* dst) { AscendC::GetCmpMask(ascsim::api::raw_tensor
 // The compare mask holds the bits in mode 0, and their address in mode 2. In mode 1 it holds a scalar that takes the
 // place of the second source, and `b` points to the bits.
 template <typename T>
-void vsel(T* dst, const T* a, const void* b, ASCSIM_RAW_BINARY_STRIDES, std::uint8_t mode) {
+void vsel(T* dst, const T* a, const void* b, ASCSIM_RAW_BINARY_STRIDES, std::uint8_t mode = 0) {
     ascsim::api::raw_select(
         {ascsim::isa::kSelect,
          {ascsim::api::raw_place(dst), ascsim::api::raw_place(a), ascsim::api::raw_place(static_cast<const T*>(b))}},

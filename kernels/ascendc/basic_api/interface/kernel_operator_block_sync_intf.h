@@ -95,6 +95,9 @@ void PipeBarrier() {
                             kPipe == PIPE_ALL ? ascsim::Pipe::S : ascsim::api::pipe_of(kPipe));
 }
 
+// Orders the compiler's memory accesses, and nothing on the chip.
+inline void Barrier() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+
 template <std::uint8_t kMode, pipe_t kPipe>
 void CrossCoreSetFlag(std::uint16_t id) {
     ascsim::api::issue_sync(ascsim::isa::kCrossCoreSet, ascsim::api::pipe_of(kPipe), id, kMode);

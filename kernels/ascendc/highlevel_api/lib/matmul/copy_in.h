@@ -156,10 +156,6 @@ private:
 
     template <typename Copy>
     void fill(int slot, int x, int k, Copy copy) {
-        // A slot is charged as a buffer of a TQue: allocated, queued, taken and freed.
-        for (int call = 0; call < 4; ++call) {
-            port::spend(port::Cost::QueueCall);
-        }
         order<HardEvent::MTE1_MTE2>();
         copy(address_of(slot), x, k);
         tags_[slot] = key(x, k);

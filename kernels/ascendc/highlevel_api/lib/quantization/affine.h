@@ -70,10 +70,13 @@ auto offset_if(const Offset& offset) {
 template <typename Work>
 class AffineMap {
 public:
-    AffineMap(const char* call, const Bytes& memory, const AffineShape& shape) : shape_(shape) {
+    // Needs no temporary space. The destination and the parameters must be of type Work, with a parameter per column.
+    explicit AffineMap(const AffineShape& shape)
+        : shape_(shape), slice_(8 * kMostRepeats * kPerBlock<Work> / kLeastSlice * kLeastSlice) {}
+
+    AffineMap(const char* call, const Bytes& memory, const AffineShape& shape) : AffineMap(shape) {
         Scratch work(call, memory, sliced_bytes(kAffineBytes));
-        slice_ = smaller(work.fit(kAffineBytes, kLeastSlice),
-                         8 * kMostRepeats * kPerBlock<Work> / kLeastSlice * kLeastSlice);
+        slice_ = smaller(work.fit(kAffineBytes, kLeastSlice), slice_);
         own_tile_ = as<Work>(work.take<float>(slice_));
         factors_ = as<Work>(work.take<float>(slice_));
         spare_ = work.rest();

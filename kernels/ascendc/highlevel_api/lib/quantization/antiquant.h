@@ -84,7 +84,9 @@ void expand_weights(const LocalTensor<To>& dst, const LocalTensor<From>& src, co
     }
     check_affine("AscendAntiQuant", kOperandsApart, shape, dst, src, scale, memory);
     using Work = std::conditional_t<std::is_same_v<To, half> && !kRegisterBased, half, float>;
-    AffineMap<Work>("AscendAntiQuant", memory, shape).shift_then_scale(dst, src, scale, offset);
+    const bool in_place = std::is_same_v<Work, half> && shape.group_columns == 1;
+    (in_place ? AffineMap<Work>(shape) : AffineMap<Work>("AscendAntiQuant", memory, shape))
+        .shift_then_scale(dst, src, scale, offset);
 }
 
 }  // namespace ascsim::vector_data

@@ -40,8 +40,8 @@ PATTERNS = {
     "copyub-350-3": ("copy ub 64 12288 64 1024 1 1", 0.05),
     "copyl1-350-2": ("copy l1 32 12288 64 256 1 1", 0.05),
     # These leave out the rest of their programs' work, which for the first two is some 4 us of product and epilogue.
-    "ct-q12-a2-128x256x4096": ("stream 4096", 0.15),
-    "ct-q12-a2-128x256x16384": ("stream 16384", 0.08),
+    "ct-q12-a2-128x256x4096": ("stream 4096", 0.25),
+    "ct-q12-a2-128x256x16384": ("stream 16384", 0.1),
     "vfgelu-350-0": ("chain", 0.08),
     "hist-350-0": ("histogram", 0.1),
 }

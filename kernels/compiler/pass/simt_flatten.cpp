@@ -1,14 +1,19 @@
 // Inlines all that a SIMT function calls.
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "kernels/compiler/marks.h"
 #include "kernels/compiler/pass/simt.h"
 
 namespace ascsim::pass {
 namespace {
+
+constexpr std::size_t kMostPollInstructions = 16;
 
 using Functions = llvm::SmallPtrSet<llvm::Function*, 32>;
 
@@ -53,6 +58,53 @@ void return_through_stack(llvm::CallBase& call) {
     }
 }
 
+// Whether a loop's value can change only if memory does. Collects the instructions that it comes from.
+bool is_polled(llvm::Value* value, const llvm::Loop& loop, llvm::SmallPtrSetImpl<llvm::Instruction*>& seen,
+               bool carried = false) {
+    auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+    if (instruction == nullptr || !loop.contains(instruction)) {
+        return true;
+    }
+    const bool is_phi = llvm::isa<llvm::PHINode>(instruction);
+    seen.insert(instruction);
+    return !(is_phi && carried) && seen.size() <= kMostPollInstructions &&
+           llvm::all_of(instruction->operand_values(),
+                        [&](llvm::Value* from) { return is_polled(from, loop, seen, carried || is_phi); });
+}
+
+// C++ lets a compiler drop a loop that only waits for plain memory to change. One of the vendor's examples ends only
+// so.
+void drop_plain_polls(llvm::Function& thread) {
+    llvm::DominatorTree dominators(thread);
+    std::vector<llvm::AllocaInst*> variables;
+    for (llvm::Instruction& instruction : thread.getEntryBlock()) {
+        if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+            variable != nullptr && llvm::isAllocaPromotable(variable)) {
+            variables.push_back(variable);
+        }
+    }
+    llvm::PromoteMemToReg(variables, dominators);
+    const llvm::LoopInfo loops(dominators);
+    for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
+        llvm::BasicBlock* exiting = loop->getExitingBlock();
+        auto* branch = exiting != nullptr ? llvm::dyn_cast<llvm::BranchInst>(exiting->getTerminator()) : nullptr;
+        const bool writes = llvm::any_of(loop->blocks(), [](const llvm::BasicBlock* block) {
+            return llvm::any_of(*block, [](const llvm::Instruction& each) { return each.mayWriteToMemory(); });
+        });
+        llvm::SmallPtrSet<llvm::Instruction*, 8> seen;
+        if (branch == nullptr || writes || !is_polled(branch->getCondition(), *loop, seen)) {
+            continue;
+        }
+        if (llvm::any_of(seen, llvm::IsaPred<llvm::LoadInst>)) {
+            llvm::errs() << place_of(thread, branch->getDebugLoc().get())
+                         << ": warning: the compiler drops this loop, so it waits for nothing; read the value through "
+                            "a volatile pointer\n";
+            branch->setCondition(
+                llvm::ConstantInt::getBool(thread.getContext(), !loop->contains(branch->getSuccessor(0))));
+        }
+    }
+}
+
 class Flattener {
 public:
     explicit Flattener(llvm::Module& module) : sites_(module) {}
@@ -77,6 +129,7 @@ public:
             }
         }
         tidy(thread);
+        drop_plain_polls(thread);
         // The optimiser must not move a warp's operations across branches, nor make a memset of a thread's loop.
         thread.setConvergent();
         thread.addFnAttr("no-builtins");

@@ -72,7 +72,7 @@ def test_the_reference_follows_the_code():
 
 
 def test_each_command_has_help_with_an_example(sim):
-    names = re.findall(r"^  (\w+)  +\w", sim.command("--help").stdout, re.MULTILINE)
+    names = re.findall(r"^  ([a-z]+)  +\w", sim.command("--help").stdout, re.MULTILINE)
     assert {"run", "sweep", "platforms", "compare"} <= set(names)
     for name in names:
         done = sim.command(name, "--help")

@@ -277,11 +277,11 @@ void DataFlow::write_results() {
         ShadowMemory* target = access.writes() ? memory(core, access.space) : nullptr;
         if (target != nullptr && access.kind == AccessKind::Atomic && ticket_->pipe() != Pipe::S) {
             accumulates = true;
-            // What memory held goes into the sum. It counts as padding, since this copy has not put it there.
+            // What memory held goes into the sum.
             if (target->any(access.region.hull())) {
                 access.region.for_each_run([&](isa::Interval run) {
                     target->for_each_stretch(
-                        run, [&](isa::Interval bytes, Label label) { add_result({Space::GM, bytes, label, true}); });
+                        run, [&](isa::Interval bytes, Label label) { add_result({Space::GM, bytes, label, false}); });
                 });
             }
         } else if (target != nullptr) {

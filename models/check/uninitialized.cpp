@@ -97,7 +97,6 @@ Label Uninitialized::stored(const Use& use, Label label, bool padding) {
         label = label_of(Origin::Kind::Copied, origin.memory, use);
     }
     origins_[label].store = use;
-    origins_[label].beyond_padding |= !padding;
     if (allocations_.empty()) {
         // A chip that is used as a library may have its GM read at any time.
         defer(cores_[use.issuer.core].launch, explain(label, std::nullopt));
@@ -136,17 +135,6 @@ isa::Fault Uninitialized::explain(Label label, std::optional<isa::Fault::Note> e
         fault.related.push_back(std::move(*end));
     }
     return fault;
-}
-
-void Uninitialized::report_result(Label label, std::optional<isa::Fault::Note> end) {
-    isa::Fault fault = explain(label, std::move(end));
-    // A kernel that adds one number into GM has to copy a whole block for it.
-    if (const Origin& origin = origins_[label];
-        origin.kind == Origin::Kind::Accumulated && origin.memory != Space::GM && !origin.beyond_padding) {
-        fault.message += "; that does no harm if the rest of this block is padding";
-        fault.severity = isa::Severity::Warning;
-    }
-    faults_.report(std::move(fault));
 }
 
 void Uninitialized::defer(std::uint64_t launch, isa::Fault fault) {
@@ -234,7 +222,7 @@ void Uninitialized::host_read(isa::Interval bytes, const isa::Issuer& issuer) {
             std::find(found.begin(), found.end(), label) == found.end()) {
             found.push_back(label);
             const isa::SourceId line = issuer.source != 0 ? issuer.source : origins_[label].store.issuer.source;
-            report_result(label, {{line, "the host reads " + describe_bytes(Space::GM, stretch) + " back"}});
+            faults_.report(explain(label, {{line, "the host reads " + describe_bytes(Space::GM, stretch) + " back"}}));
         }
     });
 }
@@ -307,7 +295,7 @@ void Uninitialized::run_ended() {
     // What was only moved may be padding that nobody needs, unless the host reads GM in ways that are not seen.
     for (const Label label : unread_) {
         if (!origins_[label].excused && (origins_[label].kind != Origin::Kind::Copied || !sees_host_reads_)) {
-            report_result(label, std::nullopt);
+            faults_.report(explain(label, std::nullopt));
         }
     }
     unread_.clear();

@@ -60,8 +60,7 @@ private:
         Use use;
         Use store;  // the last that took them to GM
         std::uint64_t launch = 0;
-        bool excused = false;         // its launch had a race
-        bool beyond_padding = false;  // more than the end of a row has been stored
+        bool excused = false;  // its launch had a race
     };
     struct Allocation {
         enum class Labels : std::uint8_t { None, Unread, Read };
@@ -88,7 +87,6 @@ private:
     void note_stored(std::uint64_t address, Label label);
     void collect_unread(std::uint64_t begin, const Allocation& allocation);
     isa::Fault explain(Label label, std::optional<isa::Fault::Note> end) const;
-    void report_result(Label label, std::optional<isa::Fault::Note> end);
     void defer(std::uint64_t launch, isa::Fault fault);
 
     const ChipSpec& spec_;

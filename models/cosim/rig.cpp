@@ -73,6 +73,8 @@ void Rig::offer(const capi::CommandBytes& command, const isa::Description& descr
             writes.push_back(access);
         }
     }
+    // With a stride of 0, a command moves more than it touches.
+    footprint_bytes_ += description.work.bytes;
     if (description.data_dependent != Space::None) {
         footprint_bytes_ += description.work.repeats * 256;
     }

@@ -8,6 +8,7 @@ from harness import CASES, EXAMPLES, ROOT
 PROGRAM = Path(__file__).with_name("rules.asc")
 WAIT = re.compile(r"^\s*(CrossCore)?WaitFlag<", re.MULTILINE)
 SHORT_RUNS = {
+    "first.asc": "-DTILE=16384",
     "fused_matmul.asc": "-DSIZE_M=256 -DSIZE_N=384 -DSIZE_K=192 -DBLOCKS=1",
     "microbenchmarks.asc": "--no-data -- add 1 8192 2 0",
 }

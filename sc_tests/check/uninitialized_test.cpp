@@ -132,7 +132,6 @@ TEST(UninitializedProperty, ChainsOfWritesCopiesAndComputationsAgreeWithAnOracle
         std::mt19937 random(seed);
         CheckerBench bench;
         Oracle oracle;
-        bool had_atomic = false;
         for (std::uint32_t line = 1; line <= 24; ++line) {
             // Blocks of UB that are apart, any place in GM, and up to two blocks of floats.
             const std::uint64_t a = random() % 3 * 8;
@@ -172,7 +171,6 @@ TEST(UninitializedProperty, ChainsOfWritesCopiesAndComputationsAgreeWithAnOracle
                     const isa::Instruction store = copy_out(bytes.begin, 4 * from, 4 * count);
                     bench.then(kFirst, kind == 9 ? atomic(store) : store, line);
                     oracle.store(place, from, count, kind == 9);
-                    had_atomic |= kind == 9;
                     break;
                 }
                 case 10:
@@ -201,10 +199,7 @@ TEST(UninitializedProperty, ChainsOfWritesCopiesAndComputationsAgreeWithAnOracle
             ASSERT_EQ(bench.log.has_errors(), oracle.ub[i] != State::Written) << "seed " << seed << ", UB " << i;
             bench.log = {};
             bench.host_read(kFresh + 4 * i, 4);
-            const bool found = !bench.log.faults().empty();
-            ASSERT_EQ(found, oracle.gm[i] >= State::Copied) << "seed " << seed << ", GM " << i;
-            // Only the tail of an atomic copy gets off with a warning.
-            ASSERT_TRUE(bench.log.has_errors() == found || had_atomic) << "seed " << seed << ", GM " << i;
+            ASSERT_EQ(bench.log.has_errors(), oracle.gm[i] >= State::Copied) << "seed " << seed << ", GM " << i;
             ++(bench.log.has_errors() ? errors : passes);
         }
     }

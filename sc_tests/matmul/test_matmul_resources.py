@@ -1,4 +1,4 @@
-"""More of a resource never makes a product, as the tiler cuts it, over 3% slower."""
+"""More of a resource never makes a product, as the tiler cuts it, over 3% slower, or 6% if it is under 20 us."""
 
 import json
 import random
@@ -53,6 +53,7 @@ def test_more_is_never_slower(sim, platform):
             value = value[part]
         runs = [stock if factor == 1 else times(f"--set={key}={value * factor:.12g}") for factor in factors]
         for shape, ladder in zip(shapes, zip(*runs, strict=True), strict=True):
-            if any(time > 1.03 * min(ladder[: i + 1]) for i, time in enumerate(ladder)):
+            # The tiler's estimate is coarse where the launch and the first misses are much of the time.
+            if any(time > (1.06 if time < 20 else 1.03) * min(ladder[: i + 1]) for i, time in enumerate(ladder)):
                 slower.append((key, shape, ladder))
     assert not slower

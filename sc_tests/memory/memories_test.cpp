@@ -117,9 +117,9 @@ TEST_F(L1Test, AReadOfTheOtherBankOrAfterTheInflowCostsNothing) {
 
 // Four channels of 16 bytes per cycle.
 struct ChannelTest : ::testing::Test {
-    core::Environment environment{
-        small_spec({"chip.clock_mhz=1000", "l2.clock_mhz=1000", "hbm.bandwidth_gb_per_s=64", "hbm.latency_cycles=200",
-                    "hbm.page_miss_cycles=0", "hbm.channels=4", "hbm.interleave_bytes=1024", "hbm.least_request_bytes=256"})};
+    core::Environment environment{small_spec({"chip.clock_mhz=1000", "l2.clock_mhz=1000", "hbm.bandwidth_gb_per_s=64",
+                                              "hbm.latency_cycles=200", "hbm.page_miss_cycles=0", "hbm.channels=4",
+                                              "hbm.interleave_bytes=1024", "hbm.least_request_bytes=256"})};
     memory::Hbm hbm{"hbm", environment.spec, environment.clock};
     Driver driver{"driver", environment.clock};
 

@@ -114,7 +114,7 @@ def study(product: Product) -> list[tuple[Row, Row]]:
     """Prints the fitted values. Returns each row under the product's own values, and under its family's fold."""
     samples, bounds = product.samples(), list(product.keys.values())
     print(*product.settings(fit(samples, product.stock, bounds)), sep="\n", flush=True)
-    results = []
+    results: list[tuple[Row, Row]] = []
     for family in dict.fromkeys(row.family for row in product.rows):
         rows = [row for row in product.rows if row.family == family]
         others = [sample for sample in samples if sample.family != family]

@@ -7,10 +7,10 @@
 #pragma ascsim on_demand __e4m3* __e5m2* __asc_* make_half2 make_bfloat162 hcos hsin htanh hexp* hlog* hsqrt hrsqrt hrcp
 #pragma ascsim on_demand hfloor hrint hceil htrunc
 
-#define ASCSIM_ROUNDINGS(X, name, From, To)                                                     \
-    X(name##_rn, From, To, NearestEven)                                                         \
-    X(name##_rz, From, To, Truncate) X(name##_rd, From, To, Floor) X(name##_ru, From, To, Ceil) \
-        X(name##_rna, From, To, NearestAway)
+#define ASCSIM_ROUNDINGS(X, name, From, To) \
+    X(name##_rn, From, To, NearestEven)     \
+    X(name##_rz, From, To, Truncate)        \
+    X(name##_rd, From, To, Floor) X(name##_ru, From, To, Ceil) X(name##_rna, From, To, NearestAway)
 #define ASCSIM_CONVERT(name, From, To, rounding) \
     inline To name(From x) { return ascsim::simt::convert<To, ascsim::Rounding::rounding>(x); }
 #define ASCSIM_SATURATE(name, From, To, rounding) \

@@ -205,8 +205,8 @@ private:
     // An object of the user's starts as zeros. What the host left on the stack would make runs differ.
     void clear(llvm::AllocaInst& variable) const {
         const auto* type = llvm::dyn_cast<llvm::StructType>(variable.getAllocatedType());
-        if (type == nullptr || type->isLiteral() || !variable.isStaticAlloca() || type->getName().contains(".AscendC::") ||
-            type->getName().contains(".ascsim::")) {
+        if (type == nullptr || type->isLiteral() || !variable.isStaticAlloca() ||
+            type->getName().contains(".AscendC::") || type->getName().contains(".ascsim::")) {
             return;
         }
         llvm::SmallVector<llvm::Instruction*, 2> births;

@@ -68,6 +68,10 @@ bool writes_once(const Form& form, const Instruction& command, const isa::Descri
     for (const isa::Access& access : description.accesses) {
         named += access.writes() ? access.region.bytes() : 0;
     }
+    // A region has already merged the matrices that fall on each other.
+    if (form.family == "FIXPIPE" && named < description.work.bytes) {
+        return false;
+    }
     for (const capi::Extent& extent : capi::written_extents(description)) {
         named -= extent.bytes;
     }

@@ -6,23 +6,20 @@
 #include "simt_api/threads.h"
 
 // X(C's name without its f, the older name).
-#define ASCSIM_FLOAT_FUNCTIONS_OF_ONE(X)                                                                              \
-    X(acos, Acos)                                                                                                     \
-    X(acosh, Acosh)                                                                                                   \
-    X(asin, Asin)                                                                                                     \
-    X(asinh, Asinh) X(atan, Atan) X(atanh, Atanh) X(cbrt, Cbrt) X(ceil, Ceil) X(cos, Cos) X(cosh, Cosh)               \
-        X(cospi, Cospi) X(cyl_bessel_i0, CylBesselI0) X(cyl_bessel_i1, CylBesselI1) X(erf, Erf) X(erfc, Erfc)         \
-            X(erfcinv, Erfcinv) X(erfcx, Erfcx) X(erfinv, Erfinv) X(exp, Exp) X(exp10, Exp10) X(exp2, Exp2)           \
-                X(expm1, Expm1) X(floor, Floor) X(j0, J0) X(j1, J1) X(lgamma, Lgamma) X(log, Log) X(log10, Log10)     \
-                    X(log1p, Log1p) X(log2, Log2) X(logb, Logb) X(nearbyint, NearbyInt) X(normcdf, Normcdf)           \
-                        X(rcbrt, Rcbrt) X(rint, Rint) X(round, Round) X(rsqrt, Rsqrt) X(sin, Sin) X(sinh, Sinh)       \
-                            X(sinpi, Sinpi) X(sqrt, Sqrt) X(tan, Tan) X(tanh, Tanh) X(tanpi, Tanpi) X(tgamma, Tgamma) \
-                                X(trunc, Trunc) X(y0, Y0) X(y1, Y1)
+// clang-format off
+#define ASCSIM_FLOAT_FUNCTIONS_OF_ONE(X) \
+    X(acos, Acos) X(acosh, Acosh) X(asin, Asin) X(asinh, Asinh) X(atan, Atan) X(atanh, Atanh) X(cbrt, Cbrt) \
+    X(ceil, Ceil) X(cos, Cos) X(cosh, Cosh) X(cospi, Cospi) X(cyl_bessel_i0, CylBesselI0) \
+    X(cyl_bessel_i1, CylBesselI1) X(erf, Erf) X(erfc, Erfc) X(erfcinv, Erfcinv) X(erfcx, Erfcx) X(erfinv, Erfinv) \
+    X(exp, Exp) X(exp10, Exp10) X(exp2, Exp2) X(expm1, Expm1) X(floor, Floor) X(j0, J0) X(j1, J1) X(lgamma, Lgamma) \
+    X(log, Log) X(log10, Log10) X(log1p, Log1p) X(log2, Log2) X(logb, Logb) X(nearbyint, NearbyInt) \
+    X(normcdf, Normcdf) X(rcbrt, Rcbrt) X(rint, Rint) X(round, Round) X(rsqrt, Rsqrt) X(sin, Sin) X(sinh, Sinh) \
+    X(sinpi, Sinpi) X(sqrt, Sqrt) X(tan, Tan) X(tanh, Tanh) X(tanpi, Tanpi) X(tgamma, Tgamma) X(trunc, Trunc) \
+    X(y0, Y0) X(y1, Y1)
 #define ASCSIM_FLOAT_FUNCTIONS_OF_TWO(X) \
-    X(atan2, Atan2)                      \
-    X(copysign, CopySign)                \
-    X(fdim, Fdim)                        \
-    X(fmod, Mod) X(hypot, Hypot) X(nextafter, NextAfter) X(pow, Pow) X(remainder, Remainder) X(rhypot, Rhypot)
+    X(atan2, Atan2) X(copysign, CopySign) X(fdim, Fdim) X(fmod, Mod) X(hypot, Hypot) X(nextafter, NextAfter) \
+    X(pow, Pow) X(remainder, Remainder) X(rhypot, Rhypot)
+// clang-format on
 
 #pragma ascsim on_demand dim3
 

@@ -62,6 +62,18 @@ bool holds(const Constraints::Range& range, const Instruction& command) {
     return value >= range.least && value <= range.most;
 }
 
+// Whether a conversion writes where it reads. The result then depends on how much the unit reads ahead.
+bool converts_in_place(const Instruction& command, const isa::Description& description) {
+    const auto& accesses = description.accesses;
+    return bits_of(command.operands[0].type) != bits_of(command.operands[1].type) &&
+           std::any_of(accesses.begin(), accesses.end(), [&](const isa::Access& read) {
+               return read.operand == 1 && std::any_of(accesses.begin(), accesses.end(), [&](const isa::Access& write) {
+                          return write.operand == 0 && write.space == read.space &&
+                                 isa::find_overlap(write.region, read.region);
+                      });
+           });
+}
+
 // The order of two writes to one byte is the unit's own, unless they are those of successive repeats.
 bool writes_once(const Form& form, const Instruction& command, const isa::Description& description) {
     std::uint64_t named = 0;
@@ -232,6 +244,7 @@ bool RandomCommands::is_legal(const Form& form, const Instruction& command, std:
     return writes && bytes <= budget && description_.data_dependent != Space::GM &&
            std::none_of(constraints_.fields.begin(), constraints_.fields.end(), breaks) &&
            !capi::broken_rule(command, description_, spec_) && writes_once(form, command, description_) &&
+           !converts_in_place(command, description_) &&
            (!constraints_.accepts || constraints_.accepts(command, description_));
 }
 

@@ -25,7 +25,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Contraction would make results depend on the compiler and the host.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-deprecated-declarations;-ffp-contract=off>"
-                    "$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>")
+                    "$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition;-fno-plt>")
 
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/layers.cmake)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -37,13 +38,19 @@ def tidy_together(sources: list[str]) -> bool:
 
 def groups_of(names: list[str]) -> list[list[str]]:
     """The named sources that the build compiles, in groups that share their options."""
-    tracked = {str(ROOT / name) for name in names}
+    wanted = {str(ROOT / name) for name in names}
+    whole: list[list[str]] = []
     alike: dict[str, list[str]] = defaultdict(list)
     for entry in json.loads((ROOT / "build/compile_commands.json").read_text()):
-        if entry["file"] in tracked:
-            tracked.remove(entry["file"])
-            alike[entry["command"].partition(".dir/")[0]].append(entry["file"])
-    return [files[i : i + GROUP] for files in alike.values() for i in range(0, len(files), GROUP)]
+        file = Path(entry["file"])
+        if file.parent.name == "Unity":
+            # The build itself compiles this layer as one file, which includes its sources.
+            if wanted.intersection(re.findall(r'#include "(.*)"', file.read_text())):
+                whole.append([str(file)])
+        elif str(file) in wanted:
+            wanted.remove(str(file))
+            alike[entry["command"].partition(".dir/")[0]].append(str(file))
+    return whole + [files[i : i + GROUP] for files in alike.values() for i in range(0, len(files), GROUP)]
 
 
 def kernel_headers(scratch: Path) -> list[str]:

@@ -59,7 +59,7 @@ std::optional<isa::StreamId> stream_for(const char* call, aclrtEvent event, aclr
     return status == ACL_SUCCESS ? find_stream(call, stream, status) : std::nullopt;
 }
 
-aclError synchronize(const char* call, aclrtEvent handle, std::int32_t milliseconds) {
+aclError synchronize_event(const char* call, aclrtEvent handle, std::int32_t milliseconds) {
     const auto held = lock();
     if (const aclError status = check_running(call, handle)) {
         return status;
@@ -174,10 +174,10 @@ aclError aclrtResetEvent(aclrtEvent handle, aclrtStream stream) {
     return ACL_SUCCESS;
 }
 
-aclError aclrtSynchronizeEvent(aclrtEvent event) { return synchronize(__func__, event, -1); }
+aclError aclrtSynchronizeEvent(aclrtEvent event) { return synchronize_event(__func__, event, -1); }
 
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t milliseconds) {
-    return synchronize(__func__, event, milliseconds);
+    return synchronize_event(__func__, event, milliseconds);
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent handle, aclrtEventRecordedStatus* status) {

@@ -1,7 +1,7 @@
 include(cmake/vendor_libraries.cmake)
 include(toolkit/layout.cmake)
 
-ascsim_layer(driver driver LINKS ascsim_loader Boost::program_options)
+ascsim_layer(driver driver UNITY LINKS ascsim_loader Boost::program_options)
 # Its time goes to clang.
 target_compile_options(ascsim_driver PRIVATE -O1)
 target_compile_definitions(ascsim_driver PRIVATE BOOST_PROCESS_USE_STD_FS XXH_INLINE_ALL)
@@ -10,20 +10,19 @@ list(JOIN ASCSIM_VENDOR_LIBRARIES " " libraries)
 set_source_files_properties(driver/command_line.cpp PROPERTIES COMPILE_DEFINITIONS
     "ASCSIM_VENDOR_LIBRARIES=\"${libraries}\"")
 set_source_files_properties(driver/toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
-    "ASCSIM_CLANG=\"${ASCSIM_CLANG}\";ASCSIM_SANITIZE=\"${ASCSIM_SANITIZE}\"")
+    "ASCSIM_CLANG=\"${ASCSIM_CLANG}\";ASCSIM_SANITIZER_RUNTIME=\"${ASCSIM_SANITIZER_RUNTIME}\"")
 
 # One plug-in holds the front end, which works on clang's AST, and the device pass, which works on LLVM's IR.
 add_library(ascsim_pass MODULE)
-file(GLOB pass_sources CONFIGURE_DEPENDS frontend/*.cpp pass/*.cpp)
-target_sources(ascsim_pass PRIVATE ${pass_sources})
-file(GLOB frontend_sources frontend/*.cpp)
-set_source_files_properties(${frontend_sources} PROPERTIES COMPILE_OPTIONS -O1)
-target_include_directories(ascsim_pass PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(ascsim_pass SYSTEM PRIVATE ${ASCSIM_LLVM_INCLUDE_DIR})
-if(ASCSIM_SANITIZE)
+foreach(part frontend pass)
+    ascsim_layer(plugin_${part} ${part} UNITY)
+    target_include_directories(ascsim_plugin_${part} SYSTEM PRIVATE ${ASCSIM_LLVM_INCLUDE_DIR})
     # It is loaded into clang, which has no sanitizer runtime.
-    target_compile_options(ascsim_pass PRIVATE -fno-sanitize=all)
-endif()
+    target_compile_options(ascsim_plugin_${part} PRIVATE -fno-sanitize=all)
+    target_link_libraries(ascsim_pass PRIVATE ascsim_plugin_${part})
+endforeach()
+target_compile_options(ascsim_plugin_frontend PRIVATE -O1)
+target_link_options(ascsim_pass PRIVATE -fno-sanitize=all)
 
 add_executable(ascsim-cc main.cpp)
 target_link_libraries(ascsim-cc PRIVATE ascsim_driver ascsim_loader ascsim_spec)

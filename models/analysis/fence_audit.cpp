@@ -11,7 +11,7 @@ namespace {
 using isa::AccessClass;
 using isa::kAccessClasses;
 
-constexpr std::uint64_t kSample = 16384;
+constexpr std::uint64_t kSampledOperations = 16384;
 
 bool may_conflict(AccessClass earlier, AccessClass later) {
     const bool both_scalar = earlier >= AccessClass::ScalarStore && later >= AccessClass::ScalarStore;
@@ -128,7 +128,7 @@ void FenceAudit::visit_page(Function& function, Page& page, AccessClass kind, co
 }
 
 void FenceAudit::visit(const isa::Ticket& ticket, const isa::MicroEvent& event) {
-    if (++seen_ % kSample == 0 && suspects().empty()) {
+    if (++seen_ % kSampledOperations == 0 && suspects().empty()) {
         active_ = false;
         return;
     }

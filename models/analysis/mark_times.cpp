@@ -6,8 +6,6 @@
 
 namespace ascsim::analysis {
 
-using Kind = isa::Mark::Kind;
-
 MarkTimes::MarkTimes(const ChipSpec& spec, std::function<void(const TimedMark&)> reached)
     : reached_(std::move(reached)), cores_(spec.core_count()) {}
 
@@ -19,18 +17,18 @@ void MarkTimes::marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle n
     pending.unfinished = mark.pipe == Pipe::None ? std::accumulate(core.unfinished.begin(), core.unfinished.end(), 0ULL)
                                                  : core.unfinished[index_of(mark.pipe)];
     // A range without a pipe covers what is issued within it, whatever earlier work still runs.
-    if (mark.kind == Kind::TraceStart) {
+    if (mark.kind == isa::Mark::Kind::TraceStart) {
         pending.timed.range = ++ranges_;
         pending.unfinished = mark.pipe == Pipe::None ? 0 : pending.unfinished;
         core.ranges[mark.id] = {ranges_, core.last_serial};
-    } else if (mark.kind == Kind::TraceStop) {
+    } else if (mark.kind == isa::Mark::Kind::TraceStop) {
         const OpenRange range = std::exchange(core.ranges[mark.id], {});
         pending.timed.range = range.number;
         if (mark.pipe == Pipe::None) {
             pending.after = range.after;
             pending.unfinished = range.unfinished;
         }
-    } else if (mark.kind != Kind::Stamp) {
+    } else if (mark.kind != isa::Mark::Kind::Stamp) {
         return;
     }
     if (pending.unfinished == 0) {

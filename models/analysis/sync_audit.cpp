@@ -10,7 +10,7 @@
 namespace ascsim::analysis {
 namespace {
 
-constexpr std::uint64_t kSample = 16384;
+constexpr std::uint64_t kSampledInstructions = 16384;
 constexpr std::size_t kEdges = 16;  // at least this many are kept per pipe
 constexpr std::size_t kUses = 48;
 constexpr std::size_t kTokens = 512;
@@ -53,7 +53,7 @@ std::vector<SyncVerdict> SyncAudit::suspects() const {
 
 void SyncAudit::visit(const isa::Ticket& ticket) {
     CoreState& core = cores_[ticket.issuer.core];
-    if (++position_ % kSample == 0 && suspects().empty()) {
+    if (++position_ % kSampledInstructions == 0 && suspects().empty()) {
         active_ = false;
     } else if (ticket.definition->engine == isa::Engine::Sync) {
         visit_sync(core, ticket);

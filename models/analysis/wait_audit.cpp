@@ -8,8 +8,8 @@
 namespace ascsim::analysis {
 namespace {
 
-constexpr std::uint64_t kSample = 512;  // stalls per line
-constexpr std::uint32_t kWatched = 16;  // instructions per stall
+constexpr std::uint64_t kSampledStalls = 512;  // stalls per line
+constexpr std::uint32_t kWatched = 16;         // instructions per stall
 
 isa::Interval in_gm(const isa::Ticket& ticket) {
     const std::vector<isa::Access>& accesses = ticket.description.accesses;
@@ -59,7 +59,7 @@ void WaitAudit::stalled(const isa::Ticket& ticket, Pipe signaller) {
         numbers_[key] = waits_.size();
     }
     WaitFigures& wait = waits_[numbers_[key] - 1];
-    if (++wait.stalls <= kSample && wait.follows_later_stage()) {
+    if (++wait.stalls <= kSampledStalls && wait.follows_later_stage()) {
         // The vector unit reuses its temporaries however many buffers there are, so the copy out is watched instead.
         const bool copies_out = pipe == Pipe::V;
         cores_[ticket.issuer.core].turns[index_of(copies_out ? signaller : pipe)] = {

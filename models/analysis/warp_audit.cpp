@@ -2,9 +2,8 @@
 
 namespace ascsim::analysis {
 
-using Kind = WarpVerdict::Kind;
-
-void WarpAudit::add(Kind kind, const isa::Ticket& function, isa::SourceId source, double lost, double degree) {
+void WarpAudit::add(WarpVerdict::Kind kind, const isa::Ticket& function, isa::SourceId source, double lost,
+                    double degree) {
     WarpVerdict& verdict =
         lines_.try_emplace({source, kind}, WarpVerdict{kind, source, function.issuer.source}).first->second;
     verdict.lost += lost;
@@ -14,9 +13,10 @@ void WarpAudit::add(Kind kind, const isa::Ticket& function, isa::SourceId source
 
 void WarpAudit::warp_step(const isa::Ticket& function, const isa::WarpEvent& event) {
     if (event.lost != 0) {
-        const Kind kind = event.facts->operation.code == isa::SimtCode::Atomic ? Kind::Contention
-                          : event.space == Space::UB                           ? Kind::BankConflict
-                                                                               : Kind::Uncoalesced;
+        const WarpVerdict::Kind kind = event.facts->operation.code == isa::SimtCode::Atomic
+                                           ? WarpVerdict::Kind::Contention
+                                       : event.space == Space::UB ? WarpVerdict::Kind::BankConflict
+                                                                  : WarpVerdict::Kind::Uncoalesced;
         add(kind, function, event.source, static_cast<double>(event.lost), event.turns);
     }
     const std::size_t warp = std::size_t{function.issuer.core} * (isa::kMostThreads / isa::kWarpSize) + event.warp;
@@ -26,7 +26,7 @@ void WarpAudit::warp_step(const isa::Ticket& function, const isa::WarpEvent& eve
     } else if (event.issued != event.started) {
         const double active = isa::count_lanes(event.lanes);
         const double idle_share = 1 - active / isa::count_lanes(event.unfinished);
-        add(Kind::Divergence, function, forks_[warp],
+        add(WarpVerdict::Kind::Divergence, function, forks_[warp],
             idle_share * static_cast<double>(event.issued - event.started) / schedulers_, active);
     }
 }

@@ -100,7 +100,7 @@ void GmHistory::spread_reads() {
 
 void GmHistory::add(const Entry& entry, const isa::Region& region, const Visit& visit) {
     if (segments_.empty() && !entry.stamp.writes()) {
-        unspread_reads_.add({region.hull(), region, entry.stamp});
+        unspread_reads_.add({region.hull(), entry.stamp, region});
         return;
     }
     spread_reads();

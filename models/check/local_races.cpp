@@ -129,24 +129,30 @@ void LocalRaces::check(const isa::Ticket& ticket, const Access& access, const is
         raise_deferred(*memory, access.region);
     }
     const Clock& clock = order_.clock_of(ticket);
-    const Touch touch = touch_of(ticket, access, order_);
-    const Stamp& stamp = touch.stamp;
-    const bool keeps_order = stamp.pipe == Pipe::S || (stamp.pipe == Pipe::V && spec_.vector.ordered);
+    const RunId run = order_.run_of(ticket.issuer.core);
+    const isa::Interval hull = access.region.hull();
+    const Pipe pipe = ticket.pipe();
+    const bool keeps_order = pipe == Pipe::S || pipe == Pipe::MTE1 || (pipe == Pipe::V && spec_.vector.ordered);
     for (const Lane& lane : *memory) {
-        if (keeps_order && lane.run == stamp.run && lane.lane == stamp.lane) {
+        if (keeps_order && lane.run == run && lane.lane == lane_of(ticket, access)) {
             continue;
         }
-        for (int writes = stamp.writes() ? 0 : 1; writes < 2; ++writes) {
-            if (!lane.logs[writes].hull().overlaps(touch.hull)) {
+        for (int writes = access.writes() ? 0 : 1; writes < 2; ++writes) {
+            const TouchLog& log = lane.logs[writes];
+            const std::uint64_t known = clock.known(run, lane.run, lane.lane);
+            if (log.newest() <= known || !log.hull().overlaps(hull)) {
                 continue;
             }
-            const std::vector<Touch>& touches = lane.logs[writes].touches();
-            const std::uint64_t known = clock.known(stamp.run, lane.run, lane.lane);
+            const std::vector<Touch>& touches = log.touches();
             const auto last_ordered = std::find_if(touches.rbegin(), touches.rend(), [&](const Touch& other) {
                 return other.stamp.issuer.serial <= known;
             });
             for (auto other = last_ordered.base(); other != touches.end(); ++other) {
-                if (other->hull.overlaps(touch.hull) && !is_ordered_by_hardware(spec_, other->stamp, stamp)) {
+                if (!other->hull.overlaps(hull)) {
+                    continue;
+                }
+                if (const Touch touch = touch_of(ticket, access, order_);
+                    !is_ordered_by_hardware(spec_, other->stamp, touch.stamp)) {
                     found(ticket, *memory, *other, touch, access.space, memories);
                 }
             }

@@ -9,7 +9,7 @@ namespace ascsim::check {
 namespace {
 
 // Older reads have probably left the cache, and a limit keeps the cost of each write to GM small.
-constexpr std::size_t kRemembered = 16;
+constexpr std::size_t kRememberedWrites = 16;
 
 }  // namespace
 
@@ -48,7 +48,7 @@ void NdCache::read(const isa::Ticket& ticket, const isa::Region& bytes, Cache& c
                             own ? isa::Severity::Warning : isa::Severity::Error});
         }
     }
-    if (cache.held.size() == kRemembered) {
+    if (cache.held.size() == kRememberedWrites) {
         cache.held.pop_front();
     }
     cache.held.push_back({bytes, {}});
@@ -58,7 +58,7 @@ void NdCache::write(const isa::Ticket& ticket, const isa::Region& bytes) {
     for (auto& entry : cores_) {
         for (Held& held : entry.second.held) {
             if (const auto stale = isa::find_overlap(held.bytes, bytes);
-                stale && held.overwrites.size() < kRemembered) {
+                stale && held.overwrites.size() < kRememberedWrites) {
                 held.overwrites.push_back({*stale, ticket.issuer});
             }
         }

@@ -11,6 +11,7 @@ void ShadowMemory::reset(std::uint64_t size_bytes, Label label) {
         chunk.label = kClean;
         chunk.pages.clear();
     }
+    clean_ = {};
     spare_.resize(mixed_.size());
     std::iota(spare_.begin(), spare_.end(), kMixed);
     assign(isa::Interval{0, size_bytes}, label);
@@ -61,7 +62,34 @@ void ShadowMemory::assign_in_page(std::uint32_t& page, std::uint16_t begin, std:
     }
 }
 
+void ShadowMemory::note_clean(isa::Interval bytes) const {
+    if (bytes.empty()) {
+        return;
+    }
+    if (bytes.begin <= clean_.end && clean_.begin <= bytes.end) {
+        clean_.include(bytes);
+    } else if (bytes.end - bytes.begin > clean_.end - clean_.begin) {
+        clean_ = bytes;
+    }
+}
+
+bool ShadowMemory::search(isa::Interval bytes) const {
+    const bool found = scan(bytes, [](isa::Interval /*piece*/, Label /*label*/) { return true; });
+    if (!found) {
+        note_clean(bytes);
+    }
+    return found;
+}
+
 void ShadowMemory::assign(isa::Interval bytes, Label label) {
+    if (label == kClean) {
+        if (is_known_clean(bytes)) {
+            return;
+        }
+        note_clean(bytes);
+    } else if (clean_.overlaps(bytes)) {
+        clean_ = {};
+    }
     if (label != kClean && chunks_.size() * kChunk < bytes.end) {
         chunks_.resize(ceil_div(bytes.end, kChunk));
     }

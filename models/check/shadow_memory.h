@@ -18,9 +18,7 @@ public:
     void assign(isa::Interval bytes, Label label);
     void assign(const isa::Region& region, Label label);
 
-    bool any(isa::Interval bytes) const {
-        return scan(bytes, [](isa::Interval /*piece*/, Label /*label*/) { return true; });
-    }
+    bool any(isa::Interval bytes) const { return !is_known_clean(bytes) && search(bytes); }
     bool any(const isa::Region& region) const;
     bool all(isa::Interval bytes) const;
 
@@ -90,9 +88,14 @@ private:
         return std::upper_bound(runs.begin(), runs.end(), offset,
                                 [](std::uint64_t byte, const Run& run) { return byte < run.end; });
     }
+    bool is_known_clean(isa::Interval bytes) const { return bytes.begin >= clean_.begin && bytes.end <= clean_.end; }
+    void note_clean(isa::Interval bytes) const;
+    bool search(isa::Interval bytes) const;
     void fill_page(std::uint32_t& page, Label label);
     void assign_in_page(std::uint32_t& page, std::uint16_t begin, std::uint16_t end, Label label);
 
+    // Kernels use the same buffers again and again, and those are soon clean. One such stretch answers most questions.
+    mutable isa::Interval clean_;
     std::vector<Chunk> chunks_;
     std::vector<std::vector<Run>> mixed_;
     std::vector<std::uint32_t> spare_;  // entries of `mixed_`

@@ -4,6 +4,7 @@
 
 #include <boost/icl/interval_map.hpp>
 
+#include "models/check/polls.h"
 #include "models/isa/families/scalar.h"
 
 namespace ascsim::check {
@@ -13,7 +14,6 @@ namespace icl = boost::icl;
 using isa::AccessKind;
 
 constexpr isa::StreamId kHostCalls = UINT32_MAX;
-constexpr std::uint64_t kFlagBytes = 64;
 
 template <typename Clock>
 isa::TaskId known_of(const Clock& clock, isa::StreamId stream) {

@@ -9,15 +9,11 @@ namespace ascsim::check {
 using isa::Access;
 
 Touch touch_of(const isa::Ticket& ticket, const Access& access, const Order& order) {
-    // Only in UB can a scalar access still be on its way when the next instruction starts.
-    const std::size_t lane =
-        ticket.pipe() == Pipe::S && access.space != Space::UB ? kIssueLane : index_of(ticket.pipe());
     const std::uint32_t core = ticket.issuer.core;
-    return {
-        access.region.hull(),
-        access.region,
-        {ticket.issuer, ticket.definition->name, order.launch_of(core), order.run_of(core), ticket.pipe(),
-         static_cast<std::uint8_t>(lane), access.kind, static_cast<std::uint8_t>(access.flags & ~Access::kPadding)}};
+    return {access.region.hull(),
+            {ticket.issuer, ticket.definition->name, order.launch_of(core), order.run_of(core), ticket.pipe(),
+             lane_of(ticket, access), access.kind, static_cast<std::uint8_t>(access.flags & ~Access::kPadding)},
+            access.region};
 }
 
 bool is_ordered_by_hardware(const ChipSpec& spec, const Stamp& earlier, const Stamp& later) {
@@ -53,7 +49,8 @@ bool TouchLog::extend(const Touch& touch, std::uint64_t since) {
         !last.stamp.same_actor(touch.stamp)) {
         return false;
     }
-    last = {{last.hull.begin, touch.hull.end}, {last.hull.begin, touch.hull.end - last.hull.begin}, touch.stamp};
+    last = {{last.hull.begin, touch.hull.end}, touch.stamp, {last.hull.begin, touch.hull.end - last.hull.begin}};
+    newest_ = touch.stamp.issuer.serial;
     hull_.include(touch.hull);
     return true;
 }

@@ -25,10 +25,14 @@ struct Stamp {
 
 struct Touch {
     isa::Interval hull;
-    isa::Region region;
     Stamp stamp;
+    isa::Region region;
 };
 
+// Only in UB can a scalar access still be on its way when the next instruction starts.
+inline std::uint8_t lane_of(const isa::Ticket& ticket, const isa::Access& access) {
+    return ticket.pipe() == Pipe::S && access.space != Space::UB ? kIssueLane : index_of(ticket.pipe());
+}
 Touch touch_of(const isa::Ticket& ticket, const isa::Access& access, const Order& order);
 // Whether two accesses of one core keep their order without any synchronisation.
 bool is_ordered_by_hardware(const ChipSpec& spec, const Stamp& earlier, const Stamp& later);
@@ -43,16 +47,19 @@ public:
         }
         touches_.push_back(touch);
         hull_.include(touch.hull);
+        newest_ = touch.stamp.issuer.serial;
     }
     // Grows the newest touch if this one continues it and nothing since `since` can tell them apart.
     bool extend(const Touch& touch, std::uint64_t since);
     void clear() {
         touches_.clear();
         hull_ = {};
+        newest_ = 0;
     }
 
     const std::vector<Touch>& touches() const { return touches_; }
     const isa::Interval& hull() const { return hull_; }
+    std::uint64_t newest() const { return newest_; }  // the serial of the last touch
 
 private:
     static constexpr std::size_t kLeastLimit = 32;
@@ -61,6 +68,7 @@ private:
 
     std::vector<Touch> touches_;
     isa::Interval hull_;
+    std::uint64_t newest_ = 0;
     std::size_t limit_ = kLeastLimit;
 };
 

@@ -10,6 +10,7 @@
 
 #include "models/isa/function_run.h"
 #include "models/isa/ticket.h"
+#include "models/memory/carrier.h"
 
 namespace ascsim::core {
 
@@ -24,12 +25,13 @@ using CommandTargetSocket = tlm::tlm_target_socket<32, CommandProtocol, 1, sc_co
 // A payload and its mandatory extension in one pooled object.
 class Command : public tlm::tlm_extension<Command> {
 public:
-    Command() { payload.set_extension(this); }
-    ~Command() override { payload.clear_extension(this); }
+    Command() = default;
     Command(const Command&) = delete;
     Command& operator=(const Command&) = delete;
 
-    static Command& of(const tlm::tlm_generic_payload& payload) { return *payload.get_extension<Command>(); }
+    static Command& of(const tlm::tlm_generic_payload& payload) {
+        return memory::Carrier<Command>::extension_of(payload);
+    }
 
     tlm::tlm_extension_base* clone() const override;
     void copy_from(const tlm::tlm_extension_base& other) override {
@@ -37,10 +39,10 @@ public:
         body = static_cast<const Command&>(other).body;
     }
 
-    tlm::tlm_generic_payload payload;
-    isa::Ticket ticket;
+    memory::Carrier<Command> payload{*this};
     std::uint64_t turn = 0;  // a Lock's place in program order among the Locks of its mutex
     isa::FunctionBody body;  // of a vector function; the unit that runs it takes it out
+    isa::Ticket ticket;
 };
 
 inline tlm::tlm_extension_base* Command::clone() const {

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "models/core/prefetch.h"
+#include "models/memory/banked_memory.h"
+#include "models/memory/crossbar.h"
 #include "models/spec/text.h"
 
 namespace ascsim::core {
@@ -38,6 +40,28 @@ OperandPort::OperandPort(const UnitSlot& slot, memory::InitiatorSocket& socket, 
 void OperandPort::invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64 /*end*/) {
     data_path_.end_all();
     data_path_.forget_grants();
+}
+
+bool OperandPort::never_waits_for(const isa::Ticket& ticket) {
+    if (!prompt_) {
+        prompt_.emplace();
+        const auto* crossbar = dynamic_cast<const memory::Crossbar*>(socket_.get_interface());
+        for (std::size_t i = 0; crossbar != nullptr && i < kSpaces; ++i) {
+            auto* banks = dynamic_cast<memory::BankedMemory*>(crossbar->target(static_cast<Space>(i)));
+            prompt_->set(i, i != index_of(Space::GM) && banks != nullptr && banks->storage().allows_dmi);
+        }
+    }
+    const isa::Description& description = ticket.description;
+    bool uses_ub = false;
+    for (const isa::Access& access : description.accesses) {
+        if (!(*prompt_)[index_of(access.space)] || (access.flags & isa::Access::kUnitFlag) != 0) {
+            return false;
+        }
+        uses_ub = uses_ub || access.space == Space::UB;
+    }
+    // A scalar unit that resumes at this very instant comes first at UB's banks.
+    return ticket.instruction.opcode >> 8U != index_of(isa::Family::VectorFunction) &&
+           description.data_dependent == Space::None && !(uses_ub && sc_core::sc_pending_activity_at_current_time());
 }
 
 void OperandPort::sleep_until(Cycle cycle) {

@@ -2,6 +2,8 @@
 // retires or, if a memory refuses DMI, in those transactions.
 #pragma once
 
+#include <bitset>
+
 #include "models/core/cost.h"
 #include "models/core/data_path.h"
 #include "models/core/holds.h"
@@ -29,6 +31,9 @@ struct Operation {
 class OperandPort : public memory::Initiator {
 public:
     OperandPort(const UnitSlot& slot, memory::InitiatorSocket& socket, DataPolicy* policy);
+
+    // Whether all its memories are the core's own banks, which answer at once. It then needs no thread.
+    bool never_waits_for(const isa::Ticket& ticket);
 
     // The steps of an instruction, in their order. A DMA engine reads GM before compute(), and writes it after.
     // Waits for L0C's unit flags, if the instruction uses them. It `produces` results there, or takes them out.
@@ -67,6 +72,7 @@ private:
     DataPath data_path_;
     memory::Transaction transaction_;
     Holds holds_;
+    std::optional<std::bitset<kSpaces + 1>> prompt_;  // the spaces whose memories answer at once
     std::vector<isa::Stream> wide_streams_;
 };
 

@@ -29,9 +29,15 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, const UnitSlot& slot, 
     dont_initialize();
 }
 
-tlm::tlm_sync_enum Sequencer::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/,
+tlm::tlm_sync_enum Sequencer::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                               sc_core::sc_time& delay) {
-    next_ = &Command::of(payload);
+    Command& command = Command::of(payload);
+    if (delay == sc_core::SC_ZERO_TIME && port_.never_waits_for(command.ticket)) {
+        delay = clock_.delay_to(start(command));
+        phase = tlm::END_REQ;
+        return tlm::TLM_UPDATED;
+    }
+    next_ = &command;
     if (delay == sc_core::SC_ZERO_TIME) {
         arrived_.notify();
     } else {
@@ -40,17 +46,23 @@ tlm::tlm_sync_enum Sequencer::nb_transport_fw(tlm::tlm_generic_payload& payload,
     return tlm::TLM_ACCEPTED;
 }
 
+// Returns the cycle in which the unit is ready for the next.
+Cycle Sequencer::start(Command& command) {
+    prefetch(&port_);
+    const Timing timing = perform_(command);
+    const Cycle finished = std::max(timing.finished, finishing_.empty() ? 0 : finishing_.back().second);
+    finishing_.push_back({&command, finished});
+    if (finishing_.size() == 1) {
+        due_.notify(clock_.sleep_to(finished, rank_));
+    }
+    return timing.released;
+}
+
 void Sequencer::run() {
     for (;;) {
-        prefetch(&port_);
         Command& command = *std::exchange(next_, nullptr);
-        const Timing timing = perform_(command);
-        const Cycle finished = std::max(timing.finished, finishing_.empty() ? 0 : finishing_.back().second);
-        finishing_.push_back({&command, finished});
-        if (finishing_.size() == 1) {
-            due_.notify(clock_.sleep_to(finished, rank_));
-        }
-        respond(socket_, command, tlm::END_REQ, clock_.delay_to(timing.released));
+        const Cycle released = start(command);
+        respond(socket_, command, tlm::END_REQ, clock_.delay_to(released));
         if (next_ == nullptr) {
             wait();
         }

@@ -9,7 +9,7 @@ namespace ascsim::core {
 
 class Sequencer : public sc_core::sc_module, public CommandTarget {
 public:
-    // Runs in the sequencer's thread and may wait.
+    // Runs in the sequencer's thread, unless the port knows that the instruction will not have to wait.
     using Perform = std::function<Timing(Command&)>;
 
     SC_HAS_PROCESS(Sequencer);
@@ -19,6 +19,7 @@ public:
 private:
     tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
+    Cycle start(Command& command);
     void run();
     void retire();
 

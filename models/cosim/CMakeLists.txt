@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ascsim_cosim OBJECT ${sources})
+ascsim_unity(ascsim_cosim)
 target_link_libraries(ascsim_cosim PUBLIC ascsim_core ascsim_capi)
 
 ascsim_expose(models/cosim/cmake lib/cmake/AscsimRtl)

@@ -13,7 +13,6 @@ namespace {
 using Need = Module::Need;
 
 constexpr unsigned kMaxDataBits = 1024;
-constexpr std::uint64_t kPageBytes = 4096;
 constexpr std::size_t kMaxOutstanding = 64;
 constexpr std::size_t kMaxBeats = 256;
 constexpr std::uint64_t kOkay = 0, kSubordinateError = 2;
@@ -94,7 +93,7 @@ public:
             (burst.beats == 1 || (burst.beats & (burst.beats - 1)) != 0 || burst.address % burst.beat_bytes != 0)) {
             broken(burst.text() + " is WRAP, so it must be aligned and have 2, 4, 8 or 16 beats");
         }
-        if (burst.extent(burst.beats - 1).address / kPageBytes != burst.address / kPageBytes) {
+        if (burst.extent(burst.beats - 1).address / kAxiPageBytes != burst.address / kAxiPageBytes) {
             broken(burst.text() + " crosses a 4 KiB boundary");
         }
         return burst;
@@ -134,7 +133,7 @@ public:
 
 private:
     std::vector<capi::Extent> places_;
-    std::array<std::uint8_t, kPageBytes> bytes_{};  // no legal burst carries more
+    std::array<std::uint8_t, kAxiPageBytes> bytes_{};  // no legal burst carries more
     std::size_t size_ = 0;
 };
 

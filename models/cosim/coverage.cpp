@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/cosim/port.h"
 #include "models/isa/lanes.h"
 
 namespace ascsim::cosim {
@@ -9,7 +10,6 @@ namespace {
 
 using Kind = capi::FieldFacts::Kind;
 
-constexpr std::uint64_t kPageBytes = 4096;
 constexpr std::uint64_t kSearchSeed = 0x5eed;
 
 std::string bin_of(const capi::FieldFacts& facts, std::int64_t value) {
@@ -97,7 +97,8 @@ void Coverage::count(const Form& form, const isa::Instruction& command, const is
                                                              : "in between");
         if (access.space == Space::GM) {
             hit(point, hull.begin % isa::kBlockBytes == 0 ? "aligned" : "off 32 bytes");
-            hit(point, hull.begin % kPageBytes + access.region.run() > kPageBytes ? "across 4 KiB" : "within 4 KiB");
+            hit(point,
+                hull.begin % kAxiPageBytes + access.region.run() > kAxiPageBytes ? "across 4 KiB" : "within 4 KiB");
         }
         const isa::Operand& operand = command.operands[access.operand];
         if (access.operand != 0 && operand.space == to.space && operand.address == to.address) {

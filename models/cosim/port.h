@@ -10,6 +10,8 @@
 
 namespace ascsim::cosim {
 
+constexpr std::uint64_t kAxiPageBytes = 4096;  // no AXI burst crosses a multiple of this
+
 // What lies behind the memory ports. Its calls may throw a Violation.
 class Memories {
 public:

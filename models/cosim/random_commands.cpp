@@ -6,6 +6,7 @@
 
 #include "models/capi/command_format.h"
 #include "models/capi/model.h"
+#include "models/cosim/port.h"
 #include "models/cosim/random_data.h"
 #include "models/isa/lanes.h"
 #include "models/isa/overlap.h"
@@ -18,7 +19,6 @@ using isa::Instruction;
 using Kind = capi::FieldFacts::Kind;
 
 constexpr std::size_t kParams = offsetof(Instruction, param_bytes);
-constexpr std::uint64_t kPageBytes = 4096;
 constexpr unsigned kSearchTries = 12000;
 // Far enough for any stride that matters, and within reach of a 32-bit bus.
 constexpr std::uint64_t kGmBytes = std::uint64_t{1} << 31U;
@@ -215,7 +215,7 @@ void RandomCommands::draw_operands(const Form& form, Instruction& command) {
         const auto all =
             static_cast<std::uint64_t>(std::count_if(command.operands, std::end(command.operands), shares));
         const std::uint64_t size = operand.present() ? std::min(spec_.size_of(operand.space), kGmBytes) : 0;
-        operand.address = form.family == "BLOCK_LISTS" ? 0 : size / all / kPageBytes * kPageBytes * before;
+        operand.address = form.family == "BLOCK_LISTS" ? 0 : size / all / kAxiPageBytes * kAxiPageBytes * before;
     }
 }
 
@@ -311,7 +311,7 @@ void RandomCommands::place(const Form& form, Instruction& command) {
         }
         const std::uint64_t last = std::min(spec_.size_of(operand.space), kGmBytes) - span;
         const std::uint64_t anywhere = random_() % (last + 1);
-        const std::uint64_t near_page = (anywhere | (kPageBytes - 1)) - random_() % std::min(span, kPageBytes);
+        const std::uint64_t near_page = (anywhere | (kAxiPageBytes - 1)) - random_() % std::min(span, kAxiPageBytes);
         const std::uint64_t places[] = {0, last, near_page, near_page, command.operands[0].address, anywhere, anywhere};
         const std::uint64_t alignment =
             std::max({isa::alignment_of(description_, i, spec_.memory(operand.space)), ascsim::bytes_of(operand.type),

@@ -8,7 +8,7 @@
 namespace ascsim::cosim {
 namespace {
 
-constexpr unsigned kMaxWordBits = 1U << 16U;
+constexpr unsigned kMaxSramBits = 1U << 16U;
 
 std::uint64_t word_address(const Pin& address, const Pin& data) {
     const std::uint64_t value = address.value();
@@ -20,14 +20,14 @@ std::uint64_t word_address(const Pin& address, const Pin& data) {
     return value;
 }
 
-class ReadPort : public Port {
+class SramReadPort : public Port {
 public:
-    ReadPort(Module& module, const std::string& name, Space space)
+    SramReadPort(Module& module, const std::string& name, Space space)
         : Port(name, space, false),
           request_(module, name + "_"),
           address_(request_.carry(module.output(name + "_addr", 1, 64))),
           valid_(module.input(name + "_rvalid")),
-          data_(module.bus(name + "_rdata", false, kMaxWordBits)),
+          data_(module.bus(name + "_rdata", false, kMaxSramBits)),
           words_(kDepth * data_.bytes()) {}
 
     void drive(Cycle cycle, BackPressure& pressure) override {
@@ -64,13 +64,13 @@ private:
     std::size_t answered_ = 0;
 };
 
-class WritePort : public Port {
+class SramWritePort : public Port {
 public:
-    WritePort(Module& module, const std::string& name, Space space)
+    SramWritePort(Module& module, const std::string& name, Space space)
         : Port(name, space, true),
           request_(module, name + "_"),
           address_(request_.carry(module.output(name + "_addr", 1, 64))),
-          data_(request_.carry(module.bus(name + "_data", true, kMaxWordBits))),
+          data_(request_.carry(module.bus(name + "_data", true, kMaxSramBits))),
           strobe_(request_.carry(module.output(name + "_strb", data_.bytes(), data_.bytes()))) {}
 
     void drive(Cycle cycle, BackPressure& pressure) override {
@@ -108,9 +108,9 @@ void add_sram_ports(Module& module, Ports& ports) {
                                             : capi::memory_with_key(name.substr(0, end)).value_or(Space::GM);
         };
         if (const Space space = memory_before("_rd"); space != Space::GM) {
-            ports.push_back(std::make_unique<ReadPort>(module, name, space));
+            ports.push_back(std::make_unique<SramReadPort>(module, name, space));
         } else if (const Space written = memory_before("_wr"); written != Space::GM) {
-            ports.push_back(std::make_unique<WritePort>(module, name, written));
+            ports.push_back(std::make_unique<SramWritePort>(module, name, written));
         }
     }
 }

@@ -47,10 +47,15 @@ public:
     void assign(Interval bytes, bool member) {
         const std::uint64_t end = std::min(bytes.end, limit());
         for (std::uint64_t at = bytes.begin; at < end;) {
+            if (const std::uint64_t whole = at % kPage == 0 ? (end - at) / kPage : 0; whole != 0) {
+                std::fill_n(&states_[at / kPage], whole, state_of(member));
+                at += whole * kPage;
+                continue;
+            }
             const std::uint64_t stop = std::min(end, (at / kPage + 1) * kPage);
             State& state = states_[at / kPage];
             if (state != state_of(member)) {
-                state = stop - at == kPage ? state_of(member) : assign_in_page({at, stop}, member);
+                state = assign_in_page({at, stop}, member);
             }
             at = stop;
         }

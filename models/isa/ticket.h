@@ -33,7 +33,6 @@ struct Fusion {
 struct Ticket {
     Instruction instruction;
     const Definition* definition = nullptr;
-    Description description;
     Issuer issuer;
     const AscsimSite* site = nullptr;  // the call that issued it, where the compiler has recorded one
     bool automatic = false;            // inserted by the compiler's automatic synchronisation
@@ -41,6 +40,7 @@ struct Ticket {
     Times times;
     Stalls stalls;
     std::uint64_t released_by = 0;  // for a wait: the serial of the set that it waited for
+    Description description;        // last, since a flag needs next to nothing of it
 
     Pipe pipe() const { return description.pipe; }
 };

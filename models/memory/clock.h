@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <systemc>
 
+#include "models/spec/divisor.h"
 #include "models/spec/names.h"
 
 namespace ascsim::memory {
@@ -15,10 +16,10 @@ public:
           tick_(sc_core::sc_get_time_resolution()),
           now_(&sc_core::sc_time_stamp()) {}
 
-    Cycle now() const { return now_->value() / period_; }
-    sc_core::sc_time duration(Cycle cycles) const { return ticks(cycles * period_); }
+    Cycle now() const { return period_.quotient(now_->value()); }
+    sc_core::sc_time duration(Cycle cycles) const { return ticks(cycles * period_.value()); }
     Cycle cycles_in(const sc_core::sc_time& delay) const {
-        return delay.value() == 0 ? 0 : ceil_div(delay.value(), period_);
+        return delay.value() == 0 ? 0 : period_.quotient(delay.value() - 1) + 1;
     }
 
     // The delay that annotates `cycle`, and the cycle that a delay annotates.
@@ -31,7 +32,7 @@ public:
     // How long a process sleeps to act in `cycle`. Within a cycle lower ranks act first, so ties never
     // depend on the SystemC kernel.
     sc_core::sc_time sleep_to(Cycle cycle, unsigned rank) const {
-        const std::uint64_t target = cycle * period_ + std::min<std::uint64_t>(rank, period_ - 1);
+        const std::uint64_t target = cycle * period_.value() + std::min<std::uint64_t>(rank, period_.value() - 1);
         const std::uint64_t current = now_->value();
         return ticks(target > current ? target - current : 0);
     }
@@ -43,7 +44,7 @@ private:
                                  : sc_core::sc_time::from_value(count);
     }
 
-    std::uint64_t period_;
+    Divisor period_;
     sc_core::sc_time tick_;
     const sc_core::sc_time* now_;  // the kernel's own variable
 };

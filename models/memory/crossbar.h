@@ -16,6 +16,8 @@ public:
 
     // Bind the spaces that the core can reach; the others answer with an address error.
     InitiatorSocket& out(Space space) { return *out_[index_of(space)]; }
+    // What it is bound to, or null. Known after elaboration.
+    tlm::tlm_fw_transport_if<MemoryProtocol>* target(Space space) const { return targets_[index_of(space)]; }
 
 private:
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;

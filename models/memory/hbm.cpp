@@ -10,6 +10,7 @@ Hbm::Hbm(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock&
       latency_(spec.from_memory_clock(spec_.latency_cycles)),
       page_miss_(spec.from_memory_clock(spec_.page_miss_cycles)),
       stripe_shift_(static_cast<unsigned>(__builtin_ctzll(spec_.interleave_bytes))),
+      channel_count_(spec_.channels),
       clock_(clock),
       storage_(spec_.size_bytes),
       channels_(spec_.channels,
@@ -19,9 +20,9 @@ Hbm::Hbm(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock&
 
 // Consecutive stripes take the channels in turn. Each round starts at another, so that no stride favours a few.
 Channel& Hbm::channel_of(std::uint64_t stripe) {
-    std::uint64_t hash = stripe / spec_.channels * 0x9e3779b97f4a7c15ULL;
+    std::uint64_t hash = channel_count_.quotient(stripe) * 0x9e3779b97f4a7c15ULL;
     hash = (hash ^ hash >> 32U) * 0x9e3779b97f4a7c15ULL;
-    return channels_[(stripe + (hash >> 32U)) % spec_.channels];
+    return channels_[channel_count_.remainder(stripe + (hash >> 32U))];
 }
 
 void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

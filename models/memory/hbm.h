@@ -27,6 +27,7 @@ private:
     const Cycle latency_;
     const Cycle page_miss_;
     const unsigned stripe_shift_;
+    const Divisor channel_count_;
     const Clock& clock_;
     Storage storage_;
     std::vector<Channel> channels_;

@@ -1,5 +1,6 @@
 #include "models/memory/l2_cache.h"
 
+#include <cwchar>
 #include <utility>
 
 #include "models/memory/late_answer.h"
@@ -12,6 +13,9 @@ constexpr std::uint64_t kWaysTogether = 4;
 
 // Skewing the sets keeps a power-of-two stride from landing in few of them.
 std::uint64_t skew_of(std::uint64_t round) { return round * 0x9e3779b97f4a7c15ULL >> 32U; }
+
+// The host converts signed numbers in one step.
+double to_double(Cycle cycles) { return static_cast<double>(static_cast<std::int64_t>(cycles)); }
 
 ChipSpec::L2 in_core_cycles(const ChipSpec& chip) {
     ChipSpec::L2 spec = chip.l2;
@@ -34,7 +38,7 @@ L2Cache::L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, cons
       sets_(spec_.size_bytes / spec_.line_bytes / spec_.ways),
       line_shift_(static_cast<unsigned>(__builtin_ctzll(spec_.line_bytes))),
       channel_(spec.bytes_per_cycle(spec_.bandwidth_gb_per_s)),
-      tags_(static_cast<std::uint32_t*>(std::calloc(sets_ * spec_.ways, sizeof(std::uint32_t))), std::free),
+      tags_(static_cast<Tag*>(std::calloc(sets_ * spec_.ways, sizeof(Tag))), std::free),
       lines_(static_cast<Line*>(std::calloc(sets_ * round_up(spec_.ways, kWaysTogether), sizeof(Line))), std::free),
       turns_(std::size_t{1} << kTurnBits) {
     in.bind(*this);
@@ -55,17 +59,20 @@ void L2Cache::empty() {
 void L2Cache::preload(isa::Interval bytes) {
     const std::uint64_t end = std::min(bytes.end, bytes.begin + spec_.size_bytes);
     for (std::uint64_t at = bytes.begin; at < end; at = ((at >> line_shift_) + 1) << line_shift_) {
-        Piece piece{};
-        locate({at, at + 1}, piece);
+        const Piece piece = locate({at, at + 1});
         pages_.learn(at);
-        std::uint32_t* tags = &tags_[piece.set * spec_.ways];
-        std::uint32_t* way =
-            std::find_if(tags, tags + spec_.ways, [&](std::uint32_t tag) { return tag == 0 || tag == piece.tag; });
-        if (way != tags + spec_.ways) {
-            *way = piece.tag;
-            line_at(piece.set, static_cast<std::uint64_t>(way - tags)) = {0, ++uses_, 0};
+        if (const std::uint64_t way = std::min(way_of(piece.set, piece.tag), way_of(piece.set, 0)); way != spec_.ways) {
+            tags_[piece.set * spec_.ways + way] = piece.tag;
+            line_at(piece.set, way) = {0, ++uses_, 0};
         }
     }
+}
+
+// The first that has this tag, or the number of ways.
+inline std::uint64_t L2Cache::way_of(std::uint64_t set, Tag tag) const {
+    const Tag* tags = &tags_[set * spec_.ways];
+    const Tag* found = std::wmemchr(tags, tag, spec_.ways);
+    return found != nullptr ? static_cast<std::uint64_t>(found - tags) : spec_.ways;
 }
 
 // Later ways lie apart, so the host never maps those that a kernel does not fill.
@@ -75,45 +82,64 @@ L2Cache::Line& L2Cache::line_at(std::uint64_t set, std::uint64_t way) {
 
 L2Cache::Turn& L2Cache::turn_of(std::uint64_t line) { return turns_[line * 0x9e3779b97f4a7c15ULL >> (64 - kTurnBits)]; }
 
-// A burst's lines are all located before any is looked up, so that the host fetches their tags side by side.
-void L2Cache::locate(isa::Interval bytes, Piece& piece) {
+inline L2Cache::Piece L2Cache::locate(isa::Interval bytes) {
     const std::uint64_t line = bytes.begin >> line_shift_;
-    const std::uint64_t round = line / sets_;
-    const std::uint64_t set = (line + skew_of(round)) % sets_;
+    if (line - round_.first_line >= sets_) {
+        const std::uint64_t number = line / sets_;
+        round_ = {number * sets_, skew_of(number) % sets_, static_cast<Tag>(number + 1)};
+    }
+    std::uint64_t set = round_.first_set + (line - round_.first_line);
+    set -= set >= sets_ ? sets_ : 0;
     __builtin_prefetch(&tags_[set * spec_.ways]);
     __builtin_prefetch(&line_at(set, 0));
     __builtin_prefetch(&turn_of(line));
-    piece.bytes = bytes;
-    piece.set = set;
-    piece.tag = static_cast<std::uint32_t>(round + 1);
+    return {bytes, set, round_.tag};
+}
+
+// A burst's lines are all located before any is looked up, so that the host fetches their tags side by side.
+// Runs that follow each other within one line are one request, for the bytes from the first to the last.
+void L2Cache::locate_all(const Burst::Request& request, Lookup& lookup) {
+    std::vector<Piece>& pieces = lookup.pieces;
+    pieces.clear();
+    std::uint64_t last_line = UINT64_MAX;
+    request.for_each_run([&](isa::Interval run) {
+        lookup.traffic.bytes += run.end - run.begin;
+        while (!run.empty()) {
+            const std::uint64_t line = run.begin >> line_shift_;
+            const isa::Interval bytes{run.begin, std::min(run.end, (line + 1) << line_shift_)};
+            if (std::exchange(last_line, line) == line) {
+                pieces.back().bytes.include(bytes);
+            } else {
+                pieces.emplace_back() = locate(bytes);
+            }
+            run.begin = bytes.end;
+        }
+    });
 }
 
 // Requests to one line are served one after the other, whether or not it is cached.
-void L2Cache::take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup) {
+inline void L2Cache::take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup) {
     Turn& turn = turn_of(line);
     const std::uint32_t core = lookup.traffic.core;
-    auto start = static_cast<double>(std::max(lookup.traffic.begin, ready));
+    auto start = to_double(std::max(lookup.traffic.begin, ready));
     if (turn.line == line) {
         start = std::max({start, turn.free_at, turn.core == core ? 0 : turn.shared_at});
     }
-    start += static_cast<double>(lookup.hold);
+    start += to_double(lookup.hold);
     turn = {line, start + spec_.line_cycles, uncached ? start + spec_.uncached_line_cycles : 0, core};
-    lookup.last_turn = std::max(lookup.last_turn, static_cast<Cycle>(start));
+    lookup.last_turn = std::max(lookup.last_turn, static_cast<Cycle>(static_cast<std::int64_t>(start)));
 }
 
-void L2Cache::look_up(const Piece& piece, bool bypass, Lookup& lookup) {
+inline void L2Cache::look_up(const Piece& piece, bool bypass, Lookup& lookup) {
     isa::GmTraffic& traffic = lookup.traffic;
     const std::uint64_t number = piece.bytes.begin >> line_shift_;
     const std::uint64_t set = piece.set;
-    std::uint32_t* tags = &tags_[set * spec_.ways];
+    Tag* tags = &tags_[set * spec_.ways];
     const auto whole = [&](std::uint64_t line) {
         return isa::Interval{line << line_shift_, (line + 1) << line_shift_};
     };
-    std::uint64_t way = 0;
-    while (way < spec_.ways && tags[way] != piece.tag && tags[way] != 0) {
-        ++way;
-    }
-    const bool hits = way < spec_.ways && tags[way] != 0;
+    std::uint64_t way = way_of(set, piece.tag);
+    const bool hits = way != spec_.ways;
     ++(hits ? traffic.hits : traffic.misses);
     take_turn(number, hits ? line_at(set, way).ready : 0, bypass && !hits, lookup);
     if (hits) {
@@ -126,13 +152,14 @@ void L2Cache::look_up(const Piece& piece, bool bypass, Lookup& lookup) {
         (traffic.writes ? lookup.writes : lookup.reads).push_back(piece.bytes);
         return;
     }
+    way = way_of(set, 0);
     if (way == spec_.ways) {
         way = 0;
         for (std::uint64_t other = 1; other < spec_.ways; ++other) {
             way = line_at(set, other).used < line_at(set, way).used ? other : way;
         }
         if (line_at(set, way).dirty != 0) {
-            const std::uint64_t old = tags[way] - 1;
+            const std::uint64_t old = static_cast<std::uint32_t>(tags[way]) - 1;
             lookup.writes.push_back(whole(old * sets_ + (set + sets_ - skew_of(old) % sets_) % sets_));
         }
     }
@@ -191,26 +218,10 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     pool_.pop_back();
     isa::GmTraffic& traffic = lookup->traffic = {request.core, payload.is_write()};
     traffic.begin = lookup->last_turn = pages_.translate(request.region.base(), arrival);
-    lookup->pieces.clear();
     lookup->filling.clear();
     lookup->reads.clear();
     lookup->writes.clear();
-    // Runs that follow each other within one line are one request, for the bytes from the first to the last.
-    isa::Interval pending;
-    request.for_each_run([&](isa::Interval run) {
-        traffic.bytes += run.end - run.begin;
-        while (!run.empty()) {
-            const std::uint64_t line = run.begin >> line_shift_;
-            if (!pending.empty() && pending.begin >> line_shift_ != line) {
-                locate(std::exchange(pending, {}), lookup->pieces.emplace_back());
-            }
-            const std::uint64_t end = std::min(run.end, (line + 1) << line_shift_);
-            pending.include({std::exchange(run.begin, end), end});
-        }
-    });
-    if (!pending.empty()) {
-        locate(pending, lookup->pieces.emplace_back());
-    }
+    locate_all(request, *lookup);
     const auto* transfer = request.as<Transfer>();
     lookup->hold = transfer != nullptr ? transfer->hold : 0;
     for (const Piece& piece : lookup->pieces) {

@@ -26,6 +26,10 @@ public:
     void preload(isa::Interval bytes);
 
 private:
+    // 1 + line number / sets, or 0 for an empty way. Its type lets wmemchr search all ways of a set at once.
+    using Tag = wchar_t;
+    static_assert(sizeof(Tag) == 4);
+
     struct Line {
         Cycle ready;  // when its fill arrives
         std::uint64_t used : 63;
@@ -40,7 +44,13 @@ private:
     struct Piece {
         isa::Interval bytes;  // within one line
         std::uint64_t set;
-        std::uint32_t tag;
+        Tag tag;
+    };
+    // As many lines as there are sets, which they take in turn.
+    struct Round {
+        std::uint64_t first_line = 0;
+        std::uint64_t first_set = 0;
+        Tag tag = 1;
     };
     struct Lookup {
         isa::GmTraffic traffic;
@@ -63,7 +73,9 @@ private:
 
     Line& line_at(std::uint64_t set, std::uint64_t way);
     Turn& turn_of(std::uint64_t line);
-    void locate(isa::Interval bytes, Piece& piece);
+    std::uint64_t way_of(std::uint64_t set, Tag tag) const;
+    Piece locate(isa::Interval bytes);
+    void locate_all(const Burst::Request& request, Lookup& lookup);
     void take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup);
     void look_up(const Piece& piece, bool bypass, Lookup& lookup);
     Cycle reach_memory(bool writes, Lookup& lookup, tlm::tlm_generic_payload& cause);
@@ -76,7 +88,8 @@ private:
     const std::uint64_t sets_;
     const unsigned line_shift_;
     Channel channel_;
-    Zeroed<std::uint32_t> tags_;  // 1 + line number / sets; a set fills from its first way
+    Round round_;       // of the line that was located last
+    Zeroed<Tag> tags_;  // a set fills from its first way
     Zeroed<Line> lines_;
     std::vector<Turn> turns_;  // of the lines used lately, direct-mapped
     std::uint64_t uses_ = 0;

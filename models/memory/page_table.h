@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "models/spec/chip_spec.h"
+#include "models/spec/divisor.h"
 
 namespace ascsim::memory {
 
@@ -16,13 +17,14 @@ public:
 
     // Returns when an access that arrives then can go on.
     Cycle translate(std::uint64_t address, Cycle arrival) {
-        return std::max(arrival, known_from_.try_emplace(address / page_bytes_, arrival + walk_cycles_).first->second);
+        const std::uint64_t page = page_bytes_.quotient(address);
+        return std::max(arrival, known_from_.try_emplace(page, arrival + walk_cycles_).first->second);
     }
-    void learn(std::uint64_t address) { known_from_[address / page_bytes_] = 0; }
+    void learn(std::uint64_t address) { known_from_[page_bytes_.quotient(address)] = 0; }
     void forget() { known_from_.clear(); }
 
 private:
-    const std::uint64_t page_bytes_;
+    const Divisor page_bytes_;
     const Cycle walk_cycles_;
     std::unordered_map<std::uint64_t, Cycle> known_from_;
 };

@@ -6,13 +6,8 @@
 
 namespace ascsim::memory {
 
-Transaction::Transaction() { payload.set_extension(&burst); }
-
-// The payload would delete its extensions, and a simulation may stop in the middle of a transport call.
-Transaction::~Transaction() {
-    payload.clear_extension(&burst);
-    payload.clear_extension<LateAnswer>();
-}
+// The payload would delete the extension, and a simulation may stop in the middle of a transport call.
+Transaction::~Transaction() { payload.clear_extension<LateAnswer>(); }
 
 Burst::Request& Transaction::prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data,
                                      std::uint32_t core, const Message& message) {

@@ -5,6 +5,7 @@
 #include <systemc>
 #include <tlm>
 
+#include "models/memory/carrier.h"
 #include "models/memory/messages.h"
 
 namespace ascsim::memory {
@@ -63,12 +64,12 @@ constexpr unsigned kBusBits = 256;
 using InitiatorSocket = tlm::tlm_initiator_socket<kBusBits, MemoryProtocol, 1, sc_core::SC_ZERO_OR_MORE_BOUND>;
 using TargetSocket = tlm::tlm_target_socket<kBusBits, MemoryProtocol, 0, sc_core::SC_ZERO_OR_MORE_BOUND>;
 
-inline Burst& burst_of(const tlm::tlm_generic_payload& payload) { return *payload.get_extension<Burst>(); }
+inline Burst& burst_of(const tlm::tlm_generic_payload& payload) { return Carrier<Burst>::extension_of(payload); }
 
 // A payload with its extension. An initiator keeps one and uses it for every transaction.
 class Transaction {
 public:
-    Transaction();
+    Transaction() = default;
     ~Transaction();
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;
@@ -77,8 +78,8 @@ public:
     Burst::Request& prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data, std::uint32_t core,
                             const Message& message = Transfer{});
 
-    tlm::tlm_generic_payload payload;
     Burst burst;
+    Carrier<Burst> payload{burst};
 };
 
 // Copies a region between two images whose address 0 is at `to` and `from`, combining if `mode` is atomic.

@@ -36,7 +36,7 @@ struct Skipping : Extension {
 struct Queueing : Extension, isa::Observer {
     Queueing(const RunContext& context, unsigned threads)
         : queues(std::make_shared<core::ByteQueues>(context.environment.spec, threads)) {
-        context.environment.observers.attach(*this);
+        context.environment.observers.attach_coarsely(*this);
         context.make_unit = core::model_units(queues);
     }
 

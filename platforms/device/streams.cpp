@@ -13,7 +13,9 @@ namespace {
 
 class Streams : public Extension, public isa::Observer {
 public:
-    explicit Streams(core::Environment& environment) : spec_(environment.spec) { environment.observers.attach(*this); }
+    explicit Streams(core::Environment& environment) : spec_(environment.spec) {
+        environment.observers.attach_coarsely(*this);
+    }
 
     void task_ended(const isa::Task& task) override {
         if (task.kind == isa::Task::Kind::Copy) {

@@ -6,7 +6,7 @@ ascsim_add_rtl_unit(faulty_fixpipe TOP faulty_fixpipe SOURCES ${sources} VERILAT
 ascsim_add_rtl_bench(faulty_fixpipe_bench TOP fixpipe_bench SOURCES ${sources} ${samples}/fixpipe_bench.sv
                      VERILATOR_ARGS --unroll-count 4 -DFIXPIPE=faulty_fixpipe)
 ascsim_add_rtl_unit(register_xor TOP register_xor SOURCES register_xor.sv)
-ascsim_add_rtl_unit(early_mte3 TOP mte3 SOURCES early_mte3.sv)
+ascsim_add_rtl_unit(early_mte3 TOP mte3 SOURCES ${PROJECT_SOURCE_DIR}/sc_tests/cases/rtl/early-done/mte3.sv)
 ascsim_add_rtl_unit(forgetful_ub TOP forgetful_ub SOURCES forgetful_ub.sv)
 target_compile_options(forgetful_ub PRIVATE -O0)
 target_compile_options(early_mte3 PRIVATE -O0)

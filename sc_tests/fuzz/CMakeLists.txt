@@ -1,9 +1,9 @@
-# Every build runs the parsers on their seeds. A build with sanitizers also has the fuzzer.
+# Every build runs the parsers on their seeds. A build with clang's sanitizers also has the fuzzer.
 target_sources(ascsim_tests PRIVATE parsers.cpp)
 set_source_files_properties(seeds_test.cpp TARGET_DIRECTORY ascsim_tests
                             PROPERTIES COMPILE_DEFINITIONS ASCSIM_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/seeds")
 
-if(ASCSIM_SANITIZE)
+if(ASCSIM_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # Without SystemC, so that it builds and starts quickly.
     set(parts models/output/comparison.cpp models/output/selection.cpp models/analysis/source_text.cpp
         platforms/device/options.cpp)

@@ -7,42 +7,43 @@
 namespace ascsim::operators {
 namespace {
 
-enum class Kind : std::uint8_t { Signed, Unsigned, Boolean, Narrow, Double };
+enum class Representation : std::uint8_t { Signed, Unsigned, Boolean, Narrow, Double };
 
 struct Type {
     ge::DataType code;
     const char* name;
     const char* in_kernel;
-    Kind kind;
+    Representation kind;
     unsigned bits;  // of a part
     DataType format = DataType::Float;
     unsigned parts = 1;
 };
 
-constexpr Type kTypes[] = {{ge::DT_FLOAT, "float32", "float", Kind::Narrow, 32},
-                           {ge::DT_FLOAT16, "float16", "half", Kind::Narrow, 16, DataType::Half},
-                           {ge::DT_BF16, "bfloat16", "bfloat16_t", Kind::Narrow, 16, DataType::BFloat16},
-                           {ge::DT_DOUBLE, "float64", "double", Kind::Double, 64},
-                           {ge::DT_BOOL, "bool", "bool", Kind::Boolean, 8},
-                           {ge::DT_INT4, "int4", "int4b_t", Kind::Signed, 4},
-                           {ge::DT_INT8, "int8", "int8_t", Kind::Signed, 8},
-                           {ge::DT_INT16, "int16", "int16_t", Kind::Signed, 16},
-                           {ge::DT_INT32, "int32", "int32_t", Kind::Signed, 32},
-                           {ge::DT_INT64, "int64", "int64_t", Kind::Signed, 64},
-                           {ge::DT_UINT1, "uint1", "uint8_t", Kind::Unsigned, 1},
-                           {ge::DT_UINT8, "uint8", "uint8_t", Kind::Unsigned, 8},
-                           {ge::DT_UINT16, "uint16", "uint16_t", Kind::Unsigned, 16},
-                           {ge::DT_UINT32, "uint32", "uint32_t", Kind::Unsigned, 32},
-                           {ge::DT_UINT64, "uint64", "uint64_t", Kind::Unsigned, 64},
-                           {ge::DT_COMPLEX32, "complex32", "complex32", Kind::Narrow, 16, DataType::Half, 2},
-                           {ge::DT_COMPLEX64, "complex64", "complex64", Kind::Narrow, 32, DataType::Float, 2},
-                           {ge::DT_COMPLEX128, "complex128", "unknown", Kind::Double, 64, DataType::Float, 2},
-                           {ge::DT_HIFLOAT8, "hifloat8", "hifloat8_t", Kind::Narrow, 8, DataType::HiFloat8},
-                           {ge::DT_FLOAT8_E5M2, "float8_e5m2", "fp8_e5m2_t", Kind::Narrow, 8, DataType::Fp8E5M2},
-                           {ge::DT_FLOAT8_E4M3FN, "float8_e4m3fn", "fp8_e4m3fn_t", Kind::Narrow, 8, DataType::Fp8E4M3},
-                           {ge::DT_FLOAT8_E8M0, "float8_e8m0fnu", "fp8_e8m0_t", Kind::Narrow, 8, DataType::Fp8E8M0},
-                           {ge::DT_FLOAT4_E2M1, "float4_e2m1fn", "fp4x2_e2m1_t", Kind::Narrow, 4, DataType::Fp4E2M1},
-                           {ge::DT_FLOAT4_E1M2, "float4_e1m2", "fp4x2_e1m2_t", Kind::Narrow, 4, DataType::Fp4E1M2}};
+constexpr Type kTypes[] = {
+    {ge::DT_FLOAT, "float32", "float", Representation::Narrow, 32},
+    {ge::DT_FLOAT16, "float16", "half", Representation::Narrow, 16, DataType::Half},
+    {ge::DT_BF16, "bfloat16", "bfloat16_t", Representation::Narrow, 16, DataType::BFloat16},
+    {ge::DT_DOUBLE, "float64", "double", Representation::Double, 64},
+    {ge::DT_BOOL, "bool", "bool", Representation::Boolean, 8},
+    {ge::DT_INT4, "int4", "int4b_t", Representation::Signed, 4},
+    {ge::DT_INT8, "int8", "int8_t", Representation::Signed, 8},
+    {ge::DT_INT16, "int16", "int16_t", Representation::Signed, 16},
+    {ge::DT_INT32, "int32", "int32_t", Representation::Signed, 32},
+    {ge::DT_INT64, "int64", "int64_t", Representation::Signed, 64},
+    {ge::DT_UINT1, "uint1", "uint8_t", Representation::Unsigned, 1},
+    {ge::DT_UINT8, "uint8", "uint8_t", Representation::Unsigned, 8},
+    {ge::DT_UINT16, "uint16", "uint16_t", Representation::Unsigned, 16},
+    {ge::DT_UINT32, "uint32", "uint32_t", Representation::Unsigned, 32},
+    {ge::DT_UINT64, "uint64", "uint64_t", Representation::Unsigned, 64},
+    {ge::DT_COMPLEX32, "complex32", "complex32", Representation::Narrow, 16, DataType::Half, 2},
+    {ge::DT_COMPLEX64, "complex64", "complex64", Representation::Narrow, 32, DataType::Float, 2},
+    {ge::DT_COMPLEX128, "complex128", "unknown", Representation::Double, 64, DataType::Float, 2},
+    {ge::DT_HIFLOAT8, "hifloat8", "hifloat8_t", Representation::Narrow, 8, DataType::HiFloat8},
+    {ge::DT_FLOAT8_E5M2, "float8_e5m2", "fp8_e5m2_t", Representation::Narrow, 8, DataType::Fp8E5M2},
+    {ge::DT_FLOAT8_E4M3FN, "float8_e4m3fn", "fp8_e4m3fn_t", Representation::Narrow, 8, DataType::Fp8E4M3},
+    {ge::DT_FLOAT8_E8M0, "float8_e8m0fnu", "fp8_e8m0_t", Representation::Narrow, 8, DataType::Fp8E8M0},
+    {ge::DT_FLOAT4_E2M1, "float4_e2m1fn", "fp4x2_e2m1_t", Representation::Narrow, 4, DataType::Fp4E2M1},
+    {ge::DT_FLOAT4_E1M2, "float4_e1m2", "fp4x2_e1m2_t", Representation::Narrow, 4, DataType::Fp4E1M2}};
 constexpr std::uint64_t kMaxElements = std::uint64_t{1} << 40U;
 
 const Type* find(ge::DataType code) {
@@ -102,7 +103,8 @@ std::vector<std::string> type_names() {
 }
 
 bool is_integer(ge::DataType type) {
-    return find(type) != nullptr && (find(type)->kind == Kind::Signed || find(type)->kind == Kind::Unsigned);
+    return find(type) != nullptr &&
+           (find(type)->kind == Representation::Signed || find(type)->kind == Representation::Unsigned);
 }
 
 std::uint64_t parts_of(ge::DataType type) { return describe(type).parts; }
@@ -132,25 +134,27 @@ std::string text_of(const Dimensions& shape) {
 Number load(const void* array, ge::DataType type, std::uint64_t index) {
     const Type& known = describe(type);
     const std::uint64_t bits = load_bits(array, known.bits, index);
-    if (known.kind == Kind::Double) {
+    if (known.kind == Representation::Double) {
         return __builtin_bit_cast(double, bits);
     }
-    if (known.kind == Kind::Signed) {
+    if (known.kind == Representation::Signed) {
         return static_cast<std::int64_t>(bits << (64 - known.bits)) >> (64 - known.bits);
     }
-    return known.kind == Kind::Narrow ? Number{numerics::to_double(bits, known.format)} : static_cast<Number>(bits);
+    return known.kind == Representation::Narrow ? Number{numerics::to_double(bits, known.format)}
+                                                : static_cast<Number>(bits);
 }
 
 bool store(void* array, ge::DataType type, std::uint64_t index, Number value) {
     const Type& known = describe(type);
     std::uint64_t bits = 0;
-    if (known.kind == Kind::Narrow) {
+    if (known.kind == Representation::Narrow) {
         bits = numerics::from_double(static_cast<double>(value), known.format);
-    } else if (known.kind == Kind::Double) {
+    } else if (known.kind == Representation::Double) {
         bits = __builtin_bit_cast(std::uint64_t, static_cast<double>(value));
     } else {
-        const bool is_signed = known.kind == Kind::Signed;
-        const Number end = known.kind == Kind::Boolean ? 2 : std::ldexp(Number{1}, known.bits - (is_signed ? 1 : 0));
+        const bool is_signed = known.kind == Representation::Signed;
+        const Number end =
+            known.kind == Representation::Boolean ? 2 : std::ldexp(Number{1}, known.bits - (is_signed ? 1 : 0));
         if (value != std::trunc(value) || value >= end || value < (is_signed ? -end : 0)) {
             return false;
         }

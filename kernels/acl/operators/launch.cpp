@@ -16,7 +16,7 @@ constexpr std::uint64_t kTilingRoom = 4096;
 constexpr std::size_t kMaxComputedRank = 8;
 constexpr std::uint64_t kRankMask = 0x7fffffff;
 
-using Words = std::vector<std::uint64_t>;
+using RawArguments = std::vector<std::uint64_t>;
 
 class DeviceBuffer {
 public:
@@ -39,8 +39,8 @@ void* list_in_gm(const Tensors& tensors) {
     for (const Tensor& tensor : tensors) {
         rank = std::max(rank, tensor.shape->size());
     }
-    Words words{0};
-    Words pointers;
+    RawArguments words{0};
+    RawArguments pointers;
     for (const Tensor& tensor : tensors) {
         // All entries have one length, so a shape of a lower rank starts with ones.
         words.push_back(rank | (pointers.size() + 1) << 32U);

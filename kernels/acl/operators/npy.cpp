@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kMagic = "\x93NUMPY";
 // The header is Python, so it may end with a comment.
-constexpr std::string_view kMark = "} # ascsim";
+constexpr std::string_view kNpyMark = "} # ascsim";
 constexpr std::size_t kAlignment = 64;
 constexpr std::size_t kMaxOwnHeader = 1024;
 constexpr std::pair<const char*, ge::DataType> kCodes[] = {
@@ -122,7 +122,7 @@ void write_npy(const fs::path& file, const Array& array) {
     for (const std::int64_t size : array.shape) {
         header += fmt::format("{}, ", size);
     }
-    header.append("), ").append(kMark);
+    header.append("), ").append(kNpyMark);
     header.append(kAlignment - 1 - (header.size() + 10) % kAlignment, ' ').push_back('\n');
     const Bytes bytes = convert(array.bytes.data(), array.type, type, array.shape, file.string());
     std::string content(kMagic);
@@ -137,7 +137,7 @@ bool is_our_npy(const fs::path& file) {
     }
     std::string head(kMaxOwnHeader, ' ');
     std::ifstream(file).read(head.data(), kMaxOwnHeader);
-    return head.rfind(kMagic, 0) == 0 && head.find(kMark) < head.find('\n', 10);
+    return head.rfind(kMagic, 0) == 0 && head.find(kNpyMark) < head.find('\n', 10);
 }
 
 }  // namespace ascsim::operators

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-constexpr std::int64_t kMaxListLength = 4096;
+constexpr std::int64_t kMostListElements = 4096;
 
 // A tensor as a word describes it.
 struct Stated {
@@ -207,7 +207,7 @@ private:
         }
         std::int64_t count = 1;
         if (const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count); *end == '*') {
-            if (error != std::errc() || count < 0 || count > kMaxListLength) {
+            if (error != std::errc() || count < 0 || count > kMostListElements) {
                 throw UsageError(word + ": write a count of 0 to 4096 before the *");
             }
             text.erase(0, end + 1 - text.data());

@@ -15,7 +15,7 @@ struct Section {
     std::vector<std::string> names;
 };
 
-struct Words {
+struct Vocabulary {
     std::unordered_set<std::string_view> all;
     std::unordered_set<std::string_view> called;  // by the program itself, as a global function
 };
@@ -49,7 +49,7 @@ Section read_section(const Tokens& tokens, std::size_t pragma) {
     return section;
 }
 
-bool is_wanted(const Section& section, const Words& used, bool keeps_all) {
+bool is_wanted(const Section& section, const Vocabulary& used, bool keeps_all) {
     return std::any_of(section.names.begin(), section.names.end(), [&](std::string_view name) {
         if (name.back() == ')') {
             return used.called.count(name.substr(0, name.find('('))) != 0;
@@ -71,7 +71,7 @@ bool is_wanted(const Section& section, const Words& used, bool keeps_all) {
 void drop_unused_headers(Rewriter& rewriter, bool keeps_all) {
     const Tokens& tokens = rewriter.tokens();
     std::vector<Section> unused;
-    Words used;
+    Vocabulary used;
     const auto use = [&](std::size_t index) {
         if (tokens[index].kind == Token::Kind::Word) {
             used.all.insert(tokens[index].text);

@@ -299,8 +299,8 @@ void Toolchain::link(const Words& objects, const fs::path& program) const {
     const Words runtime{
         "-L" + libraries, "-lascsim", "-Xlinker",      "-rpath", "-Xlinker", libraries, "-Wl,--allow-shlib-undefined",
         "-pthread",       "-o",       program.string()};
-    const Words sanitizers = *ASCSIM_SANITIZE == 0 ? Words{} : Words{"-fsanitize=" ASCSIM_SANITIZE};
-    if (run_program(clang() + objects + line_.link_flags + runtime + sanitizers) != 0) {
+    const Words sanitizer = *ASCSIM_SANITIZER_RUNTIME == 0 ? Words{} : Words{ASCSIM_SANITIZER_RUNTIME};
+    if (run_program(clang() + sanitizer + objects + line_.link_flags + runtime) != 0) {
         throw BuildError{};
     }
 }

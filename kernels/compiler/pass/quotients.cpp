@@ -31,7 +31,8 @@ bool only_computes(const llvm::Instruction& instruction) {
             !instruction.getType()->isVoidTy());
 }
 
-std::pair<const llvm::Value*, std::int64_t> place_of(const llvm::Value* pointer, const llvm::DataLayout& layout) {
+std::pair<const llvm::Value*, std::int64_t> base_and_offset_of(const llvm::Value* pointer,
+                                                               const llvm::DataLayout& layout) {
     std::int64_t offset = 0;
     const llvm::Value* base = llvm::GetPointerBaseWithConstantOffset(pointer, offset, layout);
     return {base, offset};
@@ -39,7 +40,7 @@ std::pair<const llvm::Value*, std::int64_t> place_of(const llvm::Value* pointer,
 
 // A place that every later load is seen to read: a field of the user's, in the frame or behind an argument.
 bool is_followed(const llvm::StoreInst& store, const Sites& sites) {
-    const llvm::Value* base = place_of(store.getPointerOperand(), store.getDataLayout()).first;
+    const llvm::Value* base = base_and_offset_of(store.getPointerOperand(), store.getDataLayout()).first;
     const auto is_apis = [](const llvm::Type* type) {
         return type->isStructTy() && type->getStructName().contains(".AscendC::");
     };
@@ -75,14 +76,14 @@ Quotients::Quotients(llvm::Function& function, Sites& sites) : function_(functio
                 pending.push_back(instruction);
             } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
                        store != nullptr && is_followed(*store, sites)) {
-                frame_places_.push_back(place_of(store->getPointerOperand(), function.getDataLayout()));
+                frame_places_.push_back(base_and_offset_of(store->getPointerOperand(), function.getDataLayout()));
             }
         }
     }
 }
 
 bool Quotients::may_read_back(const llvm::LoadInst& load) const {
-    return llvm::is_contained(frame_places_, place_of(load.getPointerOperand(), function_.getDataLayout()));
+    return llvm::is_contained(frame_places_, base_and_offset_of(load.getPointerOperand(), function_.getDataLayout()));
 }
 
 llvm::Value* Quotients::shadow_of(llvm::Value* value) const {

@@ -8,7 +8,7 @@ AscsimDevice ascsim_device{};
 namespace ascsim::core {
 namespace {
 
-constexpr std::size_t kStackBytes = 4U << 20U;
+constexpr std::size_t kKernelStackBytes = 4U << 20U;
 constexpr std::int64_t kOperationBudget = 1 << 16;
 
 isa::SourceId source_of(AscsimSite* site) {
@@ -45,7 +45,7 @@ Scalar::Scalar(const sc_core::sc_module_name& name, Environment& environment, Nu
     SC_THREAD(run);
     sensitive << started_;
     dont_initialize();
-    set_stack_size(kStackBytes);
+    set_stack_size(kKernelStackBytes);
 }
 
 void Scalar::start_block(const isa::Block& block, Cycle start, std::function<void()> kernel,
@@ -121,6 +121,9 @@ void Scalar::account() {
     time_ += static_cast<double>(operations) * config_.cycles_per_operation;
     code_.count(static_cast<std::uint64_t>(operations));
     std::uint64_t classes = std::exchange(ascsim_device.classes, 0);
+    if (classes == 0) {
+        return;
+    }
     for (const double cycles : {config_.branch_cycles, config_.float_cycles, config_.divide_cycles}) {
         time_ += static_cast<double>(classes & ((1U << isa::kClassBits) - 1)) * cycles;
         classes >>= isa::kClassBits;
@@ -175,7 +178,7 @@ void* Scalar::storage(const void* key, std::size_t bytes, isa::Lifetime lifetime
     return cells.data();
 }
 
-void Scalar::stop_if_faulted() {
+void Scalar::stop() {
     while (environment_.faults.stopped()) {
         suspend(started_);
     }

@@ -20,6 +20,7 @@
 #include "models/core/scalar/poller.h"
 #include "models/core/sync/numbering.h"
 #include "models/isa/device_state.h"
+#include "models/isa/families/sync.h"
 #include "models/memory/protocol.h"
 
 namespace ascsim::core {
@@ -68,7 +69,11 @@ public:
     void poll();
     // Reports at the kernel's current line, and does not return if that ends the run.
     void report(isa::Rule rule, std::string message, std::string fix, bool fatal = false);
-    void stop_if_faulted();
+    void stop_if_faulted() {
+        if (environment_.faults.stopped()) {
+            stop();
+        }
+    }
 
     const isa::Block& block() const { return block_; }
     Cycle entry_cycle() const { return entry_; }
@@ -83,8 +88,11 @@ private:
     void invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64 /*end*/) override {}
     void run();
     void run_kernel();
+    void stop();
 
-    Command& take_command();
+    Command& take_command(std::vector<Command*>& pool);
+    Command& take_flag(isa::Opcode opcode, const isa::SyncParams& params, Pipe pipe);
+    void give_back(Command& command);
     void claim_scratch(isa::Ticket& ticket) const;
     isa::Operand own_part(isa::Operand place, std::uint32_t bytes);
     bool admit(Command& command);
@@ -133,6 +141,9 @@ private:
 
     std::vector<std::unique_ptr<Command>> commands_;
     std::vector<Command*> idle_;
+    std::vector<Command*> idle_flags_;  // these have no operands and an empty description, and keep them
+    // By opcode and pipes: a bit for each event ID that has been described once, and found valid.
+    std::uint32_t valid_flags_[isa::kPipeBarrier + 1][kPipes][kPipes] = {};
     std::size_t in_flight_ = 0;
     const Command* awaited_ = nullptr;
     bool draining_ = false;

@@ -132,7 +132,7 @@ isa::Operand Scalar::own_part(isa::Operand place, std::uint32_t bytes) {
 }
 
 void Scalar::access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes) {
-    Command& command = take_command();
+    Command& command = take_command(idle_);
     isa::Ticket& ticket = command.ticket;
     ticket.instruction = isa::make_instruction(opcode, isa::ScalarParams{bytes}, own_part(place, bytes));
     const bool loads = !isa::is_scalar_store(opcode) && !isa::is_cache_control(opcode);

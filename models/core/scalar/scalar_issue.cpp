@@ -1,4 +1,6 @@
 // The scalar unit's issue of instructions to the pipes.
+#include <cstring>
+
 #include "models/core/prefetch.h"
 #include "models/core/scalar/scalar.h"
 #include "models/core/sync/flags.h"
@@ -17,21 +19,38 @@ bool has_all_of(const ChipSpec& chip, const isa::Ticket& ticket) {
            });
 }
 
+constexpr bool is_flag_or_barrier(isa::Opcode opcode) { return opcode <= isa::kPipeBarrier; }
+
 }  // namespace
 
-Command& Scalar::take_command() {
-    if (idle_.empty()) {
-        idle_.push_back(commands_.emplace_back(std::make_unique<Command>()).get());
+Command& Scalar::take_command(std::vector<Command*>& pool) {
+    if (pool.empty()) {
+        pool.push_back(commands_.emplace_back(std::make_unique<Command>()).get());
     }
-    Command& command = *idle_.back();
-    idle_.pop_back();
-    prefetch(&command);
+    Command& command = *pool.back();
+    pool.pop_back();
     isa::Ticket& ticket = command.ticket;
     ticket.automatic = false;
     ticket.fusion = {};
     ticket.stalls = {};
     ticket.released_by = 0;
     return command;
+}
+
+// Most instructions are flags and barriers. They are all alike but for a few bytes, so they need no describing.
+Command& Scalar::take_flag(isa::Opcode opcode, const isa::SyncParams& params, Pipe pipe) {
+    Command& command = take_command(idle_flags_);
+    isa::Ticket& ticket = command.ticket;
+    ticket.instruction.opcode = opcode;
+    ticket.instruction.mode = {};
+    std::memcpy(ticket.instruction.param_bytes, &params, sizeof params);
+    ticket.definition = isa::find_definition(opcode);
+    ticket.description.pipe = pipe;
+    return command;
+}
+
+void Scalar::give_back(Command& command) {
+    (is_flag_or_barrier(command.ticket.instruction.opcode) ? idle_flags_ : idle_).push_back(&command);
 }
 
 void Scalar::number(isa::Ticket& ticket) {
@@ -138,11 +157,7 @@ void Scalar::insert_automatic_sync(const isa::Ticket& ticket) {
         return;
     }
     const auto insert = [&](isa::Opcode opcode, Pipe from, Pipe to) {
-        Command& command = take_command();
-        command.ticket.instruction = isa::make_instruction(opcode, isa::SyncParams{Flags::kAutomaticId, from, to});
-        command.ticket.definition = isa::find_definition(opcode);
-        command.ticket.description.clear();
-        command.ticket.description.pipe = opcode == isa::kWaitFlag ? to : from;
+        Command& command = take_flag(opcode, {Flags::kAutomaticId, from, to}, opcode == isa::kWaitFlag ? to : from);
         command.ticket.automatic = true;
         dispatch(command);
     };
@@ -159,7 +174,12 @@ void Scalar::insert_automatic_sync(const isa::Ticket& ticket) {
 }
 
 void Scalar::issue(const isa::Instruction& instruction, isa::FunctionBody body) {
-    Command& command = take_command();
+    if (is_flag_or_barrier(instruction.opcode)) {
+        const auto params = instruction.params<isa::SyncParams>();
+        return issue_sync(instruction.opcode, params.pipe, params.to, params.id);
+    }
+    Command& command = take_command(idle_);
+    prefetch(&command.ticket);
     command.ticket.instruction = instruction;
     if (admit(command)) {
         command.body.swap(body);
@@ -169,7 +189,29 @@ void Scalar::issue(const isa::Instruction& instruction, isa::FunctionBody body) 
 }
 
 void Scalar::issue_sync(isa::Opcode opcode, Pipe pipe, Pipe to, std::int32_t id) {
-    issue(isa::make_instruction(opcode, isa::SyncParams{id, pipe, to}));
+    const isa::SyncParams params{id, pipe, to};
+    if (!is_flag_or_barrier(opcode)) {
+        return issue(isa::make_instruction(opcode, params));
+    }
+    const bool is_usual = pipe < Pipe::None && to < Pipe::None && id >= 0 && id < 32;
+    const std::uint32_t bit = is_usual ? 1U << static_cast<unsigned>(id) : 0;
+    std::uint32_t& valid = valid_flags_[opcode][is_usual ? index_of(pipe) : 0][is_usual ? index_of(to) : 0];
+    if ((valid & bit) == 0) {
+        Command& trial = take_command(idle_);
+        trial.ticket.instruction = isa::make_instruction(opcode, params);
+        if (!admit(trial)) {
+            return;
+        }
+        idle_.push_back(&trial);
+        valid |= bit;
+    }
+    account();
+    Command& command = take_flag(opcode, params, opcode == isa::kWaitFlag ? to : pipe);
+    command.ticket.instruction.mode = mode_;
+    if (opcode == isa::kPipeBarrier) {
+        insert_automatic_sync(command.ticket);
+    }
+    dispatch(command);
 }
 
 void Scalar::dispatch(Command& command) {
@@ -220,7 +262,7 @@ tlm::tlm_sync_enum Scalar::nb_transport_bw(tlm::tlm_generic_payload& payload, tl
         return tlm::TLM_ACCEPTED;
     }
     Command& command = Command::of(payload);
-    idle_.push_back(&command);
+    give_back(command);
     if ((--in_flight_ == 0 && draining_) || awaited_ == &command) {
         draining_ = false;
         awaited_ = nullptr;

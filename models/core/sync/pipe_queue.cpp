@@ -6,6 +6,20 @@
 #include "models/isa/families/sync.h"
 
 namespace ascsim::core {
+namespace {
+
+// Commands leave the host's cache while they queue. This asks for all that a flag needs.
+void prefetch_head(const Command& command) {
+    const isa::Ticket& ticket = command.ticket;
+    const auto begin = reinterpret_cast<std::uintptr_t>(&ticket.definition);
+    prefetch(begin, reinterpret_cast<std::uintptr_t>(&ticket.description) - begin);
+    __builtin_prefetch(&command.payload);
+    __builtin_prefetch(&ticket.instruction.opcode);
+    __builtin_prefetch(ticket.instruction.param_bytes);
+    __builtin_prefetch(&ticket.description.pipe);
+}
+
+}  // namespace
 
 PipeQueue::PipeQueue(const sc_core::sc_module_name& name, Environment& environment, Flags& flags, std::uint32_t core,
                      Pipe pipe)
@@ -61,7 +75,7 @@ tlm::tlm_sync_enum PipeQueue::nb_transport_bw(tlm::tlm_generic_payload& payload,
     }
     report_refusals(command);
     if (running_.size() > 1) {
-        prefetch(running_[1]);
+        prefetch_head(*running_[1]);
     }
     do {
         Command& oldest = *running_.front();
@@ -116,6 +130,7 @@ void PipeQueue::start(Command& command, Cycle now) {
     ticket.times.started = ticket.times.released = free_at_ = now;
     environment_.observers.publish(&isa::Observer::started, ticket);
     if (ticket.definition->engine != isa::Engine::Sync) {
+        prefetch(&ticket.description);
         prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
         running_.push_back(&command);
         in_unit_ = &command;
@@ -131,15 +146,7 @@ void PipeQueue::start(Command& command, Cycle now) {
     }
 }
 
-// Commands have left the host's cache while they queued, and a turn usually starts a few of them.
-void PipeQueue::look_ahead() const {
-    for (std::size_t i = 0; i < std::min<std::size_t>(waiting_.size(), 3); ++i) {
-        prefetch(waiting_[i]);
-    }
-}
-
 void PipeQueue::advance() {
-    look_ahead();
     const Cycle now = environment_.clock.now();
     while (!waiting_.empty() && in_unit_ == nullptr) {
         Command& command = *waiting_.front();
@@ -157,6 +164,9 @@ void PipeQueue::advance() {
         }
         head_blocked_ = false;
         waiting_.pop_front();
+        if (waiting_.size() > 1) {
+            prefetch_head(*waiting_[1]);
+        }
         if (Command* late = std::exchange(refused_, nullptr)) {
             late->ticket.times.issued = std::max(late->ticket.times.requested, now);
             waiting_.push_back(late);

@@ -27,7 +27,6 @@ private:
     void wake_at(Cycle cycle) override;
 
     void advance();
-    void look_ahead() const;
     bool can_start(Command& command, Cycle now);
     void start(Command& command, Cycle now);
     void report_refusals(Command& command);

@@ -12,7 +12,7 @@ using isa::SimtRegister;
 using isa::SimtStepFacts;
 
 // The warps run this far ahead of simulated time before the engine sleeps.
-constexpr Cycle kLeadCycles = 100;
+constexpr Cycle kWarpLeadCycles = 100;
 constexpr std::uint64_t kMostRegisters = 127;
 
 isa::SourceId source_of(AscsimSite* site, isa::SourceId otherwise) {
@@ -106,7 +106,7 @@ void SimtEngine::enqueue(std::uint32_t index) {
 Cycle SimtEngine::run(isa::Ticket& ticket, const isa::SimtCall& call) {
     const Cycle start = port_.now();
     begin(ticket, call);
-    for (Cycle horizon = start + kLeadCycles; !turns_.empty() || !pollers_.empty();) {
+    for (Cycle horizon = start + kWarpLeadCycles; !turns_.empty() || !pollers_.empty();) {
         if (turns_.empty()) {
             await_write();
         }
@@ -117,7 +117,7 @@ Cycle SimtEngine::run(isa::Ticket& ticket, const isa::SimtCall& call) {
         turns_.pop();
         if (static_cast<Cycle>(when) > horizon) {
             port_.sleep_until(static_cast<Cycle>(when));
-            horizon = port_.now() + kLeadCycles;
+            horizon = port_.now() + kWarpLeadCycles;
         }
         advance(index, when);
     }

@@ -8,6 +8,8 @@ if(ASCSIM_SANITIZE)
     target_compile_options(ascsim_execute PRIVATE -fno-sanitize=alignment)
 endif()
 ascsim_layer(check check UNITY LINKS ascsim_isa fmt::fmt)
+# GCC takes the sources of a unity build for headers.
+target_compile_options(ascsim_check PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 ascsim_layer(memory memory UNITY LINKS ascsim_isa ascsim::systemc)
 ascsim_layer(core core UNITY LINKS ascsim_execute ascsim_memory)
 ascsim_layer(chip chip UNITY LINKS ascsim_core)

@@ -11,6 +11,7 @@ BUILD = Path(os.environ.get("ASCSIM_BUILD", ROOT / "build"))
 ASCSIM = BUILD / "bin" / "ascsim"
 CASES = ROOT / "sc_tests" / "cases"
 EXAMPLES = ROOT / "kernels" / "examples"
+SANITIZED = "ASCSIM_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text()
 
 
 @dataclass

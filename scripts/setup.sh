@@ -51,12 +51,6 @@ configure() {
     cmake -S . -B "$BUILD" --log-level=WARNING "${first[@]}" "$@" >/dev/null
 }
 
-# From here on, the build folder is build-sanitize. It is not optimised, so that it compiles quickly.
-configure_sanitized() {
-    BUILD=build-sanitize
-    configure -DASCSIM_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=None -DASCSIM_BUILD_TESTS=ON -DASCSIM_BUILD_RTL=OFF
-}
-
 # build [TARGET...]
 build() {
     cmake --build "$BUILD" --parallel "$(nproc)" ${1:+--target "$@"}

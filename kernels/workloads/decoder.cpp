@@ -42,7 +42,7 @@ class Config {
 public:
     Config(std::string file, const std::string& text) : file_(std::move(file)) {
         json::parse_options options;
-        options.allow_trailing_commas = true;
+        options.allow_comments = options.allow_trailing_commas = true;
         json::parser parser({}, options);
         boost::system::error_code error;
         const auto taken = static_cast<std::ptrdiff_t>(parser.write(text, error));
@@ -83,7 +83,7 @@ public:
         const json::value* value = find(key);
         if (value != nullptr &&
             !(value->is_number() && value->to_number<double>() > 0 && value->to_number<double>() <= 1)) {
-            refuse(key, "write a number above 0, and at most 1");
+            refuse(key, "write a number above 0 and at most 1, without quotes");
         }
         return value == nullptr ? otherwise : value->to_number<double>();
     }
@@ -94,7 +94,7 @@ public:
     }
 
     const Family& family() const {
-        const std::string type = text("model_type");
+        const std::string type = lower_case(text("model_type"));
         const std::string architecture = text("architectures");
         std::vector<std::string> known;
         for (const Family& family : kFamilies) {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/tokenizer.hpp>
-#include <sstream>
 
 #include "kernels/workloads/workload.h"
 #include "models/analysis/source_text.h"
@@ -35,10 +35,27 @@ Cells cells_of(const std::string& line, char separator) {
     return cells;
 }
 
+bool is_comment(const std::string& line) { return line.rfind('#', 0) == 0 || line.rfind("sep=", 0) == 0; }
+
+// The one that the first row has most of. Names in later rows may hold the others.
+char separator_of(const std::vector<std::string>& lines) {
+    const auto first = std::find_if(lines.begin(), lines.end(), [](const std::string& line) {
+        return !is_comment(line) && line.find_first_not_of(",; \t") != std::string::npos;
+    });
+    const auto count = [&](char mark) {
+        return first == lines.end() ? 0 : std::count(first->begin(), first->end(), mark);
+    };
+    return std::max({',', ';', '\t'}, [&](char a, char b) { return count(a) < count(b); });
+}
+
 bool is_header(const Cells& cells) {
     return cells.size() > 1 && std::all_of(cells.begin() + 1, cells.end(), [](const std::string& cell) {
-               return cell.empty() || std::isalpha(static_cast<unsigned char>(cell[0])) != 0;
+               return cell.empty() || std::isalpha(static_cast<unsigned char>(cell[0])) != 0 || (cell[0] & 0x80) != 0;
            });
+}
+
+bool is_one_of(const std::string& cell, std::initializer_list<const char*> names) {
+    return std::find(names.begin(), names.end(), lower_case(cell)) != names.end();
 }
 
 struct Row {
@@ -102,12 +119,24 @@ Layer convolution(const Row& row) {
             operations,   Product{row.tensor(pixels, s.in_pitch), row.tensor(outputs, s.out_pitch), s, per_channel}};
 }
 
-// The columns of a GEMM are taken by their place, so a header must not say otherwise.
-void check_header(const Row& row) {
-    const std::string order = row.cells.size() >= 4 ? lower_case(row.cells[1] + row.cells[2] + row.cells[3]) : "";
-    if (order != "mnk" && std::is_permutation(order.begin(), order.end(), std::begin("kmn"), std::end("kmn") - 1)) {
-        throw UsageError(row.place + ": the columns are in another order than M, N, K; reorder them");
+// Columns are taken by their place, so a header must not say otherwise. Returns how many come before a column of notes.
+std::size_t check_header(const Row& row) {
+    const Cells& cells = row.cells;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        const std::string name = lower_case(cells[i]);
+        const std::size_t side = name.size() == 1 ? std::string_view("mnk").find(name) : std::string::npos;
+        if (side != std::string::npos && cells.size() < 8 && i != side + 1) {
+            throw UsageError(row.place + ": the columns are in another order than name, M, N, K; reorder them");
+        }
+        if ((name.rfind("channel", 0) == 0 && i != 5) || (name.rfind("stride", 0) == 0 && i < 7)) {
+            throw UsageError(fmt::format("{}: \"{:.40}\" is column {}; reorder the columns, so that {}", row.place,
+                                         analysis::printable(cells[i]), i + 1, kForms));
+        }
     }
+    const auto is_notes = [](const std::string& name) {
+        return is_one_of(name, {"note", "notes", "remark", "remarks", "comment", "comments", "description", "备注"});
+    };
+    return is_notes(cells.back()) ? cells.size() - 1 : SIZE_MAX;
 }
 
 Layer layer_of(Row row) {
@@ -129,6 +158,12 @@ Layer layer_of(Row row) {
     if (row.cells.size() == 9 && row.cells[8] == row.cells[7]) {
         row.cells.pop_back();
     }
+    if (size == 1) {
+        throw UsageError(fmt::format("{} has only one column; start a title with #. Otherwise, {}", row.place, kForms));
+    }
+    if (is_one_of(row.cells[0], {"total", "totals", "sum", "合计", "总计"})) {
+        throw UsageError(row.place + " is a row of totals, and no layer; delete it, or give the layer another name");
+    }
     if (row.cells.size() != 4 && row.cells.size() != 8) {
         throw UsageError(fmt::format("{} has {} columns; {}", row.place, size, kForms));
     }
@@ -141,24 +176,29 @@ Layer layer_of(Row row) {
 Workload read_topology(const std::string& file, const std::string& text, const std::vector<std::string>& words) {
     const Arguments arguments(words, {"batch", "dtype"});
     Row row{"", {}, arguments.type(Type::Half), arguments.number("batch", 1)};
-    const char separator = text.find(',') != std::string::npos ? ',' : text.find(';') != std::string::npos ? ';' : '\t';
+    if (text.rfind("\xff\xfe", 0) == 0 || text.rfind("\xfe\xff", 0) == 0) {
+        throw UsageError(file + " is not UTF-8 text; save it as \"CSV UTF-8\"");
+    }
     Workload workload{fmt::format("{} in {}, batch {}", analysis::printable(std::filesystem::path(file).stem()),
                                   name_of(row.type), row.batch),
                       "passes", row.batch};
     std::map<std::string, std::size_t> known;
-    std::istringstream lines(boost::replace_all_copy(boost::replace_all_copy(text, "\r\n", "\n"), "\r", "\n"));
-    std::string line;
+    std::vector<std::string> lines;
+    boost::split(lines, boost::replace_all_copy(text, "\r\n", "\n"), [](char c) { return c == '\n' || c == '\r'; });
+    const char separator = separator_of(lines);
     bool first = true;
-    for (std::size_t number = 1; std::getline(lines, line); ++number) {
-        row.place = fmt::format("{}:{}", file, number);
-        row.cells = cells_of(line, separator);
-        if (row.cells.empty() || row.cells[0].rfind('#', 0) == 0) {
+    std::size_t columns = SIZE_MAX;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        row.place = fmt::format("{}:{}", file, i + 1);
+        row.cells = cells_of(lines[i], separator);
+        if (row.cells.empty() || is_comment(row.cells[0])) {
             continue;
         }
         if (std::exchange(first, false) && is_header(row.cells)) {
-            check_header(row);
+            columns = check_header(row);
             continue;
         }
+        row.cells.resize(std::min(row.cells.size(), columns));
         Layer layer = layer_of(row);
         auto& product = std::get<Product>(layer.work);
         const ProductShape& s = product.shape;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "models/analysis/source_text.h"
 #include "models/spec/files.h"
@@ -54,12 +55,16 @@ Type Arguments::type(Type otherwise) const {
 const char* name_of(Type type) { return type == Type::Int8 ? "int8" : type == Type::Half ? "float16" : "bfloat16"; }
 
 std::uint32_t whole_number(const std::string& text, const std::string& place, std::uint64_t most) {
-    std::uint32_t value = 0;
+    // Spreadsheets write 32.0 and 3.2E+01. In some countries 1.000 is a thousand.
+    double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || value == 0 || value > most) {
+    const bool may_be_thousands =
+        text.size() > 4 && text.find_last_not_of("0123456789") == text.size() - 4 && text[text.size() - 4] == '.';
+    if (error != std::errc() || end != text.data() + text.size() || may_be_thousands || value != std::floor(value) ||
+        value < 1 || value > static_cast<double>(most)) {
         throw UsageError(fmt::format("{} is \"{}\"; write a whole number from 1 to {}", place, shown(text), most));
     }
-    return value;
+    return static_cast<std::uint32_t>(value);
 }
 
 Layer gemm_layer(const std::string& name, std::uint64_t count, const Tensor& in, const Tensor& out,
@@ -82,7 +87,12 @@ bool is_workload(const std::filesystem::path& file) {
 }
 
 Workload read_workload(const std::filesystem::path& file, const std::vector<std::string>& words) {
-    if (std::error_code error; std::filesystem::file_size(file, error) > kLargestFile && !error) {
+    std::error_code error;
+    const std::uintmax_t bytes = std::filesystem::file_size(file, error);
+    if (error) {
+        throw UsageError("cannot read " + file.string() + ": " + error.message() + "; name a plain file");
+    }
+    if (bytes > kLargestFile) {
         throw UsageError(file.string() + " is larger than 4 MiB; give a model's config.json or a topology");
     }
     std::string text = read_file(file);

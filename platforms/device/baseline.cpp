@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/json/parser.hpp>
+#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
 #include "models/analysis/source_text.h"
@@ -58,7 +59,8 @@ json::value parse_report(const fs::path& file) {
         throw UsageError("--baseline: " + file.string() + " has no list \"faults\"" + remedy);
     }
     if (const json::value* format = report.get_object().if_contains("format"); format != nullptr && *format != 1) {
-        throw UsageError("--baseline: " + file.string() + " is not in format 1; make it again with this ascsim");
+        throw UsageError("--baseline: " + file.string() + " has \"format\": " + json::serialize(*format).substr(0, 40) +
+                         ", and not format 1; make it again with this ascsim");
     }
     return report;
 }

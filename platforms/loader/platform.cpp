@@ -113,6 +113,10 @@ public:
 
     void set(const std::string& name, const std::string& text, Origin origin) {
         const Key* key = find(name);
+        if (key == nullptr && lower_case(name) == "name") {
+            throw UsageError(origin.place + ": unknown key \"" + name + "\" (value " + text +
+                             "); a platform is named after its file, so remove the key");
+        }
         if (key == nullptr) {
             std::vector<std::string> names{"extends"};
             for (const Key& known : keys_) {

@@ -11,6 +11,8 @@ from pathlib import Path
 from .errors import UsageError
 
 MAX_CHARACTERS = 64 << 20
+MAX_ROWS = 100_000
+MAX_COLUMNS = 1000
 _NUMBER = re.compile(r"([-+]?\d+)([.,])(\d+)((?:e[-+]?\d+)? *[a-z]*)", re.IGNORECASE)
 # `#N/A`, `#DIV/0!` and their kin are cells that a spreadsheet could not compute.
 _COMMENT = re.compile(r"sep=|#(?!N/A|[A-Z/0]+[!?])")
@@ -71,7 +73,11 @@ def _read_text(path: Path) -> str:
     return text
 
 
-def _rows(path: Path, lines: list[str], separator: str) -> Iterator[tuple[str, list[str]]]:
+def _lines(text: str) -> Iterator[str]:
+    return ("" if _COMMENT.match(line) else line for line in io.StringIO(text))
+
+
+def _rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[tuple[str, list[str]]]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for row in reader:
@@ -84,17 +90,23 @@ def _rows(path: Path, lines: list[str], separator: str) -> Iterator[tuple[str, l
 
 def read_table(path: Path) -> Table:
     """The first row that is neither blank nor a comment names the columns."""
-    lines = ["" if _COMMENT.match(line) else line for line in io.StringIO(_read_text(path))]
-    separator = max(",;\t", key=next((line for line in lines if line.strip(",; \t\n")), "").count)
-    rows = _rows(path, lines, separator)
+    text = _read_text(path)
+    separator = max(",;\t", key=next((line for line in _lines(text) if line.strip(",; \t\n")), "").count)
+    rows = _rows(path, _lines(text), separator)
     header_place, header = next(rows, (str(path), []))
     names = {index: name for index, name in enumerate(header) if name}
     columns = list(names.values())
+    if len(columns) > MAX_COLUMNS:
+        raise UsageError(
+            f"{header_place}: there are {len(columns)} columns, and the limit is {MAX_COLUMNS}; remove some"
+        )
     if len(set(columns)) != len(columns):
         twice = next(name for name in columns if columns.count(name) > 1)
         raise UsageError(f'{header_place}: two columns are named "{twice}"; remove one')
-    records = []
+    records: list[Record] = []
     for place, cells in rows:
+        if len(records) == MAX_ROWS:
+            raise UsageError(f"{place}: a table may have {MAX_ROWS} rows at most; split it")
         for index, cell in enumerate(cells):
             if cell and index not in names:
                 raise UsageError(

@@ -3,14 +3,19 @@
 #include <algorithm>
 #include <sstream>
 
+#include "graph/tensor.h"
+#include "kernels/acl/operators/literal.h"
+#include "kernels/acl/operators/npy.h"
 #include "kernels/compiler/driver/command_line.h"
 #include "kernels/compiler/driver/subprocess.h"
 #include "kernels/compiler/driver/translator.h"
+#include "kernels/workloads/workload.h"
 #include "models/capi/model.h"
 #include "models/capi/recording.h"
 #include "models/output/comparison.h"
 #include "models/output/selection.h"
 #include "models/spec/text.h"
+#include "platforms/device/baseline.h"
 #include "platforms/device/options.h"
 #include "platforms/loader/describe.h"
 
@@ -119,6 +124,41 @@ void report(const std::string& input) {
                          8);
 }
 
+void baseline(const std::string& input) { Baseline({as_file("known.json", input)}); }
+
+// The file, and after a line of -- its arguments, a line each.
+void workload(const char* name, const std::string& input) {
+    const std::size_t split = std::min(input.find("\n--\n"), input.size());
+    std::vector<std::string> words;
+    std::istringstream lines(input.substr(std::min(split + 4, input.size())));
+    for (std::string word; std::getline(lines, word);) {
+        words.push_back(word);
+    }
+    const workloads::Workload read = workloads::read_workload(as_file(name, input.substr(0, split)), words);
+    require(!read.layers.empty(), "a workload has layers");
+    for (const workloads::Layer& layer : read.layers) {
+        require(layer.count != 0, "each layer occurs");
+    }
+}
+void topology(const std::string& input) { workload("net.csv", input); }
+void decoder(const std::string& input) { workload("config.json", input); }
+
+void npy(const std::string& input) {
+    const std::optional<ge::DataType> types[] = {std::nullopt, ge::DT_BF16, ge::DT_INT4, ge::DT_FLOAT};
+    const operators::Array array =
+        operators::read_npy(as_file("x.npy", input), types[input.size() / 4 % std::size(types)]);
+    const std::string again = as_file("y.npy", "");
+    operators::write_npy(again, array);
+    require(operators::read_npy(again, std::nullopt).shape == array.shape, "a written array keeps its shape");
+}
+
+// The values of an operator's argument.
+void literal(const std::string& input) {
+    if (!operators::read_literal(input)) {
+        throw UsageError("no literal");
+    }
+}
+
 template <void (*kParse)(const std::string&)>
 bool accepts(const std::string& input) {
     try {
@@ -135,8 +175,12 @@ bool accepts(const std::string& input) {
 
 const std::map<std::string, Parser>& parsers() {
     static const std::map<std::string, Parser> all{
-        {"translator", accepts<translator>}, {"platform", accepts<platform>}, {"options", accepts<options>},
-        {"recording", accepts<recording>},   {"command", accepts<command>},   {"report", accepts<report>}};
+        {"translator", accepts<translator>}, {"platform", accepts<platform>},
+        {"options", accepts<options>},       {"recording", accepts<recording>},
+        {"command", accepts<command>},       {"report", accepts<report>},
+        {"baseline", accepts<baseline>},     {"topology", accepts<topology>},
+        {"decoder", accepts<decoder>},       {"npy", accepts<npy>},
+        {"literal", accepts<literal>}};
     return all;
 }
 

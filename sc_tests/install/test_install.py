@@ -10,7 +10,9 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from harness import BUILD, EXAMPLES, ROOT
+from harness import BUILD, EXAMPLES, ROOT, SANITIZED
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="these tests make builds of their own, without sanitizers")
 
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
 

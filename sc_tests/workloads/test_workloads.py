@@ -155,6 +155,22 @@ def test_a_table_may_come_from_a_spreadsheet_and_names_stay_text(sim):
     assert "=1+1, <b>& × 1" in "".join(ElementTree.parse(result.folder / "layers.svg").getroot().itertext())
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Layer;M;N;K\n"b, 2";1024;32;16\n',
+        "sep=;\nLayer;M;N;K\nb, 2;1024;32;16\n",
+        "# a title, with commas, in it\rLayer\tM\tN\tK\rb, 2\t1024\t32\t16\r",
+        'Layer,M,N,K,Remarks\n"b, 2",1024.0,3.2E+01,16,from the paper\n',
+        '层,行,列,深度\n"b, 2",1024,32,16\n',
+    ],
+)
+def test_a_table_is_the_same_however_it_is_saved(sim, text):
+    result = run(sim, "net.csv", text, options=["--no-data"])
+    assert result.status == 0, result.stderr
+    assert {name: row["shape"] for name, row in layers_of(result.folder).items()} == {"b, 2": "1024x32x16"}
+
+
 def test_a_topology_named_like_the_output_is_not_replaced(sim):
     program = sim.write("layers.csv", "a,8,8,8\n")
     done = subprocess.run([ASCSIM, "run", program, "-o", sim.folder], capture_output=True, text=True)
@@ -191,6 +207,12 @@ def test_a_topology_named_like_the_output_is_not_replaced(sim):
         (GEMMS + "a,1,2", "", "net.csv:2 has 3 columns"),
         (GEMMS + "a,1,x,3", "", 'net.csv:2: N is "x"'),
         ("Layer,M,K,N\na,1,2,3", "", "another order"),
+        ("K,N,M,Layer\n1,2,3,a", "", "another order"),
+        ("Layer,H,W,Channels,R,S,Filters,Stride\na,8,8,3,3,3,4,1", "", '"Channels" is column 4'),
+        ("My network\n" + GEMMS + "a,1,2,3", "", "start a title with #"),
+        (GEMMS + "a,1,2,3\nTotal,1,2,3", "", "net.csv:3 is a row of totals"),
+        ("Layer;M;N;K\na;1.000;2;3", "", 'M is "1.000"'),
+        (GEMMS + "a,1.5,2,3", "", 'M is "1.5"'),
         ("a,4,4,5,5,1,1,1", "", "from 1 to 4"),
         ("a,1,2,3,2:4", "", "sparsity 2:4"),
         ("a,255,255,255,255,16,16,1", "", "raise l1.size_bytes"),

@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "graph/tensor.h"
-#include "kernels/acl/operators/signature.h"
+#include "kernels/acl/operators/literal.h"
 #include "models/spec/files.h"
 #include "models/spec/text.h"
 

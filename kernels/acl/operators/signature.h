@@ -1,7 +1,7 @@
 // Matches a call's arguments with the combinations of types and formats that an OpDef lists.
 #pragma once
 
-#include "kernels/acl/operators/elements.h"
+#include "kernels/acl/operators/literal.h"
 
 namespace ascsim::operators {
 
@@ -27,13 +27,5 @@ std::optional<std::size_t> input_named(const Operator& op, const std::string& na
 
 // Throws UsageError with the problem and what the operator accepts.
 [[noreturn]] void refuse(const Operator& op, const std::string& problem);
-
-// Reads `3`, `1,2` or `[[1,2],[3,4]]`. Nested lists of unequal lengths give no shape.
-struct Literal {
-    std::vector<Number> values;
-    std::optional<Dimensions> shape;
-    Dimensions row_lengths;  // of the lists at the second level
-};
-std::optional<Literal> read_literal(const std::string& text);
 
 }  // namespace ascsim::operators

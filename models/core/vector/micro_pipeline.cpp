@@ -193,11 +193,11 @@ inline void MicroPipeline::execute(Demand& demand, Cycle ready, MicroTiming& tim
     unsigned free = 0;
     for (;; ++start) {
         unsigned taken = slot(start).execute;
-#pragma nounroll
+#pragma GCC unroll 1
         for (std::uint32_t i = 1; i < cycles && (demand.ports & ~taken) != 0; ++i) {
             taken |= slot(start + i).execute;
         }
-#pragma nounroll
+#pragma GCC unroll 1
         for (std::uint32_t i = 0; i < special; ++i) {
             taken |= slot(start + i).special;
         }
@@ -210,11 +210,11 @@ inline void MicroPipeline::execute(Demand& demand, Cycle ready, MicroTiming& tim
     // The last port goes first, which leaves the first to what can run nowhere else.
     const auto port = static_cast<std::uint8_t>(31 - __builtin_clz(free));
     const auto bit = static_cast<std::uint8_t>(1U << port);
-#pragma nounroll
+#pragma GCC unroll 1
     for (std::uint32_t i = 0; i < cycles; ++i) {
         slot(start + i).execute |= bit;
     }
-#pragma nounroll
+#pragma GCC unroll 1
     for (std::uint32_t i = 0; i < special; ++i) {
         slot(start + i).special |= bit;
     }
@@ -247,7 +247,7 @@ void MicroPipeline::hold_front(const MicroCost& cost, MicroTiming& timing) {
 
 inline unsigned MicroPipeline::free_ports(const Demand& demand, Cycle start, bool stores, std::uint32_t cycles) {
     unsigned free = demand.ports;
-#pragma nounroll
+#pragma GCC unroll 1
     for (std::uint32_t i = 0; i < cycles; ++i) {
         const Slot& taken = slot(start + i);
         free &= taken.accesses < ub_.group_ports ? ~unsigned{taken.ports[stores ? 1 : 0]} : 0;
@@ -277,7 +277,7 @@ inline void MicroPipeline::vector_access(const isa::MicroRecord& record, isa::Mi
     for (;; ++start) {
         free = free_ports(demand, start, stores, cycles);
         std::uint64_t banks = 0;
-#pragma nounroll
+#pragma GCC unroll 1
         for (std::uint32_t i = 0; i < use.cycles; ++i) {
             banks |= slot(start + i).banks;
         }
@@ -288,7 +288,7 @@ inline void MicroPipeline::vector_access(const isa::MicroRecord& record, isa::Mi
     }
     search.busy.end = start;
     const auto port = static_cast<std::uint8_t>(__builtin_ctz(free));
-#pragma nounroll
+#pragma GCC unroll 1
     for (std::uint32_t i = 0; i < cycles; ++i) {
         Slot& taken = slot(start + i);
         taken.ports[stores ? 1 : 0] |= 1U << port;

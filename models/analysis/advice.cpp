@@ -212,7 +212,7 @@ private:
         if (line.short_cycles >= kWasteful * total && line.gm_runs >= 2 * blocks) {
             add("short-transfer", line.source, cost_of(line, line.short_cycles / total * real(line.busy)),
                 name + " moves GM in runs of " + whole(real(line.gm_bytes) / real(line.gm_runs)) + " bytes, " +
-                    whole(real(line.gm_bytes) / real(line.instructions)) + " per call, and uses " +
+                    whole(real(line.gm_bytes) / real(line.instructions)) + " bytes per call, and uses " +
                     whole(100 * line.link_cycles / total) + "% of its link",
                 line.gm_bytes >= line.gm_runs * spec_.dma.segment_bytes
                     ? "move more per call, since each call takes time to start"

@@ -53,13 +53,19 @@ void Bounds::overran(const isa::Issuer& issuer, Space space, isa::Interval bytes
     // An allocator goes on after the buffer that crosses the end, so that one is to blame for all later ones.
     const Buffers::value_type* crossing = touched->second.placed ? nullptr : buffer_at(issuer.core, space, size);
     const auto& [place, buffer] = crossing != nullptr ? *crossing : *touched;
-    faults_.report(
-        {isa::Rule::Capacity,
-         buffer.issuer,
-         "this allocation of " + std::to_string(buffer.end - place.second) + " bytes takes " + name_of(place.first) +
-             " to " + std::to_string(buffer.end) + ", but " + spec_.name + " has " + std::to_string(size),
-         "shrink the tiles or use fewer buffers, by " + std::to_string(touched->second.end - size) + " bytes or more",
-         {{issuer.source, describe_bytes(space, bytes) + " is used here"}}});
+    std::uint64_t needed = touched->second.end;
+    for (const auto& [later_place, later] : buffers_[issuer.core]) {
+        if (later_place.first == place.first && !later.placed && !buffer.placed && later.age > buffer.age) {
+            needed = std::max(needed, later.end);
+        }
+    }
+    faults_.report({isa::Rule::Capacity,
+                    buffer.issuer,
+                    "this allocation of " + std::to_string(buffer.end - place.second) + " bytes takes " +
+                        name_of(place.first) + " to " + std::to_string(buffer.end) + ", but " + spec_.name + " has " +
+                        std::to_string(size),
+                    "shrink the tiles or use fewer buffers, by " + std::to_string(needed - size) + " bytes or more",
+                    {{issuer.source, describe_bytes(space, bytes) + " is used here"}}});
 }
 
 isa::Fault Bounds::leaves_tensor(const isa::Ticket& ticket, const isa::Access& access) const {

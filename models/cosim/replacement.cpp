@@ -25,8 +25,8 @@ void Replacement::report(core::Environment& environment, std::uint32_t core, con
     std::string fix = "add --lockstep to save a reproducer, and --fst to see the pins";
     if (!history.of(core).empty()) {
         try {
-            failure->reproducer = save_reproducer({plugin, environment.spec, block}, settings, violation.kind, history,
-                                                  core, output_folder / kReproducerFile);
+            failure->reproducer = save_reproducer({plugin, environment.spec, block}, settings, violation, history, core,
+                                                  output_folder / kReproducerFile);
             fix = failure->reproducer.advice;
         } catch (const UsageError& error) {
             fix = std::string("there is no reproducer: ") + error.what();

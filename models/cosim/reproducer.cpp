@@ -13,6 +13,7 @@ using Entries = std::vector<History::Entry>;
 
 // Shrinking stops once its replays have taken this many cycles, and ten times those of the first that failed.
 constexpr Cycle kShrinkCycles = 5000000;
+constexpr std::size_t kVerbatimCommands = 16;
 
 std::string shell_word(const std::string& word) {
     if (word.find_first_of(" \t\n\"'\\$`&|;<>()*?[]{}#~!") == std::string::npos) {
@@ -84,8 +85,8 @@ private:
 
 class Search {
 public:
-    Search(const Design& design, Violation::Kind kind, History& history)
-        : design_(design), kind_(kind), history_(history), reference_(design.spec, 1, false) {}
+    Search(const Design& design, const Violation& violation, History& history)
+        : design_(design), violation_(violation), history_(history), reference_(design.spec, 1, false) {}
 
     capi::Record record(History::Entry entry) {
         capi::Record record = history_.read(entry);
@@ -99,7 +100,9 @@ public:
         const ReplayResult result = replay(design_, settings, next);
         // Making an instance costs about as much as this many cycles.
         cycles_ += result.cycles + 2000;
-        return result.violation && result.violation->kind == kind_;
+        last_message_ = result.violation ? result.violation->what() : "";
+        return result.violation && result.violation->kind == violation_.kind &&
+               (!verbatim_ || last_message_ == violation_.what());
     }
 
     bool fails(const RigSettings& settings, const Entries& entries) {
@@ -107,10 +110,22 @@ public:
         return fails(settings, [&] { return next == entries.end() ? std::nullopt : std::optional(record(*next++)); });
     }
 
-    // Most failures need only the last few commands.
+    const std::string& last_message() const { return last_message_; }
+
+    // Most failures need only the last few commands. A later one may break the same rule, so the very failure comes
+    // first.
     bool find_failing_end(RigSettings& settings, Entries& entries) {
+        verbatim_ = true;
+        if (find_failing_end(settings, entries, std::min(entries.size(), kVerbatimCommands))) {
+            return true;
+        }
+        verbatim_ = false;
+        return find_failing_end(settings, entries, entries.size());
+    }
+
+    bool find_failing_end(RigSettings& settings, Entries& entries, std::size_t most) {
         const std::vector<RigSettings> timings = timings_like(settings);
-        for (std::size_t count = 1; count / 4 < entries.size(); count *= 4) {
+        for (std::size_t count = 1; count / 4 < most; count *= 4) {
             const Entries end(entries.end() - static_cast<long>(std::min(count, entries.size())), entries.end());
             for (const RigSettings& timing : timings) {
                 cycles_ = 0;
@@ -145,7 +160,9 @@ public:
 
 private:
     const Design& design_;
-    const Violation::Kind kind_;
+    const Violation& violation_;
+    bool verbatim_ = false;  // only the same message counts
+    std::string last_message_;
     History& history_;
     Bench reference_;
     Cycle cycles_ = 0;
@@ -153,10 +170,10 @@ private:
 
 }  // namespace
 
-Reproducer save_reproducer(const Design& design, const RigSettings& settings, Violation::Kind kind, History& history,
-                           std::uint32_t instance, const std::filesystem::path& file) {
+Reproducer save_reproducer(const Design& design, const RigSettings& settings, const Violation& violation,
+                           History& history, std::uint32_t instance, const std::filesystem::path& file) {
     const Silence silence;
-    Search search(design, kind, history);
+    Search search(design, violation, history);
     Entries entries = history.of(instance);
     RigSettings timing = settings;
     const bool found = search.find_failing_end(timing, entries);
@@ -178,6 +195,10 @@ Reproducer save_reproducer(const Design& design, const RigSettings& settings, Vi
                             : file.string() + " holds " + commands +
                                   ", but no replay of it fails, so the fault needs this run's timing; run it again "
                                   "with --fst to see the pins";
+    if (reproducer.fails && search.last_message() != violation.what()) {
+        reproducer.advice =
+            "in the shortest failure of this kind the RTL " + search.last_message() + "; " + reproducer.advice;
+    }
     return reproducer;
 }
 

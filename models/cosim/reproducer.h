@@ -13,9 +13,9 @@ struct Reproducer {
     std::string advice;  // with the command line, if it fails
 };
 
-// A record of a unit that has no outputs gets the model's. If no replay fails with a violation of this `kind`, the
+// A record of a unit that has no outputs gets the model's. If no replay fails with a violation of this kind, the
 // file holds the whole history. Throws UsageError.
-Reproducer save_reproducer(const Design& design, const RigSettings& settings, Violation::Kind kind, History& history,
-                           std::uint32_t instance, const std::filesystem::path& file);
+Reproducer save_reproducer(const Design& design, const RigSettings& settings, const Violation& violation,
+                           History& history, std::uint32_t instance, const std::filesystem::path& file);
 
 }  // namespace ascsim::cosim

@@ -101,7 +101,11 @@ Launch read_launch(const json::value& entry) {
                              critical[{place(line), pipe}]};
     }
     for (const json::value& advice : list(entry, "advice")) {
-        launch.advice[text(advice, "kind") + text(advice, "excerpt")] = place(advice) + ": " + text(advice, "message");
+        // These are about the whole launch, and their line is only the busiest one.
+        const std::string kind = text(advice, "kind");
+        const bool has_own_line = kind != "idle-cores" && kind != "uneven-blocks";
+        launch.advice[kind + (has_own_line ? text(advice, "excerpt") : "")] =
+            place(advice) + ": " + text(advice, "message");
     }
     return launch;
 }

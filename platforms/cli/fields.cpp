@@ -25,13 +25,20 @@ void print_family(const capi::Section& family) {
     for (const capi::Section::Constant& opcode : family.constants) {
         opcodes.push_back("`" + opcode.name + "`");
     }
-    fmt::print("\n## {}\n\nThe opcodes are {}.\n\n| Field | Bits | Range | Meaning |\n|---|---|---|---|\n",
-               family.prefix, join(opcodes, ", "));
+    fmt::print(
+        "\n## {}\n\nThe opcodes are {}.\n\n| Field | Bits | Range | Meaning | Read by |\n|---|---|---|---|---|\n",
+        family.prefix, join(opcodes, ", "));
     for (const capi::Section::Field& field : family.fields) {
         const capi::FieldFacts& facts = capi::facts_of(field.name);
-        fmt::print("| `{}` | {}{} | {} | {} |\n", field.name,
+        std::vector<std::string> readers;
+        for (const capi::Section::Constant& opcode : family.constants) {
+            if (std::count(facts.opcodes.begin(), facts.opcodes.end(), opcode.value) != 0) {
+                readers.push_back("`" + opcode.name + "`");
+            }
+        }
+        fmt::print("| `{}` | {}{} | {} | {} | {} |\n", field.name,
                    facts.elements > 1 ? fmt::format("{} × ", facts.elements) : "", 8 * field.bytes / facts.elements,
-                   capi::range_text(facts), facts.meaning);
+                   capi::range_text(facts), facts.meaning, facts.opcodes.empty() ? "all" : join(readers, ", "));
     }
 }
 

@@ -38,7 +38,7 @@ void shrink(const cosim::Design& design, const cosim::RigSettings& settings, con
     for (std::optional<capi::Record> record; history.of(0).size() < result.taken && (record = again.next());) {
         history.add(0, std::move(*record));
     }
-    std::cout << cosim::save_reproducer(design, settings, result.violation->kind, history, 0, file).advice << '\n';
+    std::cout << cosim::save_reproducer(design, settings, *result.violation, history, 0, file).advice << '\n';
 }
 
 int replay(const Arguments& arguments) {

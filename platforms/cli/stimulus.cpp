@@ -99,8 +99,8 @@ int stimulus(const Arguments& arguments) {
         }
     }
     writer.close();
-    fmt::print(stderr, "ascsim: {} holds {} commands, drawn from {} opcodes\n", writer.path().string(), count,
-               commands.opcodes());
+    fmt::print(stderr, "ascsim: {} holds {} commands, drawn from {} opcode{}\n", writer.path().string(), count,
+               commands.opcodes(), commands.opcodes() == 1 ? "" : "s");
     return 0;
 }
 

@@ -69,10 +69,15 @@ toml::table parse(const fs::path& file) {
         return toml::parse(text, file.string());
     } catch (const toml::parse_error& error) {
         const std::string cause(error.description());
-        const bool semicolon = cause.find("saw ';'") != std::string::npos;
-        throw UsageError(
-            file.string() + ":" + std::to_string(error.source().begin.line) + ": " +
-            (semicolon ? "a semicolon is not TOML; write one KEY = VALUE per line, and start comments with #" : cause));
+        const auto saw = [&](char letter) {
+            return cause.find(std::string("saw '") + letter + "'") != std::string::npos;
+        };
+        const bool has_unit = cause.find("expected digit") != std::string::npos && (saw('K') || saw('M') || saw('G'));
+        throw UsageError(file.string() + ":" + std::to_string(error.source().begin.line) + ": " +
+                         (saw(';')
+                              ? "a semicolon is not TOML; write one KEY = VALUE per line, and start comments with #"
+                          : has_unit ? "in TOML a size with a unit needs quotes, as in \"96MiB\""
+                                     : cause));
     }
 }
 

@@ -62,11 +62,12 @@ def _nearby_files() -> Iterator[str]:
                     folders.append(entry.path)
 
 
-def file_changed_since(time_ns: int, arguments: list[str], output: Path) -> Path | None:
+def file_changed_since(time_ns: int, arguments: list[str], output: Path, points_file: Path | None) -> Path | None:
     """A file in the current folder, or one that an argument names, that has been written since."""
     named = (argument.rpartition("=")[2] for argument in arguments)
     messages = [os.fstat(stream) for stream in (1, 2)]
     own = [output.resolve() / name for name in ("journal.jsonl", "points", "plots", *TABLES)]
+    own += [points_file.resolve()] if points_file else []
     for path in map(Path, itertools.chain(named, itertools.islice(_nearby_files(), MAX_WATCHED_FILES))):
         with contextlib.suppress(OSError):
             status = path.stat()

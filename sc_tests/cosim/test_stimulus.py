@@ -82,6 +82,14 @@ def test_a_failure_that_needs_earlier_commands_is_shrunk_to_them(sim):
     assert sim.command(*shlex.split(done.stdout.split("with: ascsim ")[1])).returncode == 3
 
 
+def test_a_reproducer_repeats_the_failure_that_was_reported(sim):
+    path = draw(sim, "fixpipe", "--rtl=sample", count=40)
+    first = sim.command("replay", path, "--rtl", FAULTY, "--rtl-arg=+bug=last_beat", "--shrink", sim.folder / "one.rec")
+    again = sim.command(*shlex.split(first.stdout.split("with: ascsim ")[1]))
+    reported, repeated = (re.search(r"FAIL: (.*): in cycle \d+ (.*)", done.stdout).groups() for done in (first, again))
+    assert repeated == reported
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

@@ -79,6 +79,14 @@ def test_points_that_write_files_do_not_disturb_each_other(tmp_path, program):
     assert [path.name for path in kept] == ["result.bin"] * 2 and kept[0].read_text() != kept[1].read_text()
 
 
+def test_a_longer_points_file_resumes_without_a_warning(tmp_path):
+    (tmp_path / "main.py").write_text("")
+    for text in "l2.ways\n2\n", "l2.ways\n2\n4\n":
+        (tmp_path / "points.csv").write_text(text)
+        said = sweep(tmp_path / "out", "--points", "points.csv", program="main.py", cwd=tmp_path, status=1)
+    assert "resuming: 1 of 2" in said and "has changed" not in said
+
+
 def test_resuming_notices_a_changed_module_or_data_file(tmp_path):
     (tmp_path / "main.py").write_text("import sizes\n")
     (tmp_path / "sizes.py").write_text("TILE = 1\n")

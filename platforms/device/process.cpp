@@ -12,8 +12,6 @@
 #include "models/spec/text.h"
 #include "platforms/device/signals.h"
 
-extern "C" void* __dso_handle;  // NOLINT(bugprone-reserved-identifier): the C++ ABI's name for this library
-
 namespace ascsim::process {
 namespace {
 
@@ -73,7 +71,8 @@ void arm_for_exit() {
         return;
     }
     if (gettid() == owner) {
-        abi::__cxa_thread_atexit([](void*) { run_queued_tasks(); }, nullptr, &__dso_handle);
+        // The last argument is any address in this library, which then stays loaded.
+        abi::__cxa_thread_atexit([](void*) { run_queued_tasks(); }, nullptr, &built_arch);
     } else {
         std::atexit(run_queued_tasks);
     }

@@ -1,5 +1,6 @@
 # Every build runs the parsers on their seeds. A build with clang's sanitizers also has the fuzzer.
-set(includes ${PROJECT_SOURCE_DIR}/kernels/acl/include ${PROJECT_SOURCE_DIR}/kernels/ascendc ${PROJECT_SOURCE_DIR}/kernels/ascendc/compat)
+set(includes ${PROJECT_SOURCE_DIR}/kernels/acl/include ${PROJECT_SOURCE_DIR}/kernels/ascendc
+    ${PROJECT_SOURCE_DIR}/kernels/ascendc/compat)
 target_sources(ascsim_tests PRIVATE parsers.cpp)
 set_source_files_properties(parsers.cpp TARGET_DIRECTORY ascsim_tests PROPERTIES INCLUDE_DIRECTORIES "${includes}")
 set_source_files_properties(seeds_test.cpp TARGET_DIRECTORY ascsim_tests

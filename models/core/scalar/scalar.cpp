@@ -1,6 +1,7 @@
 // The scalar unit's thread and its time.
 #include "models/core/scalar/scalar.h"
 
+#include <cstring>
 #include <utility>
 
 AscsimDevice ascsim_device{};
@@ -174,6 +175,7 @@ void* Scalar::storage(const void* key, std::size_t bytes, isa::Lifetime lifetime
     std::vector<std::max_align_t>& cells = storage_[index_of(lifetime)][key];
     if (cells.empty()) {
         cells.resize(ceil_div(bytes, sizeof(std::max_align_t)));
+        std::memset(cells.data(), 0, bytes);  // the padding within a cell too
     }
     return cells.data();
 }

@@ -6,12 +6,15 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("ASCSIM_BUILD", ROOT / "build"))
 ASCSIM = BUILD / "bin" / "ascsim"
 CASES = ROOT / "sc_tests" / "cases"
 EXAMPLES = ROOT / "kernels" / "examples"
 SANITIZED = "ASCSIM_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text()
+PLAIN_LINK = pytest.mark.skipif(SANITIZED, reason="a plain compiler links the program, without the sanitizer's runtime")
 
 
 @dataclass

@@ -11,6 +11,7 @@ from pathlib import Path
 from .errors import UsageError
 from .folder import TABLES
 from .point import Files
+from .request import Request
 
 MAX_INPUT_BYTES = 1 << 30
 MAX_WATCHED_FILES = 2000
@@ -62,12 +63,12 @@ def _nearby_files() -> Iterator[str]:
                     folders.append(entry.path)
 
 
-def file_changed_since(time_ns: int, arguments: list[str], output: Path, points_file: Path | None) -> Path | None:
+def file_changed_since(time_ns: int, request: Request) -> Path | None:
     """A file in the current folder, or one that an argument names, that has been written since."""
-    named = (argument.rpartition("=")[2] for argument in arguments)
+    named = (argument.rpartition("=")[2] for argument in request.arguments)
     messages = [os.fstat(stream) for stream in (1, 2)]
-    own = [output.resolve() / name for name in ("journal.jsonl", "points", "plots", *TABLES)]
-    own += [points_file.resolve()] if points_file else []
+    own = [request.output.resolve() / name for name in ("journal.jsonl", "points", "plots", *TABLES)]
+    own += [request.points_file.resolve()] if request.points_file else []
     for path in map(Path, itertools.chain(named, itertools.islice(_nearby_files(), MAX_WATCHED_FILES))):
         with contextlib.suppress(OSError):
             status = path.stat()

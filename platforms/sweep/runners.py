@@ -27,7 +27,7 @@ def run_locally(request: Request, jobs: dict[Path, Job], inputs: Files) -> Finis
     is_safe = bool(inputs) or min(request.jobs, len(jobs)) == 1
     with contextlib.closing(run_in_pool(request, jobs, inputs)) as finished:
         for folder, outcome in finished:
-            if not is_safe and (written := file_changed_since(started, request.arguments, request.output)):
+            if not is_safe and (written := file_changed_since(started, request)):
                 break
             is_safe = is_safe or outcome["status"] == "ok"
             del left[folder]

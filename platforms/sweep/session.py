@@ -179,8 +179,7 @@ class Session:
                 kept[name] = result
         if kept.keys() - self._results.keys():
             say(f"resuming: {len(kept)} of {len(points)} points are already done")
-            since = self._journal.last_written_ns
-            if changed := file_changed_since(since, request.arguments, request.output, request.points_file):
+            if changed := file_changed_since(self._journal.last_written_ns, request):
                 say(f"warning: {changed} has changed since then; if the program reads it, start again with --fresh")
         self._results |= kept
         if jobs:

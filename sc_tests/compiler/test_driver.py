@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from harness import BUILD
+from harness import BUILD, PLAIN_LINK
 
 FILES = {
     "main.asc": '#include "value.inc"\nint main() { return VALUE; }\n',
@@ -46,6 +46,7 @@ def test_no_input_is_overwritten(sim, tmp_path, words):
     assert {name: (tmp_path / name).read_text() for name in FILES} == FILES
 
 
+@PLAIN_LINK
 def test_a_build_finds_compilers_headers_and_libraries_where_the_toolkit_has_them(sim, tmp_path):
     sim.write("plain.c", "int from_c(void) { int class = 100000; return class; }\n")
     sim.write(

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from harness import BUILD
+from harness import BUILD, PLAIN_LINK
 
 COMPILER = BUILD / "bin" / "ascsim-cc"
 
@@ -67,6 +67,7 @@ target_link_libraries(demo PRIVATE host_intf_pub kernels)
     assert build_and_run(tmp_path) == "0 30 70"
 
 
+@PLAIN_LINK
 def test_a_cpu_debug_project_runs_an_operator_with_the_hosts_tiling(sim, tmp_path):
     sim.write(
         "tiling.h",

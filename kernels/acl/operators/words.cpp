@@ -32,7 +32,8 @@ std::optional<Dimensions> read_shape(const std::string& text) {
     Dimensions shape;
     const char* end = text.data() + text.size();
     for (const char* at = text.data(); text != "()" && at != end;) {
-        const auto [next, error] = std::from_chars(at + (shape.empty() ? 0 : 1), end, shape.emplace_back());
+        at += shape.empty() ? 0 : 1;
+        const auto [next, error] = std::from_chars(at, end, shape.emplace_back());
         if (error != std::errc() || shape.back() < 0 || (next != end && *next != 'x')) {
             return std::nullopt;
         }

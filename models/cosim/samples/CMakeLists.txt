@@ -21,3 +21,7 @@ foreach(unit fixpipe vector mte)
     install(TARGETS ascsim-${unit}-bench OPTIONAL RUNTIME DESTINATION bin)
 endforeach()
 target_compile_options(ascsim_verilated PRIVATE -O1)
+if(ASCSIM_SANITIZE)
+    # Verilator's tracing keeps 64-bit values at multiples of 4.
+    target_compile_options(ascsim_verilated PUBLIC -fno-sanitize=alignment)
+endif()

@@ -3,13 +3,13 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/json/parser.hpp>
 #include <boost/json/serialize.hpp>
 
 #include "kernels/workloads/workload.h"
 #include "models/analysis/source_text.h"
 #include "models/spec/names.h"
 #include "models/spec/text.h"
+#include "platforms/device/saved_json.h"
 
 namespace ascsim::workloads {
 namespace {
@@ -40,18 +40,8 @@ constexpr std::uint32_t kWidestHead = 1024, kMostHeads = 1024, kMostExperts = 40
 
 class Config {
 public:
-    Config(std::string file, const std::string& text) : file_(std::move(file)) {
-        json::parse_options options;
-        options.allow_comments = options.allow_trailing_commas = true;
-        json::parser parser({}, options);
-        boost::system::error_code error;
-        const auto taken = static_cast<std::ptrdiff_t>(parser.write(text, error));
-        if (error) {
-            throw UsageError(fmt::format("{}:{} is not JSON ({}); give a model's config.json", file_,
-                                         1 + std::count(text.begin(), text.begin() + taken, '\n'), error.message()));
-        }
-        root_ = parser.release();
-    }
+    Config(std::string file, const std::string& text)
+        : file_(std::move(file)), root_(parse_saved_json(text, file_, "; give a model's config.json")) {}
 
     const json::value* find(const char* key) const {
         const json::value* value = root_.is_object() ? root_.get_object().if_contains(key) : nullptr;

@@ -1,13 +1,13 @@
 #include "platforms/device/baseline.h"
 
 #include <algorithm>
-#include <boost/json/parser.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
 #include "models/analysis/source_text.h"
 #include "models/spec/files.h"
 #include "models/spec/text.h"
+#include "platforms/device/saved_json.h"
 
 namespace ascsim {
 namespace {
@@ -16,7 +16,6 @@ namespace fs = std::filesystem;
 namespace json = boost::json;
 
 constexpr std::uintmax_t kMaxMebibytes = 256;
-constexpr std::size_t kMaxDepth = 64;
 
 // Formatting a line does not make its findings new.
 std::string without_spaces(std::string text) {
@@ -44,17 +43,7 @@ json::value parse_report(const fs::path& file) {
     }
     std::string text = read_file(file);
     text.erase(0, bom_bytes(text));
-    json::parse_options options;
-    options.max_depth = kMaxDepth;
-    options.allow_comments = options.allow_trailing_commas = true;
-    json::parser parser({}, options);
-    const std::size_t taken = parser.write(text, error);
-    if (error) {
-        const auto line = 1 + std::count(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(taken), '\n');
-        throw UsageError("--baseline: " + file.string() + ":" + std::to_string(line) + " is not JSON in UTF-8 (" +
-                         error.message() + ")" + remedy);
-    }
-    json::value report = parser.release();
+    json::value report = parse_saved_json(text, "--baseline: " + file.string(), remedy);
     if (!report.is_object() || !report.get_object().contains("faults")) {
         throw UsageError("--baseline: " + file.string() + " has no list \"faults\"" + remedy);
     }

@@ -9,8 +9,8 @@ set_source_files_properties(seeds_test.cpp TARGET_DIRECTORY ascsim_tests
 if(ASCSIM_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # Without SystemC, so that it builds and starts quickly.
     set(parts models/output/comparison.cpp models/output/selection.cpp models/analysis/source_text.cpp
-        platforms/device/baseline.cpp platforms/device/options.cpp kernels/workloads/decoder.cpp
-        kernels/workloads/topology.cpp kernels/workloads/workload.cpp kernels/acl/operators/elements.cpp
+        platforms/device/baseline.cpp platforms/device/options.cpp platforms/device/saved_json.cpp
+        kernels/workloads/decoder.cpp kernels/workloads/topology.cpp kernels/workloads/workload.cpp kernels/acl/operators/elements.cpp
         kernels/acl/operators/literal.cpp kernels/acl/operators/npy.cpp)
     list(TRANSFORM parts PREPEND ${PROJECT_SOURCE_DIR}/)
     add_executable(ascsim-fuzzer fuzzer.cpp parsers.cpp ${parts})

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "op_framework/graph_types.h"
+#include "op_framework/tensor.h"
 
 namespace ascsim::operators {
 namespace {

@@ -46,3 +46,18 @@ def test_the_one_missing_flag_of_a_pipeline_is_the_one_named(sim, event):
     source = (EXAMPLES / "first.asc").read_text().replace(f"Order<HardEvent::{event}>();", "")
     result = sim.run(sim.write("pipeline.asc", source), f"-I{EXAMPLES}")
     assert f"SetFlag<HardEvent::{event}>" in result.faults[0]["fix"], result.stderr
+
+
+def test_the_capacity_hint_counts_buffers_that_are_not_yet_touched(sim):
+    source = """#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __vector__ void Large() {
+    TPipe pipe;
+    TBuf<TPosition::VECCALC> buffers[4];
+    for (auto& buffer : buffers) pipe.InitBuffer(buffer, 128 * 1024);
+    Duplicate(buffers[1].Get<float>()[31 * 1024], 0.0f, 64);
+}
+int main() { Large<<<1>>>(); }
+"""
+    (fault,) = sim.run(sim.write("large.asc", source)).faults
+    assert fault["rule"] == "capacity" and f"by {(4 * 128 - 192) * 1024} bytes" in fault["fix"]

@@ -161,7 +161,8 @@ Layer layer_of(Row row) {
     if (size == 1) {
         throw UsageError(fmt::format("{} has only one column; start a title with #. Otherwise, {}", row.place, kForms));
     }
-    if (is_one_of(row.cells[0], {"total", "totals", "sum", "合计", "总计"})) {
+    if (is_one_of(row.cells[0].substr(0, row.cells[0].find(':')),
+                  {"total", "totals", "subtotal", "grand total", "sum", "合计", "总计", "小计"})) {
         throw UsageError(row.place + " is a row of totals, and no layer; delete it, or give the layer another name");
     }
     if (row.cells.size() != 4 && row.cells.size() != 8) {

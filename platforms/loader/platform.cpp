@@ -72,7 +72,9 @@ toml::table parse(const fs::path& file) {
         const auto saw = [&](char letter) {
             return cause.find(std::string("saw '") + letter + "'") != std::string::npos;
         };
-        const bool has_unit = cause.find("expected digit") != std::string::npos && (saw('K') || saw('M') || saw('G'));
+        const bool has_unit =
+            (cause.find("expected digit") != std::string::npos || cause.find("or whitespace") != std::string::npos) &&
+            (saw('K') || saw('M') || saw('G'));
         throw UsageError(file.string() + ":" + std::to_string(error.source().begin.line) + ": " +
                          (saw(';')
                               ? "a semicolon is not TOML; write one KEY = VALUE per line, and start comments with #"

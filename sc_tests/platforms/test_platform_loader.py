@@ -38,6 +38,7 @@ def refusal(sim, *arguments):
         (BASE + "l2.line_bytes = 96\n", ":2: l2.line_bytes = 96 is impossible: it must be a power of two"),
         (BASE + "l2.size_bytes = 96MiB\n", ":2: in TOML a size with a unit needs quotes"),
         (BASE + 'name = "mine"\n', "named after its file"),
+        (BASE + "ub.size_bytes = 128 KiB\n", ":2: in TOML a size with a unit needs quotes"),
         (BASE + "[chip\n", ":2: "),
         (BASE + "chip.cores = 1;\n", ":2: a semicolon"),
         (BASE + "[chip]\ncores = 1\nCores = 2\n", "chip.cores is set twice"),

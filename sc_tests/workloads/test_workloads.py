@@ -211,6 +211,7 @@ def test_a_topology_named_like_the_output_is_not_replaced(sim):
         ("Layer,H,W,Channels,R,S,Filters,Stride\na,8,8,3,3,3,4,1", "", '"Channels" is column 4'),
         ("My network\n" + GEMMS + "a,1,2,3", "", "start a title with #"),
         (GEMMS + "a,1,2,3\nTotal,1,2,3", "", "net.csv:3 is a row of totals"),
+        (GEMMS + "a,1,2,3\nGrand Total:,1,2,3", "", "net.csv:3 is a row of totals"),
         ("Layer;M;N;K\na;1.000;2;3", "", 'M is "1.000"'),
         (GEMMS + "a,1.5,2,3", "", 'M is "1.5"'),
         ("a,4,4,5,5,1,1,1", "", "from 1 to 4"),

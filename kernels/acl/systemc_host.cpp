@@ -49,9 +49,9 @@ std::uint8_t* SystemcHost::buffer(std::uint64_t address, std::uint64_t bytes) {
         throw UsageError("a buffer of " + std::to_string(bytes) + " bytes at " + hex(address) +
                          " lies beyond GM, which ends at " + hex(size - 1) + "; raise hbm.size_bytes");
     }
-    environment_.observers.publish(&isa::Observer::gm_allocated, isa::Interval{address, address + bytes});
+    environment_.observers.publish<&isa::Observer::gm_allocated>(isa::Interval{address, address + bytes});
     // Whoever owns the memory fills it unseen.
-    environment_.observers.publish(&isa::Observer::host_wrote, isa::Interval{address, address + bytes});
+    environment_.observers.publish<&isa::Observer::host_wrote>(isa::Interval{address, address + bytes});
     return window_ + address;
 }
 
@@ -79,7 +79,7 @@ int SystemcHost::finish() {
     } else if (scheduler.running()) {
         device_->report_deadlock();
     }
-    environment_.observers.publish(&isa::Observer::run_ended);
+    environment_.observers.publish<&isa::Observer::run_ended>();
     output::print_faults(environment_.faults, environment_.spec);
     return failed() ? kFaultStatus : 0;
 }

@@ -139,15 +139,15 @@ bool on_device() { return core::Scalar::current() != nullptr || FunctionRun::cur
 void buffer_event(const BufferEvent& event) {
     unit_outside_function("allocators or queues")
         .environment()
-        .observers.publish(&isa::Observer::buffer_event, unit().issuer(), event);
+        .observers.publish<&isa::Observer::buffer_event>(unit().issuer(), event);
     unit().stop_if_faulted();
 }
 
-void note_atomic_mode() { unit().environment().observers.publish(&isa::Observer::atomic_mode_set, unit().issuer()); }
+void note_atomic_mode() { unit().environment().observers.publish<&isa::Observer::atomic_mode_set>(unit().issuer()); }
 
 void drop_nd_cache() {
     spend(Cost::RegisterWrite);
-    unit().environment().observers.publish(&isa::Observer::nd_cache_dropped, block().core);
+    unit().environment().observers.publish<&isa::Observer::nd_cache_dropped>(block().core);
 }
 
 void mark(const Mark& mark) {

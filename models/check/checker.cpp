@@ -169,10 +169,11 @@ void Checker::issued(const isa::Ticket& ticket) {
     Rules& rules = *rules_;
     rules.order.issued(ticket);
     rules.discards.issued(ticket);
-    if (ticket.definition->engine == isa::Engine::Sync) {
-        rules.events.issued(ticket);
-        return;
-    }
+    ticket.definition->engine == isa::Engine::Sync ? rules.events.issued(ticket) : data_issued(ticket);
+}
+
+[[gnu::noinline]] void Checker::data_issued(const isa::Ticket& ticket) {
+    Rules& rules = *rules_;
     rules.operands.check_operands(ticket);
     check_bounds(ticket, false);
     rules.operands.check_overlap(ticket);
@@ -266,31 +267,36 @@ void Checker::warp_step(const isa::Ticket& function, const isa::WarpEvent& event
     rules_->thread_races.step(function, event, rules_->thread_flow.step(function, event));
 }
 
+[[gnu::noinline]] void Checker::data_finished(const isa::Ticket& ticket) {
+    Rules& rules = *rules_;
+    const isa::Memories* memories = executing_ == ticket.issuer.serial ? memories_ : nullptr;
+    check_bounds(ticket, true);
+    if (ticket.instruction.opcode != isa::kInspect) {
+        for (const isa::Access& access : ticket.description.accesses) {
+            if (memories == nullptr || !is_checked_early(ticket, access)) {
+                check_race(ticket, access, nullptr);
+            }
+        }
+        for (const isa::Access& access : ticket.description.accesses) {
+            if (!is_shared(access.space)) {
+                rules.local_races.record(ticket, access);
+            }
+        }
+    }
+    rules.local_races.finished(ticket);
+    rules.uninitialized.finished(ticket, memories);
+    rules.conflicts.write_finished();
+    rules.suspects.finished(ticket, memories);
+    rules.cache_lines.finished(ticket);
+    rules.nd_cache.finished(ticket);
+}
+
 void Checker::finished(const isa::Ticket& ticket) {
     Rules& rules = *rules_;
     rules.discards.finished(ticket,
                             [&](isa::Interval bytes) { rules.uninitialized.forget(ticket.issuer.core, bytes); });
     if (ticket.definition->engine != isa::Engine::Sync) {
-        const isa::Memories* memories = executing_ == ticket.issuer.serial ? memories_ : nullptr;
-        check_bounds(ticket, true);
-        if (ticket.instruction.opcode != isa::kInspect) {
-            for (const isa::Access& access : ticket.description.accesses) {
-                if (memories == nullptr || !is_checked_early(ticket, access)) {
-                    check_race(ticket, access, nullptr);
-                }
-            }
-            for (const isa::Access& access : ticket.description.accesses) {
-                if (!is_shared(access.space)) {
-                    rules.local_races.record(ticket, access);
-                }
-            }
-        }
-        rules.local_races.finished(ticket);
-        rules.uninitialized.finished(ticket, memories);
-        rules.conflicts.write_finished();
-        rules.suspects.finished(ticket, memories);
-        rules.cache_lines.finished(ticket);
-        rules.nd_cache.finished(ticket);
+        data_finished(ticket);
     }
     rules.order.finished(ticket);
 }

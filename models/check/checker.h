@@ -42,6 +42,8 @@ public:
 private:
     struct Rules;
 
+    void data_issued(const isa::Ticket& ticket);
+    void data_finished(const isa::Ticket& ticket);
     void check_bounds(const isa::Ticket& ticket, bool has_finished);
     void check_race(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories);
     bool changes_nothing(const isa::Ticket& ticket, const isa::Access& write) const;

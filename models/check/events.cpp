@@ -22,17 +22,16 @@ void Events::flag(const isa::Ticket& ticket) {
     const auto p = ticket.instruction.params<isa::SyncParams>();
     std::vector<Use>& flags = cores_[ticket.issuer.core].flags;
     const std::size_t index = (static_cast<std::size_t>(p.id) * kPipes + index_of(p.pipe)) * kPipes + index_of(p.to);
-    flags.resize(std::max(flags.size(), index + 1));
+    if (index >= flags.size()) {
+        flags.resize(index + 1);
+    }
     Use& use = flags[index];
     if (ticket.instruction.opcode == isa::kWaitFlag) {
         --use.balance;
         return;
     }
     if (!has_flags(p.pipe, p.to)) {
-        faults_.report({isa::Rule::Event, ticket.issuer,
-                        "a " + std::string(name_of(spec_.kind_of(ticket.issuer.core))) + " has no flags " +
-                            event_name(p.pipe, p.to),
-                        "go through a pipe that both can signal, or use PipeBarrier<PIPE_ALL>()"});
+        report_missing_flags(ticket);
     }
     if (use.balance++ > 0) {
         report_second_set(ticket, use);
@@ -41,7 +40,15 @@ void Events::flag(const isa::Ticket& ticket) {
     use.site = ticket.site;
 }
 
-void Events::report_second_set(const isa::Ticket& ticket, const Use& first) {
+[[gnu::cold]] void Events::report_missing_flags(const isa::Ticket& ticket) {
+    const auto p = ticket.instruction.params<isa::SyncParams>();
+    faults_.report(
+        {isa::Rule::Event, ticket.issuer,
+         "a " + std::string(name_of(spec_.kind_of(ticket.issuer.core))) + " has no flags " + event_name(p.pipe, p.to),
+         "go through a pipe that both can signal, or use PipeBarrier<PIPE_ALL>()"});
+}
+
+[[gnu::cold]] void Events::report_second_set(const isa::Ticket& ticket, const Use& first) {
     const auto p = ticket.instruction.params<isa::SyncParams>();
     const std::string event = event_name(p.pipe, p.to);
     const std::string flag = "flag " + event + " " + std::to_string(p.id);
@@ -75,7 +82,9 @@ void Events::report_second_set(const isa::Ticket& ticket, const Use& first) {
 void Events::mutex(const isa::Ticket& ticket) {
     const auto p = ticket.instruction.params<isa::SyncParams>();
     std::vector<Use>& mutexes = cores_[ticket.issuer.core].mutexes;
-    mutexes.resize(spec_.sync.mutexes);
+    if (mutexes.empty()) {
+        mutexes.resize(spec_.sync.mutexes);
+    }
     Use& use = mutexes[p.id];
     const bool locks = ticket.instruction.opcode == isa::kLock;
     if (locks ? use.balance != 0 : use.balance == 0 || use.pipe != p.pipe) {

@@ -28,6 +28,7 @@ private:
     };
 
     void flag(const isa::Ticket& ticket);
+    void report_missing_flags(const isa::Ticket& ticket);
     void report_second_set(const isa::Ticket& ticket, const Use& first);
     void mutex(const isa::Ticket& ticket);
 

@@ -15,7 +15,9 @@ void Operands::buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& e
     using Kind = isa::BufferEvent::Kind;
     if (event.kind == Kind::Take || event.kind == Kind::Free) {
         std::vector<Freed>& freed = freed_[issuer.core];
-        freed.resize(std::max<std::size_t>(freed.size(), event.buffer + 1));
+        if (event.buffer >= freed.size()) {
+            freed.resize(event.buffer + 1);
+        }
         freed[event.buffer] =
             event.kind == Kind::Free ? Freed{issuer.source, {event.address, event.address + event.bytes}} : Freed{};
     }

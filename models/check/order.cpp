@@ -59,13 +59,6 @@ std::uint64_t Clock::known_remote(RunId run, std::size_t lane) const {
     return entry != remote_->end() && entry->run == run ? entry->serials[lane] : 0;
 }
 
-void Clock::join(const Clock& other) {
-    raise_to(own, other.own);
-    if (other.remote_ != remote_) {
-        remote_ = merged(remote_, other.remote_);
-    }
-}
-
 void Clock::join_foreign(RunId self, const Clock& other, RunId theirs) {
     remote_ = merged(remote_, other.remote_);
     if (theirs != kNoRun) {
@@ -105,54 +98,74 @@ void Order::issued(const isa::Ticket& ticket) {
     }
 }
 
-Clock& Order::catch_up(const isa::Ticket& ticket) {
-    PipeState& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
-    for (; !pipe.inherited.empty() && pipe.inherited.front().first <= ticket.issuer.serial;
-         pipe.inherited.pop_front()) {
+[[gnu::noinline]] void Order::inherit(PipeState& pipe, std::uint64_t serial) {
+    for (; !pipe.inherited.empty() && pipe.inherited.front().first <= serial; pipe.inherited.pop_front()) {
         pipe.clock.join(pipe.inherited.front().second);
+    }
+}
+
+inline Clock& Order::catch_up(const isa::Ticket& ticket) {
+    PipeState& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
+    if (!pipe.inherited.empty()) {
+        inherit(pipe, ticket.issuer.serial);
     }
     pipe.clock.own[kIssueLane] = std::max(pipe.clock.own[kIssueLane], ticket.issuer.serial);
     return pipe.clock;
 }
 
-void Order::started(const isa::Ticket& ticket) {
+[[gnu::noinline]] void Order::pass_full_barrier(const isa::Ticket& ticket) {
     CoreState& core = cores_[ticket.issuer.core];
+    Clock& clock = core.pipes[index_of(ticket.pipe())].clock;
+    for (const PipeState& pipe : core.pipes) {
+        clock.join(pipe.clock);
+    }
+    clock.own.fill(ticket.issuer.serial);
+    core.last_scalar_release = ticket.issuer.serial;
+    ++core.scalar_version;
+}
+
+void Order::started(const isa::Ticket& ticket) {
     Clock& clock = catch_up(ticket);
     if (stays_unfinished(ticket)) {
-        core.pipes[index_of(ticket.pipe())].unfinished.push_back(clock);
+        cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].unfinished.append() = clock;
     } else if (ticket.instruction.opcode == isa::kPipeBarrier) {
         clock.own[index_of(ticket.pipe())] = ticket.issuer.serial;
     } else if (ticket.instruction.opcode == isa::kBarrierAll) {
-        for (const PipeState& pipe : core.pipes) {
-            clock.join(pipe.clock);
-        }
-        clock.own.fill(ticket.issuer.serial);
-        core.last_scalar_release = ticket.issuer.serial;
-        ++core.scalar_version;
+        pass_full_barrier(ticket);
     }
 }
 
 void Order::finished(const isa::Ticket& ticket) {
     if (stays_unfinished(ticket)) {
-        cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].unfinished.pop_front();
+        cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].unfinished.drop_front();
     }
+}
+
+[[gnu::noinline]] void Order::release_to_cores(const isa::Ticket& ticket, Point& target, bool first) {
+    Clock clock = clock_of(ticket);
+    clock.own[index_of(ticket.pipe())] = ticket.issuer.serial;
+    if (first) {
+        target = {};
+    }
+    target.clock.join_foreign(Clock::kNoRun, clock, run_of(ticket.issuer.core));
 }
 
 void Order::released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) {
     CoreState& core = cores_[ticket.issuer.core];
-    points_.resize(std::max<std::size_t>(points_.size(), point + 1));
+    if (point >= points_.size()) {
+        points_.resize(point + 1);
+    }
     Point& target = points_[point];
-    Clock clock = clock_of(ticket);
-    clock.own[index_of(ticket.pipe())] = ticket.issuer.serial;
-    core.last_scalar_release = ticket.pipe() == Pipe::S ? ticket.issuer.serial : core.last_scalar_release;
-    if (ticket.instruction.opcode != isa::kCrossCoreSet) {
-        target = {std::move(clock), core.run, ticket.pipe()};
-        return;
+    if (ticket.pipe() == Pipe::S) {
+        core.last_scalar_release = ticket.issuer.serial;
     }
-    if (first) {
-        target = {};
+    if (ticket.instruction.opcode == isa::kCrossCoreSet) {
+        return release_to_cores(ticket, target, first);
     }
-    target.clock.join_foreign(Clock::kNoRun, clock, core.run);
+    target.clock = clock_of(ticket);
+    target.clock.own[index_of(ticket.pipe())] = ticket.issuer.serial;
+    target.run = core.run;
+    target.pipe = ticket.pipe();
 }
 
 void Order::acquired(const isa::Ticket& ticket, isa::SyncPoint point) {

@@ -1,6 +1,7 @@
 // Happens-before order between instructions, from the synchronisation that a kernel really does.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -25,7 +26,14 @@ public:
         return run == self ? own[lane] : known_remote(run, lane);
     }
     // `other` belongs to the same run.
-    void join(const Clock& other);
+    void join(const Clock& other) {
+        for (std::size_t lane = 0; lane < own.size(); ++lane) {
+            own[lane] = std::max(own[lane], other.own[lane]);
+        }
+        if (other.remote_ != remote_) {
+            remote_ = merged(remote_, other.remote_);
+        }
+    }
     // `other` belongs to run `theirs`, or is of no run if that is kNoRun.
     void join_foreign(RunId self, const Clock& other, RunId theirs);
 
@@ -82,17 +90,17 @@ private:
     struct PipeState {
         Clock clock;
         Fifo<Clock> unfinished;
+        std::uint64_t inherited_version = 0;
         // What the scalar unit knew when it issued each serial on.
         Fifo<std::pair<std::uint64_t, Clock>> inherited;
-        std::uint64_t inherited_version = 0;
     };
     struct CoreState {
         RunId run = 0;
         std::uint64_t launch = 0;
-        std::array<PipeState, kPipes> pipes;
         std::uint64_t scalar_version = 0;
         std::uint64_t last_scalar_release = 0;
         std::uint64_t last_uncached_issue = 0;
+        std::array<PipeState, kPipes> pipes;
     };
     struct Point {
         Clock clock;
@@ -100,7 +108,10 @@ private:
         Pipe pipe = Pipe::None;
     };
 
+    static void inherit(PipeState& pipe, std::uint64_t serial);
     Clock& catch_up(const isa::Ticket& ticket);
+    void pass_full_barrier(const isa::Ticket& ticket);
+    void release_to_cores(const isa::Ticket& ticket, Point& target, bool first);
 
     std::vector<CoreState> cores_;
     std::vector<Point> points_;

@@ -36,7 +36,8 @@ void ThreadBounds::check_gm(const isa::Ticket& function, const isa::WarpEvent& e
     if (lies_in_allocation(bytes, tag)) {
         return;
     }
-    isa::Ticket stand_in{{}, function.definition};
+    isa::Ticket stand_in;
+    stand_in.definition = function.definition;
     stand_in.description.pipe = function.pipe();
     stand_in.instruction.operands[0].allocation = static_cast<std::uint32_t>(tag);
     const bool reads = event.facts->operation.code == isa::SimtCode::Load;

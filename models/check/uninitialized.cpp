@@ -249,13 +249,13 @@ void Uninitialized::overwrite_scratch(const Use& call) {
     }
 }
 
-void Uninitialized::issued(const isa::Ticket& ticket) {
+void Uninitialized::number_claims(const isa::Ticket& ticket) {
     for (isa::Issuer& claim : cores_[ticket.issuer.core].claims) {
         claim.serial = claim.serial == 0 && ticket.pipe() == Pipe::V ? ticket.issuer.serial : claim.serial;
     }
 }
 
-void Uninitialized::started(const isa::Ticket& ticket) {
+void Uninitialized::apply_claims(const isa::Ticket& ticket) {
     std::vector<isa::Issuer>& claims = cores_[ticket.issuer.core].claims;
     for (; !claims.empty() && claims.front().serial == ticket.issuer.serial; claims.erase(claims.begin())) {
         isa::Description whole;

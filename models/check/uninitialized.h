@@ -26,14 +26,25 @@ public:
 
     void block_began(std::uint32_t core, const isa::Block& block);
     // The library call that is being issued overwrites the reserve on silicon.
-    void scratch_claimed(const isa::Issuer& call) { cores_[call.core].claims.push_back(call); }
-    void issued(const isa::Ticket& ticket);
+    void scratch_claimed(const isa::Issuer& call) {
+        cores_[call.core].claims.push_back(call);
+        any_claims_ = true;
+    }
+    void issued(const isa::Ticket& ticket) {
+        if (any_claims_) {
+            number_claims(ticket);
+        }
+    }
     // These bytes of the core's UB count as never written again.
     void forget(std::uint32_t core, isa::Interval bytes);
     void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) {
         flow_.micro_operations(function, trace);
     }
-    void started(const isa::Ticket& ticket);
+    void started(const isa::Ticket& ticket) {
+        if (any_claims_) {
+            apply_claims(ticket);
+        }
+    }
     void finished(const isa::Ticket& ticket, const isa::Memories* memories);
     // Reports wait for the end of the launch: a read that only ran too early is a race, and not this.
     void launch_ended(std::uint64_t launch, bool raced);
@@ -81,6 +92,8 @@ private:
     Label stored(const Use& use, Label label, bool padding) override;
 
     Label label_of(Origin::Kind kind, Space memory, const Use& use);
+    void number_claims(const isa::Ticket& ticket);
+    void apply_claims(const isa::Ticket& ticket);
     void overwrite_scratch(const Use& call);
     std::map<std::uint64_t, Allocation>::iterator allocation_at(std::uint64_t address);
     void note_read(std::uint64_t address);
@@ -98,6 +111,7 @@ private:
     std::map<std::uint64_t, Allocation> allocations_;  // by beginning
     std::size_t unread_allocations_ = 0;
     std::vector<Label> unread_;  // in allocations that have been freed
+    bool any_claims_ = false;
     bool sees_host_reads_ = false;
     std::vector<std::pair<std::uint64_t, isa::Fault>> pending_;  // with their launches
 };

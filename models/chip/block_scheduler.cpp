@@ -93,7 +93,7 @@ void BlockScheduler::claim(Launches::iterator active, Slot slot) {
         active->begun = true;
         active->launch.begin = now;
         active->next_dispatch = now + costs_.startup_cycles + (active->kernel.shape.mixed() ? costs_.mixed_cycles : 0);
-        environment_.observers.publish(&isa::Observer::launch_began, active->launch);
+        environment_.observers.publish<&isa::Observer::launch_began>(active->launch);
     }
     for (std::uint32_t core = slot.first; core < slot.end; ++core) {
         taken_[core] = true;
@@ -156,7 +156,7 @@ void BlockScheduler::close(Active& active) {
     if (cross_core_ != nullptr) {
         cross_core_->end_launch(active.launch);
     }
-    environment_.observers.publish(&isa::Observer::launch_ended, active.launch);
+    environment_.observers.publish<&isa::Observer::launch_ended>(active.launch);
 }
 
 void BlockScheduler::abandon() {

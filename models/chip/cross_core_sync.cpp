@@ -75,7 +75,7 @@ void CrossCoreSync::report(const isa::Ticket& set, Cycle now) {
         meeting.rounds.push_back({0, numbering_.open(receivers)});
     }
     Rendezvous::Round& round = meeting.rounds[index];
-    environment_.observers.publish(&isa::Observer::sync_released, set, round.point, first);
+    environment_.observers.publish<&isa::Observer::sync_released>(set, round.point, first);
     if (++round.reports < route.senders) {
         return;
     }

@@ -19,7 +19,7 @@ StreamScheduler::Entry& StreamScheduler::enqueue(isa::Task task) {
     if (queue.empty()) {
         heads_[task.id] = task.stream;
     }
-    environment_.observers.publish(&isa::Observer::task_queued, task);
+    environment_.observers.publish<&isa::Observer::task_queued>(task);
     wake_.notify(sc_core::SC_ZERO_TIME);
     return queue.emplace_back(Entry{std::move(task)});
 }
@@ -64,7 +64,7 @@ void StreamScheduler::await(isa::StreamId stream, isa::TaskId task) {
     if (const auto last = unawaited_.find(stream); last != unawaited_.end() && last->second == task) {
         unawaited_.erase(last);
     }
-    environment_.observers.publish(&isa::Observer::host_awaited, stream, task);
+    environment_.observers.publish<&isa::Observer::host_awaited>(stream, task);
 }
 
 std::vector<isa::Task> StreamScheduler::heads() const {
@@ -81,7 +81,7 @@ void StreamScheduler::begin(Entry& entry) {
     const Cycle now = environment_.clock.now();
     entry.begun = true;
     entry.task.begin = now;
-    environment_.observers.publish(&isa::Observer::task_began, entry.task);
+    environment_.observers.publish<&isa::Observer::task_began>(entry.task);
     if (entry.task.kind == Kind::Launch) {
         blocks_.start(std::move(entry.kernel), [this, &entry] {
             entry.due = environment_.clock.now();
@@ -110,7 +110,7 @@ bool StreamScheduler::try_to_end(Entry& entry) {
         entry.task.awaited = entry.record->task;
     }
     entry.task.end = now;
-    environment_.observers.publish(&isa::Observer::task_ended, entry.task);
+    environment_.observers.publish<&isa::Observer::task_ended>(entry.task);
     return true;
 }
 

@@ -23,7 +23,7 @@ using CommandInitiatorSocket = tlm::tlm_initiator_socket<32, CommandProtocol, 1,
 using CommandTargetSocket = tlm::tlm_target_socket<32, CommandProtocol, 1, sc_core::SC_ZERO_OR_MORE_BOUND>;
 
 // A payload and its mandatory extension in one pooled object.
-class Command : public tlm::tlm_extension<Command> {
+class alignas(64) Command : public tlm::tlm_extension<Command> {
 public:
     Command() = default;
     Command(const Command&) = delete;
@@ -39,9 +39,9 @@ public:
         body = static_cast<const Command&>(other).body;
     }
 
+    isa::FunctionBody body;  // of a vector function; the unit that runs it takes it out
     memory::Carrier<Command> payload{*this};
     std::uint64_t turn = 0;  // a Lock's place in program order among the Locks of its mutex
-    isa::FunctionBody body;  // of a vector function; the unit that runs it takes it out
     isa::Ticket ticket;
 };
 

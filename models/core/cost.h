@@ -19,7 +19,12 @@ struct Timing {
     Cycle finished = 0;
 };
 
-inline Cycle whole_cycles(double cycles) { return static_cast<Cycle>(std::ceil(cycles - 1e-6)); }
+// Rounds up, without the call that std::ceil is on a plain x86-64.
+inline Cycle whole_cycles(double cycles) {
+    const double least = cycles - 1e-6;
+    const auto whole = static_cast<std::int64_t>(least);
+    return static_cast<Cycle>(whole + (static_cast<double>(whole) < least ? 1 : 0));
+}
 
 // The platform's `paths`, which say what a transfer between two memories costs.
 class Paths {

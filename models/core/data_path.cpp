@@ -13,22 +13,25 @@ bool disturbs(const isa::Ticket& reader, const isa::Access& access, std::uint64_
 
 }  // namespace
 
-bool DataPath::reaches(Space space) {
-    Port& port = ports_[index_of(space)];
-    if (port.state == Port::State::Unasked) {
-        memory::Transaction request;
-        request.prepare(false, space, {}, nullptr, core_);
-        tlm::tlm_dmi dmi;
-        const bool whole = socket_->get_direct_mem_ptr(request.payload, dmi) && dmi.is_read_write_allowed() &&
-                           dmi.get_start_address() == 0 && dmi.get_end_address() >= spec_.size_of(space) - 1;
-        port.state = whole && request.burst.response.leases != nullptr ? Port::State::Granted : Port::State::Refused;
-        if (port.state == Port::State::Granted) {
-            bases_[index_of(space)] = reinterpret_cast<std::uintptr_t>(dmi.get_dmi_ptr());
-            leases_[index_of(space)] = request.burst.response.leases;
-            port.slot = request.burst.response.leases->enrol(*this);
-        }
+bool DataPath::ask_for(Space space) {
+    if ((asked_ & bit_of(space)) != 0) {
+        return false;
     }
-    return port.state == Port::State::Granted;
+    asked_ |= bit_of(space);
+    memory::Transaction request;
+    request.prepare(false, space, {}, nullptr, core_);
+    tlm::tlm_dmi dmi;
+    const bool whole = socket_->get_direct_mem_ptr(request.payload, dmi) && dmi.is_read_write_allowed() &&
+                       dmi.get_start_address() == 0 && dmi.get_end_address() >= spec_.size_of(space) - 1;
+    memory::Leases* leases = request.burst.response.leases;
+    if (!whole || leases == nullptr) {
+        return false;
+    }
+    granted_ |= bit_of(space);
+    bases_[index_of(space)] = reinterpret_cast<std::uintptr_t>(dmi.get_dmi_ptr());
+    leases_[index_of(space)] = leases;
+    slots_[index_of(space)] = static_cast<std::uint32_t>(leases->enrol(*this));
+    return true;
 }
 
 bool DataPath::reaches(const isa::Description& description) {
@@ -40,7 +43,8 @@ bool DataPath::reaches(const isa::Description& description) {
 void DataPath::begin(isa::Ticket& ticket) {
     for (const isa::Access& access : ticket.description.accesses) {
         if (!access.writes()) {
-            leases_[index_of(access.space)]->extend(ports_[index_of(access.space)].slot, access.region.hull());
+            leases_[index_of(access.space)]->extend(slots_[index_of(access.space)], access.region.hull());
+            leased_ |= bit_of(access.space);
         }
     }
     jobs_.push_back({&ticket, nullptr});
@@ -58,7 +62,7 @@ void DataPath::bytes_will_change(const memory::Leases& leases, const isa::Region
 }
 
 void DataPath::forget_grants() {
-    ports_ = {};
+    asked_ = granted_ = leased_ = 0;
     leases_ = {};
 }
 
@@ -132,12 +136,9 @@ void DataPath::end(const isa::Ticket& ticket) {
     }
     execute(jobs_.front());
     jobs_.pop_front();
-    if (jobs_.empty()) {
-        for (std::size_t space = 0; space < kSpaces; ++space) {
-            if (leases_[space] != nullptr) {
-                leases_[space]->release(ports_[space].slot);
-            }
-        }
+    for (; jobs_.empty() && leased_ != 0; leased_ &= leased_ - 1) {
+        const auto space = static_cast<unsigned>(__builtin_ctz(leased_));
+        leases_[space]->release(slots_[space]);
     }
 }
 

@@ -28,16 +28,14 @@ public:
     void end_all();
 
 private:
-    struct Port {
-        enum class State : std::uint8_t { Unasked, Granted, Refused } state = State::Unasked;
-        std::size_t slot = 0;
-    };
     struct Job {
         isa::Ticket* ticket = nullptr;
         std::unique_ptr<Shadow> snapshot;  // its sources, once someone else has overwritten them
     };
 
-    bool reaches(Space space);
+    static std::uint32_t bit_of(Space space) { return 1U << index_of(space); }
+    bool reaches(Space space) { return (granted_ & bit_of(space)) != 0 || ask_for(space); }
+    bool ask_for(Space space);
     void bytes_will_change(const memory::Leases& leases, const isa::Region& region, std::uint64_t serial) override;
     void settle_memories(const isa::Description& description) const;
     void take_snapshot(Job& job);
@@ -47,10 +45,14 @@ private:
     memory::InitiatorSocket& socket_;
     const std::uint32_t core_;
     DataPolicy* const policy_;
-    std::array<Port, kSpaces> ports_{};
+    Fifo<Job> jobs_;
+    // A bit for each space.
+    std::uint32_t asked_ = 0;
+    std::uint32_t granted_ = 0;
+    std::uint32_t leased_ = 0;
+    std::array<std::uint32_t, kSpaces> slots_{};  // among the holders of its leases
     DataPolicy::LeasesBySpace leases_{};
     execute::Bases bases_{};
-    Fifo<Job> jobs_;
 };
 
 }  // namespace ascsim::core

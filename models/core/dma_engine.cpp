@@ -5,37 +5,83 @@
 namespace ascsim::core {
 namespace {
 
-// The engine sends this far ahead of simulated time before it sleeps.
+// The engine sends this far ahead of simulated time before it pauses.
 constexpr Cycle kLeadCycles = 100;
 
 }  // namespace
 
-void DmaEngine::move(Operation& operation, bool writes) {
-    for (const isa::Access& access : operation.ticket.description.accesses) {
-        if (access.space == Space::GM && access.writes() == writes) {
-            split(operation, access, access.region);
+std::optional<Timing> DmaEngine::run(Operation operation) {
+    const std::vector<isa::Access>& accesses = operation.ticket.description.accesses;
+    if (std::none_of(accesses.begin(), accesses.end(),
+                     [](const isa::Access& each) { return each.space == Space::GM; })) {
+        port_.compute(operation);
+        return operation.conclude();
+    }
+    operation_.emplace(std::move(operation));
+    writing_ = false;
+    next_access_ = 0;
+    return resume();
+}
+
+std::optional<Timing> DmaEngine::resume() {
+    const std::vector<isa::Access>& accesses = operation_->ticket.description.accesses;
+    for (;;) {
+        if (!cuts_.empty()) {
+            if (!send_part()) {
+                return std::nullopt;
+            }
+        } else if (next_access_ < accesses.size()) {
+            if (const isa::Access& access = accesses[next_access_++];
+                access.space == Space::GM && access.writes() == writing_) {
+                cut(access.region);
+            }
+        } else if (!std::exchange(writing_, true)) {
+            port_.compute(*operation_);
+            next_access_ = 0;
+        } else {
+            const Timing timing = operation_->conclude();
+            operation_.reset();
+            return timing;
         }
     }
 }
 
-void DmaEngine::split(Operation& operation, const isa::Access& access, const isa::Region& region) {
+void DmaEngine::cut(const isa::Region& region) {
     // Several bursts fit among the requests in flight, so that the window slides.
     const std::uint64_t most_requests = std::max<std::uint64_t>(1, config_.requests_in_flight / 4);
     const std::uint64_t steps =
         region.rank() == 0 ? ceil_div(region.run(), config_.segment_bytes) : region.axis(region.rank() - 1).count;
-    const std::uint64_t parts = std::max(ceil_div(region.bytes(), config_.burst_bytes),
-                                         ceil_div(isa::count_requests(region, config_), most_requests));
-    const std::uint64_t together = std::max<std::uint64_t>(1, steps / parts);
-    for (std::uint64_t done = 0; done < steps; done += together) {
-        if (region.rank() == 0) {
-            const std::uint64_t offset = done * config_.segment_bytes;
-            send(operation, access,
-                 {region.base() + offset, std::min(together * config_.segment_bytes, region.run() - offset)});
-        } else {
-            const isa::Region part = region.slice(done, std::min(together, steps - done));
-            parts > steps ? split(operation, access, part) : send(operation, access, part);
-        }
+    const std::uint64_t requests = isa::count_requests(region, config_);
+    if (region.bytes() <= config_.burst_bytes && requests <= most_requests) {
+        cuts_.push_back({region, steps, steps, 0, false});
+        return;
     }
+    const std::uint64_t parts =
+        std::max(ceil_div(region.bytes(), config_.burst_bytes), ceil_div(requests, most_requests));
+    cuts_.push_back({region, steps, std::max<std::uint64_t>(1, steps / parts), 0, region.rank() != 0 && parts > steps});
+}
+
+// Returns false if the engine pauses instead.
+bool DmaEngine::send_part() {
+    Cut& last = cuts_.back();
+    const isa::Region& whole = last.region;
+    const std::uint64_t offset = last.done * config_.segment_bytes;
+    const isa::Region part =
+        whole.rank() != 0
+            ? whole.slice(last.done, std::min(last.together, last.steps - last.done))
+            : isa::Region(whole.base() + offset, std::min(last.together * config_.segment_bytes, whole.run() - offset));
+    const bool finer = last.finer;
+    if (!finer && !send(part)) {
+        return false;
+    }
+    last.done += last.together;
+    if (last.done >= last.steps) {
+        cuts_.pop_back();
+    }
+    if (finer) {
+        cut(part);
+    }
+    return true;
 }
 
 // Returns when this many requests can go, at `ready` or later.
@@ -53,17 +99,19 @@ double DmaEngine::wait_for_room(std::uint64_t requests, double ready) {
     }
 }
 
-void DmaEngine::send(Operation& operation, const isa::Access& access, const isa::Region& region) {
+bool DmaEngine::send(const isa::Region& region) {
+    Operation& operation = *operation_;
     isa::Ticket& ticket = operation.ticket;
-    const PathSpec& path = paths_.of(ticket.description.work);
     const std::uint64_t requests = isa::count_requests(region, config_);
+    const double sent = paused_until_ ? *paused_until_ : wait_for_room(requests, operation.next_burst);
+    if (!std::exchange(paused_until_, std::nullopt) && whole_cycles(sent) > port_.now() + kLeadCycles) {
+        paused_until_ = sent;
+        return false;
+    }
+    const isa::Access& access = ticket.description.accesses[next_access_ - 1];
+    const PathSpec& path = paths_.of(ticket.description.work);
     double on_link = std::max(static_cast<double>(region.bytes()) / path.bytes_per_cycle,
                               static_cast<double>(requests) * path.segment_cycles);
-    const double sent = wait_for_room(requests, operation.next_burst);
-    // L2 serves bursts in the order of their calls, so each is sent when its time is near.
-    if (whole_cycles(sent) > port_.now() + kLeadCycles) {
-        port_.sleep_until(whole_cycles(sent));
-    }
     const bool bypass_l2 = (ticket.instruction.operands[access.operand].flags & isa::Operand::kBypassL2) != 0;
     memory::LateAnswer late;
     const Cycle served = port_.send(operation, {region, access.space, access.kind}, memory::Transfer{bypass_l2},
@@ -81,11 +129,12 @@ void DmaEngine::send(Operation& operation, const isa::Access& access, const isa:
     if (late.answer || !open_.empty()) {
         keep_open({&ticket, std::move(late.answer), region.base(), requests, on_link, whole_cycles(sent), served},
                   late.return_cycles);
-        return;
+        return true;
     }
     // Its first request is answered before the rest have passed the link.
     bursts_.push_back({link_free_at_ - on_link + static_cast<double>(path.latency_cycles), requests});
     closed_link_free_at_ = link_free_at_;
+    return true;
 }
 
 void DmaEngine::keep_open(OpenBurst burst, Cycle return_cycles) {

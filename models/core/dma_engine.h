@@ -5,6 +5,8 @@
 // (models/memory/late_answer.h), and the engine then goes on sending, also for the next instructions.
 #pragma once
 
+#include <list>
+
 #include "models/core/operand_port.h"
 #include "models/spec/fifo.h"
 
@@ -19,13 +21,25 @@ public:
     DmaEngine(const Config& config, const Paths& paths, OperandPort& port, Receiver receiver = nullptr)
         : config_(config), paths_(paths), port_(port), receiver_(std::move(receiver)) {}
 
-    void read(Operation& operation) { move(operation, false); }
-    void write(Operation& operation) { move(operation, true); }
+    // Reads GM, lets the port compute, and writes GM. L2 serves bursts in the order of their calls, so the engine sends
+    // each only when its time is near. Until then it pauses and gives nothing, and has to be resumed in time.
+    std::optional<Timing> run(Operation operation);
+    Cycle resumes_at() const { return whole_cycles(*paused_until_); }
+    std::optional<Timing> resume();
 
 private:
     struct SentBurst {
         double answered;
         std::uint64_t requests;
+    };
+
+    // A region that is sent in parts, along its outermost axis or else by segments.
+    struct Cut {
+        isa::Region region;
+        std::uint64_t steps;
+        std::uint64_t together;
+        std::uint64_t done;
+        bool finer;  // each part is still too large for one burst
     };
 
     // It waits for a late answer: its own, or that of a burst before it.
@@ -39,9 +53,9 @@ private:
         Cycle served;
     };
 
-    void move(Operation& operation, bool writes);
-    void split(Operation& operation, const isa::Access& access, const isa::Region& region);
-    void send(Operation& operation, const isa::Access& access, const isa::Region& region);
+    void cut(const isa::Region& region);
+    bool send_part();
+    bool send(const isa::Region& region);
     double wait_for_room(std::uint64_t requests, double ready);
     void keep_open(OpenBurst burst, Cycle return_cycles);
     void close_answered();
@@ -53,7 +67,13 @@ private:
     Fifo<SentBurst> bursts_;
     std::uint64_t requests_in_flight_ = 0;
     double link_free_at_ = 0;
-    std::deque<OpenBurst> open_;      // sent after all of `bursts_`
+    // Where the engine is in its operation.
+    std::optional<Operation> operation_;
+    std::optional<double> paused_until_;
+    bool writing_ = false;
+    std::size_t next_access_ = 0;
+    std::vector<Cut> cuts_;           // the innermost last
+    std::list<OpenBurst> open_;       // sent after all of `bursts_`
     double closed_link_free_at_ = 0;  // link_free_at_ is only a lower bound while bursts are open
     sc_core::sc_event closed_;
 };

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
 #include <optional>
 #include <systemc>
 
 #include "models/isa/ticket.h"
+#include "models/spec/fifo.h"
 
 namespace ascsim::core {
 
@@ -15,13 +15,17 @@ class Holds {
 public:
     void add(const isa::Ticket& ticket) {
         if (holds_.empty() || holds_.back().ticket != &ticket) {
-            holds_.push_back({&ticket});
+            holds_.append() = {&ticket};
         }
         ++holds_.back().open;
     }
     // Undoes one add(). The instruction does not finish before `finished`.
     void release(const isa::Ticket& ticket, Cycle finished) {
-        Hold& hold = *std::find_if(holds_.begin(), holds_.end(), [&](const Hold& h) { return h.ticket == &ticket; });
+        std::size_t index = 0;
+        while (holds_[index].ticket != &ticket) {
+            ++index;
+        }
+        Hold& hold = holds_[index];
         hold.finished = std::max(hold.finished, finished);
         --hold.open;
         released_.notify(sc_core::SC_ZERO_TIME);
@@ -40,14 +44,14 @@ public:
 
 private:
     struct Hold {
-        const isa::Ticket* ticket;
+        const isa::Ticket* ticket = nullptr;
         std::uint64_t open = 0;
         Cycle finished = 0;
     };
 
     bool is_held(const isa::Ticket& ticket) const { return !holds_.empty() && holds_.front().ticket == &ticket; }
 
-    std::deque<Hold> holds_;
+    Fifo<Hold> holds_;
     sc_core::sc_event released_;
 };
 

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "models/core/prefetch.h"
-#include "models/memory/banked_memory.h"
 #include "models/memory/crossbar.h"
 #include "models/spec/text.h"
 
@@ -25,15 +24,16 @@ Timing Operation::conclude() const {
     const Cycle banks = std::max(unhindered, banks_done + whole_cycles(cost.startup)) + collisions;
     const Cycle released = std::max(banks, whole_cycles(next_burst));
     ticket.stalls.bank += banks - unhindered;
-    return {released, std::max(released, whole_cycles(gm_done)) + cost.latency};
+    const Cycle finished = std::max(released, whole_cycles(gm_done)) + cost.latency;
+    return {holds_unit ? finished : released, finished};
 }
 
 OperandPort::OperandPort(const UnitSlot& slot, memory::InitiatorSocket& socket, DataPolicy* policy)
     : environment_(slot.environment),
-      socket_(socket),
       core_(slot.core),
       rank_(rank_of(slot.core, slot.pipe)),
-      data_path_(environment_.spec, socket, core_, policy) {
+      data_path_(environment_.spec, socket, core_, policy),
+      socket_(socket) {
     socket.bind(*this);
 }
 
@@ -42,46 +42,52 @@ void OperandPort::invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint
     data_path_.forget_grants();
 }
 
+void OperandPort::find_prompt_memories() {
+    target_ = socket_.get_interface(0);
+    const auto* crossbar = dynamic_cast<const memory::Crossbar*>(target_);
+    for (std::size_t i = 0; crossbar != nullptr && i < kSpaces; ++i) {
+        prompt_ |= memory::is_prompt(crossbar->target(static_cast<Space>(i))) ? 1U << i : 0;
+    }
+}
+
 bool OperandPort::never_waits_for(const isa::Ticket& ticket) {
-    if (!prompt_) {
-        prompt_.emplace();
-        const auto* crossbar = dynamic_cast<const memory::Crossbar*>(socket_.get_interface());
-        for (std::size_t i = 0; crossbar != nullptr && i < kSpaces; ++i) {
-            auto* banks = dynamic_cast<memory::BankedMemory*>(crossbar->target(static_cast<Space>(i)));
-            prompt_->set(i, i != index_of(Space::GM) && banks != nullptr && banks->storage().allows_dmi);
-        }
+    if (target_ == nullptr) {
+        find_prompt_memories();
     }
     const isa::Description& description = ticket.description;
-    bool uses_ub = false;
+    bool meets_scalar = false;
     for (const isa::Access& access : description.accesses) {
-        if (!(*prompt_)[index_of(access.space)] || (access.flags & isa::Access::kUnitFlag) != 0) {
+        if (!is_prompt(access.space) || (access.flags & isa::Access::kUnitFlag) != 0) {
             return false;
         }
-        uses_ub = uses_ub || access.space == Space::UB;
+        meets_scalar = meets_scalar || access.space == Space::UB || access.space == Space::GM;
     }
-    // A scalar unit that resumes at this very instant comes first at UB's banks.
+    // A scalar unit that resumes at this very instant comes first at the memories that it uses too.
     return ticket.instruction.opcode >> 8U != index_of(isa::Family::VectorFunction) &&
-           description.data_dependent == Space::None && !(uses_ub && sc_core::sc_pending_activity_at_current_time());
+           description.data_dependent == Space::None &&
+           !(meets_scalar && sc_core::sc_pending_activity_at_current_time());
 }
 
 void OperandPort::sleep_until(Cycle cycle) {
     const sc_core::sc_time time = environment_.clock.sleep_to(cycle, rank_);
     if (time != sc_core::SC_ZERO_TIME) {
         sc_core::wait(time);
-        prefetch(this);
     }
 }
 
 Cycle OperandPort::send(const isa::Ticket& ticket, const isa::Access& access, std::uint8_t* data,
                         const memory::Message& message, Cycle when) {
-    auto& request = transaction_.prepare(access.writes(), access.space, access.region, data, core_, message);
+    const bool prompt = is_prompt(access.space);
+    memory::Transaction& transaction = prompt ? environment_.prompt_transaction : transaction_;
+    auto& request = transaction.prepare(access.writes(), access.space, access.region, data, core_, message);
     if (access.kind == isa::AccessKind::Atomic) {
         request.mode = ticket.instruction.mode;
     }
     sc_core::sc_time delay = environment_.clock.delay_to(when);
-    socket_->b_transport(transaction_.payload, delay);
-    if (!transaction_.payload.is_response_ok()) {
-        report_refusal(ticket, access.space, access.region.base(), transaction_.payload.get_response_status());
+    (prompt ? target_ : socket_.operator->())->b_transport(transaction.payload, delay);
+    last_ = &transaction;
+    if (!transaction.payload.is_response_ok()) {
+        report_refusal(ticket, access.space, access.region.base(), transaction.payload.get_response_status());
     }
     return environment_.clock.cycle_of(delay);
 }
@@ -94,6 +100,9 @@ Cycle OperandPort::send(const Operation& operation, const isa::Access& access, c
 
 Cycle OperandPort::send(const Operation& operation, const isa::Access& access, const memory::Message& message,
                         Cycle when, memory::LateAnswer& late) {
+    if (is_prompt(access.space)) {
+        return send(operation, access, message, when);
+    }
     transaction_.payload.set_extension(&late);
     const Cycle done = send(operation, access, message, when);
     transaction_.payload.clear_extension(&late);
@@ -148,6 +157,9 @@ void OperandPort::book_banks(Operation& operation, const isa::Access& access, bo
     } else if (!description.streams.empty() && access.space == Space::UB) {
         message = std::exchange(streams_sent, true) ? memory::Message(memory::Untimed{}) : vector_operands(description);
     }
+    if (std::holds_alternative<memory::Untimed>(message) && is_prompt(access.space) && !operation.shadow) {
+        return;
+    }
     // Results follow once they exist.
     const Cycle done = access.writes() ? send(operation.ticket, access, nullptr, message, operation.start)
                                        : send(operation, access, message, operation.start);
@@ -176,10 +188,7 @@ Operation OperandPort::begin(isa::Ticket& ticket, const Cost& cost) {
     return operation;
 }
 
-void OperandPort::compute(const Operation& operation) {
-    if (!operation.shadow) {
-        return;
-    }
+void OperandPort::compute_in_shadow(const Operation& operation) {
     isa::Description& description = operation.ticket.description;
     // An instruction may change only some bits of a byte, and may pick its addresses from its data.
     for (const isa::Access& access : description.accesses) {
@@ -199,11 +208,10 @@ void OperandPort::compute(const Operation& operation) {
 }
 
 void OperandPort::complete(const isa::Ticket& ticket) {
-    prefetch(&data_path_);
     prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
     prefetch(ticket.description.moves.data(), ticket.description.moves.size());
     if (data_path_.is_next(ticket)) {
-        environment_.observers.publish(&isa::Observer::executing, ticket, data_path_);
+        environment_.observers.publish<&isa::Observer::executing>(ticket, data_path_);
     }
     data_path_.end(ticket);
 }

@@ -2,8 +2,6 @@
 // retires or, if a memory refuses DMI, in those transactions.
 #pragma once
 
-#include <bitset>
-
 #include "models/core/cost.h"
 #include "models/core/data_path.h"
 #include "models/core/holds.h"
@@ -22,6 +20,7 @@ struct Operation {
     Cycle collisions = 0;
     double next_burst = static_cast<double>(start) + cost.startup;  // when the DMA engine can send again
     double gm_done = 0;
+    bool holds_unit = false;  // through its latency too
 
     // Once all its transactions are sent. Records the cycles lost in the banks.
     Timing conclude() const;
@@ -32,7 +31,7 @@ class OperandPort : public memory::Initiator {
 public:
     OperandPort(const UnitSlot& slot, memory::InitiatorSocket& socket, DataPolicy* policy);
 
-    // Whether all its memories are the core's own banks, which answer at once. It then needs no thread.
+    // Whether all its memories are prompt (memory::Target). It then needs no thread.
     bool never_waits_for(const isa::Ticket& ticket);
 
     // The steps of an instruction, in their order. A DMA engine reads GM before compute(), and writes it after.
@@ -40,7 +39,11 @@ public:
     void pass_unit_flags(isa::Ticket& ticket, const Cost& cost, bool produces);
     // Books the local operands in their banks.
     Operation begin(isa::Ticket& ticket, const Cost& cost);
-    void compute(const Operation& operation);
+    void compute(const Operation& operation) {
+        if (operation.shadow) {
+            compute_in_shadow(operation);
+        }
+    }
     void complete(const isa::Ticket& ticket);
     // Lets the results of all earlier instructions show at once.
     void complete_all() { data_path_.end_all(); }
@@ -55,24 +58,30 @@ public:
                memory::LateAnswer& late);
     void report_refusal(const isa::Ticket& ticket, Space space, std::uint64_t address, tlm::tlm_response_status status);
     Holds& holds() { return holds_; }
-    const memory::Burst::Response& response() const { return transaction_.burst.response; }
+    const memory::Burst::Response& response() const { return last_->burst.response; }
 
     Cycle now() const { return environment_.clock.now(); }
     void sleep_until(Cycle cycle);
 
 private:
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
+    bool is_prompt(Space space) const { return ((prompt_ >> index_of(space)) & 1U) != 0; }
+    void find_prompt_memories();
+    void compute_in_shadow(const Operation& operation);
     memory::VectorOperands vector_operands(const isa::Description& description);
     void book_banks(Operation& operation, const isa::Access& access, bool& streams_sent);
 
     Environment& environment_;
-    memory::InitiatorSocket& socket_;
     const std::uint32_t core_;
     const unsigned rank_;
+    tlm::tlm_fw_transport_if<memory::MemoryProtocol>* target_ =
+        nullptr;                // of the socket, from the first instruction on
+    std::uint32_t prompt_ = 0;  // a bit for each space
+    const memory::Transaction* last_ = nullptr;
     DataPath data_path_;
-    memory::Transaction transaction_;
     Holds holds_;
-    std::optional<std::bitset<kSpaces + 1>> prompt_;  // the spaces whose memories answer at once
+    memory::InitiatorSocket& socket_;
+    memory::Transaction transaction_;
     std::vector<isa::Stream> wide_streams_;
 };
 

@@ -20,13 +20,15 @@ std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
 }  // namespace
 
 Cycle BankModel::cycles_for(const Region& region, bool writes) const {
-    const std::uint64_t rows = ceil_div(region.run(), spec_.row_bytes);
-    std::uint64_t groups = spec_.bank_groups;
-    if (region.rank() != 0 && rows < groups && region.axis(0).stride % spec_.row_bytes == 0) {
-        // Short runs start only in every gcd-th group.
-        groups = std::min(groups, groups / std::gcd(region.axis(0).stride / spec_.row_bytes, groups) * rows);
+    const std::uint64_t rows = row_.quotient_up(region.run());
+    const std::uint64_t groups = groups_.value();
+    if (region.rank() == 0 || rows >= groups || row_.remainder(region.axis(0).stride) != 0) {
+        return (writes ? groups_ : read_rows_).quotient_up(rows * region.runs());
     }
-    return ceil_div(rows * region.runs(), groups * (writes ? 1 : spec_.read_ports));
+    // Short runs start only in every gcd-th group.
+    const std::uint64_t step = groups_.remainder(row_.quotient(region.axis(0).stride));
+    return ceil_div(rows * region.runs(),
+                    std::min(groups, groups / std::gcd(step, groups) * rows) * (writes ? 1 : spec_.read_ports));
 }
 
 Cycle BankModel::repeat_cycles(const std::vector<Stream>& streams, std::uint64_t repeat, std::uint64_t lag) const {

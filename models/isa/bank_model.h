@@ -5,12 +5,23 @@
 #include <vector>
 
 #include "models/isa/description.h"
+#include "models/spec/divisor.h"
 
 namespace ascsim::isa {
 
 class BankModel {
 public:
-    explicit BankModel(const MemorySpec& spec) : spec_(spec) {}
+    explicit BankModel(const MemorySpec& spec)
+        : spec_(spec),
+          row_(spec.row_bytes),
+          interleave_(spec.bank_interleave_bytes),
+          banks_(spec.banks_per_group),
+          groups_(spec.bank_groups),
+          read_rows_(spec.bank_groups * spec.read_ports) {}
+
+    const MemorySpec& spec() const { return spec_; }
+    // Within its group.
+    std::uint64_t bank_of(std::uint64_t address) const { return banks_.remainder(interleave_.quotient(address)); }
 
     // One transfer: the busiest bank group decides.
     Cycle cycles_for(const Region& region, bool writes) const;
@@ -27,6 +38,11 @@ private:
     };
 
     const MemorySpec spec_;
+    const Divisor row_;
+    const Divisor interleave_;
+    const Divisor banks_;
+    const Divisor groups_;
+    const Divisor read_rows_;  // in one cycle
     std::array<Memo, 256> memos_{};
 };
 

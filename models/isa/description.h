@@ -89,9 +89,9 @@ struct Description {
     // and timing leave it out.
     Interval scratch;
     Work work;
-    Pipe pipe = Pipe::None;
-    Space data_dependent = Space::None;          // execution publishes further accesses to this space
     std::uint32_t alignment[kMaxOperands] = {};  // the API's own figure per operand; 0 for the memory's
+    Space data_dependent = Space::None;          // execution publishes further accesses to this space
+    Pipe pipe = Pipe::None;
 
     void clear();
 

@@ -167,30 +167,4 @@ public:
     virtual void atomic_mode_set(const Issuer& /*issuer*/) {}
 };
 
-// The analysis port: with no observer attached, publishing is one comparison.
-class Observers {
-public:
-    void attach(Observer& observer) {
-        all_.push_back(&observer);
-        of_instructions_.push_back(&observer);
-    }
-    // For one that follows tasks, launches or blocks. It is spared the events of tickets, buffers and memory traffic.
-    void attach_coarsely(Observer& observer) { all_.push_back(&observer); }
-
-    template <typename... Parameters, typename... Arguments>
-    void publish(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
-        for (Observer* observer : (kIsFrequent<std::decay_t<Parameters>> || ...) ? of_instructions_ : all_) {
-            (observer->*event)(arguments...);
-        }
-    }
-
-private:
-    template <typename T>
-    static constexpr bool kIsFrequent = std::is_same_v<T, Ticket> || std::is_same_v<T, BufferEvent> ||
-                                        std::is_same_v<T, GmTraffic> || std::is_same_v<T, BankActivity>;
-
-    std::vector<Observer*> all_;
-    std::vector<Observer*> of_instructions_;
-};
-
 }  // namespace ascsim::isa

@@ -30,17 +30,18 @@ struct Fusion {
     std::uint8_t in_registers = 0;  // a bit for each operand that the loop holds already
 };
 
+// All that a flag uses lies together, from the description's pipe to the instruction's opcode.
 struct Ticket {
-    Instruction instruction;
+    Stalls stalls;
+    Description description;
     const Definition* definition = nullptr;
     Issuer issuer;
     const AscsimSite* site = nullptr;  // the call that issued it, where the compiler has recorded one
     bool automatic = false;            // inserted by the compiler's automatic synchronisation
     Fusion fusion;
     Times times;
-    Stalls stalls;
     std::uint64_t released_by = 0;  // for a wait: the serial of the set that it waited for
-    Description description;        // last, since a flag needs next to nothing of it
+    Instruction instruction;
 
     Pipe pipe() const { return description.pipe; }
 };

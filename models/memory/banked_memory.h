@@ -3,11 +3,10 @@
 #pragma once
 
 #include "models/isa/bank_model.h"
-#include "models/isa/observer.h"
+#include "models/isa/observers.h"
 #include "models/memory/clock.h"
 #include "models/memory/storage.h"
 #include "models/memory/unit_flag_table.h"
-#include "models/spec/bank_map.h"
 
 namespace ascsim::memory {
 
@@ -22,8 +21,6 @@ public:
 
 class BankedMemory : public sc_core::sc_module, public Target {
 public:
-    TargetSocket in{"in"};
-
     BankedMemory(const sc_core::sc_module_name& name, const MemorySpec& spec, Space space, std::uint32_t owner,
                  const Clock& clock, const isa::Observers& observers);
 
@@ -34,6 +31,7 @@ public:
         storage_.allows_dmi = false;
     }
     void reset_unit_flags() { unit_flags_.clear(); }
+    bool is_prompt() override { return storage_.allows_dmi; }
 
 private:
     struct Arriving {
@@ -48,21 +46,24 @@ private:
     bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override {
         return storage_.grant(payload, dmi);
     }
-    std::uint64_t bank_of(const isa::Region& region) const { return bank_address(spec_, region.base()).bank; }
+    std::uint64_t bank_of(const isa::Region& region) const { return banks_->bank_of(region.base()); }
     Cycle serve_other_banks(tlm::tlm_generic_payload& payload, Cycle start);
     Cycle take_inflow(const isa::Region& region, const Inflow& inflow, Cycle arrival);
 
-    const MemorySpec spec_;
     const Space space_;
     const std::uint32_t owner_;
     const Clock& clock_;
     const isa::Observers& observers_;
-    Storage storage_;
-    isa::BankModel banks_;
+    const std::shared_ptr<isa::BankModel> banks_;  // one for all memories that are built alike
     Banks* other_banks_ = nullptr;
     Cycle free_at_[2] = {};  // reads, writes
     Arriving inflow_;
+    Storage storage_;
     UnitFlagTable unit_flags_;
+
+public:
+    // After the state, which then lies in the same lines of the host's cache as the interface.
+    TargetSocket in{"in"};
 };
 
 }  // namespace ascsim::memory

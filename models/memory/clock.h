@@ -32,18 +32,23 @@ public:
     // How long a process sleeps to act in `cycle`. Within a cycle lower ranks act first, so ties never
     // depend on the SystemC kernel.
     sc_core::sc_time sleep_to(Cycle cycle, unsigned rank) const {
-        const std::uint64_t target = cycle * period_.value() + std::min<std::uint64_t>(rank, period_.value() - 1);
-        const std::uint64_t current = now_->value();
-        return ticks(target > current ? target - current : 0);
+        const std::uint64_t target = tick_of(cycle, rank);
+        return ticks(target > tick() ? target - tick() : 0);
+    }
+
+    // Time in steps of SystemC's resolution.
+    std::uint64_t tick() const { return now_->value(); }
+    std::uint64_t tick_of(Cycle cycle, unsigned rank) const {
+        return cycle * period_.value() + std::min<std::uint64_t>(rank, period_.value() - 1);
+    }
+    // The product is inline, and exact below 2^52.
+    sc_core::sc_time ticks(std::uint64_t count) const {
+        return count == 0          ? sc_core::sc_time()
+               : count >> 52U == 0 ? tick_ * static_cast<double>(static_cast<std::int64_t>(count))
+                                   : sc_core::sc_time::from_value(count);
     }
 
 private:
-    // The product is inline, and exact below 2^52.
-    sc_core::sc_time ticks(std::uint64_t count) const {
-        return count >> 52U == 0 ? tick_ * static_cast<double>(static_cast<std::int64_t>(count))
-                                 : sc_core::sc_time::from_value(count);
-    }
-
     Divisor period_;
     sc_core::sc_time tick_;
     const sc_core::sc_time* now_;  // the kernel's own variable

@@ -9,6 +9,9 @@
 namespace ascsim::memory {
 
 class Crossbar : public sc_core::sc_module, public Target, public Initiator {
+    // Before the sockets, so that a transaction reads few lines of the host's cache.
+    std::array<tlm::tlm_fw_transport_if<MemoryProtocol>*, kSpaces + 1> targets_{};
+
 public:
     TargetSocket in{"in"};
 
@@ -26,7 +29,6 @@ private:
     void end_of_elaboration() override;
 
     std::array<std::unique_ptr<InitiatorSocket>, kSpaces> out_;
-    std::array<tlm::tlm_fw_transport_if<MemoryProtocol>*, kSpaces + 1> targets_{};
 };
 
 }  // namespace ascsim::memory

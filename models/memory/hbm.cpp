@@ -27,7 +27,7 @@ Channel& Hbm::channel_of(std::uint64_t stripe) {
 
 void Hbm::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
     const Burst::Request& request = burst_of(payload).request;
-    if (!storage_.serve(payload)) {
+    if (!storage_.serve(payload, request)) {
         return;
     }
     const Cycle now = clock_.now();

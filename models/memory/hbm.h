@@ -14,6 +14,7 @@ public:
     Hbm(const sc_core::sc_module_name& name, const ChipSpec& spec, const Clock& clock);
 
     Storage& storage() { return storage_; }
+    bool is_prompt() override { return storage_.allows_dmi; }
 
 private:
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;

@@ -53,17 +53,20 @@ void L2Cache::invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) 
 
 void L2Cache::empty() {
     std::fill_n(tags_.get(), sets_ * spec_.ways, 0);
+    for (Turn& turn : turns_) {
+        turn.place = kNowhere;
+    }
     pages_.forget();
 }
 
 void L2Cache::preload(isa::Interval bytes) {
     const std::uint64_t end = std::min(bytes.end, bytes.begin + spec_.size_bytes);
     for (std::uint64_t at = bytes.begin; at < end; at = ((at >> line_shift_) + 1) << line_shift_) {
-        const Piece piece = locate({at, at + 1});
+        const Home home = locate(at >> line_shift_);
         pages_.learn(at);
-        if (const std::uint64_t way = std::min(way_of(piece.set, piece.tag), way_of(piece.set, 0)); way != spec_.ways) {
-            tags_[piece.set * spec_.ways + way] = piece.tag;
-            line_at(piece.set, way) = {0, ++uses_, 0};
+        if (const std::uint64_t way = std::min(way_of(home.set, home.tag), way_of(home.set, 0)); way != spec_.ways) {
+            tags_[home.set * spec_.ways + way] = home.tag;
+            lines_[place_of(home.set, way)] = {0, ++uses_, 0};
         }
     }
 }
@@ -76,99 +79,135 @@ inline std::uint64_t L2Cache::way_of(std::uint64_t set, Tag tag) const {
 }
 
 // Later ways lie apart, so the host never maps those that a kernel does not fill.
-L2Cache::Line& L2Cache::line_at(std::uint64_t set, std::uint64_t way) {
-    return lines_[(way / kWaysTogether * sets_ + set) * kWaysTogether + way % kWaysTogether];
+inline std::uint32_t L2Cache::place_of(std::uint64_t set, std::uint64_t way) const {
+    return static_cast<std::uint32_t>((way / kWaysTogether * sets_ + set) * kWaysTogether + way % kWaysTogether);
 }
 
-L2Cache::Turn& L2Cache::turn_of(std::uint64_t line) { return turns_[line * 0x9e3779b97f4a7c15ULL >> (64 - kTurnBits)]; }
+inline L2Cache::Turn& L2Cache::turn_of(std::uint64_t line) {
+    return turns_[line * 0x9e3779b97f4a7c15ULL >> (64 - kTurnBits)];
+}
 
-inline L2Cache::Piece L2Cache::locate(isa::Interval bytes) {
-    const std::uint64_t line = bytes.begin >> line_shift_;
+inline L2Cache::Home L2Cache::locate(std::uint64_t line) {
     if (line - round_.first_line >= sets_) {
         const std::uint64_t number = line / sets_;
         round_ = {number * sets_, skew_of(number) % sets_, static_cast<Tag>(number + 1)};
     }
-    std::uint64_t set = round_.first_set + (line - round_.first_line);
-    set -= set >= sets_ ? sets_ : 0;
-    __builtin_prefetch(&tags_[set * spec_.ways]);
-    __builtin_prefetch(&line_at(set, 0));
-    __builtin_prefetch(&turn_of(line));
-    return {bytes, set, round_.tag};
+    const std::uint64_t set = round_.first_set + (line - round_.first_line);
+    return {set - (set >= sets_ ? sets_ : 0), round_.tag};
 }
 
-// A burst's lines are all located before any is looked up, so that the host fetches their tags side by side.
 // Runs that follow each other within one line are one request, for the bytes from the first to the last.
-void L2Cache::locate_all(const Burst::Request& request, Lookup& lookup) {
-    std::vector<Piece>& pieces = lookup.pieces;
-    pieces.clear();
+// All are known before any is looked up, so that the host fetches what they need side by side.
+void L2Cache::cut_into_pieces(const Burst::Request& request, isa::GmTraffic& traffic) {
+    pieces_.clear();
+    const unsigned shift = line_shift_;
     std::uint64_t last_line = UINT64_MAX;
-    request.for_each_run([&](isa::Interval run) {
-        lookup.traffic.bytes += run.end - run.begin;
+    std::uint64_t total = 0;
+    request.for_each_run([&](isa::Interval run) __attribute__((always_inline)) {
+        total += run.end - run.begin;
         while (!run.empty()) {
-            const std::uint64_t line = run.begin >> line_shift_;
-            const isa::Interval bytes{run.begin, std::min(run.end, (line + 1) << line_shift_)};
+            const std::uint64_t line = run.begin >> shift;
+            const std::uint64_t end = std::min(run.end, (line + 1) << shift);
             if (std::exchange(last_line, line) == line) {
-                pieces.back().bytes.include(bytes);
+                pieces_.back().include({run.begin, end});
             } else {
-                pieces.emplace_back() = locate(bytes);
+                pieces_.emplace_back() = {run.begin, end};
+                __builtin_prefetch(&turn_of(line));
             }
-            run.begin = bytes.end;
+            run.begin = end;
         }
     });
-}
-
-// Requests to one line are served one after the other, whether or not it is cached.
-inline void L2Cache::take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup) {
-    Turn& turn = turn_of(line);
-    const std::uint32_t core = lookup.traffic.core;
-    auto start = to_double(std::max(lookup.traffic.begin, ready));
-    if (turn.line == line) {
-        start = std::max({start, turn.free_at, turn.core == core ? 0 : turn.shared_at});
+    traffic.bytes = total;
+    for (const isa::Interval& piece : pieces_) {
+        const std::uint64_t line = piece.begin >> shift;
+        if (const Turn& turn = turn_of(line); turn.line == line && turn.place != kNowhere) {
+            __builtin_prefetch(&lines_[turn.place]);
+        } else {
+            const std::uint64_t set = locate(line).set;
+            __builtin_prefetch(&tags_[set * spec_.ways]);
+            __builtin_prefetch(&lines_[place_of(set, 0)]);
+        }
     }
-    start += to_double(lookup.hold);
-    turn = {line, start + spec_.line_cycles, uncached ? start + spec_.uncached_line_cycles : 0, core};
-    lookup.last_turn = std::max(lookup.last_turn, static_cast<Cycle>(static_cast<std::int64_t>(start)));
 }
 
-inline void L2Cache::look_up(const Piece& piece, bool bypass, Lookup& lookup) {
-    isa::GmTraffic& traffic = lookup.traffic;
-    const std::uint64_t number = piece.bytes.begin >> line_shift_;
-    const std::uint64_t set = piece.set;
-    Tag* tags = &tags_[set * spec_.ways];
+std::uint32_t L2Cache::find(std::uint64_t line) {
+    const Home home = locate(line);
+    const std::uint64_t way = way_of(home.set, home.tag);
+    return way != spec_.ways ? place_of(home.set, way) : kNowhere;
+}
+
+// For a miss. Returns the line's place, if it gets one.
+std::uint32_t L2Cache::bring_in(isa::Interval piece, bool bypass, Lookup& lookup) {
+    const bool writes = lookup.traffic.writes;
+    ++lookup.traffic.misses;
+    if (bypass) {
+        (writes ? lookup.writes : lookup.reads).push_back(piece);
+        return kNowhere;
+    }
     const auto whole = [&](std::uint64_t line) {
         return isa::Interval{line << line_shift_, (line + 1) << line_shift_};
     };
-    std::uint64_t way = way_of(set, piece.tag);
-    const bool hits = way != spec_.ways;
-    ++(hits ? traffic.hits : traffic.misses);
-    take_turn(number, hits ? line_at(set, way).ready : 0, bypass && !hits, lookup);
-    if (hits) {
-        Line& line = line_at(set, way);
-        line.used = ++uses_;
-        line.dirty |= traffic.writes ? 1U : 0U;
-        return;
-    }
-    if (bypass) {
-        (traffic.writes ? lookup.writes : lookup.reads).push_back(piece.bytes);
-        return;
-    }
-    way = way_of(set, 0);
+    const std::uint64_t number = piece.begin >> line_shift_;
+    const auto [set, tag] = locate(number);
+    Tag* tags = &tags_[set * spec_.ways];
+    std::uint64_t way = way_of(set, 0);
     if (way == spec_.ways) {
         way = 0;
         for (std::uint64_t other = 1; other < spec_.ways; ++other) {
-            way = line_at(set, other).used < line_at(set, way).used ? other : way;
+            way = lines_[place_of(set, other)].used < lines_[place_of(set, way)].used ? other : way;
         }
-        if (line_at(set, way).dirty != 0) {
-            const std::uint64_t old = static_cast<std::uint32_t>(tags[way]) - 1;
-            lookup.writes.push_back(whole(old * sets_ + (set + sets_ - skew_of(old) % sets_) % sets_));
+        const std::uint64_t round = static_cast<std::uint32_t>(tags[way]) - 1;
+        const std::uint64_t evicted = round * sets_ + (set + sets_ - skew_of(round) % sets_) % sets_;
+        if (lines_[place_of(set, way)].dirty != 0) {
+            lookup.writes.push_back(whole(evicted));
+        }
+        if (Turn& turn = turn_of(evicted); turn.line == evicted) {
+            turn.place = kNowhere;
         }
     }
-    tags[way] = piece.tag;
-    Line& line = line_at(set, way) = {0, ++uses_, traffic.writes ? 1U : 0U};
-    if (!traffic.writes) {
+    tags[way] = tag;
+    const std::uint32_t place = place_of(set, way);
+    lines_[place] = {0, ++uses_, writes ? 1U : 0U};
+    if (!writes) {
         lookup.reads.push_back(whole(number));
-        lookup.filling.push_back(&line);
+        lookup.filling.push_back(&lines_[place]);
     }
+    return place;
+}
+
+// Requests to one line are served one after the other, whether or not it is cached. Atomics `hold` it for longer.
+void L2Cache::look_up(bool bypass, Cycle hold, Lookup& lookup) {
+    isa::GmTraffic& traffic = lookup.traffic;
+    const std::uint32_t core = traffic.core;
+    const Cycle begin = traffic.begin;
+    const unsigned dirties = traffic.writes ? 1 : 0;
+    const double held = to_double(hold);
+    double last_turn = 0;
+    for (const isa::Interval& piece : pieces_) {
+        const std::uint64_t number = piece.begin >> line_shift_;
+        Turn& turn = turn_of(number);
+        const bool follows = turn.line == number;
+        std::uint32_t place = follows && turn.place != kNowhere ? turn.place : find(number);
+        Cycle ready = begin;
+        if (place != kNowhere) {
+            Line& line = lines_[place];
+            ready = std::max(ready, line.ready);
+            line.used = ++uses_;
+            line.dirty |= dirties;
+        } else {
+            place = bring_in(piece, bypass, lookup);
+        }
+        double start = to_double(ready);
+        if (follows) {
+            start = std::max(std::max(start, turn.free_at), turn.core == core ? 0 : turn.shared_at);
+        }
+        start += held;
+        turn = {number, start + spec_.line_cycles, place == kNowhere ? start + spec_.uncached_line_cycles : 0, core,
+                place};
+        last_turn = std::max(last_turn, start);
+    }
+    traffic.hits = static_cast<std::uint32_t>(pieces_.size()) - traffic.misses;
+    lookup.last_turn = std::max(begin, static_cast<Cycle>(static_cast<std::int64_t>(last_turn)));
 }
 
 // The fills, or the write-backs, of one burst go as one transaction. If it fails, so does the burst.
@@ -217,16 +256,13 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     std::unique_ptr<Lookup> lookup = std::move(pool_.back());
     pool_.pop_back();
     isa::GmTraffic& traffic = lookup->traffic = {request.core, payload.is_write()};
-    traffic.begin = lookup->last_turn = pages_.translate(request.region.base(), arrival);
+    traffic.begin = pages_.translate(request.region.base(), arrival);
     lookup->filling.clear();
     lookup->reads.clear();
     lookup->writes.clear();
-    locate_all(request, *lookup);
+    cut_into_pieces(request, traffic);
     const auto* transfer = request.as<Transfer>();
-    lookup->hold = transfer != nullptr ? transfer->hold : 0;
-    for (const Piece& piece : lookup->pieces) {
-        look_up(piece, transfer != nullptr && transfer->bypass_l2, *lookup);
-    }
+    look_up(transfer != nullptr && transfer->bypass_l2, transfer != nullptr ? transfer->hold : 0, *lookup);
     const Cycle evicted = reach_memory(true, *lookup, payload);
     const Cycle filled = reach_memory(false, *lookup, payload);
     for (Line* line : lookup->filling) {
@@ -241,7 +277,7 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
         late->return_cycles += spec_.latency_cycles;
     }
     delay = clock_.delay_to(traffic.end);
-    observers_.publish(&isa::Observer::gm_traffic, traffic);
+    observers_.publish<&isa::Observer::gm_traffic>(traffic);
     pool_.push_back(std::move(lookup));
 }
 

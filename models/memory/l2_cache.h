@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "models/isa/observer.h"
+#include "models/isa/observers.h"
 #include "models/memory/channel.h"
 #include "models/memory/clock.h"
 #include "models/memory/page_table.h"
@@ -24,11 +24,14 @@ public:
     void empty();
     // Brings lines in for as long as their sets have room.
     void preload(isa::Interval bytes);
+    bool is_prompt() override { return out.size() != 0 && memory::is_prompt(out[0]); }
 
 private:
     // 1 + line number / sets, or 0 for an empty way. Its type lets wmemchr search all ways of a set at once.
     using Tag = wchar_t;
     static_assert(sizeof(Tag) == 4);
+
+    static constexpr std::uint32_t kNowhere = UINT32_MAX;
 
     struct Line {
         Cycle ready;  // when its fill arrives
@@ -40,9 +43,9 @@ private:
         double free_at = 0;
         double shared_at = 0;  // until then only `core` may use the line
         std::uint32_t core = 0;
+        std::uint32_t place = kNowhere;  // in lines_; it spares the search of a line that is used again soon
     };
-    struct Piece {
-        isa::Interval bytes;  // within one line
+    struct Home {
         std::uint64_t set;
         Tag tag;
     };
@@ -55,8 +58,6 @@ private:
     struct Lookup {
         isa::GmTraffic traffic;
         Cycle last_turn = 0;
-        Cycle hold = 0;  // of each line, by atomics
-        std::vector<Piece> pieces;
         std::vector<Line*> filling;
         std::vector<isa::Interval> reads, writes;  // of the memory behind
         Transaction access;
@@ -71,13 +72,14 @@ private:
     unsigned transport_dbg(tlm::tlm_generic_payload& payload) override { return out->transport_dbg(payload); }
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
 
-    Line& line_at(std::uint64_t set, std::uint64_t way);
+    std::uint32_t place_of(std::uint64_t set, std::uint64_t way) const;
     Turn& turn_of(std::uint64_t line);
     std::uint64_t way_of(std::uint64_t set, Tag tag) const;
-    Piece locate(isa::Interval bytes);
-    void locate_all(const Burst::Request& request, Lookup& lookup);
-    void take_turn(std::uint64_t line, Cycle ready, bool uncached, Lookup& lookup);
-    void look_up(const Piece& piece, bool bypass, Lookup& lookup);
+    Home locate(std::uint64_t line);
+    void cut_into_pieces(const Burst::Request& request, isa::GmTraffic& traffic);
+    std::uint32_t find(std::uint64_t line);
+    std::uint32_t bring_in(isa::Interval piece, bool bypass, Lookup& lookup);
+    void look_up(bool bypass, Cycle hold, Lookup& lookup);
     Cycle reach_memory(bool writes, Lookup& lookup, tlm::tlm_generic_payload& cause);
 
     const ChipSpec::L2 spec_;  // in the cores' cycles
@@ -91,7 +93,8 @@ private:
     Round round_;       // of the line that was located last
     Zeroed<Tag> tags_;  // a set fills from its first way
     Zeroed<Line> lines_;
-    std::vector<Turn> turns_;  // of the lines used lately, direct-mapped
+    std::vector<Turn> turns_;            // of the lines used lately, direct-mapped
+    std::vector<isa::Interval> pieces_;  // of the burst that is being looked up, each within one line
     std::uint64_t uses_ = 0;
     std::vector<std::unique_ptr<Lookup>> pool_;  // a foreign memory may wait, so several can be under way
 };

@@ -5,9 +5,9 @@
 // off its work in a memory, until another comes for the memory's bytes.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <systemc>
 #include <utility>
-#include <vector>
 
 #include "models/isa/region.h"
 #include "models/spec/names.h"
@@ -61,19 +61,26 @@ public:
     explicit Leases(WriteSignal& writes) : writes_(writes) {}
 
     std::size_t enrol(Holder& holder) {
-        holders_.push_back(&holder);
-        hulls_.emplace_back();
-        return holders_.size() - 1;
+        leases_.push_back({{}, &holder});
+        return leases_.size() - 1;
     }
-    void extend(std::size_t slot, isa::Interval bytes) { hulls_[slot].include(bytes); }
-    void release(std::size_t slot) { hulls_[slot] = {}; }
+    void extend(std::size_t slot, isa::Interval bytes) {
+        leases_[slot].hull.include(bytes);
+        all_.include(bytes);
+    }
+    void release(std::size_t slot) { leases_[slot].hull = {}; }
 
     // Every write comes through here. A unit's own instructions execute in order, so it never has to tell itself.
-    void before_write(const isa::Region& region, const Holder* writer = nullptr, std::uint64_t serial = 0) const {
-        const isa::Interval hull = region.hull();
-        for (std::size_t slot = 0; slot < hulls_.size(); ++slot) {
-            if (hulls_[slot].overlaps(hull) && holders_[slot] != writer) {
-                holders_[slot]->bytes_will_change(*this, region, serial);
+    void before_write(const isa::Region& region, const Holder* writer = nullptr, std::uint64_t serial = 0) {
+        if (const isa::Interval hull = region.hull(); all_.overlaps(hull)) {
+            all_ = {};
+            for (const Lease& lease : leases_) {
+                if (lease.hull.overlaps(hull) && lease.holder != writer) {
+                    lease.holder->bytes_will_change(*this, region, serial);
+                }
+                if (!lease.hull.empty()) {
+                    all_.include(lease.hull);
+                }
             }
         }
         writes_.announce();
@@ -92,10 +99,15 @@ public:
     }
 
 private:
+    struct Lease {
+        isa::Interval hull;
+        Holder* holder;
+    };
+
     WriteSignal& writes_;
-    std::vector<Holder*> holders_;
-    std::vector<isa::Interval> hulls_;
     Holder* debtor_ = nullptr;
+    isa::Interval all_;  // holds every lease, and perhaps more
+    boost::container::small_vector<Lease, 4> leases_;
 };
 
 }  // namespace ascsim::memory

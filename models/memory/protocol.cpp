@@ -9,25 +9,6 @@ namespace ascsim::memory {
 // The payload would delete the extension, and a simulation may stop in the middle of a transport call.
 Transaction::~Transaction() { payload.clear_extension<LateAnswer>(); }
 
-Burst::Request& Transaction::prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data,
-                                     std::uint32_t core, const Message& message) {
-    const auto length = static_cast<unsigned>(region.span());
-    payload.set_command(writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
-    payload.set_address(region.base());
-    payload.set_data_ptr(data);
-    payload.set_data_length(length);
-    payload.set_streaming_width(length);
-    payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
-    // By member, since a copy of a fresh temporary stalls the host's CPU.
-    burst.request.region = region;
-    burst.request.mode = {};
-    burst.request.message = message;
-    burst.request.space = space;
-    burst.request.core = core;
-    burst.response = {};
-    return burst.request;
-}
-
 void copy_region(std::uintptr_t to, std::uintptr_t from, const isa::Region& region, const isa::Mode& mode) {
     region.for_each_run([&](isa::Interval run) {
         auto* result = reinterpret_cast<void*>(to + run.begin);

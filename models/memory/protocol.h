@@ -82,6 +82,25 @@ public:
     Carrier<Burst> payload{burst};
 };
 
+inline Burst::Request& Transaction::prepare(bool writes, Space space, const isa::Region& region, std::uint8_t* data,
+                                            std::uint32_t core, const Message& message) {
+    const auto length = static_cast<unsigned>(region.span());
+    payload.set_command(writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
+    payload.set_address(region.base());
+    payload.set_data_ptr(data);
+    payload.set_data_length(length);
+    payload.set_streaming_width(length);
+    payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+    // By member, since a copy of a fresh temporary stalls the host's CPU.
+    burst.request.region = region;
+    burst.request.mode = {};
+    burst.request.message = message;
+    burst.request.space = space;
+    burst.request.core = core;
+    burst.response = {};
+    return burst.request;
+}
+
 // Copies a region between two images whose address 0 is at `to` and `from`, combining if `mode` is atomic.
 void copy_region(std::uintptr_t to, std::uintptr_t from, const isa::Region& region, const isa::Mode& mode = {});
 
@@ -92,7 +111,16 @@ public:
                                        sc_core::sc_time& delay) override;
     unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
     bool get_direct_mem_ptr(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
+
+    // Whether it grants DMI, and neither waits nor answers late, so that a unit needs no thread to use it.
+    virtual bool is_prompt() { return false; }
 };
+
+// The same, for whatever a socket is bound to. Known after elaboration.
+inline bool is_prompt(tlm::tlm_fw_transport_if<MemoryProtocol>* bound) {
+    auto* target = dynamic_cast<Target*>(bound);
+    return target != nullptr && target->is_prompt();
+}
 
 class Initiator : public tlm::tlm_bw_transport_if<MemoryProtocol> {
 public:

@@ -23,31 +23,17 @@ Storage::Storage(std::uint64_t size_bytes) : size_(size_bytes), data_(map_zeros(
 
 Storage::~Storage() { munmap(data_, size_); }
 
-bool Storage::serve(tlm::tlm_generic_payload& payload) {
-    Burst& burst = burst_of(payload);
-    const Burst::Request& request = burst.request;
+void Storage::move_bytes(const tlm::tlm_generic_payload& payload, const Burst::Request& request) {
     const isa::Region& region = request.region;
-    if (region.base() > size_ || region.span() > size_ - region.base()) {
-        payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
-        return false;
+    leases_.settle();
+    const auto own = reinterpret_cast<std::uintptr_t>(data_);
+    const std::uintptr_t image = reinterpret_cast<std::uintptr_t>(payload.get_data_ptr()) - region.base();
+    if (payload.is_write()) {
+        leases_.before_write(region);
+        copy_region(own, image, region, request.mode);
+    } else {
+        copy_region(image, own, region);
     }
-    if (payload.get_data_ptr() != nullptr) {
-        leases_.settle();
-        const auto own = reinterpret_cast<std::uintptr_t>(data_);
-        const std::uintptr_t image = reinterpret_cast<std::uintptr_t>(payload.get_data_ptr()) - region.base();
-        if (payload.is_write()) {
-            leases_.before_write(region);
-            copy_region(own, image, region, request.mode);
-        } else {
-            copy_region(image, own, region);
-        }
-    }
-    payload.set_response_status(tlm::TLM_OK_RESPONSE);
-    if (request.is<Watch>()) {
-        burst.response.writes = &writes_;
-        return false;
-    }
-    return !request.is<Untimed>();
 }
 
 bool Storage::grant(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) {

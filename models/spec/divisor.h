@@ -16,6 +16,7 @@ public:
         const auto estimate = static_cast<std::uint64_t>(static_cast<__uint128_t>(number) * reciprocal_ >> 64U);
         return estimate + (number - estimate * value_ >= value_ ? 1 : 0);
     }
+    std::uint64_t quotient_up(std::uint64_t number) const { return quotient(number + value_ - 1); }
     std::uint64_t remainder(std::uint64_t number) const { return number - quotient(number) * value_; }
 
 private:

@@ -19,15 +19,19 @@ public:
     const T& front() const { return ring_[first_]; }
     T& back() { return (*this)[size_ - 1]; }
 
-    void push_back(T value) {
+    void push_back(T value) { append() = std::move(value); }
+    // The new element holds what an earlier one has left.
+    T& append() {
         if (size_ == mask_ + 1) {
             grow();
         }
-        (*this)[size_++] = std::move(value);
+        return (*this)[size_++];
     }
+    // The element keeps its value, and whatever that owns, until its place is used again.
+    void drop_front() { first_ = --size_ == 0 ? 0 : (first_ + 1) & mask_; }
     T pop_front() {
         T& oldest = front();
-        first_ = --size_ == 0 ? 0 : (first_ + 1) & mask_;
+        drop_front();
         return std::move(oldest);
     }
 

@@ -21,7 +21,7 @@ const OptionRegistration kOptions{{
 
 struct Skipping : Extension {
     explicit Skipping(const RunContext& context) : unknown(context.environment.spec, context.environment.faults) {
-        context.environment.observers.attach(unknown);
+        context.environment.observers.attach(unknown, {isa::Topic::Finished});
         context.make_unit = core::model_units(std::make_shared<core::NoData>(unknown));
     }
 
@@ -36,7 +36,7 @@ struct Skipping : Extension {
 struct Queueing : Extension, isa::Observer {
     Queueing(const RunContext& context, unsigned threads)
         : queues(std::make_shared<core::ByteQueues>(context.environment.spec, threads)) {
-        context.environment.observers.attach_coarsely(*this);
+        context.environment.observers.attach(*this, {});
         context.make_unit = core::model_units(queues);
     }
 

@@ -37,11 +37,13 @@ Device::Device(core::Environment& environment, bool check, std::function<void()>
     : environment_(environment) {
     environment.faults.on_stop = std::move(on_stop);
     if (check) {
+        using isa::Topic;
         // Where two launches race, the host's line is the one to blame.
         stream_order_ = std::make_unique<check::StreamOrder>(environment.spec, environment.faults);
-        environment.observers.attach(*stream_order_);
+        environment.observers.attach(*stream_order_, {Topic::Finished});
         checker_ = std::make_unique<check::Checker>(environment.spec, environment.faults, has_data);
-        environment.observers.attach(*checker_);
+        environment.observers.attach(
+            *checker_, {Topic::Issued, Topic::Started, Topic::Executing, Topic::Finished, Topic::Sync, Topic::Buffers});
     }
 }
 

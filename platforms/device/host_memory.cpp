@@ -41,14 +41,14 @@ void* HostMemory::allocate_gm(std::uint64_t bytes, std::uint64_t padding) {
     if (!range) {
         return nullptr;
     }
-    environment_.observers.publish(&isa::Observer::gm_allocated, *range);
+    environment_.observers.publish<&isa::Observer::gm_allocated>(*range);
     return gm_.data() + range->begin;
 }
 
 void HostMemory::announce_free(isa::Interval bytes, bool in_gm, const char* call, isa::SourceId source) {
     const isa::HostAccess access{
         {source, 0, isa::kHost}, call, in_gm, true, true, {bytes.begin, bytes.end - bytes.begin}};
-    environment_.observers.publish(&isa::Observer::host_accessed, access);
+    environment_.observers.publish<&isa::Observer::host_accessed>(access);
 }
 
 bool HostMemory::free_gm(const void* pointer, const char* call, isa::SourceId source) {
@@ -61,7 +61,7 @@ bool HostMemory::free_gm(const void* pointer, const char* call, isa::SourceId so
     streams_.after_queued([this, bytes = *range] {
         madvise(gm_.data() + bytes.begin, bytes.end - bytes.begin, MADV_DONTNEED);
         allocator_.release(bytes);
-        environment_.observers.publish(&isa::Observer::gm_freed, bytes);
+        environment_.observers.publish<&isa::Observer::gm_freed>(bytes);
     });
     return true;
 }
@@ -93,15 +93,15 @@ void HostMemory::announce(const Transfer& transfer, const End& to, const End& fr
             return isa::Interval{begin, begin + transfer.width};
         };
         if (to.in_gm && from.in_gm) {
-            observers.publish(&isa::Observer::host_copied, row_of(from), row_of(to));
+            observers.publish<&isa::Observer::host_copied>(row_of(from), row_of(to));
         } else if (to.in_gm) {
-            observers.publish(&isa::Observer::host_wrote, row_of(to));
+            observers.publish<&isa::Observer::host_wrote>(row_of(to));
         } else if (from.in_gm && issuer.serial != 0) {
-            observers.publish(&isa::Observer::host_read, row_of(from), issuer);
+            observers.publish<&isa::Observer::host_read>(row_of(from), issuer);
         } else if (from.in_gm) {
             // If a queued task was to write these bytes, the fault is the race, and not that nobody had written them.
             streams_.after_queued([&observers, bytes = row_of(from), issuer] {
-                observers.publish(&isa::Observer::host_read, bytes, issuer);
+                observers.publish<&isa::Observer::host_read>(bytes, issuer);
             });
         }
     }
@@ -114,8 +114,7 @@ void HostMemory::move(const Transfer& transfer, isa::TaskId task, bool pinned) {
     const isa::Issuer issuer{transfer.source, task, isa::kHost};
     for (const End* end : {&from, &to}) {
         if (end->in_gm || (pinned && !end->region.empty())) {
-            environment_.observers.publish(
-                &isa::Observer::host_accessed,
+            environment_.observers.publish<&isa::Observer::host_accessed>(
                 isa::HostAccess{issuer, transfer.call, end->in_gm, end == &to, false, end->region});
         }
     }

@@ -20,7 +20,7 @@ L2Start::L2Start(const Options& options, memory::L2Cache& cache, isa::Observers&
     }
     warm_ = state == "warm";
     if (state != "kept") {
-        observers.attach_coarsely(*this);
+        observers.attach(*this, {});
     }
 }
 

@@ -217,7 +217,7 @@ public:
         if (context.options.has("set")) {
             const std::string name = context.options.text("platform", environment_.spec.name);
             edited_ = load_platform(name, context.options.all("set"));
-            context.environment.observers.attach(usage_);
+            context.environment.observers.attach(usage_, {isa::Topic::Finished, isa::Topic::Buffers, isa::Topic::Gm});
         }
     }
 

@@ -213,7 +213,7 @@ void Simulation::finish() {
                                     isa::Severity::Warning});
     }
     scheduler.abandon();
-    environment_.observers.publish(&isa::Observer::run_ended);
+    environment_.observers.publish<&isa::Observer::run_ended>();
     boost::json::object report = output::start_report(environment_.spec.name);
     output::add_faults(report, environment_.faults, environment_.spec);
     if (interrupted_) {

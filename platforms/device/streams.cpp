@@ -14,7 +14,7 @@ namespace {
 class Streams : public Extension, public isa::Observer {
 public:
     explicit Streams(core::Environment& environment) : spec_(environment.spec) {
-        environment.observers.attach_coarsely(*this);
+        environment.observers.attach(*this, {});
     }
 
     void task_ended(const isa::Task& task) override {

@@ -29,7 +29,9 @@ public:
               return std::make_unique<analysis::Summary>(
                   spec_, [this](const analysis::LaunchFigures& figures) { add(figures); });
           }) {
-        context.environment.observers.attach(summary_);
+        using isa::Topic;
+        context.environment.observers.attach(
+            summary_, {Topic::Issued, Topic::Blocked, Topic::Started, Topic::Finished, Topic::Sync, Topic::Gm});
         launches_so_far = &launches_;
     }
 

@@ -43,7 +43,9 @@ private:
 };
 
 inline isa::Ticket ticket_of(const isa::Instruction& instruction, const ChipSpec& spec) {
-    isa::Ticket ticket{instruction, isa::find_definition(instruction.opcode)};
+    isa::Ticket ticket;
+    ticket.instruction = instruction;
+    ticket.definition = isa::find_definition(instruction.opcode);
     isa::describe(*ticket.definition, instruction, spec, ticket.description);
     return ticket;
 }

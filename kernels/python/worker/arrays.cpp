@@ -85,7 +85,7 @@ void Arrays::place(const boost::json::array& places) {
             arrays_[i] = std::make_unique<Mapped>(file_, wanted);
         }
         if (!wanted.is_fresh) {
-            process::simulation().environment().observers.publish(&isa::Observer::host_wrote, arrays_[i]->in_gm);
+            process::simulation().environment().observers.publish<&isa::Observer::host_wrote>(arrays_[i]->in_gm);
         }
         if (i == slots_.size()) {
             slots_.push_back(leases_.enrol(*this));
@@ -119,8 +119,8 @@ boost::json::array Arrays::hand_back() {
             written.push_back(i);
             // Python gets all of it back, so the checker has to hear of that.
             process::run([&](Simulation& simulation) {
-                simulation.environment().observers.publish(&isa::Observer::host_read, arrays_[i]->in_gm,
-                                                           isa::Issuer{0, 0, isa::kHost});
+                simulation.environment().observers.publish<&isa::Observer::host_read>(arrays_[i]->in_gm,
+                                                                                      isa::Issuer{0, 0, isa::kHost});
             });
         }
     }

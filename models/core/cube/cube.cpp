@@ -6,7 +6,8 @@ Cube::Cube(const sc_core::sc_module_name& name, const UnitSlot& slot, const Conf
     : Unit(name, Takes::AllInstructions),
       config_(config),
       port_(slot, memory, policy),
-      sequencer_("sequencer", slot, commands, port_, [this](Command& command) { return perform(command.ticket); }) {}
+      sequencer_("sequencer", slot, commands, port_, nullptr,
+                 [this](Command& command) { return perform(command.ticket); }) {}
 
 Timing Cube::perform(isa::Ticket& ticket) {
     const isa::Work& work = ticket.description.work;

@@ -7,16 +7,13 @@ FixPipe::FixPipe(const sc_core::sc_module_name& name, const UnitSlot& slot, cons
       config_(config),
       port_(slot, memory, policy),
       dma_(config.dma, config.paths, port_),
-      sequencer_("sequencer", slot, commands, port_, [this](Command& command) { return perform(command.ticket); }) {}
+      sequencer_("sequencer", slot, commands, port_, &dma_,
+                 [this](Command& command) { return perform(command.ticket); }) {}
 
-Timing FixPipe::perform(isa::Ticket& ticket) {
+std::optional<Timing> FixPipe::perform(isa::Ticket& ticket) {
     const Cost cost = config_.paths.cost_of(ticket.description.work);
     port_.pass_unit_flags(ticket, cost, /*produces=*/false);
-    Operation operation = port_.begin(ticket, cost);
-    dma_.read(operation);
-    port_.compute(operation);
-    dma_.write(operation);
-    return operation.conclude();
+    return dma_.run(port_.begin(ticket, cost));
 }
 
 }  // namespace ascsim::core

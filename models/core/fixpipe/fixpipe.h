@@ -27,7 +27,7 @@ public:
             DataPolicy* policy = nullptr);
 
 private:
-    Timing perform(isa::Ticket& ticket);
+    std::optional<Timing> perform(isa::Ticket& ticket);
 
     const Config config_;
     OperandPort port_;

@@ -7,15 +7,12 @@ Mte::Mte(const sc_core::sc_module_name& name, const UnitSlot& slot, const Config
       config_(config),
       port_(slot, memory, policy),
       dma_(config.dma, config.paths, port_, [this](const auto&... burst) { return flow_into_l1(burst...); }),
-      sequencer_("sequencer", slot, commands, port_, [this](Command& command) { return perform(command.ticket); }) {}
+      sequencer_("sequencer", slot, commands, port_, &dma_,
+                 [this](Command& command) { return perform(command.ticket); }) {}
 
-Timing Mte::perform(isa::Ticket& ticket) {
-    // The banks work alongside the bursts, so they are booked before the unit sleeps over those.
-    Operation operation = port_.begin(ticket, config_.paths.cost_of(ticket.description.work));
-    dma_.read(operation);
-    port_.compute(operation);
-    dma_.write(operation);
-    return operation.conclude();
+std::optional<Timing> Mte::perform(isa::Ticket& ticket) {
+    // The banks work alongside the bursts, so they are booked before the engine pauses between those.
+    return dma_.run(port_.begin(ticket, config_.paths.cost_of(ticket.description.work)));
 }
 
 // Tells L1 of one burst from GM, and returns the cycles that the link has lost to reads of the same bank.

@@ -27,7 +27,7 @@ public:
     Mte(const sc_core::sc_module_name& name, const UnitSlot& slot, const Config& config, DataPolicy* policy = nullptr);
 
 private:
-    Timing perform(isa::Ticket& ticket);
+    std::optional<Timing> perform(isa::Ticket& ticket);
     Cycle flow_into_l1(const Operation& operation, std::uint64_t bytes, double arrival, double duration);
 
     const Config config_;

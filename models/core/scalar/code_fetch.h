@@ -37,9 +37,11 @@ public:
         const std::uint64_t operations = std::min(operations_, kLongestStretch);
         last_call_ = call;
         operations_ = 0;
-        if (seen_[step]) {
-            return 0;
-        }
+        return seen_[step] ? 0 : fetch(ticket, step, operations);
+    }
+
+private:
+    [[gnu::noinline]] Cycle fetch(const isa::Ticket& ticket, std::size_t step, std::uint64_t operations) {
         seen_[step] = true;
         const bool has_operands = ticket.definition->engine != isa::Engine::Sync && ticket.pipe() != Pipe::S;
         used_ += kWordBytes * (operations + (has_operands ? kWordsPerCall : 1));
@@ -48,7 +50,6 @@ public:
         return misses * miss_cycles_;
     }
 
-private:
     static constexpr unsigned kStepBits = 12;
     static constexpr std::uint64_t kWordBytes = 4;
     static constexpr std::uint64_t kWordsPerCall = 24;     // it fills the instruction's registers first

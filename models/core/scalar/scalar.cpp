@@ -10,14 +10,6 @@ namespace ascsim::core {
 namespace {
 
 constexpr std::size_t kKernelStackBytes = 4U << 20U;
-constexpr std::int64_t kOperationBudget = 1 << 16;
-
-isa::SourceId source_of(AscsimSite* site) {
-    if (site != nullptr && site->id == 0) {
-        site->id = isa::intern_source(site->file, site->line);
-    }
-    return site == nullptr ? 0 : site->id;
-}
 
 }  // namespace
 
@@ -28,12 +20,12 @@ Scalar::Scalar(const sc_core::sc_module_name& name, Environment& environment, Nu
     : sc_module(name),
       environment_(environment),
       numbering_(numbering),
-      config_(config),
       spec_(environment.spec),
       core_(core),
       kind_(spec_.kind_of(core)),
-      auto_sync_(config.vector_is_ordered),
-      code_(config) {
+      config_(config),
+      code_(config),
+      auto_sync_(config.vector_is_ordered) {
     memory.bind(*this);
     cache.bind(*this);
     for (std::size_t i = 0; i < kPipes; ++i) {
@@ -47,6 +39,12 @@ Scalar::Scalar(const sc_core::sc_module_name& name, Environment& environment, Nu
     sensitive << started_;
     dont_initialize();
     set_stack_size(kKernelStackBytes);
+}
+
+void Scalar::end_of_elaboration() {
+    for (std::size_t i = 0; i < kPipes; ++i) {
+        targets_[i] = queues_[i] && queues_[i]->size() != 0 ? (*queues_[i])[0] : nullptr;
+    }
 }
 
 void Scalar::start_block(const isa::Block& block, Cycle start, std::function<void()> kernel,
@@ -66,7 +64,7 @@ void Scalar::run() {
         fusion_ = {};
         code_.begin_block(block_.launch);
         storage_[index_of(isa::Lifetime::Block)].clear();
-        environment_.observers.publish(&isa::Observer::block_began, core_, block_, local_cycle());
+        environment_.observers.publish<&isa::Observer::block_began>(core_, block_, local_cycle());
         time_ += static_cast<double>(config_.start_cycles);
         current_ = this;
         ascsim_device = {nullptr, kOperationBudget};
@@ -81,7 +79,7 @@ void Scalar::run() {
         yield();
         current_ = nullptr;
         busy_ = false;
-        environment_.observers.publish(&isa::Observer::block_ended, core_, environment_.clock.now());
+        environment_.observers.publish<&isa::Observer::block_ended>(core_, environment_.clock.now());
         std::function<void()>(std::move(done_))();
         wait();
     }
@@ -117,14 +115,8 @@ void Scalar::suspend(const Trigger& trigger) {
 
 template void Scalar::suspend(const sc_core::sc_event& trigger);
 
-void Scalar::account() {
-    const std::int64_t operations = kOperationBudget - std::exchange(ascsim_device.budget, kOperationBudget);
-    time_ += static_cast<double>(operations) * config_.cycles_per_operation;
-    code_.count(static_cast<std::uint64_t>(operations));
+void Scalar::account_for_classes() {
     std::uint64_t classes = std::exchange(ascsim_device.classes, 0);
-    if (classes == 0) {
-        return;
-    }
     for (const double cycles : {config_.branch_cycles, config_.float_cycles, config_.divide_cycles}) {
         time_ += static_cast<double>(classes & ((1U << isa::kClassBits) - 1)) * cycles;
         classes >>= isa::kClassBits;
@@ -153,7 +145,7 @@ Cycle Scalar::cycle() {
 
 void Scalar::mark(const isa::Mark& mark) {
     account();
-    environment_.observers.publish(&isa::Observer::marked, issuer(), mark, local_cycle());
+    environment_.observers.publish<&isa::Observer::marked>(issuer(), mark, local_cycle());
 }
 
 void Scalar::poll() {
@@ -167,9 +159,7 @@ void Scalar::poll() {
     }
 }
 
-isa::Issuer Scalar::issuer() const {
-    return {source_of(current_ == this ? ascsim_device.site : site_), 0, core_, block_.index};
-}
+isa::SourceId Scalar::intern(AscsimSite& site) { return site.id = isa::intern_source(site.file, site.line); }
 
 void* Scalar::storage(const void* key, std::size_t bytes, isa::Lifetime lifetime) {
     std::vector<std::max_align_t>& cells = storage_[index_of(lifetime)][key];

@@ -37,9 +37,6 @@ public:
         bool fuses_calls;
     };
 
-    memory::InitiatorSocket memory{"memory"};
-    memory::InitiatorSocket cache{"cache"};
-
     SC_HAS_PROCESS(Scalar);
     Scalar(const sc_core::sc_module_name& name, Environment& environment, Numbering& numbering, std::uint32_t core,
            const Config& config);
@@ -77,7 +74,10 @@ public:
 
     const isa::Block& block() const { return block_; }
     Cycle entry_cycle() const { return entry_; }
-    isa::Issuer issuer() const;
+    isa::Issuer issuer() const {
+        AscsimSite* site = current_ == this ? ascsim_device.site : site_;
+        return {site == nullptr ? 0 : site->id != 0 ? site->id : intern(*site), 0, core_, block_.index};
+    }
     isa::Mode& mode() { return mode_; }
     Environment& environment() { return environment_; }
     void* storage(const void* key, std::size_t bytes, isa::Lifetime lifetime);
@@ -86,6 +86,7 @@ private:
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
     void invalidate_direct_mem_ptr(sc_dt::uint64 /*begin*/, sc_dt::uint64 /*end*/) override {}
+    void end_of_elaboration() override;
     void run();
     void run_kernel();
     void stop();
@@ -96,9 +97,12 @@ private:
     void claim_scratch(isa::Ticket& ticket) const;
     isa::Operand own_part(isa::Operand place, std::uint32_t bytes);
     bool admit(Command& command);
+    bool reject(Command& command);
+    bool is_valid_flag(isa::Opcode opcode, const isa::SyncParams& params);
     bool belongs_here(const isa::Ticket& ticket) const;
     void refuse(const isa::Ticket& ticket);
     void insert_automatic_sync(const isa::Ticket& ticket);
+    void insert_flag(isa::Opcode opcode, Pipe from, Pipe to);
     void dispatch(Command& command);
     void number(isa::Ticket& ticket);
     void send(Command& command);
@@ -108,48 +112,64 @@ private:
     memory::WriteSignal* watch(Space space);
     void flush_cache(const isa::Region& region);
 
+    static isa::SourceId intern(AscsimSite& site);
     void account();
+    void account_for_classes();
     void catch_up();
     template <typename Trigger>
     void suspend(const Trigger& trigger);
-    Cycle local_cycle() const { return static_cast<Cycle>(time_); }
+    Cycle local_cycle() const { return static_cast<Cycle>(static_cast<std::int64_t>(time_)); }
 
+    static constexpr std::int64_t kOperationBudget = 1 << 16;
     static Scalar* current_;
 
+    // First what every instruction needs, so that it lies in few lines of the host's cache.
     Environment& environment_;
     Numbering& numbering_;
-    const Config config_;
     const ChipSpec& spec_;
     const std::uint32_t core_;
     const CoreKind kind_;
-    std::array<std::unique_ptr<CommandInitiatorSocket>, kPipes> queues_;
-
+    bool draining_ = false;
+    isa::Mode mode_;
+    double time_ = 0;             // the cycle that the kernel has reached
+    AscsimSite* site_ = nullptr;  // while suspended
+    std::size_t in_flight_ = 0;
+    const Command* awaited_ = nullptr;
+    std::vector<Command*> idle_;
+    std::vector<Command*> idle_flags_;  // these have no operands and an empty description, and keep them
+    std::array<tlm::tlm_fw_transport_if<CommandProtocol>*, kPipes> targets_{};  // of the queues' sockets
     isa::Block block_;
+    const Config config_;
+    CodeFetch code_;
+    AutoSync auto_sync_;
+    Fusion fusion_;
+
+    std::array<std::unique_ptr<CommandInitiatorSocket>, kPipes> queues_;
     Cycle entry_ = 0;
     std::function<void()> kernel_;
     std::function<void()> done_;
     bool busy_ = false;
     bool watching_ = false;
-    double time_ = 0;             // the cycle that the kernel has reached
-    AscsimSite* site_ = nullptr;  // while suspended
-    isa::Mode mode_;
-    AutoSync auto_sync_;
-    Fusion fusion_;
-    CodeFetch code_;
     Poller poller_;
     std::map<const void*, std::vector<std::max_align_t>> storage_[2];
-
     std::vector<std::unique_ptr<Command>> commands_;
-    std::vector<Command*> idle_;
-    std::vector<Command*> idle_flags_;  // these have no operands and an empty description, and keep them
-    // By opcode and pipes: a bit for each event ID that has been described once, and found valid.
-    std::uint32_t valid_flags_[isa::kPipeBarrier + 1][kPipes][kPipes] = {};
-    std::size_t in_flight_ = 0;
-    const Command* awaited_ = nullptr;
-    bool draining_ = false;
     memory::Transaction transaction_;
     sc_core::sc_event started_;
     sc_core::sc_event resumed_;
+
+public:
+    memory::InitiatorSocket memory{"memory"};
+    memory::InitiatorSocket cache{"cache"};
 };
+
+inline void Scalar::account() {
+    const std::int64_t operations = kOperationBudget - ascsim_device.budget;
+    ascsim_device.budget = kOperationBudget;
+    time_ += static_cast<double>(operations) * config_.cycles_per_operation;
+    code_.count(static_cast<std::uint64_t>(operations));
+    if (ascsim_device.classes != 0) {
+        account_for_classes();
+    }
+}
 
 }  // namespace ascsim::core

@@ -147,12 +147,12 @@ void Scalar::access(isa::Opcode opcode, const isa::Operand& place, void* value, 
     number(ticket);
     const Cycle start = local_cycle();
     ticket.times = {start, start, start, start};
-    environment_.observers.publish(&isa::Observer::issued, ticket);
+    environment_.observers.publish<&isa::Observer::issued>(ticket);
     stop_if_faulted();
-    environment_.observers.publish(&isa::Observer::started, ticket);
+    environment_.observers.publish<&isa::Observer::started>(ticket);
     exchange(ticket, value, bytes);
     ticket.times.released = ticket.times.finished = local_cycle();
-    environment_.observers.publish(&isa::Observer::finished, ticket);
+    environment_.observers.publish<&isa::Observer::finished>(ticket);
     idle_.push_back(&command);
     stop_if_faulted();
     if (loads) {

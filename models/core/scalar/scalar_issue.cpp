@@ -21,6 +21,13 @@ bool has_all_of(const ChipSpec& chip, const isa::Ticket& ticket) {
 
 constexpr bool is_flag_or_barrier(isa::Opcode opcode) { return opcode <= isa::kPipeBarrier; }
 
+const isa::Definition* definition_of_flag(isa::Opcode opcode) {
+    static const isa::Definition* const definitions[] = {isa::find_definition(isa::kSetFlag),
+                                                         isa::find_definition(isa::kWaitFlag),
+                                                         isa::find_definition(isa::kPipeBarrier)};
+    return definitions[opcode];
+}
+
 }  // namespace
 
 Command& Scalar::take_command(std::vector<Command*>& pool) {
@@ -32,24 +39,23 @@ Command& Scalar::take_command(std::vector<Command*>& pool) {
     isa::Ticket& ticket = command.ticket;
     ticket.automatic = false;
     ticket.fusion = {};
-    ticket.stalls = {};
     ticket.released_by = 0;
     return command;
 }
 
 // Most instructions are flags and barriers. They are all alike but for a few bytes, so they need no describing.
-Command& Scalar::take_flag(isa::Opcode opcode, const isa::SyncParams& params, Pipe pipe) {
+inline Command& Scalar::take_flag(isa::Opcode opcode, const isa::SyncParams& params, Pipe pipe) {
     Command& command = take_command(idle_flags_);
     isa::Ticket& ticket = command.ticket;
     ticket.instruction.opcode = opcode;
     ticket.instruction.mode = {};
     std::memcpy(ticket.instruction.param_bytes, &params, sizeof params);
-    ticket.definition = isa::find_definition(opcode);
+    ticket.definition = definition_of_flag(opcode);
     ticket.description.pipe = pipe;
     return command;
 }
 
-void Scalar::give_back(Command& command) {
+inline void Scalar::give_back(Command& command) {
     (is_flag_or_barrier(command.ticket.instruction.opcode) ? idle_flags_ : idle_).push_back(&command);
 }
 
@@ -65,7 +71,7 @@ void Scalar::number(isa::Ticket& ticket) {
 
 bool Scalar::belongs_here(const isa::Ticket& ticket) const {
     const isa::Work& work = ticket.description.work;
-    if (!queues_[index_of(ticket.pipe())]) {
+    if (targets_[index_of(ticket.pipe())] == nullptr) {
         return false;
     }
     if (ticket.instruction.opcode == isa::kSetFlag || ticket.instruction.opcode == isa::kWaitFlag) {
@@ -83,7 +89,7 @@ bool Scalar::belongs_here(const isa::Ticket& ticket) const {
 void Scalar::refuse(const isa::Ticket& ticket) {
     for (const isa::Access& access : ticket.description.accesses) {
         if (access.region.hull().end > spec_.size_of(access.space)) {
-            environment_.observers.publish(&isa::Observer::overran, ticket.issuer, access.space, access.region.hull());
+            environment_.observers.publish<&isa::Observer::overran>(ticket.issuer, access.space, access.region.hull());
         }
     }
     for (const isa::Finding& finding : ticket.description.findings) {
@@ -114,24 +120,29 @@ bool Scalar::admit(Command& command) {
     isa::Ticket& ticket = command.ticket;
     account();
     ticket.instruction.mode = mode_;
-    ticket.definition = isa::find_definition(ticket.instruction.opcode);
-    if (ticket.definition == nullptr) {
+    ticket.stalls = {};
+    if (!environment_.descriptions.describe(ticket)) {
         report(isa::Rule::Unsupported, "opcode " + std::to_string(ticket.instruction.opcode) + " is unknown",
                "rebuild the program with this version of ascsim", true);
     }
-    isa::Description& description = ticket.description;
-    isa::describe(*ticket.definition, ticket.instruction, spec_, description);
+    const isa::Description& description = ticket.description;
     if (!description.scratch.empty()) {
         claim_scratch(ticket);
     }
-    for (isa::Finding& finding : description.findings) {
+    return (description.findings.empty() && belongs_here(ticket)) || !reject(command);
+}
+
+// For an instruction that has findings, or belongs elsewhere. Returns whether that keeps it from running.
+bool Scalar::reject(Command& command) {
+    isa::Ticket& ticket = command.ticket;
+    for (isa::Finding& finding : ticket.description.findings) {
         if (finding.rule == isa::Rule::Unsupported) {
             finding.message += isa::availability([&](const ChipSpec& other) { return has_all_of(other, ticket); });
         }
     }
-    const bool refused = !description.findings.empty() && description.refused();
+    const bool refused = ticket.description.refused();
     if (!refused && belongs_here(ticket)) {
-        return true;
+        return false;
     }
     // Both kinds of core run a mixed kernel's code, and each skips the other's calls. Any kernel skips flags
     // within a core.
@@ -149,27 +160,28 @@ bool Scalar::admit(Command& command) {
                    : "declare the kernel __mix__(1, 2), and guard the call with ASCEND_IS_AIC or ASCEND_IS_AIV");
     }
     idle_.push_back(&command);
-    return false;
+    return true;
+}
+
+void Scalar::insert_flag(isa::Opcode opcode, Pipe from, Pipe to) {
+    Command& command = take_flag(opcode, {Flags::kAutomaticId, from, to}, opcode == isa::kWaitFlag ? to : from);
+    command.ticket.automatic = true;
+    dispatch(command);
 }
 
 void Scalar::insert_automatic_sync(const isa::Ticket& ticket) {
     if (!block_.shape.auto_sync || kind_ == CoreKind::Cube) {
         return;
     }
-    const auto insert = [&](isa::Opcode opcode, Pipe from, Pipe to) {
-        Command& command = take_flag(opcode, {Flags::kAutomaticId, from, to}, opcode == isa::kWaitFlag ? to : from);
-        command.ticket.automatic = true;
-        dispatch(command);
-    };
     const AutoSync::Needs needs = auto_sync_.visit(ticket);
     for (std::size_t from = 0; (needs.flags_from >> from) != 0; ++from) {
         if (((needs.flags_from >> from) & 1U) != 0) {
-            insert(isa::kSetFlag, static_cast<Pipe>(from), ticket.pipe());
-            insert(isa::kWaitFlag, static_cast<Pipe>(from), ticket.pipe());
+            insert_flag(isa::kSetFlag, static_cast<Pipe>(from), ticket.pipe());
+            insert_flag(isa::kWaitFlag, static_cast<Pipe>(from), ticket.pipe());
         }
     }
     if (needs.barrier) {
-        insert(isa::kPipeBarrier, Pipe::V, Pipe::V);
+        insert_flag(isa::kPipeBarrier, Pipe::V, Pipe::V);
     }
 }
 
@@ -188,6 +200,17 @@ void Scalar::issue(const isa::Instruction& instruction, isa::FunctionBody body) 
     }
 }
 
+// Describes it once, and reports what is wrong with it.
+bool Scalar::is_valid_flag(isa::Opcode opcode, const isa::SyncParams& params) {
+    Command& trial = take_command(idle_);
+    trial.ticket.instruction = isa::make_instruction(opcode, params);
+    if (!admit(trial)) {
+        return false;
+    }
+    idle_.push_back(&trial);
+    return true;
+}
+
 void Scalar::issue_sync(isa::Opcode opcode, Pipe pipe, Pipe to, std::int32_t id) {
     const isa::SyncParams params{id, pipe, to};
     if (!is_flag_or_barrier(opcode)) {
@@ -195,14 +218,12 @@ void Scalar::issue_sync(isa::Opcode opcode, Pipe pipe, Pipe to, std::int32_t id)
     }
     const bool is_usual = pipe < Pipe::None && to < Pipe::None && id >= 0 && id < 32;
     const std::uint32_t bit = is_usual ? 1U << static_cast<unsigned>(id) : 0;
-    std::uint32_t& valid = valid_flags_[opcode][is_usual ? index_of(pipe) : 0][is_usual ? index_of(to) : 0];
+    std::uint32_t& valid =
+        environment_.descriptions.valid_ids(kind_, opcode, is_usual ? pipe : Pipe::S, is_usual ? to : Pipe::S);
     if ((valid & bit) == 0) {
-        Command& trial = take_command(idle_);
-        trial.ticket.instruction = isa::make_instruction(opcode, params);
-        if (!admit(trial)) {
+        if (!is_valid_flag(opcode, params)) {
             return;
         }
-        idle_.push_back(&trial);
         valid |= bit;
     }
     account();
@@ -219,7 +240,7 @@ void Scalar::dispatch(Command& command) {
     time_ += ticket.definition->engine == isa::Engine::Sync ? config_.sync_cycles : config_.issue_cycles;
     number(ticket);
     ticket.times = {local_cycle(), local_cycle()};
-    environment_.observers.publish(&isa::Observer::issued, ticket);
+    environment_.observers.publish<&isa::Observer::issued>(ticket);
     stop_if_faulted();
     if (ticket.instruction.opcode == isa::kBarrierAll) {
         drain_pipes(command);
@@ -228,14 +249,14 @@ void Scalar::dispatch(Command& command) {
     }
 }
 
-void Scalar::send(Command& command) {
+inline void Scalar::send(Command& command) {
     const Pipe pipe = command.ticket.pipe();
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
     sc_core::sc_time delay = environment_.clock.delay_to(local_cycle());
     ++in_flight_;
     // The scalar unit's own flags are part of its instruction stream, so it waits for them.
     awaited_ = pipe == Pipe::S ? &command : nullptr;
-    if ((*queues_[index_of(pipe)])->nb_transport_fw(command.payload, phase, delay) == tlm::TLM_ACCEPTED ||
+    if (targets_[index_of(pipe)]->nb_transport_fw(command.payload, phase, delay) == tlm::TLM_ACCEPTED ||
         pipe == Pipe::S) {
         suspend(resumed_);
     }
@@ -245,13 +266,13 @@ void Scalar::drain_pipes(Command& command) {
     isa::Times& times = command.ticket.times;
     times.reached = local_cycle();
     if (in_flight_ != 0) {
-        environment_.observers.publish(&isa::Observer::blocked, command.ticket);
+        environment_.observers.publish<&isa::Observer::blocked>(command.ticket);
         draining_ = true;
         suspend(resumed_);
     }
     times.started = times.released = times.finished = local_cycle();
-    environment_.observers.publish(&isa::Observer::started, command.ticket);
-    environment_.observers.publish(&isa::Observer::finished, command.ticket);
+    environment_.observers.publish<&isa::Observer::started>(command.ticket);
+    environment_.observers.publish<&isa::Observer::finished>(command.ticket);
     idle_.push_back(&command);
 }
 

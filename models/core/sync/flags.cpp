@@ -34,7 +34,7 @@ void Flags::reset_for_block() {
 
 void Flags::reset_for_launch() { clear(counters_); }
 
-Flags::Counter& Flags::flag_of(const isa::Ticket& ticket) {
+inline Flags::Counter& Flags::flag_of(const isa::Ticket& ticket) {
     const auto p = ticket.instruction.params<isa::SyncParams>();
     const std::uint64_t id = p.id == kAutomaticId ? environment_.spec.sync.event_ids : static_cast<std::uint64_t>(p.id);
     return flags_[(id * kPipes + index_of(p.pipe)) * kPipes + index_of(p.to)];
@@ -46,28 +46,22 @@ unsigned Flags::counter_of(const isa::Ticket& wait) const {
     return (pair ? kSharedCounters : 0) + static_cast<unsigned>(p.id);
 }
 
-void Flags::admit(Command& command) {
-    if (command.ticket.instruction.opcode == isa::kLock) {
-        command.turn = mutexes_[command.ticket.instruction.params<isa::SyncParams>().id].locks++;
-    }
-}
-
-Token Flags::release(const isa::Ticket& ticket, Cycle now) {
+inline Token Flags::release(const isa::Ticket& ticket, Cycle now) {
     const Token token{now + environment_.spec.sync.flag_cycles, numbering_.open(1), ticket.issuer.serial};
-    environment_.observers.publish(&isa::Observer::sync_released, ticket, token.point, true);
+    environment_.observers.publish<&isa::Observer::sync_released>(ticket, token.point, true);
     return token;
 }
 
-void Flags::acquire(isa::Ticket& ticket, const Token& token) {
+inline void Flags::acquire(isa::Ticket& ticket, const Token& token) {
     ticket.released_by = token.serial;
-    environment_.observers.publish(&isa::Observer::sync_acquired, ticket, token.point);
+    environment_.observers.publish<&isa::Observer::sync_acquired>(ticket, token.point);
     numbering_.acquired(token.point);
 }
 
 void Flags::wake(const void* on, Cycle cycle) {
-    for (const Sleeper& sleeper : sleepers_) {
+    for (Sleeper& sleeper : sleepers_) {
         if (sleeper.on == on) {
-            sleeper.waiter->wake_at(cycle);
+            sleeper.alarm.set(cycle);
         }
     }
 }
@@ -76,7 +70,10 @@ void Flags::signal(const isa::Ticket& ticket, Cycle now) {
     if (ticket.instruction.opcode == isa::kSetFlag) {
         Counter& flag = flag_of(ticket);
         flag.tokens.push_back(release(ticket, now));
-        wake(&flag, flag.tokens.front().ready);
+        if (Sleeper& sleeper = sleepers_[index_of(ticket.instruction.params<isa::SyncParams>().to)];
+            sleeper.on == &flag) {
+            sleeper.alarm.set(flag.tokens.front().ready);
+        }
     } else if (ticket.instruction.opcode == isa::kUnlock) {
         Mutex& mutex = mutexes_[ticket.instruction.params<isa::SyncParams>().id];
         if (mutex.token) {
@@ -92,21 +89,21 @@ void Flags::signal(const isa::Ticket& ticket, Cycle now) {
 }
 
 std::size_t Flags::deliver(unsigned counter, const Token& token) {
-    std::vector<Token>& tokens = counters_[counter].tokens;
+    Tokens& tokens = counters_[counter].tokens;
     tokens.push_back(token);
     wake(&counters_[counter], tokens.front().ready);
-    environment_.observers.publish(&isa::Observer::cross_core_counter, core_, counter,
-                                   static_cast<unsigned>(tokens.size()), token.ready);
+    environment_.observers.publish<&isa::Observer::cross_core_counter>(
+        core_, counter, static_cast<unsigned>(tokens.size()), token.ready);
     return tokens.size();
 }
 
-bool Flags::try_pass(Command& command, Cycle now, Waiter& waiter) {
+bool Flags::try_pass(Command& command, Cycle now, Agenda::Alarm alarm) {
     isa::Ticket& ticket = command.ticket;
     Sleeper& sleeper = sleepers_[index_of(ticket.pipe())];
     const auto hold = [&](const void* on, const Token* coming) {
-        sleeper = {&waiter, on};
+        sleeper = {alarm, on};
         if (coming != nullptr) {
-            waiter.wake_at(coming->ready);
+            alarm.set(coming->ready);
         }
         return false;
     };
@@ -125,18 +122,18 @@ bool Flags::try_pass(Command& command, Cycle now, Waiter& waiter) {
     } else {
         const bool local = ticket.instruction.opcode == isa::kWaitFlag;
         Counter& counter = local ? flag_of(ticket) : counters_[counter_of(ticket)];
-        std::vector<Token>& tokens = counter.tokens;
+        Tokens& tokens = counter.tokens;
         if (tokens.empty() || tokens.front().ready > now) {
             return hold(&counter, tokens.empty() ? nullptr : &tokens.front());
         }
         acquire(ticket, tokens.front());
-        tokens.erase(tokens.begin());
+        tokens.size() == 1 ? tokens.clear() : static_cast<void>(tokens.erase(tokens.begin()));
         if (!local) {
-            environment_.observers.publish(&isa::Observer::cross_core_counter, core_, counter_of(ticket),
-                                           static_cast<unsigned>(tokens.size()), now);
+            environment_.observers.publish<&isa::Observer::cross_core_counter>(
+                core_, counter_of(ticket), static_cast<unsigned>(tokens.size()), now);
         }
     }
-    sleeper = {};
+    sleeper.on = nullptr;
     return true;
 }
 

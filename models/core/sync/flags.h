@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <boost/container/small_vector.hpp>
 #include <optional>
 
 #include "models/core/command.h"
 #include "models/core/environment.h"
 #include "models/core/sync/numbering.h"
+#include "models/isa/families/sync.h"
 
 namespace ascsim::core {
 
@@ -26,12 +28,6 @@ public:
 
 class Flags : public sc_core::sc_module {
 public:
-    class Waiter {
-    public:
-        virtual ~Waiter() = default;
-        virtual void wake_at(Cycle cycle) = 0;
-    };
-
     // The flag that the compiler's automatic synchronisation uses, beyond those that kernels can name.
     static constexpr std::int32_t kAutomaticId = 32;
     // Cross-core counters: 16 that modes 0 to 2 share, then 16 per vector core for mode 4.
@@ -44,18 +40,23 @@ public:
     void reset_for_launch();
 
     // In program order, as an instruction enters its queue.
-    void admit(Command& command);
+    void admit(Command& command) {
+        if (command.ticket.instruction.opcode == isa::kLock) {
+            command.turn = mutexes_[command.ticket.instruction.params<isa::SyncParams>().id].locks++;
+        }
+    }
     // A set or an unlock whose pipe has finished its earlier work.
     void signal(const isa::Ticket& ticket, Cycle now);
-    // A wait or a lock at the head of its queue. If it cannot pass now, the waiter is woken when it can.
-    bool try_pass(Command& command, Cycle now, Waiter& waiter);
+    // A wait or a lock at the head of its queue. If it cannot pass now, the alarm is set for when it can.
+    bool try_pass(Command& command, Cycle now, Agenda::Alarm alarm);
 
     // Returns the counter's new value.
     std::size_t deliver(unsigned counter, const Token& token);
 
 private:
+    using Tokens = boost::container::small_vector<Token, 1>;
     struct Counter {
-        std::vector<Token> tokens;
+        Tokens tokens;
     };
     struct Mutex {
         std::uint64_t locks = 0;
@@ -63,7 +64,7 @@ private:
         std::optional<Token> token;
     };
     struct Sleeper {
-        Waiter* waiter = nullptr;
+        Agenda::Alarm alarm;
         const void* on = nullptr;
     };
 

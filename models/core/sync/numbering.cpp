@@ -1,15 +1,6 @@
 #include "models/core/sync/numbering.h"
 
-#include <csignal>
-
 namespace ascsim::core {
-
-std::uint64_t Numbering::next_serial() {
-    if (++serials_ == break_at_) {
-        std::raise(SIGTRAP);
-    }
-    return serials_;
-}
 
 isa::SyncPoint Numbering::open(std::uint32_t acquirers) {
     if (free_.empty()) {

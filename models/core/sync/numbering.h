@@ -1,6 +1,7 @@
 // The numbers by which observers know instructions, and the sets that waits waited for. A chip's cores share them.
 #pragma once
 
+#include <csignal>
 #include <vector>
 
 #include "models/isa/observer.h"
@@ -9,7 +10,12 @@ namespace ascsim::core {
 
 class Numbering {
 public:
-    std::uint64_t next_serial();
+    std::uint64_t next_serial() {
+        if (++serials_ == break_at_) {
+            std::raise(SIGTRAP);
+        }
+        return serials_;
+    }
     // Raises SIGTRAP, on the kernel's own stack, when this serial is handed out.
     void break_at(std::uint64_t serial) { break_at_ = serial; }
 

@@ -11,12 +11,10 @@ namespace {
 // Commands leave the host's cache while they queue. This asks for all that a flag needs.
 void prefetch_head(const Command& command) {
     const isa::Ticket& ticket = command.ticket;
-    const auto begin = reinterpret_cast<std::uintptr_t>(&ticket.definition);
-    prefetch(begin, reinterpret_cast<std::uintptr_t>(&ticket.description) - begin);
-    __builtin_prefetch(&command.payload);
+    __builtin_prefetch(&ticket.description.pipe);
     __builtin_prefetch(&ticket.instruction.opcode);
     __builtin_prefetch(ticket.instruction.param_bytes);
-    __builtin_prefetch(&ticket.description.pipe);
+    __builtin_prefetch(&command.payload);
 }
 
 }  // namespace
@@ -26,20 +24,26 @@ PipeQueue::PipeQueue(const sc_core::sc_module_name& name, Environment& environme
     : sc_module(name),
       environment_(environment),
       flags_(flags),
-      rank_(rank_of(core, pipe)),
-      depth_(environment.spec.queue_depth[index_of(pipe)]) {
+      depth_(environment.spec.queue_depth[index_of(pipe)]),
+      wake_(environment.agenda, rank_of(core, pipe), Agenda::Step::Advance, [this] { advance(); }) {
     in.bind(*this);
     out.bind(*this);
-    SC_METHOD(advance);
-    sensitive << wake_;
-    dont_initialize();
+    wake_.needs(static_cast<CommandTarget*>(this), &in);
+}
+
+void PipeQueue::end_of_elaboration() {
+    scalar_ = in.size() != 0 ? in[0] : nullptr;
+    unit_ = out.size() != 0 ? out[0] : nullptr;
+}
+
+inline void PipeQueue::answer(Command& command, tlm::tlm_phase phase) {
+    sc_core::sc_time delay;
+    scalar_->nb_transport_bw(command.payload, phase, delay);
 }
 
 const isa::Ticket* PipeQueue::obstacle() const {
     return !running_.empty() ? &running_.front()->ticket : !waiting_.empty() ? &waiting_.front()->ticket : nullptr;
 }
-
-void PipeQueue::wake_at(Cycle cycle) { wake_.notify(environment_.clock.sleep_to(cycle, rank_)); }
 
 tlm::tlm_sync_enum PipeQueue::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                               sc_core::sc_time& delay) {
@@ -53,27 +57,33 @@ tlm::tlm_sync_enum PipeQueue::nb_transport_fw(tlm::tlm_generic_payload& payload,
     }
     waiting_.push_back(&command);
     if (waiting_.size() == 1 && in_unit_ == nullptr) {
-        wake_at(std::max(times.issued, free_at_));
+        wake_.set(std::max(times.issued, free_at_), &command.ticket.definition);
     }
     phase = tlm::END_REQ;
     return tlm::TLM_UPDATED;
+}
+
+inline void PipeQueue::released(Command& command, Cycle when) {
+    if (in_unit_ == &command) {
+        in_unit_ = nullptr;
+        command.ticket.times.released = free_at_ = when;
+        if (!waiting_.empty()) {
+            wake_.set(when, &waiting_.front()->ticket.definition);
+        }
+    }
 }
 
 tlm::tlm_sync_enum PipeQueue::nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                               sc_core::sc_time& delay) {
     Command& command = Command::of(payload);
     const Cycle when = environment_.clock.cycle_of(delay);
-    if (in_unit_ == &command) {
-        in_unit_ = nullptr;
-        command.ticket.times.released = free_at_ = when;
-        if (!waiting_.empty()) {
-            wake_at(when);
-        }
-    }
+    released(command, when);
     if (phase == tlm::END_REQ) {
         return tlm::TLM_ACCEPTED;
     }
-    report_refusals(command);
+    if (!command.ticket.description.findings.empty() || command.body) {
+        report_refusals(command);
+    }
     if (running_.size() > 1) {
         prefetch_head(*running_[1]);
     }
@@ -83,17 +93,17 @@ tlm::tlm_sync_enum PipeQueue::nb_transport_bw(tlm::tlm_generic_payload& payload,
         finish(oldest, when);
     } while (!running_.empty() && isa::is_signal(running_.front()->ticket.instruction.opcode));
     if (running_.empty() && head_blocked_ && waiting_.front()->ticket.instruction.opcode == isa::kPipeBarrier) {
-        wake_at(when);
+        wake_.set(when);
     }
     return tlm::TLM_COMPLETED;
 }
 
-bool PipeQueue::can_start(Command& command, Cycle now) {
+inline bool PipeQueue::can_start(Command& command, Cycle now) {
     const isa::Opcode opcode = command.ticket.instruction.opcode;
     if (command.ticket.definition->engine != isa::Engine::Sync || isa::is_signal(opcode)) {
         return true;
     }
-    return opcode == isa::kPipeBarrier ? running_.empty() : flags_.try_pass(command, now, *this);
+    return opcode == isa::kPipeBarrier ? running_.empty() : flags_.try_pass(command, now, wake_);
 }
 
 // Data can make an instruction break a rule while it executes, as an index does that leaves its memory.
@@ -115,20 +125,20 @@ void PipeQueue::report_refusals(Command& command) {
     }
 }
 
-void PipeQueue::finish(Command& command, Cycle now) {
+inline void PipeQueue::finish(Command& command, Cycle now) {
     isa::Ticket& ticket = command.ticket;
     ticket.times.finished = now;
     if (isa::is_signal(ticket.instruction.opcode)) {
         flags_.signal(ticket, now);
     }
-    environment_.observers.publish(&isa::Observer::finished, ticket);
-    respond(in, command, tlm::BEGIN_RESP);
+    environment_.observers.publish<&isa::Observer::finished>(ticket);
+    answer(command, tlm::BEGIN_RESP);
 }
 
-void PipeQueue::start(Command& command, Cycle now) {
+inline void PipeQueue::start(Command& command, Cycle now) {
     isa::Ticket& ticket = command.ticket;
     ticket.times.started = ticket.times.released = free_at_ = now;
-    environment_.observers.publish(&isa::Observer::started, ticket);
+    environment_.observers.publish<&isa::Observer::started>(ticket);
     if (ticket.definition->engine != isa::Engine::Sync) {
         prefetch(&ticket.description);
         prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
@@ -136,7 +146,7 @@ void PipeQueue::start(Command& command, Cycle now) {
         in_unit_ = &command;
         tlm::tlm_phase phase = tlm::BEGIN_REQ;
         sc_core::sc_time delay;
-        if (out->nb_transport_fw(command.payload, phase, delay) == tlm::TLM_UPDATED) {
+        if (unit_->nb_transport_fw(command.payload, phase, delay) == tlm::TLM_UPDATED) {
             nb_transport_bw(command.payload, phase, delay);
         }
     } else if (isa::is_signal(ticket.instruction.opcode) && !running_.empty()) {
@@ -153,12 +163,12 @@ void PipeQueue::advance() {
         isa::Times& times = command.ticket.times;
         times.reached = std::max(times.issued, free_at_);
         if (times.reached > now) {
-            wake_at(times.reached);
+            wake_.set(times.reached, &command.ticket.definition);
             return;
         }
         if (!can_start(command, now)) {
             if (!std::exchange(head_blocked_, true)) {
-                environment_.observers.publish(&isa::Observer::blocked, command.ticket);
+                environment_.observers.publish<&isa::Observer::blocked>(command.ticket);
             }
             return;
         }
@@ -170,7 +180,7 @@ void PipeQueue::advance() {
         if (Command* late = std::exchange(refused_, nullptr)) {
             late->ticket.times.issued = std::max(late->ticket.times.requested, now);
             waiting_.push_back(late);
-            respond(in, *late, tlm::END_REQ);
+            answer(*late, tlm::END_REQ);
         }
         start(command, now);
     }

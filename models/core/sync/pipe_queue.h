@@ -7,12 +7,8 @@
 
 namespace ascsim::core {
 
-class PipeQueue : public sc_core::sc_module, public CommandTarget, public CommandInitiator, private Flags::Waiter {
+class PipeQueue : public sc_core::sc_module, public CommandTarget, public CommandInitiator {
 public:
-    CommandTargetSocket in{"in"};
-    CommandInitiatorSocket out{"out"};
-
-    SC_HAS_PROCESS(PipeQueue);
     PipeQueue(const sc_core::sc_module_name& name, Environment& environment, Flags& flags, std::uint32_t core,
               Pipe pipe);
 
@@ -24,8 +20,10 @@ private:
                                        sc_core::sc_time& delay) override;
     tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
-    void wake_at(Cycle cycle) override;
+    void end_of_elaboration() override;
 
+    void answer(Command& command, tlm::tlm_phase phase);
+    void released(Command& command, Cycle when);
     void advance();
     bool can_start(Command& command, Cycle now);
     void start(Command& command, Cycle now);
@@ -34,7 +32,6 @@ private:
 
     Environment& environment_;
     Flags& flags_;
-    const unsigned rank_;
     const std::size_t depth_;
     Fifo<Command*> waiting_;
     Fifo<Command*> running_;      // started data instructions, and the sets behind them
@@ -42,7 +39,14 @@ private:
     Command* in_unit_ = nullptr;  // handed over, with no END_REQ yet
     Cycle free_at_ = 0;
     bool head_blocked_ = false;
-    sc_core::sc_event wake_;
+    Agenda::Alarm wake_;
+    tlm::tlm_bw_transport_if<CommandProtocol>* scalar_ = nullptr;  // what the sockets are bound to
+    tlm::tlm_fw_transport_if<CommandProtocol>* unit_ = nullptr;
+
+public:
+    // After the state, which then lies in the same lines of the host's cache as the interfaces.
+    CommandTargetSocket in{"in"};
+    CommandInitiatorSocket out{"out"};
 };
 
 }  // namespace ascsim::core

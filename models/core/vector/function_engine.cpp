@@ -59,7 +59,7 @@ void FunctionEngine::publish() {
 }
 
 void FunctionEngine::publish(const isa::MicroTrace& trace) {
-    environment_.observers.publish(&isa::Observer::micro_operations, *ticket_, trace);
+    environment_.observers.publish<&isa::Observer::micro_operations>(*ticket_, trace);
     while (environment_.faults.stopped()) {
         outside_body([] { sc_core::wait(sc_core::sc_event()); });
     }
@@ -103,8 +103,8 @@ void FunctionEngine::refuse_address(const isa::MicroRecord& record) {
     }
     const auto distance = static_cast<std::uint64_t>(std::abs(transfer_.stray));
     if (transfer_.stray > 0) {
-        environment_.observers.publish(&isa::Observer::overran, issuer, Space::UB,
-                                       isa::Interval{distance, distance + 1});
+        environment_.observers.publish<&isa::Observer::overran>(issuer, Space::UB,
+                                                                isa::Interval{distance, distance + 1});
     }
     complain({isa::Rule::Bounds, issuer,
               what + " UB at " + (transfer_.stray < 0 ? "-" : "") + hex(distance) + ", outside 0x0.." + hex(size - 1),

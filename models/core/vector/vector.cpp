@@ -24,7 +24,7 @@ Vector::Vector(const sc_core::sc_module_name& name, const UnitSlot& slot, const 
       policy_(policy),
       port_(slot, memory, policy),
       dma_(config.dma, config.paths, port_),
-      sequencer_("sequencer", slot, commands, port_, [this](Command& command) {
+      sequencer_("sequencer", slot, commands, port_, &dma_, [this](Command& command) {
           return command.ticket.instruction.opcode == isa::kVectorFunction ? run_function(command)
                                                                            : perform(command.ticket);
       }) {}
@@ -54,13 +54,10 @@ Cost Vector::cost_of(const isa::Ticket& ticket) const {
     return {static_cast<double>(config_.startup_cycles), static_cast<double>(work.repeats) * per_repeat, latency};
 }
 
-Timing Vector::perform(isa::Ticket& ticket) {
+std::optional<Timing> Vector::perform(isa::Ticket& ticket) {
     Operation operation = port_.begin(ticket, cost_of(ticket));
-    dma_.read(operation);
-    port_.compute(operation);
-    dma_.write(operation);
-    const Timing timing = operation.conclude();
-    return {config_.register_based ? timing.finished : timing.released, timing.finished};
+    operation.holds_unit = config_.register_based;
+    return dma_.run(std::move(operation));
 }
 
 Timing Vector::run_function(Command& command) {

@@ -42,7 +42,7 @@ public:
 
 private:
     Cost cost_of(const isa::Ticket& ticket) const;
-    Timing perform(isa::Ticket& ticket);
+    std::optional<Timing> perform(isa::Ticket& ticket);
     Timing run_function(Command& command);
 
     const Config config_;

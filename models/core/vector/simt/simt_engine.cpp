@@ -298,7 +298,7 @@ void SimtEngine::raise(isa::Fault fault, bool fatal) {
 }
 
 void SimtEngine::publish() {
-    environment_.observers.publish(&isa::Observer::warp_step, *ticket_, event_);
+    environment_.observers.publish<&isa::Observer::warp_step>(*ticket_, event_);
     stop_if_faulted();
 }
 

@@ -1,0 +1,79 @@
+// Wakes the queues and the units of a chip, each at its own instant of a cycle (Clock::sleep_to).
+//
+// A chip has over a thousand of them. With an event and a process for each, the SystemC kernel would wait for host
+// memory at every step, so they share one. Simulated time advances just as it would without it.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "models/memory/clock.h"
+
+namespace ascsim::core {
+
+class Agenda : public sc_core::sc_module {
+public:
+    // The order of those that ring at one instant.
+    enum class Step : std::uint8_t { Retire, Advance, Resume };
+
+    // Like an event with one method: of two settings, the earlier holds.
+    class Alarm {
+    public:
+        Alarm() = default;
+        // `ring` must not wait.
+        Alarm(Agenda& agenda, unsigned rank, Step step, std::function<void()> ring);
+
+        // If its instant in that cycle is not in the future, it rings in the next delta cycle.
+        // `subject` is what it will then work on, and is fetched into the host's cache just before.
+        void set(Cycle cycle, const void* subject = nullptr) { agenda_->set(slot_, cycle, subject); }
+        // More for the host to fetch, each time.
+        void needs(const void* begin, const void* end) { agenda_->add_need(slot_, begin, end); }
+
+    private:
+        Agenda* agenda_ = nullptr;
+        std::uint32_t slot_ = 0;
+    };
+
+    SC_HAS_PROCESS(Agenda);
+    Agenda(const sc_core::sc_module_name& name, const memory::Clock& clock);
+
+private:
+    static constexpr std::uint64_t kNever = UINT64_MAX;
+    static constexpr std::size_t kMostNeeds = 4;
+
+    struct Need {
+        const void* begin = nullptr;
+        std::size_t bytes = 0;
+    };
+    struct Slot {
+        std::uint64_t due = kNever;  // in ticks
+        std::uint32_t rank = 0;
+        Step step = Step::Retire;
+        std::uint8_t need_count = 0;
+        const void* subject = nullptr;
+        std::function<void()> ring;
+        Need needs[kMostNeeds];
+    };
+    // From the highest bits down: the time, the rank, the step and the slot.
+    using Entry = __uint128_t;
+
+    static std::uint64_t time_of(Entry entry) { return static_cast<std::uint64_t>(entry >> 64U); }
+    Slot& slot_of(Entry entry) { return slots_[static_cast<std::uint32_t>(entry)]; }
+
+    void add_need(std::uint32_t index, const void* begin, const void* end);
+    void set(std::uint32_t index, Cycle cycle, const void* subject);
+    void push(Entry entry);
+    void pop();
+    void run();
+    void plan_next();
+
+    const memory::Clock& clock_;
+    std::vector<Slot> slots_;
+    std::vector<Entry> heap_;  // the earliest first; one whose slot has been set to an earlier time is void
+    std::vector<std::uint32_t> next_delta_;
+    std::vector<std::uint32_t> this_delta_;
+    bool running_ = false;
+    sc_core::sc_event due_;
+};
+
+}  // namespace ascsim::core

@@ -63,10 +63,10 @@ Pipe pipe_of(Space from, Space to);
 // Whether the checker is on. Rules that only silicon needs are reported only then.
 bool is_checked();
 // Report a broken rule at the kernel's current line. `message` is a printf format.
-[[gnu::format(printf, 3, 4)]] void report(isa::Rule rule, const char* fix, const char* message, ...);
+[[gnu::cold, gnu::format(printf, 3, 4)]] void report(isa::Rule rule, const char* fix, const char* message, ...);
 [[noreturn, gnu::format(printf, 3, 4)]] void fail(isa::Rule rule, const char* fix, const char* message, ...);
 // For a documented limit that does no harm. The run goes on.
-void warn(isa::Rule rule, const char* fix, const char* message);
+[[gnu::cold]] void warn(isa::Rule rule, const char* fix, const char* message);
 // For a call that ascsim does not model.
 [[noreturn]] void not_modelled(const char* call);
 

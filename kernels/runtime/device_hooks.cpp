@@ -43,13 +43,7 @@ void read_word(void* value, const void* pointer, std::uint32_t bytes, isa::Opcod
         return;
     }
     runtime::check_private_access(pointer, bytes, false);
-    if (bytes == 8) {
-        std::memcpy(value, pointer, 8);
-    } else if (bytes == 4) {
-        std::memcpy(value, pointer, 4);
-    } else {
-        std::memcpy(value, pointer, bytes);
-    }
+    std::memcpy(value, pointer, bytes);
 }
 
 void write_word(void* pointer, std::uint64_t value, std::uint32_t bytes, isa::Opcode opcode) {
@@ -67,13 +61,38 @@ void write_word(void* pointer, std::uint64_t value, std::uint32_t bytes, isa::Op
     }
 }
 
-}  // namespace
-
-std::uint64_t ascsim_load(const void* pointer, std::uint32_t bytes, AscsimSite* site, bool is_volatile) {
+[[gnu::noinline]] std::uint64_t load_at(AscsimSite* site, const void* pointer, std::uint32_t bytes, bool is_volatile) {
     const AtSite at_site(site);
     std::uint64_t value = 0;
     read_word(&value, pointer, bytes, is_volatile ? isa::kVolatileLoad : isa::kScalarLoad);
     return value;
+}
+
+// Most accesses are to the kernel's own variables, through a pointer whose origin the pass could not see.
+bool is_plain(const void* pointer) { return !runtime::is_simulated(pointer) && !runtime::needs_inspection(pointer); }
+
+template <typename Word>
+std::uint64_t word_at(const void* pointer) {
+    Word word;
+    std::memcpy(&word, pointer, sizeof word);
+    return word;
+}
+
+}  // namespace
+
+std::uint64_t ascsim_load(const void* pointer, std::uint32_t bytes, AscsimSite* site, bool is_volatile) {
+    switch (is_plain(pointer) ? bytes : 0) {
+        case 1:
+            return word_at<std::uint8_t>(pointer);
+        case 2:
+            return word_at<std::uint16_t>(pointer);
+        case 4:
+            return word_at<std::uint32_t>(pointer);
+        case 8:
+            return word_at<std::uint64_t>(pointer);
+        default:
+            return load_at(site, pointer, bytes, is_volatile);
+    }
 }
 
 void ascsim_store(void* pointer, std::uint64_t value, std::uint32_t bytes, AscsimSite* site, bool is_volatile) {

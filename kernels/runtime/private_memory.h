@@ -13,8 +13,12 @@ extern bool any_quotient_kept;
 
 void inspect_private_access(const void* pointer, std::uint64_t bytes, bool stores);
 
+inline bool needs_inspection(const void* pointer) {
+    return (reinterpret_cast<std::uintptr_t>(pointer) & kHostPointerBit) != 0 || any_quotient_kept;
+}
+
 inline void check_private_access(const void* pointer, std::uint64_t bytes, bool stores) {
-    if ((reinterpret_cast<std::uintptr_t>(pointer) & kHostPointerBit) != 0 || any_quotient_kept) {
+    if (needs_inspection(pointer)) {
         inspect_private_access(pointer, bytes, stores);
     }
 }

@@ -33,13 +33,18 @@ const Tip& later(const Tip& a, const Tip& b) {
 
 }  // namespace
 
+[[gnu::cold]] void CriticalPath::grow() {
+    room_ = std::max(2 * room_, 2U);
+    nodes_.resize(room_);
+}
+
 inline CriticalPath::Tip CriticalPath::extend(const Tip& from, Cycle to, Key key, Cycle held) {
     if (to <= from.time && held == 0) {
         return from;
     }
     to = std::max(to, from.time);
-    if (size_ == nodes_.size()) {
-        nodes_.resize(std::size_t{2} * size_);
+    if (size_ == room_) {
+        grow();
     }
     nodes_[size_] = {from.node, key, to - from.time, held};
     return {size_++, to};
@@ -63,7 +68,9 @@ void CriticalPath::for_each_tip(Visit visit) {
 
 void CriticalPath::launch_began(const isa::Launch& launch) {
     mixed_ = launch.shape.mixed();
-    nodes_.resize(std::max<std::size_t>(nodes_.size(), 1));
+    if (room_ == 0) {
+        grow();
+    }
     size_ = 1;
     compact_at_ = kBatch;
     sets_.clear();
@@ -104,9 +111,10 @@ void CriticalPath::issued(const isa::Ticket& ticket) {
 
 // Where the instruction's own work began. Under unit flags it follows the instruction that hands L0C over.
 inline CriticalPath::Tip CriticalPath::pass_unit_flags(const isa::Ticket& ticket, const Tip& start) {
-    if (ticket.stalls.unit_flag == 0) {
-        return start;
-    }
+    return ticket.stalls.unit_flag == 0 ? start : follow_handover(ticket, start);
+}
+
+[[gnu::noinline]] CriticalPath::Tip CriticalPath::follow_handover(const isa::Ticket& ticket, const Tip& start) {
     const Cycle passed = ticket.times.started + ticket.stalls.unit_flag;
     const PipeTips& other = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe() == Pipe::M ? Pipe::FIX : Pipe::M)];
     return other.handover.node != 0 && other.handover.time <= passed
@@ -181,7 +189,7 @@ void CriticalPath::finished(const isa::Ticket& ticket) {
     }
 }
 
-void CriticalPath::compact() {
+[[gnu::noinline]] void CriticalPath::compact() {
     // A node with two users is a tip or a fork, and stays. One with a single user is summed into its chain.
     users_.assign(size_, 0);
     for_each_tip([&](const Tip& tip) { users_[tip.node] = 2; });
@@ -200,7 +208,9 @@ void CriticalPath::compact() {
         std::uint32_t at = end;
         do {
             const Node& node = nodes_[at];
-            node_of_key_.resize(std::max<std::size_t>(node_of_key_.size(), node.key + 1));
+            if (node.key >= node_of_key_.size()) {
+                node_of_key_.resize(node.key + 1);
+            }
             std::uint32_t& sum = node_of_key_[node.key];
             if (sum < first || sum >= kept_.size() || kept_[sum].key != node.key) {
                 sum = static_cast<std::uint32_t>(kept_.size());

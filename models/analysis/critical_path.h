@@ -64,6 +64,8 @@ private:
     };
 
     Tip extend(const Tip& from, Cycle to, Key key, Cycle held = 0);
+    void grow();
+    Tip follow_handover(const isa::Ticket& ticket, const Tip& start);
     Tip pass_unit_flags(const isa::Ticket& ticket, const Tip& start);
     template <typename Visit>
     void for_each_tip(Visit visit);
@@ -77,6 +79,7 @@ private:
 
     std::vector<Node> nodes_;  // parents come first; node 0 is the launch's beginning
     std::uint32_t size_ = 0;   // how many of them are in use
+    std::uint32_t room_ = 0;
     std::size_t compact_at_ = 0;
     // Kept between compactions, to save allocating.
     std::vector<Node> kept_;

@@ -16,16 +16,21 @@ Summary::Summary(const ChipSpec& spec, std::function<void(const LaunchFigures&)>
       wait_audit_(spec),
       bank_audit_(spec),
       energy_(spec),
-      warp_audit_(spec) {}
+      warp_audit_(spec),
+      segment_(spec.dma.segment_bytes),
+      hit_cycles_(spec.from_memory_clock(spec.l2.latency_cycles)) {}
+
+[[gnu::cold]] LineFigures& Summary::add_line(isa::SourceId source, Pipe pipe) {
+    const std::size_t key = source * kPipes + index_of(pipe);
+    line_numbers_.resize(std::max(line_numbers_.size(), key + 1));
+    line_numbers_[key] = static_cast<std::uint32_t>(figures_.lines.size() + 1);
+    return figures_.lines.emplace_back(LineFigures{source, pipe});
+}
 
 inline LineFigures& Summary::line(isa::SourceId source, Pipe pipe) {
     const std::size_t key = source * kPipes + index_of(pipe);
-    if (key >= line_numbers_.size() || line_numbers_[key] == 0) {
-        figures_.lines.push_back({source, pipe});
-        line_numbers_.resize(std::max(line_numbers_.size(), key + 1));
-        line_numbers_[key] = static_cast<std::uint32_t>(figures_.lines.size());
-    }
-    return figures_.lines[line_numbers_[key] - 1];
+    return key < line_numbers_.size() && line_numbers_[key] != 0 ? figures_.lines[line_numbers_[key] - 1]
+                                                                 : add_line(source, pipe);
 }
 
 void Summary::span(const Span& span) {
@@ -136,13 +141,12 @@ void Summary::weigh_transfer(const isa::Description& description, LineFigures& l
         }
         const isa::Region& region = access.region;
         const double link = static_cast<double>(region.bytes()) / path.bytes_per_cycle;
-        const auto fewest = static_cast<double>(region.runs() * ceil_div(region.run(), spec_.dma.segment_bytes));
+        const auto fewest = static_cast<double>(region.runs() * segment_.quotient_up(region.run()));
         const auto requests = static_cast<double>(isa::count_requests(region, spec_.dma));
         // A request also holds a place among those in flight, for at least the round trip of an L2 hit.
         const double request_cycles =
-            std::max(path.segment_cycles,
-                     static_cast<double>(spec_.from_memory_clock(spec_.l2.latency_cycles) + path.latency_cycles) /
-                         static_cast<double>(spec_.dma.requests_in_flight));
+            std::max(path.segment_cycles, static_cast<double>(hit_cycles_ + path.latency_cycles) /
+                                              static_cast<double>(spec_.dma.requests_in_flight));
         const double aligned = std::max(link, fewest * request_cycles);
         line.gm_bytes += region.bytes();
         line.gm_runs += region.runs();
@@ -165,8 +169,13 @@ void Summary::finished(const isa::Ticket& ticket) {
         if (ticket.times.started > ticket.times.reached) {
             sync_audit_.waited(ticket.issuer.source);
         }
-        return;
+    } else {
+        data_finished(ticket, core, figures);
     }
+}
+
+[[gnu::noinline]] void Summary::data_finished(const isa::Ticket& ticket, CoreFigures& core, LineFigures& figures) {
+    const std::size_t pipe = index_of(ticket.pipe());
     const isa::Work& work = ticket.description.work;
     bank_audit_.finished(ticket);
     figures.several_calls =

@@ -8,6 +8,7 @@
 #include "models/analysis/fence_audit.h"
 #include "models/analysis/wait_audit.h"
 #include "models/analysis/warp_audit.h"
+#include "models/spec/divisor.h"
 
 namespace ascsim::analysis {
 
@@ -39,6 +40,8 @@ private:
 
     void span(const Span& span) override;
     LineFigures& line(isa::SourceId source, Pipe pipe);
+    LineFigures& add_line(isa::SourceId source, Pipe pipe);
+    void data_finished(const isa::Ticket& ticket, CoreFigures& core, LineFigures& figures);
     void settle_energy();
     void weigh_transfer(const isa::Description& description, LineFigures& line) const;
 
@@ -51,6 +54,8 @@ private:
     BankAudit bank_audit_;
     EnergyMeter energy_;
     WarpAudit warp_audit_;
+    const Divisor segment_;
+    const Cycle hit_cycles_;
     std::vector<Activity> activity_;
     std::vector<std::uint32_t> line_numbers_;  // by source and pipe: 1 + the index into figures_.lines, or 0
 };

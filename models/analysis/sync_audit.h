@@ -84,7 +84,7 @@ private:
         std::vector<Token> tokens;
     };
 
-    void visit(const isa::Ticket& ticket);
+    [[gnu::noinline]] void visit(const isa::Ticket& ticket);
     void visit_sync(CoreState& core, const isa::Ticket& ticket);
     void visit_data(CoreState& core, const isa::Ticket& ticket);
     void signal(CoreState& core, const isa::Ticket& ticket, std::uint32_t key);

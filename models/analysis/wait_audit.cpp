@@ -22,6 +22,7 @@ isa::Interval in_gm(const isa::Ticket& ticket) {
 
 void WaitAudit::launch_began() {
     std::fill(cores_.begin(), cores_.end(), CoreState{});
+    std::fill(watched_.begin(), watched_.end(), 0);
     waits_.clear();
     numbers_.clear();
     visits_.clear();
@@ -38,8 +39,8 @@ void WaitAudit::started(const isa::Ticket& ticket) {
     const isa::Opcode opcode = ticket.instruction.opcode;
     CoreState& core = cores_[ticket.issuer.core];
     if (ticket.definition->engine != isa::Engine::Sync) {
-        if (Turn& turn = core.turns[index_of(ticket.pipe())]; turn.remaining != 0) {
-            watch(ticket, turn);
+        if (((watched_[ticket.issuer.core] >> index_of(ticket.pipe())) & 1U) != 0) {
+            watch(ticket, core.turns[index_of(ticket.pipe())]);
         }
         if (ticket.description.work.to == Space::GM) {
             core.written = in_gm(ticket);
@@ -53,7 +54,9 @@ void WaitAudit::started(const isa::Ticket& ticket) {
 void WaitAudit::stalled(const isa::Ticket& ticket, Pipe signaller) {
     const Pipe pipe = ticket.pipe();
     const std::size_t key = ticket.issuer.source * kPipes + index_of(pipe);
-    numbers_.resize(std::max(numbers_.size(), key + 1));
+    if (key >= numbers_.size()) {
+        numbers_.resize(key + 1);
+    }
     if (numbers_[key] == 0) {
         waits_.push_back({ticket.issuer.source, pipe, signaller, ticket.automatic});
         numbers_[key] = waits_.size();
@@ -62,14 +65,18 @@ void WaitAudit::stalled(const isa::Ticket& ticket, Pipe signaller) {
     if (++wait.stalls <= kSampledStalls && wait.follows_later_stage()) {
         // The vector unit reuses its temporaries however many buffers there are, so the copy out is watched instead.
         const bool copies_out = pipe == Pipe::V;
-        cores_[ticket.issuer.core].turns[index_of(copies_out ? signaller : pipe)] = {
-            ++turns_, numbers_[key] - 1, kWatched, static_cast<std::uint8_t>(copies_out ? 1 : 0)};
+        const std::size_t watched = index_of(copies_out ? signaller : pipe);
+        watched_[ticket.issuer.core] |= 1U << watched;
+        cores_[ticket.issuer.core].turns[watched] = {++turns_, numbers_[key] - 1, kWatched,
+                                                     static_cast<std::uint8_t>(copies_out ? 1 : 0)};
     }
 }
 
 // A line may fill its buffer in pieces, so only its first instruction of a turn counts.
-void WaitAudit::watch(const isa::Ticket& ticket, Turn& turn) {
-    --turn.remaining;
+[[gnu::noinline]] void WaitAudit::watch(const isa::Ticket& ticket, Turn& turn) {
+    if (--turn.remaining == 0) {
+        watched_[ticket.issuer.core] &= ~(1U << index_of(ticket.pipe()));
+    }
     WaitFigures& wait = waits_[turn.wait];
     Visit& last = visits_[{ticket.issuer.core, ticket.issuer.source}];
     if (last.turn == turn.number) {

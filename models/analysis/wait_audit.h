@@ -13,7 +13,7 @@ namespace ascsim::analysis {
 // Takes an observer's events.
 class WaitAudit {
 public:
-    explicit WaitAudit(const ChipSpec& spec) : cores_(spec.core_count()) {}
+    explicit WaitAudit(const ChipSpec& spec) : cores_(spec.core_count()), watched_(spec.core_count()) {}
 
     void launch_began();
     void sync_released(const isa::Ticket& ticket, isa::SyncPoint point);
@@ -42,7 +42,8 @@ private:
     void watch(const isa::Ticket& ticket, Turn& turn);
 
     std::vector<CoreState> cores_;
-    std::vector<Pipe> signallers_;  // by sync point
+    std::vector<std::uint8_t> watched_;  // by core: a bit for each pipe whose turn has instructions remaining
+    std::vector<Pipe> signallers_;       // by sync point
     isa::SyncPoint acquired_ = 0;
     std::vector<WaitFigures> waits_;
     std::vector<std::size_t> numbers_;  // by source and pipe: 1 + the index into waits_, or 0

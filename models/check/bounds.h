@@ -19,6 +19,8 @@ public:
     // Allocating too much does no harm until this happens.
     void overran(const isa::Issuer& issuer, Space space, isa::Interval bytes);
 
+    // A quick test. If it fails, `check` has the last word.
+    bool is_plainly_inside(const isa::Operand& operand, const isa::Access& access) const;
     // Nothing if the access keeps within its bounds.
     std::optional<isa::Fault> check(const isa::Ticket& ticket, const isa::Access& access) const;
 
@@ -33,7 +35,7 @@ private:
     using Buffers = std::map<std::pair<Space, std::uint64_t>, Buffer>;  // by beginning
 
     const Buffers::value_type* buffer_at(std::uint32_t core, Space space, std::uint64_t address) const;
-    isa::Fault leaves_tensor(const isa::Ticket& ticket, const isa::Access& access) const;
+    [[gnu::cold]] isa::Fault leaves_tensor(const isa::Ticket& ticket, const isa::Access& access) const;
     std::optional<isa::Fault> check_gm(const isa::Ticket& ticket, const isa::Access& access) const;
     std::optional<isa::Interval> allocation_before(std::uint64_t address) const;
     std::optional<isa::Interval> nearest_tagged(std::uint32_t tag, std::uint64_t address) const;
@@ -51,6 +53,16 @@ std::uint64_t rounded_end(const ChipSpec& spec, isa::Interval allocation);
 // The bytes that an operand's tensor owns. Hardware moves whole blocks, so that includes the rest of the last one.
 inline isa::Interval bytes_of_tensor(const isa::Operand& operand) {
     return {operand.tensor_begin, round_up(operand.tensor_end, 32)};
+}
+
+inline bool Bounds::is_plainly_inside(const isa::Operand& operand, const isa::Access& access) const {
+    const isa::Interval hull = access.region.hull();
+    if (access.space != Space::GM) {
+        return (hull.begin >= operand.tensor_begin && hull.end <= operand.tensor_end) ||
+               operand.tensor_begin == operand.tensor_end;
+    }
+    const std::optional<isa::Interval> own = allocation_before(hull.begin);
+    return own && hull.end <= own->end && isa::allocation_tag(own->begin) == operand.allocation;
 }
 
 }  // namespace ascsim::check

@@ -140,27 +140,37 @@ void Checker::block_ended(std::uint32_t core, Cycle /*now*/) {
     rules_->cache_lines.block_ended(core);
 }
 
+// Returns whether it is an error.
+[[gnu::noinline]] bool Checker::judge_bounds(const isa::Ticket& ticket, const isa::Access& access, bool is_followed) {
+    std::optional<isa::Fault> fault = rules_->bounds.check(ticket, access);
+    if (!fault) {
+        return false;
+    }
+    if (!is_followed) {
+        const bool is_error = fault->severity == isa::Severity::Error;
+        faults_.report(std::move(*fault));
+        return is_error;
+    }
+    const Label label = rules_->suspects.label_for(rules_->order.launch_of(ticket.issuer.core), fault->rule,
+                                                   ticket.issuer.source, 0, false, [&] { return *fault; });
+    const isa::Interval own = bytes_of_tensor(ticket.instruction.operands[access.operand]);
+    for (const isa::Interval outside : {isa::Interval{0, own.begin}, {own.end, spec_.size_of(access.space)}}) {
+        for_each_overlap(access.region, region_of(outside), [&](isa::Interval bytes) {
+            rules_->suspects.add_read(label, ticket.issuer, access.space, region_of(bytes));
+        });
+    }
+    return false;
+}
+
 // A read that leaves its tensor waits until its value can be followed, and an address from data until it is known.
-void Checker::check_bounds(const isa::Ticket& ticket, bool has_finished) {
+inline void Checker::check_bounds(const isa::Ticket& ticket, bool has_finished) {
     for (const isa::Access& access : ticket.description.accesses) {
         const bool is_followed = !access.writes() && access.space != Space::GM && ticket.pipe() != Pipe::S;
         const bool waits = is_followed || access.space == ticket.description.data_dependent;
-        std::optional<isa::Fault> fault = waits == has_finished ? rules_->bounds.check(ticket, access) : std::nullopt;
-        if (fault && is_followed) {
-            const Label label = rules_->suspects.label_for(rules_->order.launch_of(ticket.issuer.core), fault->rule,
-                                                           ticket.issuer.source, 0, false, [&] { return *fault; });
-            const isa::Interval own = bytes_of_tensor(ticket.instruction.operands[access.operand]);
-            for (const isa::Interval outside : {isa::Interval{0, own.begin}, {own.end, spec_.size_of(access.space)}}) {
-                for_each_overlap(access.region, region_of(outside), [&](isa::Interval bytes) {
-                    rules_->suspects.add_read(label, ticket.issuer, access.space, region_of(bytes));
-                });
-            }
-        } else if (fault) {
-            const bool is_error = fault->severity == isa::Severity::Error;
-            faults_.report(std::move(*fault));
-            if (is_error) {
-                return;
-            }
+        if (waits == has_finished &&
+            !rules_->bounds.is_plainly_inside(ticket.instruction.operands[access.operand], access) &&
+            judge_bounds(ticket, access, is_followed)) {
+            return;
         }
     }
 }

@@ -44,6 +44,7 @@ private:
 
     void data_issued(const isa::Ticket& ticket);
     void data_finished(const isa::Ticket& ticket);
+    bool judge_bounds(const isa::Ticket& ticket, const isa::Access& access, bool is_followed);
     void check_bounds(const isa::Ticket& ticket, bool has_finished);
     void check_race(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories);
     bool changes_nothing(const isa::Ticket& ticket, const isa::Access& write) const;

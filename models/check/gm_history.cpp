@@ -1,6 +1,7 @@
 #include "models/check/gm_history.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/check/polls.h"
 
@@ -10,7 +11,18 @@ namespace {
 // More than a chip has cores, so that each can find its own write among them.
 constexpr std::size_t kMostWrites = 128;
 
+bool are_alike(const GmHistory::Entry& a, const GmHistory::Entry& b) {
+    return a.stamp.same_actor(b.stamp) && a.stamp.issuer.source == b.stamp.issuer.source &&
+           a.stamp.name == b.stamp.name && a.idle == b.idle && !a.small && !b.small;
+}
+
 }  // namespace
+
+// Returns the first segment that ends after the address.
+GmHistory::Segments::iterator GmHistory::first_reaching(std::uint64_t address) {
+    const auto next = segments_.upper_bound(address);
+    return next != segments_.begin() && std::prev(next)->second.end > address ? std::prev(next) : next;
+}
 
 // Returns the first segment that begins at or after the address.
 GmHistory::Segments::iterator GmHistory::split_at(std::uint64_t address) {
@@ -54,7 +66,46 @@ void GmHistory::overwrite(Segment& segment, isa::Interval bytes, const Entry& en
     segment.writes = std::move(kept);
 }
 
+// Returns whether the write is to bytes without a history, straight after one of its like.
+bool GmHistory::continue_writes(isa::Interval run, const Entry& entry) {
+    const auto next = segments_.lower_bound(run.begin);
+    if (next == segments_.begin() || (next != segments_.end() && next->first < run.end)) {
+        return false;
+    }
+    Segment& before = std::prev(next)->second;
+    if (before.end != run.begin || before.writes.size() != 1 || !before.others.empty() ||
+        !are_alike(before.writes[0], entry)) {
+        return false;
+    }
+    folded_ += before.steps.empty() ? 1 : 0;
+    before.steps.push_back({std::exchange(before.end, run.end),
+                            std::exchange(before.writes[0].stamp.issuer.serial, entry.stamp.issuer.serial)});
+    return true;
+}
+
+// Gives each write to these bytes a segment of its own.
+void GmHistory::unfold(isa::Interval bytes) {
+    if (folded_ == 0) {
+        return;
+    }
+    for (auto segment = first_reaching(bytes.begin); segment != segments_.end() && segment->first < bytes.end;
+         ++segment) {
+        if (segment->second.steps.empty()) {
+            continue;
+        }
+        --folded_;
+        const std::vector<Step> steps = std::exchange(segment->second.steps, {});
+        const Segment last = segment->second;
+        for (const Step& step : steps) {
+            segment->second.end = step.end;
+            segment->second.writes[0].stamp.issuer.serial = step.serial;
+            segment = segments_.emplace_hint(std::next(segment), step.end, last);
+        }
+    }
+}
+
 void GmHistory::add_run(isa::Interval run, const Entry& entry, const Visit* visit) {
+    unfold(run);
     auto segment = split_at(run.begin);
     Segment* only_written = nullptr;  // the one before, if it has nothing but this write
     for (std::uint64_t at = run.begin; at < run.end;) {
@@ -100,22 +151,23 @@ void GmHistory::spread_reads() {
 
 void GmHistory::add(const Entry& entry, const isa::Region& region, const Visit& visit) {
     if (segments_.empty() && !entry.stamp.writes()) {
-        unspread_reads_.add({region.hull(), entry.stamp, region});
+        unspread_reads_.add(entry.stamp, region);
         return;
     }
     spread_reads();
-    region.for_each_run([&](isa::Interval run) { add_run(run, entry, &visit); });
+    if (entry.stamp.kind != isa::AccessKind::Write || region.rank() != 0 || region.empty() ||
+        !continue_writes(region.hull(), entry)) {
+        region.for_each_run([&](isa::Interval run) { add_run(run, entry, &visit); });
+    }
 }
 
 void GmHistory::look_up(const Stamp& stamp, isa::Interval bytes, const Visit& visit) {
     if (stamp.writes()) {
         spread_reads();
     }
-    auto segment = segments_.upper_bound(bytes.begin);
-    if (segment != segments_.begin() && std::prev(segment)->second.end > bytes.begin) {
-        --segment;
-    }
-    for (; segment != segments_.end() && segment->first < bytes.end; ++segment) {
+    unfold(bytes);
+    for (auto segment = first_reaching(bytes.begin); segment != segments_.end() && segment->first < bytes.end;
+         ++segment) {
         meet(segment->second, {std::max(bytes.begin, segment->first), std::min(bytes.end, segment->second.end)}, stamp,
              visit);
     }

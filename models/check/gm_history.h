@@ -30,22 +30,33 @@ public:
     bool in_use = false;  // for its owner
 
 private:
+    // A write that the next has continued, and that differs from it in its serial alone.
+    struct Step {
+        std::uint64_t end;
+        std::uint64_t serial;
+    };
     struct Segment {
         std::uint64_t end;
         Writes writes;
         std::vector<Entry> others;  // reads and atomics
+        // A loop that fills a buffer tile by tile leaves one segment, until another access comes to its bytes.
+        std::vector<Step> steps;
     };
     using Segments = std::map<std::uint64_t, Segment>;
 
+    bool continue_writes(isa::Interval run, const Entry& entry);
+    void unfold(isa::Interval bytes);
     void spread_reads();
     static void overwrite(Segment& segment, isa::Interval bytes, const Entry& entry, const Visit& visit);
     static void meet(const Segment& segment, isa::Interval bytes, const Stamp& stamp, const Visit& visit);
     void add_run(isa::Interval run, const Entry& entry, const Visit* visit);
+    Segments::iterator first_reaching(std::uint64_t address);
     Segments::iterator split_at(std::uint64_t address);
 
     // Most inputs are never written, so their reads are only logged, and spread over the bytes at a first write.
     TouchLog unspread_reads_;
     Segments segments_;
+    std::size_t folded_ = 0;  // segments that have steps
 };
 
 }  // namespace ascsim::check

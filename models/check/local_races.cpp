@@ -32,7 +32,7 @@ void LocalRaces::block_began(std::uint32_t core) {
     }
 }
 
-LocalRaces::LocalMemory* LocalRaces::local_memory(const isa::Ticket& ticket, const Access& access) {
+inline LocalRaces::LocalMemory* LocalRaces::local_memory(const isa::Ticket& ticket, const Access& access) {
     const Space space = access.space;
     // The API's calls order their own reads of a special register. Only an intrinsic can read one too early.
     if (space == Space::SPR && (access.flags & Access::kOrderedInPipe) == 0 &&
@@ -86,7 +86,7 @@ std::optional<Stamp> LocalRaces::waiting_between(const Conflict& conflict) const
         for (const Access& access : ticket.description.accesses) {
             if (access.space == conflict.space && (access.writes() || second.writes()) &&
                 isa::find_overlap(access.region, region_of(conflict.bytes))) {
-                if (const Stamp stamp = touch_of(ticket, access, order_).stamp;
+                if (const Stamp stamp = stamp_of(ticket, access, order_);
                     !is_ordered_by_hardware(spec_, stamp, second)) {
                     return stamp;
                 }
@@ -137,25 +137,33 @@ void LocalRaces::check(const isa::Ticket& ticket, const Access& access, const is
         if (keeps_order && lane.run == run && lane.lane == lane_of(ticket, access)) {
             continue;
         }
+        const std::uint64_t known = clock.known(run, lane.run, lane.lane);
         for (int writes = access.writes() ? 0 : 1; writes < 2; ++writes) {
             const TouchLog& log = lane.logs[writes];
-            const std::uint64_t known = clock.known(run, lane.run, lane.lane);
             if (log.newest() <= known || !log.hull().overlaps(hull)) {
                 continue;
             }
-            const std::vector<Touch>& touches = log.touches();
-            const auto last_ordered = std::find_if(touches.rbegin(), touches.rend(), [&](const Touch& other) {
-                return other.stamp.issuer.serial <= known;
-            });
-            for (auto other = last_ordered.base(); other != touches.end(); ++other) {
-                if (!other->hull.overlaps(hull)) {
-                    continue;
-                }
-                if (const Touch touch = touch_of(ticket, access, order_);
-                    !is_ordered_by_hardware(spec_, other->stamp, touch.stamp)) {
-                    found(ticket, *memory, *other, touch, access.space, memories);
-                }
+            const Touch* const oldest = log.touches().data();
+            const Touch* const end = oldest + log.touches().size();
+            const Touch* first = end;
+            bool overlaps = false;
+            for (; first != oldest && first[-1].stamp.issuer.serial > known; --first) {
+                overlaps = overlaps || first[-1].hull.overlaps(hull);
             }
+            if (overlaps) {
+                meet(ticket, access, *memory, {first, end}, memories);
+            }
+        }
+    }
+}
+
+[[gnu::noinline]] void LocalRaces::meet(const isa::Ticket& ticket, const Access& access, const LocalMemory& memory,
+                                        std::pair<const Touch*, const Touch*> unordered,
+                                        const isa::Memories* memories) {
+    const Touch touch = touch_of(ticket, access, order_);
+    for (const Touch* other = unordered.first; other != unordered.second; ++other) {
+        if (other->hull.overlaps(touch.hull) && !is_ordered_by_hardware(spec_, other->stamp, touch.stamp)) {
+            found(ticket, memory, *other, touch, access.space, memories);
         }
     }
 }
@@ -165,14 +173,16 @@ void LocalRaces::record(const isa::Ticket& ticket, const Access& access) {
     if (memory == nullptr) {
         return;
     }
-    const Touch touch = touch_of(ticket, access, order_);
-    const Stamp& stamp = touch.stamp;
-    auto lane = std::find_if(memory->begin(), memory->end(),
-                             [&](const Lane& known) { return known.run == stamp.run && known.lane == stamp.lane; });
+    const Stamp stamp = stamp_of(ticket, access, order_);
+    auto lane = memory->begin();
+    while (lane != memory->end() && (lane->run != stamp.run || lane->lane != stamp.lane)) {
+        ++lane;
+    }
     TouchLog& log = (lane != memory->end() ? *lane : memory->emplace_back(Lane{stamp.run, stamp.lane, {}}))
                         .logs[stamp.writes() ? 1 : 0];
-    if (stamp.pipe != Pipe::S || !log.extend(touch, order_.last_scalar_release(stamp.issuer.core))) {
-        log.add(touch);
+    if (stamp.pipe != Pipe::S ||
+        !log.extend(touch_of(ticket, access, order_), order_.last_scalar_release(stamp.issuer.core))) {
+        log.add(stamp, access.region);
     }
 }
 

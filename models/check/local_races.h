@@ -35,9 +35,11 @@ private:
     };
 
     LocalMemory* local_memory(const isa::Ticket& ticket, const isa::Access& access);
-    void raise_deferred(const LocalMemory& memory, const isa::Region& read);
+    [[gnu::noinline]] void raise_deferred(const LocalMemory& memory, const isa::Region& read);
     void defer(const Conflict& conflict, const LocalMemory& memory);
     std::optional<Stamp> waiting_between(const Conflict& conflict) const;
+    void meet(const isa::Ticket& ticket, const isa::Access& access, const LocalMemory& memory,
+              std::pair<const Touch*, const Touch*> unordered, const isa::Memories* memories);
     void found(const isa::Ticket& ticket, const LocalMemory& memory, const Touch& earlier, const Touch& later,
                Space space, const isa::Memories* memories);
 

@@ -23,7 +23,16 @@ void Operands::buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& e
     }
 }
 
-void Operands::check_operand(const isa::Ticket& ticket, unsigned index) {
+// A quick test. If it fails, check_operand has the last word.
+inline bool Operands::is_plainly_right(const isa::Ticket& ticket, unsigned index) const {
+    const isa::Operand& operand = ticket.instruction.operands[index];
+    const std::uint64_t alignment = isa::alignment_of(ticket.description, index, spec_.memory(operand.space));
+    const std::vector<Freed>& freed = freed_[ticket.issuer.core];
+    return (operand.address & (alignment - 1)) == 0 && operand.space != Space::SSBuffer &&
+           (operand.buffer == 0 || operand.buffer >= freed.size() || freed[operand.buffer].bytes.empty());
+}
+
+[[gnu::noinline]] void Operands::check_operand(const isa::Ticket& ticket, unsigned index) {
     const isa::Operand& operand = ticket.instruction.operands[index];
     const std::uint64_t alignment = isa::alignment_of(ticket.description, index, spec_.memory(operand.space));
     if ((operand.address & (alignment - 1)) != 0) {
@@ -64,7 +73,8 @@ void Operands::check_operands(const isa::Ticket& ticket) {
     }
     unsigned checked = 0;
     for (const isa::Access& access : description.accesses) {
-        if (((checked >> access.operand) & 1U) == 0 && ticket.instruction.operands[access.operand].present()) {
+        if (((checked >> access.operand) & 1U) == 0 && ticket.instruction.operands[access.operand].present() &&
+            !is_plainly_right(ticket, access.operand)) {
             check_operand(ticket, access.operand);
         }
         checked |= 1U << access.operand;

@@ -21,8 +21,10 @@ private:
         isa::Interval bytes;
     };
 
-    void report(const isa::Ticket& ticket, isa::Rule rule, const std::string& message, std::string fix,
-                isa::Severity severity = isa::Severity::Error, std::vector<isa::Fault::Note> related = {});
+    [[gnu::cold]] void report(const isa::Ticket& ticket, isa::Rule rule, const std::string& message, std::string fix,
+                              isa::Severity severity = isa::Severity::Error,
+                              std::vector<isa::Fault::Note> related = {});
+    bool is_plainly_right(const isa::Ticket& ticket, unsigned index) const;
     void check_operand(const isa::Ticket& ticket, unsigned index);
 
     const ChipSpec& spec_;

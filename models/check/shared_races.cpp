@@ -93,7 +93,7 @@ void SharedRaces::check(const isa::Ticket& ticket, const Access& access, const i
     const isa::Region& region = access.region;
     GmHistory& history = history_of(core, access);
     Current current{
-        ticket, access.space, memories, {touch_of(ticket, access, order_).stamp, region.bytes() <= kFlagBytes, idle}};
+        ticket, access.space, memories, {stamp_of(ticket, access, order_), region.bytes() <= kFlagBytes, idle}};
     Stamp& stamp = current.entry.stamp;
     const auto meet_entry = [&](const GmHistory::Entry& earlier, isa::Interval bytes, const GmHistory::Writes& writes) {
         return meet(current, earlier, bytes, writes);

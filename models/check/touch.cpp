@@ -8,14 +8,6 @@ namespace ascsim::check {
 
 using isa::Access;
 
-Touch touch_of(const isa::Ticket& ticket, const Access& access, const Order& order) {
-    const std::uint32_t core = ticket.issuer.core;
-    return {access.region.hull(),
-            {ticket.issuer, ticket.definition->name, order.launch_of(core), order.run_of(core), ticket.pipe(),
-             lane_of(ticket, access), access.kind, static_cast<std::uint8_t>(access.flags & ~Access::kPadding)},
-            access.region};
-}
-
 bool is_ordered_by_hardware(const ChipSpec& spec, const Stamp& earlier, const Stamp& later) {
     if (earlier.run != later.run) {
         return false;

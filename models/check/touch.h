@@ -24,6 +24,8 @@ struct Stamp {
 };
 
 struct Touch {
+    Touch(isa::Interval outer, const Stamp& by, const isa::Region& bytes) : hull(outer), stamp(by), region(bytes) {}
+
     isa::Interval hull;
     Stamp stamp;
     isa::Region region;
@@ -33,7 +35,16 @@ struct Touch {
 inline std::uint8_t lane_of(const isa::Ticket& ticket, const isa::Access& access) {
     return ticket.pipe() == Pipe::S && access.space != Space::UB ? kIssueLane : index_of(ticket.pipe());
 }
-Touch touch_of(const isa::Ticket& ticket, const isa::Access& access, const Order& order);
+inline Stamp stamp_of(const isa::Ticket& ticket, const isa::Access& access, const Order& order) {
+    const std::uint32_t core = ticket.issuer.core;
+    return {ticket.issuer,         ticket.definition->name,
+            order.launch_of(core), order.run_of(core),
+            ticket.pipe(),         lane_of(ticket, access),
+            access.kind,           static_cast<std::uint8_t>(access.flags & ~isa::Access::kPadding)};
+}
+inline Touch touch_of(const isa::Ticket& ticket, const isa::Access& access, const Order& order) {
+    return {access.region.hull(), stamp_of(ticket, access, order), access.region};
+}
 // Whether two accesses of one core keep their order without any synchronisation.
 bool is_ordered_by_hardware(const ChipSpec& spec, const Stamp& earlier, const Stamp& later);
 
@@ -41,13 +52,14 @@ bool is_ordered_by_hardware(const ChipSpec& spec, const Stamp& earlier, const St
 // log follows the bytes in use and not the length of the run.
 class TouchLog {
 public:
-    void add(const Touch& touch) {
+    void add(const Stamp& stamp, const isa::Region& region) {
         if (touches_.size() == limit_) {
             drop_superseded();
         }
-        touches_.push_back(touch);
-        hull_.include(touch.hull);
-        newest_ = touch.stamp.issuer.serial;
+        const isa::Interval hull = region.hull();
+        touches_.emplace_back(hull, stamp, region);
+        hull_.include(hull);
+        newest_ = stamp.issuer.serial;
     }
     // Grows the newest touch if this one continues it and nothing since `since` can tell them apart.
     bool extend(const Touch& touch, std::uint64_t since);

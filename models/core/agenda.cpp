@@ -1,6 +1,7 @@
 #include "models/core/agenda.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "models/core/prefetch.h"
 
@@ -8,6 +9,7 @@ namespace ascsim::core {
 namespace {
 
 constexpr std::size_t kSubjectBytes = 96;
+constexpr auto kIsLater = [](const auto& a, const auto& b) { return a.time > b.time; };
 
 }  // namespace
 
@@ -29,13 +31,8 @@ void Agenda::add_need(std::uint32_t index, const void* begin, const void* end) {
     }
 }
 
-inline void Agenda::push(Entry entry) {
-    heap_.push_back(entry);
-    std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
-}
-
 inline void Agenda::pop() {
-    std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
+    std::pop_heap(heap_.begin(), heap_.end(), kIsLater);
     heap_.pop_back();
 }
 
@@ -49,9 +46,10 @@ void Agenda::set(std::uint32_t index, Cycle cycle, const void* subject) {
     slot.due = time;
     slot.subject = subject;
     if (time == now) {
-        next_delta_.push_back(index);
+        next_delta_.push_back(&slot);
     } else {
-        push(Entry{time} << 64U | (std::uint64_t{slot.rank} * 4 + index_of(slot.step)) << 32U | index);
+        heap_.push_back({time, index});
+        std::push_heap(heap_.begin(), heap_.end(), kIsLater);
     }
     if (!running_) {
         due_.notify(clock_.ticks(time - now));
@@ -60,23 +58,24 @@ void Agenda::set(std::uint32_t index, Cycle cycle, const void* subject) {
 
 void Agenda::run() {
     const std::uint64_t now = clock_.tick();
-    const auto ring = [](Slot& slot) {
-        slot.due = kNever;
-        slot.ring();
-    };
+    ringing_.swap(next_delta_);
+    for (; !heap_.empty() && heap_.front().time <= now; pop()) {
+        ringing_.push_back(&slots_[heap_.front().slot]);
+    }
+    if (ringing_.size() > 1) {
+        std::sort(ringing_.begin(), ringing_.end(), [](const Slot* a, const Slot* b) {
+            return std::tie(a->rank, a->step, a) < std::tie(b->rank, b->step, b);
+        });
+        ringing_.erase(std::unique(ringing_.begin(), ringing_.end()), ringing_.end());
+    }
     running_ = true;
-    this_delta_.swap(next_delta_);
-    while (!heap_.empty() && time_of(heap_.front()) <= now) {
-        const Entry entry = heap_.front();
-        pop();
-        if (Slot& slot = slot_of(entry); slot.due == time_of(entry)) {
-            ring(slot);
+    for (Slot* slot : ringing_) {
+        if (slot->due <= now) {
+            slot->due = kNever;
+            slot->ring();
         }
     }
-    for (const std::uint32_t index : this_delta_) {
-        ring(slots_[index]);
-    }
-    this_delta_.clear();
+    ringing_.clear();
     running_ = false;
     plan_next();
 }
@@ -86,13 +85,13 @@ void Agenda::plan_next() {
         due_.notify(sc_core::SC_ZERO_TIME);
         return;
     }
-    while (!heap_.empty() && slot_of(heap_.front()).due != time_of(heap_.front())) {
+    while (!heap_.empty() && slots_[heap_.front().slot].due != heap_.front().time) {
         pop();
     }
     if (heap_.empty()) {
         return;
     }
-    const Slot& next = slot_of(heap_.front());
+    const Slot& next = slots_[heap_.front().slot];
     for (std::size_t i = 0; i < next.need_count; ++i) {
         prefetch(reinterpret_cast<std::uintptr_t>(next.needs[i].begin), next.needs[i].bytes);
     }

@@ -54,15 +54,13 @@ private:
         std::function<void()> ring;
         Need needs[kMostNeeds];
     };
-    // From the highest bits down: the time, the rank, the step and the slot.
-    using Entry = __uint128_t;
-
-    static std::uint64_t time_of(Entry entry) { return static_cast<std::uint64_t>(entry >> 64U); }
-    Slot& slot_of(Entry entry) { return slots_[static_cast<std::uint32_t>(entry)]; }
+    struct Entry {
+        std::uint64_t time;
+        std::uint64_t slot;
+    };
 
     void add_need(std::uint32_t index, const void* begin, const void* end);
     void set(std::uint32_t index, Cycle cycle, const void* subject);
-    void push(Entry entry);
     void pop();
     void run();
     void plan_next();
@@ -70,8 +68,8 @@ private:
     const memory::Clock& clock_;
     std::vector<Slot> slots_;
     std::vector<Entry> heap_;  // the earliest first; one whose slot has been set to an earlier time is void
-    std::vector<std::uint32_t> next_delta_;
-    std::vector<std::uint32_t> this_delta_;
+    std::vector<Slot*> next_delta_;
+    std::vector<Slot*> ringing_;
     bool running_ = false;
     sc_core::sc_event due_;
 };

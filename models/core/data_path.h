@@ -35,7 +35,7 @@ private:
 
     static std::uint32_t bit_of(Space space) { return 1U << index_of(space); }
     bool reaches(Space space) { return (granted_ & bit_of(space)) != 0 || ask_for(space); }
-    bool ask_for(Space space);
+    [[gnu::cold]] bool ask_for(Space space);
     void bytes_will_change(const memory::Leases& leases, const isa::Region& region, std::uint64_t serial) override;
     void settle_memories(const isa::Description& description) const;
     void take_snapshot(Job& job);

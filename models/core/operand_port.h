@@ -56,7 +56,8 @@ public:
     // The same, for a caller that can take the answer late.
     Cycle send(const Operation& operation, const isa::Access& access, const memory::Message& message, Cycle when,
                memory::LateAnswer& late);
-    void report_refusal(const isa::Ticket& ticket, Space space, std::uint64_t address, tlm::tlm_response_status status);
+    [[gnu::cold]] void report_refusal(const isa::Ticket& ticket, Space space, std::uint64_t address,
+                                      tlm::tlm_response_status status);
     Holds& holds() { return holds_; }
     const memory::Burst::Response& response() const { return last_->burst.response; }
 

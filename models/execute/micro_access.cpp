@@ -169,8 +169,13 @@ std::uint32_t MicroMachine::plan_blocks(const Record& record, MicroTransfer& tra
     const bool stores = record.form.code == MicroCode::StoreBlocks;
     const ByteMask lanes = enabled(record.mask, lane_bytes(record.form.type));
     transfer.data = stores ? at(record.sources[0]) : staging_;
+    const bool full = lanes.full();
     for (std::uint32_t offset = 0; offset < kRegisterBytes; offset += kBlock) {
         const std::int64_t address = record.address + static_cast<std::int64_t>(offset / kBlock * record.scalar);
+        if (full) {
+            add_run(transfer, address, kBlock, offset);
+            continue;
+        }
         const ByteMask block = lanes & ByteMask::range(offset, offset + kBlock);
         if (stores) {
             block.for_each_run([&](std::uint32_t begin, std::uint32_t end) {

@@ -23,7 +23,13 @@ void Description::access(const Instruction& instruction, std::uint8_t operand, A
                          std::uint8_t flags) {
     if (!region.empty()) {
         const Operand& place = instruction.operands[operand];
-        accesses.push_back({region.moved_to(place.address + region.base()), place.space, kind, operand, flags});
+        Access& added = accesses.emplace_back();
+        added.region = region;
+        added.region.shift(place.address);
+        added.space = place.space;
+        added.kind = kind;
+        added.operand = operand;
+        added.flags = flags;
     }
 }
 
@@ -63,22 +69,16 @@ void Description::object(Rule rule, std::string message, std::string fix) {
     findings.push_back({rule, std::move(message), std::move(fix), false});
 }
 
-bool Description::require_range(const char* name, std::int64_t value, std::int64_t low, std::int64_t high) {
-    if (value >= low && value <= high) {
-        return true;
-    }
+bool Description::refuse_value(const char* name, std::int64_t value, std::int64_t low, std::int64_t high) {
     const std::string range = std::to_string(low) + ".." + std::to_string(high);
     refuse(Rule::Parameter, std::string("has ") + name + " = " + std::to_string(value) + ", outside " + range,
            std::string("keep ") + name + " within " + range + "; split the call if it needs more");
     return false;
 }
 
-bool Description::require_space(const Instruction& instruction, std::uint8_t operand,
-                                std::initializer_list<Space> allowed) {
+bool Description::refuse_space(const Instruction& instruction, std::uint8_t operand,
+                               std::initializer_list<Space> allowed) {
     const Space space = instruction.operands[operand].space;
-    if (std::find(allowed.begin(), allowed.end(), space) != allowed.end()) {
-        return true;
-    }
     std::vector<std::string> names;
     for (const Space name : allowed) {
         names.emplace_back(name_of(name));
@@ -94,7 +94,7 @@ bool Description::require_space(const Instruction& instruction, std::uint8_t ope
     return false;
 }
 
-bool Description::refused() const {
+bool Description::has_refusal() const {
     return std::any_of(findings.begin(), findings.end(), [](const Finding& finding) { return finding.refuses; });
 }
 

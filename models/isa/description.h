@@ -108,13 +108,29 @@ struct Description {
     // Names the path from operand 1 to operand 0.
     void transfer(const Instruction& instruction, std::uint64_t bytes = 0);
 
-    void refuse(Rule rule, std::string message, std::string fix);
-    void object(Rule rule, std::string message, std::string fix);
+    [[gnu::cold]] void refuse(Rule rule, std::string message, std::string fix);
+    [[gnu::cold]] void object(Rule rule, std::string message, std::string fix);
     // Refuses a value outside [low, high], under the name that the API gives it.
-    bool require_range(const char* name, std::int64_t value, std::int64_t low, std::int64_t high);
+    bool require_range(const char* name, std::int64_t value, std::int64_t low, std::int64_t high) {
+        return (value >= low && value <= high) || refuse_value(name, value, low, high);
+    }
     // Refuses an operand that lies elsewhere.
-    bool require_space(const Instruction& instruction, std::uint8_t operand, std::initializer_list<Space> allowed);
-    bool refused() const;
+    bool require_space(const Instruction& instruction, std::uint8_t operand, std::initializer_list<Space> allowed) {
+        for (const Space space : allowed) {
+            if (space == instruction.operands[operand].space) {
+                return true;
+            }
+        }
+        return refuse_space(instruction, operand, allowed);
+    }
+    bool refused() const { return !findings.empty() && has_refusal(); }
+
+private:
+    // Both return false.
+    [[gnu::cold]] bool refuse_value(const char* name, std::int64_t value, std::int64_t low, std::int64_t high);
+    [[gnu::cold]] bool refuse_space(const Instruction& instruction, std::uint8_t operand,
+                                    std::initializer_list<Space> allowed);
+    bool has_refusal() const;
 };
 
 // memory = op(memory, data), for an atomic mode.

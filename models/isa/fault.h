@@ -53,7 +53,7 @@ public:
     std::function<void()> on_stop;               // called when a fault ends the run
 
     // Repeats of a rule at one line, against one other line, become a count.
-    void report(Fault fault);
+    [[gnu::cold]] void report(Fault fault);
 
     // Whether a silence covers the fault, so that reporting it would do nothing.
     bool silenced(const Fault& fault) const;

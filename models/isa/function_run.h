@@ -49,8 +49,13 @@ public:
     }
 
     const std::uint32_t core;
+    // Where to write the next record. One from elsewhere does as well, but has to be copied.
+    MicroRecord* draft = &spare_;
     void* registers = nullptr;  // belongs to the Reg API, which numbers them
     std::uint64_t spins = 0;    // turns of a loop that keeps no state
+
+protected:
+    MicroRecord spare_;
 };
 
 using FunctionBody = std::function<void(FunctionRun&)>;

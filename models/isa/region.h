@@ -47,6 +47,7 @@ public:
     }
     Interval hull() const { return {base_, base_ + span()}; }
 
+    void shift(std::uint64_t bytes) { base_ += bytes; }
     Region moved_to(std::uint64_t base) const {
         Region moved = *this;
         moved.base_ = base;

@@ -14,6 +14,8 @@ constexpr std::uint64_t kWaysTogether = 4;
 // Skewing the sets keeps a power-of-two stride from landing in few of them.
 std::uint64_t skew_of(std::uint64_t round) { return round * 0x9e3779b97f4a7c15ULL >> 32U; }
 
+std::size_t turn_index(std::uint64_t line) { return line * 0x9e3779b97f4a7c15ULL >> (64 - kTurnBits); }
+
 // The host converts signed numbers in one step.
 double to_double(Cycle cycles) { return static_cast<double>(static_cast<std::int64_t>(cycles)); }
 
@@ -66,7 +68,7 @@ void L2Cache::preload(isa::Interval bytes) {
         pages_.learn(at);
         if (const std::uint64_t way = std::min(way_of(home.set, home.tag), way_of(home.set, 0)); way != spec_.ways) {
             tags_[home.set * spec_.ways + way] = home.tag;
-            lines_[place_of(home.set, way)] = {0, ++uses_, 0};
+            lines_[place_of(home.set, way)] = {0, ++uses_ << 1U};
         }
     }
 }
@@ -83,10 +85,6 @@ inline std::uint32_t L2Cache::place_of(std::uint64_t set, std::uint64_t way) con
     return static_cast<std::uint32_t>((way / kWaysTogether * sets_ + set) * kWaysTogether + way % kWaysTogether);
 }
 
-inline L2Cache::Turn& L2Cache::turn_of(std::uint64_t line) {
-    return turns_[line * 0x9e3779b97f4a7c15ULL >> (64 - kTurnBits)];
-}
-
 inline L2Cache::Home L2Cache::locate(std::uint64_t line) {
     if (line - round_.first_line >= sets_) {
         const std::uint64_t number = line / sets_;
@@ -97,51 +95,71 @@ inline L2Cache::Home L2Cache::locate(std::uint64_t line) {
 }
 
 // Runs that follow each other within one line are one request, for the bytes from the first to the last.
-// All are known before any is looked up, so that the host fetches what they need side by side.
 void L2Cache::cut_into_pieces(const Burst::Request& request, isa::GmTraffic& traffic) {
-    pieces_.clear();
     const unsigned shift = line_shift_;
+    const isa::Region& region = request.region;
+    const std::uint64_t first = region.base();
+    const std::uint64_t length = region.run();
+    const std::uint64_t stride = region.axis(0).stride;
+    const std::uint64_t within = (std::uint64_t{1} << shift) - 1;
+    if (!request.is<Lines>() && region.rank() == 1 && (stride & within) == 0 &&
+        (first & within) + length <= within + 1) {
+        // The rows of a tile, each within a line of its own.
+        traffic.bytes = region.bytes();
+        pieces_.resize(region.runs(), boost::container::default_init);
+        std::uint64_t at = first;
+        for (Piece& piece : pieces_) {
+            piece = {at, at + length};
+            at += stride;
+        }
+        return;
+    }
+    pieces_.clear();
     std::uint64_t last_line = UINT64_MAX;
-    std::uint64_t total = 0;
-    request.for_each_run([&](isa::Interval run) __attribute__((always_inline)) {
-        total += run.end - run.begin;
+    request.for_each_run([&](isa::Interval run) {
+        traffic.bytes += run.end - run.begin;
         while (!run.empty()) {
             const std::uint64_t line = run.begin >> shift;
             const std::uint64_t end = std::min(run.end, (line + 1) << shift);
             if (std::exchange(last_line, line) == line) {
-                pieces_.back().include({run.begin, end});
+                pieces_.back() = {std::min(pieces_.back().begin, run.begin), std::max(pieces_.back().end, end)};
             } else {
-                pieces_.emplace_back() = {run.begin, end};
-                __builtin_prefetch(&turn_of(line));
+                pieces_.push_back({run.begin, end});
             }
             run.begin = end;
         }
     });
-    traffic.bytes = total;
-    for (const isa::Interval& piece : pieces_) {
+}
+
+// So that the host fetches what the lines need side by side, and not one after the other.
+void L2Cache::prefetch_lines() {
+    const unsigned shift = line_shift_;
+    const Turn* const turns = turns_.data();
+    const Line* const lines = lines_.get();
+    for (const Piece& piece : pieces_) {
         const std::uint64_t line = piece.begin >> shift;
-        if (const Turn& turn = turn_of(line); turn.line == line && turn.place != kNowhere) {
-            __builtin_prefetch(&lines_[turn.place]);
+        if (const Turn& turn = turns[turn_index(line)]; turn.line == line && turn.place != kNowhere) {
+            __builtin_prefetch(&lines[turn.place]);
         } else {
             const std::uint64_t set = locate(line).set;
             __builtin_prefetch(&tags_[set * spec_.ways]);
-            __builtin_prefetch(&lines_[place_of(set, 0)]);
+            __builtin_prefetch(&lines[place_of(set, 0)]);
         }
     }
 }
 
-std::uint32_t L2Cache::find(std::uint64_t line) {
+[[gnu::noinline]] std::uint32_t L2Cache::find(std::uint64_t line) {
     const Home home = locate(line);
     const std::uint64_t way = way_of(home.set, home.tag);
     return way != spec_.ways ? place_of(home.set, way) : kNowhere;
 }
 
-// For a miss. Returns the line's place, if it gets one.
-std::uint32_t L2Cache::bring_in(isa::Interval piece, bool bypass, Lookup& lookup) {
+// For a miss. Returns the line's place, if it gets one, for the caller to fill.
+std::uint32_t L2Cache::bring_in(Piece piece, bool bypass, Lookup& lookup) {
     const bool writes = lookup.traffic.writes;
     ++lookup.traffic.misses;
     if (bypass) {
-        (writes ? lookup.writes : lookup.reads).push_back(piece);
+        (writes ? lookup.writes : lookup.reads).push_back({piece.begin, piece.end});
         return kNowhere;
     }
     const auto whole = [&](std::uint64_t line) {
@@ -154,20 +172,19 @@ std::uint32_t L2Cache::bring_in(isa::Interval piece, bool bypass, Lookup& lookup
     if (way == spec_.ways) {
         way = 0;
         for (std::uint64_t other = 1; other < spec_.ways; ++other) {
-            way = lines_[place_of(set, other)].used < lines_[place_of(set, way)].used ? other : way;
+            way = lines_[place_of(set, other)].use < lines_[place_of(set, way)].use ? other : way;
         }
         const std::uint64_t round = static_cast<std::uint32_t>(tags[way]) - 1;
         const std::uint64_t evicted = round * sets_ + (set + sets_ - skew_of(round) % sets_) % sets_;
-        if (lines_[place_of(set, way)].dirty != 0) {
+        if ((lines_[place_of(set, way)].use & 1U) != 0) {
             lookup.writes.push_back(whole(evicted));
         }
-        if (Turn& turn = turn_of(evicted); turn.line == evicted) {
+        if (Turn& turn = turns_[turn_index(evicted)]; turn.line == evicted) {
             turn.place = kNowhere;
         }
     }
     tags[way] = tag;
     const std::uint32_t place = place_of(set, way);
-    lines_[place] = {0, ++uses_, writes ? 1U : 0U};
     if (!writes) {
         lookup.reads.push_back(whole(number));
         lookup.filling.push_back(&lines_[place]);
@@ -183,29 +200,34 @@ void L2Cache::look_up(bool bypass, Cycle hold, Lookup& lookup) {
     const unsigned dirties = traffic.writes ? 1 : 0;
     const double held = to_double(hold);
     double last_turn = 0;
-    for (const isa::Interval& piece : pieces_) {
-        const std::uint64_t number = piece.begin >> line_shift_;
-        Turn& turn = turn_of(number);
+    // The compiler would read these again after every store.
+    const unsigned shift = line_shift_;
+    const double line_cycles = spec_.line_cycles;
+    Turn* const turns = turns_.data();
+    Line* const lines = lines_.get();
+    std::uint64_t uses = uses_;
+    for (const Piece& piece : pieces_) {
+        const std::uint64_t number = piece.begin >> shift;
+        Turn& turn = turns[turn_index(number)];
         const bool follows = turn.line == number;
         std::uint32_t place = follows && turn.place != kNowhere ? turn.place : find(number);
         Cycle ready = begin;
         if (place != kNowhere) {
-            Line& line = lines_[place];
+            Line& line = lines[place];
             ready = std::max(ready, line.ready);
-            line.used = ++uses_;
-            line.dirty |= dirties;
-        } else {
-            place = bring_in(piece, bypass, lookup);
+            line.use = ++uses << 1U | (line.use & 1U) | dirties;
+        } else if (place = bring_in(piece, bypass, lookup); place != kNowhere) {
+            lines[place] = {0, ++uses << 1U | dirties};
         }
         double start = to_double(ready);
         if (follows) {
             start = std::max(std::max(start, turn.free_at), turn.core == core ? 0 : turn.shared_at);
         }
         start += held;
-        turn = {number, start + spec_.line_cycles, place == kNowhere ? start + spec_.uncached_line_cycles : 0, core,
-                place};
+        turn = {number, start + line_cycles, place == kNowhere ? start + spec_.uncached_line_cycles : 0, core, place};
         last_turn = std::max(last_turn, start);
     }
+    uses_ = uses;
     traffic.hits = static_cast<std::uint32_t>(pieces_.size()) - traffic.misses;
     lookup.last_turn = std::max(begin, static_cast<Cycle>(static_cast<std::int64_t>(last_turn)));
 }
@@ -261,6 +283,7 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     lookup->reads.clear();
     lookup->writes.clear();
     cut_into_pieces(request, traffic);
+    prefetch_lines();
     const auto* transfer = request.as<Transfer>();
     look_up(transfer != nullptr && transfer->bypass_l2, transfer != nullptr ? transfer->hold : 0, *lookup);
     const Cycle evicted = reach_memory(true, *lookup, payload);

@@ -1,6 +1,7 @@
 // The shared, coherent L2: write-back, least recently used. It keeps tags only; the bytes stay in the memory behind it.
 #pragma once
 
+#include <boost/container/vector.hpp>
 #include <cstdlib>
 #include <memory>
 
@@ -34,9 +35,13 @@ private:
     static constexpr std::uint32_t kNowhere = UINT32_MAX;
 
     struct Line {
-        Cycle ready;  // when its fill arrives
-        std::uint64_t used : 63;
-        std::uint64_t dirty : 1;
+        Cycle ready;        // when its fill arrives
+        std::uint64_t use;  // twice the number of its last one, plus 1 if it is dirty
+    };
+    // Bytes within one line.
+    struct Piece {
+        std::uint64_t begin;
+        std::uint64_t end;
     };
     struct Turn {
         std::uint64_t line = 0;
@@ -73,12 +78,12 @@ private:
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
 
     std::uint32_t place_of(std::uint64_t set, std::uint64_t way) const;
-    Turn& turn_of(std::uint64_t line);
     std::uint64_t way_of(std::uint64_t set, Tag tag) const;
     Home locate(std::uint64_t line);
     void cut_into_pieces(const Burst::Request& request, isa::GmTraffic& traffic);
+    void prefetch_lines();
     std::uint32_t find(std::uint64_t line);
-    std::uint32_t bring_in(isa::Interval piece, bool bypass, Lookup& lookup);
+    std::uint32_t bring_in(Piece piece, bool bypass, Lookup& lookup);
     void look_up(bool bypass, Cycle hold, Lookup& lookup);
     Cycle reach_memory(bool writes, Lookup& lookup, tlm::tlm_generic_payload& cause);
 
@@ -93,8 +98,8 @@ private:
     Round round_;       // of the line that was located last
     Zeroed<Tag> tags_;  // a set fills from its first way
     Zeroed<Line> lines_;
-    std::vector<Turn> turns_;            // of the lines used lately, direct-mapped
-    std::vector<isa::Interval> pieces_;  // of the burst that is being looked up, each within one line
+    std::vector<Turn> turns_;                 // of the lines used lately, direct-mapped
+    boost::container::vector<Piece> pieces_;  // of the burst that is being looked up
     std::uint64_t uses_ = 0;
     std::vector<std::unique_ptr<Lookup>> pool_;  // a foreign memory may wait, so several can be under way
 };

@@ -168,36 +168,58 @@ void multiply_add_kernel(float* result, const float* a, const float* b, const fl
 
 float plain_exponential(float x) { return std::isnan(x) ? NAN : static_cast<float>(std::exp(double{x})); }
 
+#if HWY_HAVE_FLOAT64 && HWY_NATIVE_FMA && !HWY_HAVE_SCALABLE
 // A series comes within 2^-41 of the value. Where that leaves the rounding in doubt, the C library decides.
-void exponential_kernel(float* result, const float* a, std::size_t count) {
-    std::size_t i = 0;
-#if HWY_HAVE_FLOAT64 && HWY_NATIVE_FMA
+// Each step of it waits for the last, so kWays vectors take their steps side by side.
+template <std::size_t kWays>
+HWY_INLINE std::size_t exponential_from(std::size_t i, float* result, const float* a, std::size_t count) {
     const hn::ScalableTag<double> wide;
     const hn::Rebind<float, decltype(wide)> narrow;
     const hn::RebindToUnsigned<decltype(wide)> words;
+    constexpr std::size_t kLanes = hn::MaxLanes(wide);
     const auto constant = [&](double value) HWY_ATTR { return hn::Set(wide, value); };
     // Adding this rounds to a whole number, and leaves it in the low bits with the exponent's bias.
     constexpr double kRounder = 0x1.8p52 + 1023;
-    for (; i + hn::Lanes(wide) <= count; i += hn::Lanes(wide)) {
-        const auto given = hn::PromoteTo(wide, hn::LoadU(narrow, a + i));
-        // Beyond these, every float result is zero or infinite.
-        const auto x = hn::Min(hn::Max(given, constant(-110)), constant(90));
-        const auto rounded = hn::MulAdd(x, constant(M_LOG2E), constant(kRounder));
-        const auto r = hn::NegMulAdd(hn::Sub(rounded, constant(kRounder)), constant(M_LN2), x);
-        auto sum = constant(1.0 / 3628800);
+    for (; i + kWays * kLanes <= count; i += kWays * kLanes) {
+        hn::Vec<decltype(wide)> rounded[kWays], r[kWays], sum[kWays];
+#pragma GCC unroll 4
+        for (std::size_t way = 0; way < kWays; ++way) {
+            // Beyond these, every float result is zero or infinite.
+            const auto x = hn::Min(
+                hn::Max(hn::PromoteTo(wide, hn::LoadU(narrow, a + i + way * kLanes)), constant(-110)), constant(90));
+            rounded[way] = hn::MulAdd(x, constant(M_LOG2E), constant(kRounder));
+            r[way] = hn::NegMulAdd(hn::Sub(rounded[way], constant(kRounder)), constant(M_LN2), x);
+            sum[way] = constant(1.0 / 3628800);
+        }
 #pragma GCC unroll 10
         for (const double factorial : {362880, 40320, 5040, 720, 120, 24, 6, 2, 1, 1}) {
-            sum = hn::MulAdd(sum, r, constant(1 / factorial));
+#pragma GCC unroll 4
+            for (std::size_t way = 0; way < kWays; ++way) {
+                sum[way] = hn::MulAdd(sum[way], r[way], constant(1 / factorial));
+            }
         }
-        const auto value = hn::Mul(sum, hn::BitCast(wide, hn::ShiftLeft<52>(hn::BitCast(words, rounded))));
-        const auto low = hn::DemoteTo(narrow, hn::Mul(value, constant(1 - 0x1p-39)));
-        const auto high = hn::DemoteTo(narrow, hn::Mul(value, constant(1 + 0x1p-39)));
-        if (HWY_LIKELY(hn::AllTrue(narrow, hn::Eq(low, high)) && hn::AllFalse(wide, hn::IsNaN(given)))) {
-            hn::StoreU(low, narrow, result + i);
-        } else {
-            std::transform(a + i, a + i + hn::Lanes(wide), result + i, plain_exponential);
+#pragma GCC unroll 4
+        for (std::size_t way = 0; way < kWays; ++way) {
+            const std::size_t at = i + way * kLanes;
+            const auto value =
+                hn::Mul(sum[way], hn::BitCast(wide, hn::ShiftLeft<52>(hn::BitCast(words, rounded[way]))));
+            const auto low = hn::DemoteTo(narrow, hn::Mul(value, constant(1 - 0x1p-39)));
+            const auto high = hn::DemoteTo(narrow, hn::Mul(value, constant(1 + 0x1p-39)));
+            if (HWY_LIKELY(hn::AllTrue(narrow, hn::AndNot(hn::IsNaN(hn::LoadU(narrow, a + at)), hn::Eq(low, high))))) {
+                hn::StoreU(low, narrow, result + at);
+            } else {
+                std::transform(a + at, a + at + kLanes, result + at, plain_exponential);
+            }
         }
     }
+    return i;
+}
+#endif
+
+void exponential_kernel(float* result, const float* a, std::size_t count) {
+    std::size_t i = 0;
+#if HWY_HAVE_FLOAT64 && HWY_NATIVE_FMA && !HWY_HAVE_SCALABLE
+    i = exponential_from<1>(exponential_from<4>(0, result, a, count), result, a, count);
 #endif
     std::transform(a + i, a + count, result + i, plain_exponential);
 }

@@ -43,7 +43,7 @@ public:
     }
 
 private:
-    [[gnu::noinline]] void grow() {
+    [[gnu::cold, gnu::noinline]] void grow() {
         std::vector<T> larger(size_ == 0 ? 2 : 2 * std::size_t{size_});
         for (std::size_t i = 0; i < size_; ++i) {
             larger[i] = std::move((*this)[i]);

@@ -121,6 +121,8 @@ int run(const Arguments& arguments) {
     }
     command.insert(command.end(), separator + (separator == arguments.end() ? 0 : 1), arguments.end());
     setenv("ASCSIM_OPTIONS", options.for_environment().c_str(), 1);
+    // The state of all cores is spread over more small pages than the host's TLB holds.
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);
     if (extension == ".py") {
         become_python(command);
     }

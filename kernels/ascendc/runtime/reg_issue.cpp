@@ -191,12 +191,16 @@ void issue_micro(isa::MicroForm form, const MicroOperands& operands) {
         port::refuse_outside_function(name_of(form));
     }
     RegisterNumbers& numbers = numbers_of(*run);
-    isa::MicroRecord record{
-        form,
-        {numbers.of(operands.results[0]), numbers.of(operands.results[1])},
-        {numbers.of(operands.sources[0]), numbers.of(operands.sources[1]), numbers.of(operands.sources[2])},
-        numbers.of(operands.mask),
-        numbers.count()};
+    isa::MicroRecord& record = *run->draft;
+    record.form = form;
+    for (const std::size_t i : {0, 1}) {
+        record.results[i] = numbers.of(operands.results[i]);
+    }
+    for (const std::size_t i : {0, 1, 2}) {
+        record.sources[i] = numbers.of(operands.sources[i]);
+    }
+    record.mask = numbers.of(operands.mask);
+    record.registers = numbers.count();
     const auto pointer = reinterpret_cast<std::uintptr_t>(operands.pointer);
     record.address = static_cast<std::int64_t>(pointer < kPlainOffsets ? pointer : pointer - numbers.ub);
     record.scalar = operands.scalar;

@@ -65,7 +65,7 @@ public:
     void enter_poll() { poller_.restart(); }
     void poll();
     // Reports at the kernel's current line, and does not return if that ends the run.
-    void report(isa::Rule rule, std::string message, std::string fix, bool fatal = false);
+    [[gnu::cold]] void report(isa::Rule rule, std::string message, std::string fix, bool fatal = false);
     void stop_if_faulted() {
         if (environment_.faults.stopped()) {
             stop();
@@ -89,16 +89,17 @@ private:
     void end_of_elaboration() override;
     void run();
     void run_kernel();
-    void stop();
+    [[gnu::cold]] void stop();
 
+    [[gnu::cold]] void add_command(std::vector<Command*>& pool);
     Command& take_command(std::vector<Command*>& pool);
     Command& take_flag(isa::Opcode opcode, const isa::SyncParams& params, Pipe pipe);
     void give_back(Command& command);
     void claim_scratch(isa::Ticket& ticket) const;
     isa::Operand own_part(isa::Operand place, std::uint32_t bytes);
     bool admit(Command& command);
-    bool reject(Command& command);
-    bool is_valid_flag(isa::Opcode opcode, const isa::SyncParams& params);
+    [[gnu::cold]] bool reject(Command& command);
+    [[gnu::cold]] bool is_valid_flag(isa::Opcode opcode, const isa::SyncParams& params);
     bool belongs_here(const isa::Ticket& ticket) const;
     void refuse(const isa::Ticket& ticket);
     void insert_automatic_sync(const isa::Ticket& ticket);
@@ -112,7 +113,7 @@ private:
     memory::WriteSignal* watch(Space space);
     void flush_cache(const isa::Region& region);
 
-    static isa::SourceId intern(AscsimSite& site);
+    [[gnu::cold]] static isa::SourceId intern(AscsimSite& site);
     void account();
     void account_for_classes();
     void catch_up();

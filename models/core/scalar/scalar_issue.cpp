@@ -30,9 +30,13 @@ const isa::Definition* definition_of_flag(isa::Opcode opcode) {
 
 }  // namespace
 
+void Scalar::add_command(std::vector<Command*>& pool) {
+    pool.push_back(commands_.emplace_back(std::make_unique<Command>()).get());
+}
+
 Command& Scalar::take_command(std::vector<Command*>& pool) {
     if (pool.empty()) {
-        pool.push_back(commands_.emplace_back(std::make_unique<Command>()).get());
+        add_command(pool);
     }
     Command& command = *pool.back();
     pool.pop_back();

@@ -27,7 +27,7 @@ private:
     void advance();
     bool can_start(Command& command, Cycle now);
     void start(Command& command, Cycle now);
-    void report_refusals(Command& command);
+    [[gnu::cold]] void report_refusals(Command& command);
     void finish(Command& command, Cycle now);
 
     Environment& environment_;

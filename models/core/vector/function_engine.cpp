@@ -167,8 +167,18 @@ void FunctionEngine::perform(isa::MicroRecord& record) {
     }
 }
 
+// While it defers, the last of the deferred records is the draft.
+bool FunctionEngine::close_deferred() {
+    if (!std::exchange(deferring_, false)) {
+        return false;
+    }
+    draft = &spare_;
+    deferred_.pop_back();
+    return true;
+}
+
 void FunctionEngine::stop_deferring() {
-    if (std::exchange(deferring_, false)) {
+    if (close_deferred()) {
         for (isa::MicroRecord& record : deferred_) {
             perform(record);
         }
@@ -176,12 +186,16 @@ void FunctionEngine::stop_deferring() {
 }
 
 void FunctionEngine::emit(isa::MicroRecord& record) {
-    if (deferring_ && !FunctionShapes::depends_on_data(record) && deferred_.size() + 1 < kLogEntries) {
-        deferred_.push_back(record);
+    if (deferring_ && !FunctionShapes::depends_on_data(record) && deferred_.size() < kLogEntries) {
+        if (&record != draft) {
+            *draft = record;
+        }
+        draft = &deferred_.emplace_back();
         return;
     }
+    isa::MicroRecord& kept = &record == draft ? spare_ = record : record;
     stop_deferring();
-    perform(record);
+    perform(kept);
 }
 
 // Null if the function has broken a rule that only running it reveals.
@@ -299,13 +313,14 @@ void FunctionEngine::run(Command& command) {
     deferring_ = whole_ = other_ == nullptr;
     deferred_ = std::move(shapes_->spare_records);
     deferred_.clear();
+    draft = deferring_ ? &deferred_.emplace_back() : &spare_;
 
     outside_body([&] {
         current = this;
         ascsim_device = {nullptr, kOperationBudget};
         run_body(body);
     });
-    const bool deferred = std::exchange(deferring_, false);
+    const bool deferred = close_deferred();
     const std::shared_ptr<const FunctionShape> known = deferred ? shapes_->find(deferred_) : nullptr;
     if (const auto shape = deferred && !known ? learn_shape() : known) {
         const isa::MicroTrace trace{deferred_, shape->steps,     shape->runs, start_ - shape->start,

@@ -26,6 +26,7 @@ public:
 
 private:
     void run_body(const isa::FunctionBody& body);
+    bool close_deferred();
     void stop_deferring();
     void perform(isa::MicroRecord& record);
     std::shared_ptr<const FunctionShape> learn_shape();

@@ -31,7 +31,9 @@ std::uint64_t hash_of(const std::vector<MicroRecord>& records) {
 
 bool are_alike(const MicroRecord& a, const MicroRecord& b) {
     static_assert(std::has_unique_object_representations_v<MicroRecord>);
-    return std::memcmp(&a, &b, offsetof(MicroRecord, scalar)) == 0 && shaping_scalar(a) == shaping_scalar(b);
+    // In two parts, which the compiler inlines.
+    return std::memcmp(&a, &b, offsetof(MicroRecord, address)) == 0 && a.address == b.address &&
+           (a.scalar == b.scalar || shaping_scalar(a) == shaping_scalar(b));
 }
 
 }  // namespace

@@ -8,10 +8,13 @@ namespace {
 
 using isa::kRegisterBytes;
 
-// A copy of constant length is inlined, and most are of one register.
+// A copy of constant length is inlined, and most are of one register or one block.
 void copy(std::uint8_t* to, const std::uint8_t* from, std::uint32_t bytes) {
+    constexpr std::uint32_t kBlockBytes = 32;
     if (bytes == kRegisterBytes) {
         std::memcpy(to, from, kRegisterBytes);
+    } else if (bytes == kBlockBytes) {
+        std::memcpy(to, from, kBlockBytes);
     } else {
         std::memcpy(to, from, bytes);
     }

@@ -77,7 +77,7 @@ void OperandPort::sleep_until(Cycle cycle) {
 
 Cycle OperandPort::send(const isa::Ticket& ticket, const isa::Access& access, std::uint8_t* data,
                         const memory::Message& message, Cycle when) {
-    const bool prompt = is_prompt(access.space);
+    const bool prompt = is_prompt(access.space) && !std::holds_alternative<memory::UnitFlags>(message);
     memory::Transaction& transaction = prompt ? environment_.prompt_transaction : transaction_;
     auto& request = transaction.prepare(access.writes(), access.space, access.region, data, core_, message);
     if (access.kind == isa::AccessKind::Atomic) {

@@ -113,6 +113,7 @@ public:
     bool get_direct_mem_ptr(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
 
     // Whether it grants DMI, and neither waits nor answers late, so that a unit needs no thread to use it.
+    // UnitFlags are the exception: they may wait in any memory.
     virtual bool is_prompt() { return false; }
 };
 

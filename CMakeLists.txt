@@ -30,6 +30,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/layers.cmake)
 include(scripts/cmake/sanitize.cmake)
+include(scripts/cmake/profile.cmake)
 
 add_subdirectory(models)
 add_subdirectory(platforms)

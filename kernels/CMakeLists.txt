@@ -25,6 +25,8 @@ endforeach()
 target_link_libraries(ascsim PUBLIC ascsim::systemc PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(ascsim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_options(ascsim PRIVATE LINKER:-Bsymbolic-functions)
+# Not the arithmetic: its loops for the types that training leaves out would be compiled for size.
+ascsim_guide(isa check memory core analysis ascendc runtime)
 
 ascsim_expose(kernels/abi include/ascsim/kernels/abi)
 ascsim_expose(kernels/ascendc include/ascendc)

@@ -10,6 +10,7 @@ BUILD_PACKAGES=(cmake ninja-build clang-19 llvm-19-dev libclang-19-dev libxxhash
 TEST_PACKAGES=(libgtest-dev python3-venv git make g++ dpkg-dev file gdb verilator zlib1g-dev iverilog gtkwave chromium libclang-rt-19-dev)
 LINT_PACKAGES=(clang-format-19 clang-tidy-19 git python3-venv)
 SANITIZE_PACKAGES=(libgtest-dev libclang-rt-19-dev)
+TRAIN_PACKAGES=(libgtest-dev libclang-rt-19-dev)
 BENCH_PACKAGES=(libopenblas-dev verilator python3-venv)
 
 install_packages() {

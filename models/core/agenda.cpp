@@ -44,7 +44,7 @@ void Agenda::set(std::uint32_t index, Cycle cycle, const void* subject) {
         return;
     }
     slot.due = time;
-    slot.subject = subject;
+    slot.subject = subject != nullptr ? subject : slot.subject;
     if (time == now) {
         next_delta_.push_back(&slot);
     } else {
@@ -52,7 +52,7 @@ void Agenda::set(std::uint32_t index, Cycle cycle, const void* subject) {
         std::push_heap(heap_.begin(), heap_.end(), kIsLater);
     }
     if (!running_) {
-        due_.notify(clock_.ticks(time - now));
+        due_.notify(memory::Clock::ticks(time - now));
     }
 }
 
@@ -98,7 +98,7 @@ void Agenda::plan_next() {
     if (next.subject != nullptr) {
         prefetch(reinterpret_cast<std::uintptr_t>(next.subject), kSubjectBytes);
     }
-    due_.notify(clock_.ticks(next.due - clock_.tick()));
+    due_.notify(memory::Clock::ticks(next.due - clock_.tick()));
 }
 
 }  // namespace ascsim::core

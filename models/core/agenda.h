@@ -24,8 +24,9 @@ public:
         Alarm(Agenda& agenda, unsigned rank, Step step, std::function<void()> ring);
 
         // If its instant in that cycle is not in the future, it rings in the next delta cycle.
-        // `subject` is what it will then work on, and is fetched into the host's cache just before.
+        // `subject` is what it will then work on, if that is new, and is fetched into the host's cache just before.
         void set(Cycle cycle, const void* subject = nullptr) { agenda_->set(slot_, cycle, subject); }
+        void expect(const void* subject) { agenda_->slots_[slot_].subject = subject; }
         // More for the host to fetch, each time.
         void needs(const void* begin, const void* end) { agenda_->add_need(slot_, begin, end); }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <systemc>
+#include <type_traits>
 
 #include "models/spec/divisor.h"
 #include "models/spec/names.h"
@@ -13,7 +14,6 @@ class Clock {
 public:
     explicit Clock(double mhz)
         : period_(std::max<std::uint64_t>(1, sc_core::sc_time(1 / mhz, sc_core::SC_US).value())),
-          tick_(sc_core::sc_get_time_resolution()),
           now_(&sc_core::sc_time_stamp()) {}
 
     Cycle now() const { return period_.quotient(now_->value()); }
@@ -41,16 +41,17 @@ public:
     std::uint64_t tick_of(Cycle cycle, unsigned rank) const {
         return cycle * period_.value() + std::min<std::uint64_t>(rank, period_.value() - 1);
     }
-    // The product is inline, and exact below 2^52.
-    sc_core::sc_time ticks(std::uint64_t count) const {
-        return count == 0          ? sc_core::sc_time()
-               : count >> 52U == 0 ? tick_ * static_cast<double>(static_cast<std::int64_t>(count))
-                                   : sc_core::sc_time::from_value(count);
+    // As sc_time::from_value, which is a call into the library, and which every transaction would make several times.
+    static sc_core::sc_time ticks(std::uint64_t count) {
+        using Value = sc_core::sc_time::value_type;
+        static_assert(std::is_standard_layout_v<sc_core::sc_time> && sizeof(sc_core::sc_time) == sizeof(Value));
+        sc_core::sc_time time;
+        *reinterpret_cast<Value*>(&time) = count;
+        return time;
     }
 
 private:
     Divisor period_;
-    sc_core::sc_time tick_;
     const sc_core::sc_time* now_;  // the kernel's own variable
 };
 

@@ -110,6 +110,7 @@ void L2Cache::cut_into_pieces(const Burst::Request& request, isa::GmTraffic& tra
         std::uint64_t at = first;
         for (Piece& piece : pieces_) {
             piece = {at, at + length};
+            __builtin_prefetch(&turns_[turn_index(at >> shift)]);
             at += stride;
         }
         return;

@@ -23,6 +23,15 @@ Storage::Storage(std::uint64_t size_bytes) : size_(size_bytes), data_(map_zeros(
 
 Storage::~Storage() { munmap(data_, size_); }
 
+void Storage::will_fill(isa::Interval bytes) {
+    constexpr std::uintptr_t kHugePage = 2U << 20U;
+    const auto own = reinterpret_cast<std::uintptr_t>(data_);
+    const std::uintptr_t begin = round_up(own + bytes.begin, kHugePage);
+    if (const std::uintptr_t end = (own + bytes.end) / kHugePage * kHugePage; begin < end) {
+        madvise(reinterpret_cast<void*>(begin), end - begin, MADV_HUGEPAGE);
+    }
+}
+
 void Storage::move_bytes(const tlm::tlm_generic_payload& payload, const Burst::Request& request) {
     const isa::Region& region = request.region;
     leases_.settle();

@@ -16,6 +16,9 @@ public:
     std::uint8_t* data() const { return data_; }
     std::uint64_t size() const { return size_; }
 
+    // All these bytes are about to be written, so huge pages for them waste nothing, and spare the host's TLB.
+    void will_fill(isa::Interval bytes);
+
     // Checks the bounds, moves the bytes that the transaction carries and sets its response. Returns whether it
     // goes on to take time.
     bool serve(tlm::tlm_generic_payload& payload, const Burst::Request& request) {

@@ -120,6 +120,7 @@ void HostMemory::move(const Transfer& transfer, isa::TaskId task, bool pinned) {
     }
     if (to.in_gm) {
         leases_.before_write(to.region);
+        gm_.will_fill({to.region.base(), to.region.base() + to.region.run()});
     }
     const auto move_rows = [&] {
         for (std::uint64_t row = 0; row < transfer.height; ++row) {

@@ -168,6 +168,7 @@ void PipeQueue::advance() {
         }
         if (!can_start(command, now)) {
             if (!std::exchange(head_blocked_, true)) {
+ wake_.expect(&command.ticket.definition);
                 environment_.observers.publish<&isa::Observer::blocked>(command.ticket);
             }
             return;

@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <tuple>
 
-#include "models/core/prefetch.h"
-
 namespace ascsim::core {
 namespace {
 
-constexpr std::size_t kSubjectBytes = 96;
 constexpr auto kIsLater = [](const auto& a, const auto& b) { return a.time > b.time; };
 
 }  // namespace
 
 Agenda::Alarm::Alarm(Agenda& agenda, unsigned rank, Step step, std::function<void()> ring)
     : agenda_(&agenda), slot_(static_cast<std::uint32_t>(agenda.slots_.size())) {
-    agenda.slots_.push_back({kNever, rank, step, 0, nullptr, std::move(ring)});
+    agenda.slots_.push_back({kNever, rank, step, std::move(ring)});
 }
 
 Agenda::Agenda(const sc_core::sc_module_name& name, const memory::Clock& clock) : sc_module(name), clock_(clock) {
@@ -24,19 +21,12 @@ Agenda::Agenda(const sc_core::sc_module_name& name, const memory::Clock& clock) 
     dont_initialize();
 }
 
-void Agenda::add_need(std::uint32_t index, const void* begin, const void* end) {
-    if (Slot& slot = slots_[index]; slot.need_count < kMostNeeds) {
-        slot.needs[slot.need_count++] = {
-            begin, static_cast<std::size_t>(static_cast<const char*>(end) - static_cast<const char*>(begin))};
-    }
-}
-
 inline void Agenda::pop() {
     std::pop_heap(heap_.begin(), heap_.end(), kIsLater);
     heap_.pop_back();
 }
 
-void Agenda::set(std::uint32_t index, Cycle cycle, const void* subject) {
+void Agenda::set(std::uint32_t index, Cycle cycle) {
     Slot& slot = slots_[index];
     const std::uint64_t now = clock_.tick();
     const std::uint64_t time = std::max(now, clock_.tick_of(cycle, slot.rank));
@@ -44,7 +34,6 @@ void Agenda::set(std::uint32_t index, Cycle cycle, const void* subject) {
         return;
     }
     slot.due = time;
-    slot.subject = subject != nullptr ? subject : slot.subject;
     if (time == now) {
         next_delta_.push_back(&slot);
     } else {
@@ -88,17 +77,9 @@ void Agenda::plan_next() {
     while (!heap_.empty() && slots_[heap_.front().slot].due != heap_.front().time) {
         pop();
     }
-    if (heap_.empty()) {
-        return;
+    if (!heap_.empty()) {
+        due_.notify(memory::Clock::ticks(heap_.front().time - clock_.tick()));
     }
-    const Slot& next = slots_[heap_.front().slot];
-    for (std::size_t i = 0; i < next.need_count; ++i) {
-        prefetch(reinterpret_cast<std::uintptr_t>(next.needs[i].begin), next.needs[i].bytes);
-    }
-    if (next.subject != nullptr) {
-        prefetch(reinterpret_cast<std::uintptr_t>(next.subject), kSubjectBytes);
-    }
-    due_.notify(memory::Clock::ticks(next.due - clock_.tick()));
 }
 
 }  // namespace ascsim::core

@@ -24,11 +24,7 @@ public:
         Alarm(Agenda& agenda, unsigned rank, Step step, std::function<void()> ring);
 
         // If its instant in that cycle is not in the future, it rings in the next delta cycle.
-        // `subject` is what it will then work on, if that is new, and is fetched into the host's cache just before.
-        void set(Cycle cycle, const void* subject = nullptr) { agenda_->set(slot_, cycle, subject); }
-        void expect(const void* subject) { agenda_->slots_[slot_].subject = subject; }
-        // More for the host to fetch, each time.
-        void needs(const void* begin, const void* end) { agenda_->add_need(slot_, begin, end); }
+        void set(Cycle cycle) { agenda_->set(slot_, cycle); }
 
     private:
         Agenda* agenda_ = nullptr;
@@ -40,28 +36,19 @@ public:
 
 private:
     static constexpr std::uint64_t kNever = UINT64_MAX;
-    static constexpr std::size_t kMostNeeds = 4;
 
-    struct Need {
-        const void* begin = nullptr;
-        std::size_t bytes = 0;
-    };
     struct Slot {
         std::uint64_t due = kNever;  // in ticks
         std::uint32_t rank = 0;
         Step step = Step::Retire;
-        std::uint8_t need_count = 0;
-        const void* subject = nullptr;
         std::function<void()> ring;
-        Need needs[kMostNeeds];
     };
     struct Entry {
         std::uint64_t time;
         std::uint64_t slot;
     };
 
-    void add_need(std::uint32_t index, const void* begin, const void* end);
-    void set(std::uint32_t index, Cycle cycle, const void* subject);
+    void set(std::uint32_t index, Cycle cycle);
     void pop();
     void run();
     void plan_next();

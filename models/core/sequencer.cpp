@@ -27,10 +27,6 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, const UnitSlot& slot, 
     SC_METHOD(retire);
     sensitive << port.holds().released();
     dont_initialize();
-    due_.needs(&queue_, &arrived_);
-    due_.needs(&port, &port.holds());
-    pause_over_.needs(&queue_, &arrived_);
-    pause_over_.needs(dma, dma != nullptr ? dma + 1 : nullptr);
 }
 
 void Sequencer::end_of_elaboration() { queue_ = socket_.size() != 0 ? socket_[0] : nullptr; }
@@ -43,7 +39,7 @@ inline void Sequencer::started(Command& command, const Timing& timing) {
     const Cycle finished = std::max(timing.finished, finishing_.empty() ? 0 : finishing_.back().second);
     finishing_.append() = {&command, finished};
     if (finishing_.size() == 1) {
-        due_.set(finished, &command.ticket.definition);
+        due_.set(finished);
     }
 }
 
@@ -107,7 +103,7 @@ void Sequencer::retire() {
             return;
         }
         if (const Cycle finished = std::max(finishing_.front().second, *held); finished > now) {
-            due_.set(finished, &command.ticket.definition);
+            due_.set(finished);
             return;
         }
         finishing_.drop_front();

@@ -45,13 +45,18 @@ public:
     const float* left() const {
         thread_local std::vector<float> rows;
         rows.resize(shape_.m_fractals * kSide * pitch_);
+        float* const all = rows.data();
         float fractal[kSide * kMaxK0];
         const std::uint64_t height = shape_.gemv ? 1 : kSide;
         for (std::uint64_t m = 0; m < shape_.params.m; m += kSide) {
             for (std::uint64_t k1 = 0; k1 < shape_.k_fractals; ++k1) {
                 widen(fractal, 1, context_.start_of(1) + shape_.left(m, k1), height * shape_.k0);
                 for (std::uint64_t row = 0; row < height; ++row) {
-                    std::copy_n(fractal + row * shape_.k0, shape_.k0, &rows[(m + row) * pitch_ + k1 * shape_.k0]);
+                    float* to = all + (m + row) * pitch_ + k1 * shape_.k0;
+                    // A copy of constant length is inlined, and k0 is a multiple of this one.
+                    for (std::uint64_t k = 0; k < shape_.k0; k += kLeastK0) {
+                        std::memcpy(to + k, fractal + row * shape_.k0 + k, kLeastK0 * sizeof(float));
+                    }
                 }
             }
         }
@@ -94,6 +99,7 @@ public:
     }
 
 private:
+    static constexpr std::uint64_t kLeastK0 = 8;
     static constexpr std::uint64_t kMaxK0 = 64;
 
     // Multiplies one row of A (operand 1) or column of B by its powers of two.

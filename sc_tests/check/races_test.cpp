@@ -89,6 +89,20 @@ TEST(Race, AWriteThatChangesNothingIsAWarningButZerosOverFreshMemoryAreAChange) 
     }
 }
 
+TEST(Race, EachTileOfALoopKeepsItsOwnPlaceInTheOrder) {
+    constexpr std::uint64_t kTiles = 6, kSignalled = 3;
+    for (std::uint64_t read = 0; read < kTiles; ++read) {
+        CheckerBench bench;
+        for (std::uint64_t tile = 0; tile < kTiles; ++tile) {
+            tile == kSignalled ? bench.await(kSecond, bench.signal(kFirst)) : void();
+            publish(bench, kFirst, kOut + 256 * tile, 7, 1);
+        }
+        bench.run(kSecond, copy_in(0, kOut + 256 * read + 128, 128), 2);
+        bench.then(kSecond, copy_out(kFresh, 0, 128));
+        EXPECT_EQ(bench.finish(), read < kSignalled ? kNone : Findings{"race error 2"}) << read;
+    }
+}
+
 TEST(Race, APollOrdersItsCoreAfterTheWriter) {
     for (const bool by_copy : {true, false}) {
         CheckerBench bench;

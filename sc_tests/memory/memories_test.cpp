@@ -1,6 +1,8 @@
 // The memories, driven through their sockets. Delays come from the platform's values.
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "sc_tests/support/bench.h"
 
 namespace ascsim::testing {
@@ -214,6 +216,37 @@ TEST_F(GmTest, TheLeastRecentlyUsedLineGoesAndIsWrittenBack) {
     EXPECT_EQ(last.hits, 1U);
     driver.access(false, {512, 512});
     EXPECT_EQ(last.misses, 1U);
+}
+
+// This L2 is one set of eight lines, so a list in the order of use says what it holds.
+TEST_F(GmTest, RandomTilesHitAndEvictAsAPlainListSays) {
+    std::mt19937 random(5);
+    std::vector<std::pair<std::uint64_t, bool>> held;  // with whether it is dirty, the oldest first
+    for (int access = 0; access < 3000; ++access) {
+        const bool writes = random() % 3 == 0;
+        const std::uint64_t first = random() % 10, rows = 1 + random() % 4, step = 1 + random() % 2;
+        std::uint32_t hits = 0, written_back = 0;
+        for (std::uint64_t line = first; line < first + rows * step; line += step) {
+            auto found = std::find_if(held.begin(), held.end(), [&](const auto& each) { return each.first == line; });
+            const bool dirty = writes || (found != held.end() && found->second);
+            if (found != held.end()) {
+                ++hits;
+                held.erase(found);
+            } else if (held.size() == 8) {
+                written_back += held.front().second ? 512 : 0;
+                held.erase(held.begin());
+            }
+            held.emplace_back(line, dirty);
+        }
+        driver.access(writes, {first * 512, 64U << random() % 4, {{rows, step * 512}}});
+        ASSERT_EQ(last.hits, hits) << access;
+        ASSERT_EQ(last.misses, rows - hits) << access;
+        ASSERT_EQ(last.hbm_write_bytes, written_back) << access;
+        if (random() % 100 == 0) {
+            l2.empty();
+            held.clear();
+        }
+    }
 }
 
 TEST_F(GmTest, ABypassingReadAllocatesNothing) {

@@ -28,7 +28,6 @@ PipeQueue::PipeQueue(const sc_core::sc_module_name& name, Environment& environme
       wake_(environment.agenda, rank_of(core, pipe), Agenda::Step::Advance, [this] { advance(); }) {
     in.bind(*this);
     out.bind(*this);
-    wake_.needs(static_cast<CommandTarget*>(this), &in);
 }
 
 void PipeQueue::end_of_elaboration() {
@@ -57,7 +56,7 @@ tlm::tlm_sync_enum PipeQueue::nb_transport_fw(tlm::tlm_generic_payload& payload,
     }
     waiting_.push_back(&command);
     if (waiting_.size() == 1 && in_unit_ == nullptr) {
-        wake_.set(std::max(times.issued, free_at_), &command.ticket.definition);
+        wake_.set(std::max(times.issued, free_at_));
     }
     phase = tlm::END_REQ;
     return tlm::TLM_UPDATED;
@@ -68,7 +67,7 @@ inline void PipeQueue::released(Command& command, Cycle when) {
         in_unit_ = nullptr;
         command.ticket.times.released = free_at_ = when;
         if (!waiting_.empty()) {
-            wake_.set(when, &waiting_.front()->ticket.definition);
+            wake_.set(when);
         }
     }
 }
@@ -137,10 +136,12 @@ inline void PipeQueue::finish(Command& command, Cycle now) {
 
 inline void PipeQueue::start(Command& command, Cycle now) {
     isa::Ticket& ticket = command.ticket;
+    if (ticket.definition->engine != isa::Engine::Sync) {
+        prefetch(&ticket.description);
+    }
     ticket.times.started = ticket.times.released = free_at_ = now;
     environment_.observers.publish<&isa::Observer::started>(ticket);
     if (ticket.definition->engine != isa::Engine::Sync) {
-        prefetch(&ticket.description);
         prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
         running_.push_back(&command);
         in_unit_ = &command;
@@ -163,12 +164,11 @@ void PipeQueue::advance() {
         isa::Times& times = command.ticket.times;
         times.reached = std::max(times.issued, free_at_);
         if (times.reached > now) {
-            wake_.set(times.reached, &command.ticket.definition);
+            wake_.set(times.reached);
             return;
         }
         if (!can_start(command, now)) {
             if (!std::exchange(head_blocked_, true)) {
- wake_.expect(&command.ticket.definition);
                 environment_.observers.publish<&isa::Observer::blocked>(command.ticket);
             }
             return;

@@ -36,6 +36,17 @@ public:
         return *page;
     }
 
+    // visit(const Cell&) for the first cell of the address in each plane that exists.
+    template <typename Visit>
+    void for_each_cell(std::uint64_t address, Visit&& visit) const {
+        const std::uint64_t number = address / kPageBytes;
+        if (const Page* page = number < pages_.size() ? pages_[number].get() : nullptr) {
+            for (unsigned planes = page->in_use; planes != 0; planes &= planes - 1) {
+                visit(page->planes[__builtin_ctz(planes)][address % kPageBytes >> page->shift]);
+            }
+        }
+    }
+
     Cell* plane(Page& page, unsigned index) {
         if (!page.planes[index]) {
             page.planes[index] = make_plane(page.shift);

@@ -130,6 +130,19 @@ void ThreadRaces::check_lanes_apart(const Current& current, std::uint32_t lane, 
     }
 }
 
+// Scattered lanes each lead to a cell and a stamp that the host has to fetch. This way it fetches them side by side.
+void ThreadRaces::prefetch_history(const isa::WarpEvent& event) const {
+    isa::for_each_lane(event.lanes, [&](std::uint32_t lane) {
+        if (event.memory != nullptr) {
+            __builtin_prefetch(event.memory + event.addresses[lane]);
+        }
+        gm_.for_each_cell(event.addresses[lane], [](const Cell& cell) { __builtin_prefetch(&cell); });
+    });
+    isa::for_each_lane(event.lanes, [&](std::uint32_t lane) {
+        gm_.for_each_cell(event.addresses[lane], [&](Cell cell) { __builtin_prefetch(&stamps_[cell >> kStampShift]); });
+    });
+}
+
 void ThreadRaces::access(const isa::Ticket& function, const isa::WarpEvent& event, isa::LaneMask unwritten) {
     const std::uint32_t core = function.issuer.core;
     const SimtOperation operation = event.facts->operation;
@@ -154,6 +167,9 @@ void ThreadRaces::access(const isa::Ticket& function, const isa::WarpEvent& even
     const Stamp stamp{now.job, now.time, event.source, static_cast<std::uint8_t>(event.warp), kind, event.started};
     Current current{function, event, stamp, number_of(stamp, cores_[core], event.step)};
     ThreadHistory& history = event.space == Space::GM ? gm_ : cores_[core].ub;
+    if (event.space == Space::GM && event.hull.end - event.hull.begin > ThreadHistory::kPageBytes) {
+        prefetch_history(event);
+    }
     const auto shift = static_cast<unsigned>(__builtin_ctz(operation.bytes));
     const isa::LaneMask comparable = !reads && event.memory != nullptr ? ~unwritten : 0;
     isa::for_each_lane(event.lanes, [&](std::uint32_t lane) {

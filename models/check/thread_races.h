@@ -69,6 +69,7 @@ private:
 
     void begin_job(const isa::Ticket& function, const isa::SimtCall& call);
     void access(const isa::Ticket& function, const isa::WarpEvent& event, isa::LaneMask unwritten);
+    void prefetch_history(const isa::WarpEvent& event) const;
     std::uint32_t number_of(const Stamp& stamp, Core& core, std::uint32_t step);
     bool is_ordered(Current& current, Cell earlier);
     void remember(Current& current, ThreadHistory& history, ThreadHistory::Page& page, std::uint64_t index, Cell own);

@@ -50,7 +50,7 @@ void OperandPort::find_prompt_memories() {
     }
 }
 
-bool OperandPort::never_waits_for(const isa::Ticket& ticket) {
+OperandPort::Start OperandPort::start_of(const isa::Ticket& ticket) {
     if (target_ == nullptr) {
         find_prompt_memories();
     }
@@ -58,14 +58,15 @@ bool OperandPort::never_waits_for(const isa::Ticket& ticket) {
     bool meets_scalar = false;
     for (const isa::Access& access : description.accesses) {
         if (!is_prompt(access.space) || (access.flags & isa::Access::kUnitFlag) != 0) {
-            return false;
+            return Start::InThread;
         }
         meets_scalar = meets_scalar || access.space == Space::UB || access.space == Space::GM;
     }
-    // A scalar unit that resumes at this very instant comes first at the memories that it uses too.
-    return ticket.instruction.opcode >> 8U != index_of(isa::Family::VectorFunction) &&
-           description.data_dependent == Space::None &&
-           !(meets_scalar && sc_core::sc_pending_activity_at_current_time());
+    if (ticket.instruction.opcode >> 8U == index_of(isa::Family::VectorFunction) ||
+        description.data_dependent != Space::None) {
+        return Start::InThread;
+    }
+    return meets_scalar && sc_core::sc_pending_activity_at_current_time() ? Start::NextDelta : Start::AtOnce;
 }
 
 void OperandPort::sleep_until(Cycle cycle) {

@@ -17,7 +17,7 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, const UnitSlot& slot, 
       dma_(dma),
       perform_(std::move(perform)),
       due_(slot.environment.agenda, rank_of(slot.core, slot.pipe), Agenda::Step::Retire, [this] { retire(); }),
-      pause_over_(slot.environment.agenda, rank_of(slot.core, slot.pipe), Agenda::Step::Resume, [this] { resume(); }),
+      go_on_(slot.environment.agenda, rank_of(slot.core, slot.pipe), Agenda::Step::Resume, [this] { go_on(); }),
       socket_(socket) {
     socket.bind(*this);
     SC_THREAD(run);
@@ -51,19 +51,21 @@ void Sequencer::release(Command& command, const Timing& timing) {
 tlm::tlm_sync_enum Sequencer::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                               sc_core::sc_time& delay) {
     Command& command = Command::of(payload);
-    if (delay == sc_core::SC_ZERO_TIME && port_.never_waits_for(command.ticket)) {
+    using Start = OperandPort::Start;
+    const Start start = delay == sc_core::SC_ZERO_TIME ? port_.start_of(command.ticket) : Start::InThread;
+    if (start == Start::AtOnce) {
         if (const std::optional<Timing> timing = perform_(command)) {
             started(command, *timing);
             delay = clock_.delay_to(timing->released);
             phase = tlm::END_REQ;
             return tlm::TLM_UPDATED;
         }
-        next_ = &command;
-        pause_over_.set(dma_->resumes_at());
-        return tlm::TLM_ACCEPTED;
     }
     next_ = &command;
-    if (delay == sc_core::SC_ZERO_TIME) {
+    if (start != Start::InThread) {
+        has_begun_ = start == Start::AtOnce;
+        go_on_.set(has_begun_ ? dma_->resumes_at() : clock_.now());
+    } else if (delay == sc_core::SC_ZERO_TIME) {
         arrived_.notify();
     } else {
         arrived_.notify(delay);
@@ -71,11 +73,11 @@ tlm::tlm_sync_enum Sequencer::nb_transport_fw(tlm::tlm_generic_payload& payload,
     return tlm::TLM_ACCEPTED;
 }
 
-void Sequencer::resume() {
-    if (const std::optional<Timing> timing = dma_->resume()) {
+void Sequencer::go_on() {
+    if (const std::optional<Timing> timing = std::exchange(has_begun_, true) ? dma_->resume() : perform_(*next_)) {
         release(*std::exchange(next_, nullptr), *timing);
     } else {
-        pause_over_.set(dma_->resumes_at());
+        go_on_.set(dma_->resumes_at());
     }
 }
 

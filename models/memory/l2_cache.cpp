@@ -126,6 +126,7 @@ void L2Cache::cut_into_pieces(const Burst::Request& request, isa::GmTraffic& tra
                 pieces_.back() = {std::min(pieces_.back().begin, run.begin), std::max(pieces_.back().end, end)};
             } else {
                 pieces_.push_back({run.begin, end});
+                __builtin_prefetch(&turns_[turn_index(line)]);
             }
             run.begin = end;
         }

@@ -50,7 +50,7 @@ void OperandPort::find_prompt_memories() {
     }
 }
 
-OperandPort::Start OperandPort::start_of(const isa::Ticket& ticket) {
+bool OperandPort::never_waits_for(const isa::Ticket& ticket) {
     if (target_ == nullptr) {
         find_prompt_memories();
     }
@@ -58,15 +58,14 @@ OperandPort::Start OperandPort::start_of(const isa::Ticket& ticket) {
     bool meets_scalar = false;
     for (const isa::Access& access : description.accesses) {
         if (!is_prompt(access.space) || (access.flags & isa::Access::kUnitFlag) != 0) {
-            return Start::InThread;
+            return false;
         }
         meets_scalar = meets_scalar || access.space == Space::UB || access.space == Space::GM;
     }
-    if (ticket.instruction.opcode >> 8U == index_of(isa::Family::VectorFunction) ||
-        description.data_dependent != Space::None) {
-        return Start::InThread;
-    }
-    return meets_scalar && sc_core::sc_pending_activity_at_current_time() ? Start::NextDelta : Start::AtOnce;
+    // A scalar unit that resumes at this very instant comes first at the memories that it uses too.
+    return ticket.instruction.opcode >> 8U != index_of(isa::Family::VectorFunction) &&
+           description.data_dependent == Space::None &&
+           !(meets_scalar && sc_core::sc_pending_activity_at_current_time());
 }
 
 void OperandPort::sleep_until(Cycle cycle) {

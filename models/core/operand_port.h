@@ -31,10 +31,8 @@ class OperandPort : public memory::Initiator {
 public:
     OperandPort(const UnitSlot& slot, memory::InitiatorSocket& socket, DataPolicy* policy);
 
-    // An instruction whose memories are all prompt (memory::Target) needs no thread. But a scalar unit that resumes at
-    // this very instant comes first at the memories that it uses too.
-    enum class Start : std::uint8_t { AtOnce, NextDelta, InThread };
-    Start start_of(const isa::Ticket& ticket);
+    // Whether all its memories are prompt (memory::Target). It then needs no thread.
+    bool never_waits_for(const isa::Ticket& ticket);
 
     // The steps of an instruction, in their order. A DMA engine reads GM before compute(), and writes it after.
     // Waits for L0C's unit flags, if the instruction uses them. It `produces` results there, or takes them out.

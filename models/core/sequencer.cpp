@@ -17,7 +17,7 @@ Sequencer::Sequencer(const sc_core::sc_module_name& name, const UnitSlot& slot, 
       dma_(dma),
       perform_(std::move(perform)),
       due_(slot.environment.agenda, rank_of(slot.core, slot.pipe), Agenda::Step::Retire, [this] { retire(); }),
-      go_on_(slot.environment.agenda, rank_of(slot.core, slot.pipe), Agenda::Step::Resume, [this] { go_on(); }),
+      pause_over_(slot.environment.agenda, rank_of(slot.core, slot.pipe), Agenda::Step::Resume, [this] { resume(); }),
       socket_(socket) {
     socket.bind(*this);
     SC_THREAD(run);
@@ -51,21 +51,19 @@ void Sequencer::release(Command& command, const Timing& timing) {
 tlm::tlm_sync_enum Sequencer::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                               sc_core::sc_time& delay) {
     Command& command = Command::of(payload);
-    using Start = OperandPort::Start;
-    const Start start = delay == sc_core::SC_ZERO_TIME ? port_.start_of(command.ticket) : Start::InThread;
-    if (start == Start::AtOnce) {
+    if (delay == sc_core::SC_ZERO_TIME && port_.never_waits_for(command.ticket)) {
         if (const std::optional<Timing> timing = perform_(command)) {
             started(command, *timing);
             delay = clock_.delay_to(timing->released);
             phase = tlm::END_REQ;
             return tlm::TLM_UPDATED;
         }
+        next_ = &command;
+        pause_over_.set(dma_->resumes_at());
+        return tlm::TLM_ACCEPTED;
     }
     next_ = &command;
-    if (start != Start::InThread) {
-        has_begun_ = start == Start::AtOnce;
-        go_on_.set(has_begun_ ? dma_->resumes_at() : clock_.now());
-    } else if (delay == sc_core::SC_ZERO_TIME) {
+    if (delay == sc_core::SC_ZERO_TIME) {
         arrived_.notify();
     } else {
         arrived_.notify(delay);
@@ -73,11 +71,11 @@ tlm::tlm_sync_enum Sequencer::nb_transport_fw(tlm::tlm_generic_payload& payload,
     return tlm::TLM_ACCEPTED;
 }
 
-void Sequencer::go_on() {
-    if (const std::optional<Timing> timing = std::exchange(has_begun_, true) ? dma_->resume() : perform_(*next_)) {
+void Sequencer::resume() {
+    if (const std::optional<Timing> timing = dma_->resume()) {
         release(*std::exchange(next_, nullptr), *timing);
     } else {
-        go_on_.set(dma_->resumes_at());
+        pause_over_.set(dma_->resumes_at());
     }
 }
 

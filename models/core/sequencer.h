@@ -25,7 +25,7 @@ private:
     void answer(Command& command, tlm::tlm_phase phase, sc_core::sc_time delay);
     void started(Command& command, const Timing& timing);
     void release(Command& command, const Timing& timing);
-    void go_on();
+    void resume();
     void run();
     void retire();
 
@@ -35,10 +35,9 @@ private:
     DmaEngine* const dma_;
     const Perform perform_;
     Command* next_ = nullptr;
-    bool has_begun_ = false;
     Fifo<std::pair<Command*, Cycle>> finishing_;
     Agenda::Alarm due_;
-    Agenda::Alarm go_on_;  // with `next_`, outside the thread
+    Agenda::Alarm pause_over_;
     CommandTargetSocket& socket_;
     sc_core::sc_event arrived_;
 };

@@ -1,4 +1,5 @@
 // What the device pass makes kernels call: raw memory accesses, loops, printf and assert.
+#include <atomic>
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
@@ -71,10 +72,14 @@ void write_word(void* pointer, std::uint64_t value, std::uint32_t bytes, isa::Op
 // Most accesses are to the kernel's own variables, through a pointer whose origin the pass could not see.
 bool is_plain(const void* pointer) { return !runtime::is_simulated(pointer) && !runtime::needs_inspection(pointer); }
 
+// If the pointer is wild, the signal's handler must find this site.
 template <typename Word>
-std::uint64_t word_at(const void* pointer) {
+std::uint64_t word_at(AscsimSite* site, const void* pointer) {
+    const AtSite at_site(site);
     Word word;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
     std::memcpy(&word, pointer, sizeof word);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
     return word;
 }
 
@@ -83,13 +88,13 @@ std::uint64_t word_at(const void* pointer) {
 std::uint64_t ascsim_load(const void* pointer, std::uint32_t bytes, AscsimSite* site, bool is_volatile) {
     switch (is_plain(pointer) ? bytes : 0) {
         case 1:
-            return word_at<std::uint8_t>(pointer);
+            return word_at<std::uint8_t>(site, pointer);
         case 2:
-            return word_at<std::uint16_t>(pointer);
+            return word_at<std::uint16_t>(site, pointer);
         case 4:
-            return word_at<std::uint32_t>(pointer);
+            return word_at<std::uint32_t>(site, pointer);
         case 8:
-            return word_at<std::uint64_t>(pointer);
+            return word_at<std::uint64_t>(site, pointer);
         default:
             return load_at(site, pointer, bytes, is_volatile);
     }

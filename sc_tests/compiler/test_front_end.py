@@ -142,6 +142,20 @@ void Launch(int* out, int host) { Kernel<10000><<<1>>>(out, host); }
     assert (result.status, result.stdout) == (0, "23681475"), result.stderr
 
 
+def test_a_source_of_kernels_alone_may_refuse_the_hosts_macros(sim):
+    kernel = """#if __NPU_ARCH__ == 2201
+__global__ __vector__ void Kernel(__gm__ int* out) { *out = 1; }
+#else
+#error no such architecture
+#endif
+"""
+    done = compile_text(sim, kernel, "-c")
+    assert done.returncode == 0, done.stderr
+    for text in kernel + "int main() {}\n", kernel.replace("2201", "3510"):
+        done = compile_text(sim, text, "-c")
+        assert done.returncode != 0 and "no such architecture" in done.stderr
+
+
 def test_a_device_function_wins_a_tie_with_one_for_both_sides(sim):
     text = """__aicore__ inline int Pick(uint64_t x);
 __host_aicore__ inline int Pick(int64_t x) { return 2; }

@@ -104,6 +104,11 @@ bool may_need_header(const std::string& error, std::string_view preprocessed, st
 
 }  // namespace
 
+bool has_host_code(std::string_view preprocessed) {
+    const Tokens tokens(preprocessed);
+    return has_host_code(tokens, outline(tokens));
+}
+
 bool host_code_differs(const Views& preprocessed) {
     if (preprocessed.host.empty()) {
         return false;

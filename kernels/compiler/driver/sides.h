@@ -7,6 +7,7 @@
 
 namespace ascsim::compiler {
 
+bool has_host_code(std::string_view preprocessed);
 // Whether the source has host code, and reads differently with the host's macros outside device functions.
 bool host_code_differs(const Views& preprocessed);
 

@@ -145,10 +145,13 @@ Preprocessed Toolchain::preprocess(const std::string& source, const std::string&
                               "-o",
                               text};
     Preprocessed result;
-    const auto read_with = [&](const Words& macros) {
+    const auto read_with = [&](const Words& macros, bool may_refuse = false) {
         const int status = run_program(clang() + macros + flags, scratch / "messages");
         std::string output = read_file(scratch / "messages");
         result.search_folders = take_search_folders(output);
+        if (status != 0 && may_refuse && output.find("#error") != std::string::npos) {
+            return std::string();
+        }
         if (status != 0) {
             fail(output);
         }
@@ -163,7 +166,8 @@ Preprocessed Toolchain::preprocess(const std::string& source, const std::string&
         result.views.cube = read_with(macros_.device + macros_.cube);
     }
     if (distinctions.host_from_device) {
-        result.views.host = read_with(macros_.host);
+        // An operator's kernel may end its choice by __NPU_ARCH__ in #error, since the vendor reads it for cores alone.
+        result.views.host = read_with(macros_.host, !has_host_code(result.views.device));
     }
     return result;
 }

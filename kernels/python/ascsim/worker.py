@@ -40,7 +40,8 @@ class Worker:
                 pass_fds=(theirs.fileno(), self._file),
                 stdin=subprocess.DEVNULL,
                 process_group=0,  # Ctrl-C reaches it through close(), once, and only during a launch
-                env=os.environ | {"ASCSIM_OPTIONS": options},
+                # Huge pages for its heap, as `ascsim run` asks for them.
+                env={"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ, "ASCSIM_OPTIONS": options},
             )
 
     def _shared(self, size: int) -> mmap.mmap:

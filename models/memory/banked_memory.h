@@ -2,6 +2,8 @@
 // A bank does one access per cycle, so a read and a transfer that is flowing into the same bank delay each other.
 #pragma once
 
+#include <memory>
+
 #include "models/isa/bank_model.h"
 #include "models/isa/observers.h"
 #include "models/memory/clock.h"

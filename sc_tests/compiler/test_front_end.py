@@ -146,7 +146,7 @@ def test_a_source_of_kernels_alone_may_refuse_the_hosts_macros(sim):
     kernel = """#if __NPU_ARCH__ == 2201
 __global__ __vector__ void Kernel(__gm__ int* out) { *out = 1; }
 #else
-#error no such architecture
+#  error no such architecture
 #endif
 """
     done = compile_text(sim, kernel, "-c")

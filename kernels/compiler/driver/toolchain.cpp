@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <regex>
 
 #include "kernels/compiler/driver/dependencies.h"
 #include "kernels/compiler/driver/messages.h"
@@ -149,7 +150,7 @@ Preprocessed Toolchain::preprocess(const std::string& source, const std::string&
         const int status = run_program(clang() + macros + flags, scratch / "messages");
         std::string output = read_file(scratch / "messages");
         result.search_folders = take_search_folders(output);
-        if (status != 0 && may_refuse && output.find("#error") != std::string::npos) {
+        if (status != 0 && may_refuse && std::regex_search(output, std::regex("# *error"))) {
             return std::string();
         }
         if (status != 0) {

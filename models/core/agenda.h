@@ -4,6 +4,7 @@
 // memory at every step, so they share one. Simulated time advances just as it would without it.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -36,28 +37,29 @@ public:
 
 private:
     static constexpr std::uint64_t kNever = UINT64_MAX;
+    static constexpr std::uint32_t kNone = UINT32_MAX;
+    static constexpr std::uint32_t kBuckets = 1024;
 
-    struct Slot {
+    struct alignas(64) Slot {
         std::uint64_t due = kNever;  // in ticks
+        std::uint64_t order = 0;     // among those that are due together
         std::uint32_t rank = 0;
-        Step step = Step::Retire;
+        std::uint32_t bucket = 0;
+        std::uint32_t next = kNone;
         std::function<void()> ring;
-    };
-    struct Entry {
-        std::uint64_t time;
-        std::uint64_t slot;
     };
 
     void set(std::uint32_t index, Cycle cycle);
-    void pop();
+    void link(std::uint32_t index);
+    void unlink(std::uint32_t index);
+    std::uint64_t earliest() const;
     void run();
-    void plan_next();
 
     const memory::Clock& clock_;
     std::vector<Slot> slots_;
-    std::vector<Entry> heap_;  // the earliest first; one whose slot has been set to an earlier time is void
-    std::vector<Slot*> next_delta_;
-    std::vector<Slot*> ringing_;
+    // A timing wheel: the slots that are set lie in a sorted list for each cycle, modulo the wheel's length.
+    std::array<std::uint64_t, kBuckets / 64> occupied_{};
+    std::array<std::uint32_t, kBuckets> heads_;
     bool running_ = false;
     sc_core::sc_event due_;
 };

@@ -42,12 +42,14 @@ struct Sleepers : sc_core::sc_module {
     void set(unsigned who, Cycle cycle) {
         has_alarms ? alarms[who].set(cycle) : events[who].notify(environment.clock.sleep_to(cycle, 1 + who));
     }
+    // In turns, the alarms lie close together, or many laps of the agenda's wheel apart.
+    Cycle spread() const { return Cycle{8} << (woken.size() / 1000 % 4 * 5); }
     void go_on(unsigned who) {
         woken.emplace_back(who, sc_core::sc_time_stamp().value());
         // Only one may be for this very instant, since SystemC leaves the order within a delta cycle open.
         for (Cycle least = 0; least < 2 && woken.size() < kWakings; ++least) {
             const unsigned next = random() % kCount;
-            set(next, environment.clock.now() + least + random() % 8);
+            set(next, environment.clock.now() + least + random() % spread());
         }
     }
 };

@@ -40,6 +40,7 @@ L2Cache::L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, cons
       sets_(spec_.size_bytes / spec_.line_bytes / spec_.ways),
       line_shift_(static_cast<unsigned>(__builtin_ctzll(spec_.line_bytes))),
       channel_(spec.bytes_per_cycle(spec_.bandwidth_gb_per_s)),
+      filled_(sets_),
       tags_(static_cast<Tag*>(std::calloc(sets_ * spec_.ways, sizeof(Tag))), std::free),
       lines_(static_cast<Line*>(std::calloc(sets_ * round_up(spec_.ways, kWaysTogether), sizeof(Line))), std::free),
       turns_(std::size_t{1} << kTurnBits) {
@@ -54,7 +55,7 @@ void L2Cache::invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) 
 }
 
 void L2Cache::empty() {
-    std::fill_n(tags_.get(), sets_ * spec_.ways, 0);
+    std::fill(filled_.begin(), filled_.end(), 0);
     for (Turn& turn : turns_) {
         turn.place = kNowhere;
     }
@@ -66,18 +67,20 @@ void L2Cache::preload(isa::Interval bytes) {
     for (std::uint64_t at = bytes.begin; at < end; at = ((at >> line_shift_) + 1) << line_shift_) {
         const Home home = locate(at >> line_shift_);
         pages_.learn(at);
-        if (const std::uint64_t way = std::min(way_of(home.set, home.tag), way_of(home.set, 0)); way != spec_.ways) {
+        if (const std::uint64_t way = way_of(home); way != spec_.ways) {
+            filled_[home.set] += way == filled_[home.set] ? 1 : 0;
             tags_[home.set * spec_.ways + way] = home.tag;
             lines_[place_of(home.set, way)] = {0, ++uses_ << 1U};
         }
     }
 }
 
-// The first that has this tag, or the number of ways.
-inline std::uint64_t L2Cache::way_of(std::uint64_t set, Tag tag) const {
-    const Tag* tags = &tags_[set * spec_.ways];
-    const Tag* found = std::wmemchr(tags, tag, spec_.ways);
-    return found != nullptr ? static_cast<std::uint64_t>(found - tags) : spec_.ways;
+// The one that has this tag, or the number of those that are filled.
+inline std::uint64_t L2Cache::way_of(Home home) const {
+    const Tag* tags = &tags_[home.set * spec_.ways];
+    const std::uint64_t filled = filled_[home.set];
+    const Tag* found = std::wmemchr(tags, home.tag, filled);
+    return found != nullptr ? static_cast<std::uint64_t>(found - tags) : filled;
 }
 
 // Later ways lie apart, so the host never maps those that a kernel does not fill.
@@ -88,107 +91,93 @@ inline std::uint32_t L2Cache::place_of(std::uint64_t set, std::uint64_t way) con
 inline L2Cache::Home L2Cache::locate(std::uint64_t line) {
     if (line - round_.first_line >= sets_) {
         const std::uint64_t number = line / sets_;
-        round_ = {number * sets_, skew_of(number) % sets_, static_cast<Tag>(number + 1)};
+        round_ = {number * sets_, skew_of(number) % sets_, static_cast<Tag>(number)};
     }
     const std::uint64_t set = round_.first_set + (line - round_.first_line);
     return {set - (set >= sets_ ? sets_ : 0), round_.tag};
 }
 
 // Runs that follow each other within one line are one request, for the bytes from the first to the last.
-void L2Cache::cut_into_pieces(const Burst::Request& request, isa::GmTraffic& traffic) {
+inline void L2Cache::add_run(isa::Interval run) {
     const unsigned shift = line_shift_;
+    while (!run.empty()) {
+        const std::uint64_t line = run.begin >> shift;
+        const isa::Interval bytes{run.begin, std::min(run.end, (line + 1) << shift)};
+        if (!ranges_.empty() && (ranges_.back().first.begin >> shift) + ranges_.back().count - 1 == line) {
+            if (ranges_.back().count == 1) {
+                ranges_.back().first.include(bytes);
+            }
+            run.begin = bytes.end;
+        } else {
+            const std::uint64_t whole = bytes.begin == line << shift ? (run.end >> shift) - line : 0;
+            ranges_.push_back({bytes, std::max<std::uint64_t>(whole, 1), 1});
+            run.begin = whole != 0 ? (line + whole) << shift : bytes.end;
+        }
+    }
+}
+
+void L2Cache::cut_into_ranges(const Burst::Request& request, isa::GmTraffic& traffic) {
     const isa::Region& region = request.region;
-    const std::uint64_t first = region.base();
-    const std::uint64_t length = region.run();
     const std::uint64_t stride = region.axis(0).stride;
-    const std::uint64_t within = (std::uint64_t{1} << shift) - 1;
+    const std::uint64_t within = (std::uint64_t{1} << line_shift_) - 1;
+    ranges_.clear();
     if (!request.is<Lines>() && region.rank() == 1 && (stride & within) == 0 &&
-        (first & within) + length <= within + 1) {
+        (region.base() & within) + region.run() <= within + 1) {
         // The rows of a tile, each within a line of its own.
         traffic.bytes = region.bytes();
-        pieces_.resize(region.runs(), boost::container::default_init);
-        std::uint64_t at = first;
-        for (Piece& piece : pieces_) {
-            piece = {at, at + length};
-            __builtin_prefetch(&turns_[turn_index(at >> shift)]);
-            at += stride;
-        }
+        ranges_.push_back({{region.base(), region.base() + region.run()}, region.runs(), stride >> line_shift_});
         return;
     }
-    pieces_.clear();
-    std::uint64_t last_line = UINT64_MAX;
     request.for_each_run([&](isa::Interval run) {
         traffic.bytes += run.end - run.begin;
-        while (!run.empty()) {
-            const std::uint64_t line = run.begin >> shift;
-            const std::uint64_t end = std::min(run.end, (line + 1) << shift);
-            if (std::exchange(last_line, line) == line) {
-                pieces_.back() = {std::min(pieces_.back().begin, run.begin), std::max(pieces_.back().end, end)};
-            } else {
-                pieces_.push_back({run.begin, end});
-                __builtin_prefetch(&turns_[turn_index(line)]);
-            }
-            run.begin = end;
-        }
+        add_run(run);
     });
 }
 
-// So that the host fetches what the lines need side by side, and not one after the other.
-void L2Cache::prefetch_lines() {
-    const unsigned shift = line_shift_;
-    const Turn* const turns = turns_.data();
-    const Line* const lines = lines_.get();
-    for (const Piece& piece : pieces_) {
-        const std::uint64_t line = piece.begin >> shift;
-        if (const Turn& turn = turns[turn_index(line)]; turn.line == line && turn.place != kNowhere) {
-            __builtin_prefetch(&lines[turn.place]);
-        } else {
-            const std::uint64_t set = locate(line).set;
-            __builtin_prefetch(&tags_[set * spec_.ways]);
-            __builtin_prefetch(&lines[place_of(set, 0)]);
-        }
+// Returns the way that is now free.
+[[gnu::noinline]] std::uint64_t L2Cache::evict(std::uint64_t set, Lookup& lookup) {
+    std::uint64_t way = 0;
+    std::uint64_t oldest = UINT64_MAX;
+    for (std::uint64_t other = 0; other < spec_.ways; ++other) {
+        const std::uint64_t use = lines_[place_of(set, other)].use;
+        way = use < oldest ? other : way;
+        oldest = std::min(oldest, use);
     }
+    const std::uint64_t round = static_cast<std::uint32_t>(tags_[set * spec_.ways + way]);
+    const std::uint64_t line = round * sets_ + (set + sets_ - skew_of(round) % sets_) % sets_;
+    if ((oldest & 1U) != 0) {
+        lookup.writes.push_back({line << line_shift_, (line + 1) << line_shift_});
+    }
+    if (Turn& turn = turns_[turn_index(line)]; turn.line == line) {
+        turn.place = kNowhere;
+    }
+    return way;
 }
 
-[[gnu::noinline]] std::uint32_t L2Cache::find(std::uint64_t line) {
+// Returns the line's place, if it has or gets one.
+[[gnu::noinline]] std::uint32_t L2Cache::find_or_bring_in(isa::Interval bytes, bool bypass, Lookup& lookup) {
+    const std::uint64_t line = bytes.begin >> line_shift_;
     const Home home = locate(line);
-    const std::uint64_t way = way_of(home.set, home.tag);
-    return way != spec_.ways ? place_of(home.set, way) : kNowhere;
-}
-
-// For a miss. Returns the line's place, if it gets one, for the caller to fill.
-std::uint32_t L2Cache::bring_in(Piece piece, bool bypass, Lookup& lookup) {
+    std::uint64_t way = way_of(home);
+    if (way != filled_[home.set]) {
+        return place_of(home.set, way);
+    }
     const bool writes = lookup.traffic.writes;
     ++lookup.traffic.misses;
     if (bypass) {
-        (writes ? lookup.writes : lookup.reads).push_back({piece.begin, piece.end});
+        (writes ? lookup.writes : lookup.reads).push_back(bytes);
         return kNowhere;
     }
-    const auto whole = [&](std::uint64_t line) {
-        return isa::Interval{line << line_shift_, (line + 1) << line_shift_};
-    };
-    const std::uint64_t number = piece.begin >> line_shift_;
-    const auto [set, tag] = locate(number);
-    Tag* tags = &tags_[set * spec_.ways];
-    std::uint64_t way = way_of(set, 0);
     if (way == spec_.ways) {
-        way = 0;
-        for (std::uint64_t other = 1; other < spec_.ways; ++other) {
-            way = lines_[place_of(set, other)].use < lines_[place_of(set, way)].use ? other : way;
-        }
-        const std::uint64_t round = static_cast<std::uint32_t>(tags[way]) - 1;
-        const std::uint64_t evicted = round * sets_ + (set + sets_ - skew_of(round) % sets_) % sets_;
-        if ((lines_[place_of(set, way)].use & 1U) != 0) {
-            lookup.writes.push_back(whole(evicted));
-        }
-        if (Turn& turn = turns_[turn_index(evicted)]; turn.line == evicted) {
-            turn.place = kNowhere;
-        }
+        way = evict(home.set, lookup);
+    } else {
+        ++filled_[home.set];
     }
-    tags[way] = tag;
-    const std::uint32_t place = place_of(set, way);
+    tags_[home.set * spec_.ways + way] = home.tag;
+    const std::uint32_t place = place_of(home.set, way);
+    lines_[place] = {};
     if (!writes) {
-        lookup.reads.push_back(whole(number));
+        lookup.reads.push_back({line << line_shift_, (line + 1) << line_shift_});
         lookup.filling.push_back(&lines_[place]);
     }
     return place;
@@ -198,40 +187,48 @@ std::uint32_t L2Cache::bring_in(Piece piece, bool bypass, Lookup& lookup) {
 void L2Cache::look_up(bool bypass, Cycle hold, Lookup& lookup) {
     isa::GmTraffic& traffic = lookup.traffic;
     const std::uint32_t core = traffic.core;
-    const Cycle begin = traffic.begin;
+    const double begin = to_double(traffic.begin);
     const unsigned dirties = traffic.writes ? 1 : 0;
     const double held = to_double(hold);
-    double last_turn = 0;
+    double last_turn = begin;
     // The compiler would read these again after every store.
-    const unsigned shift = line_shift_;
     const double line_cycles = spec_.line_cycles;
     Turn* const turns = turns_.data();
     Line* const lines = lines_.get();
     std::uint64_t uses = uses_;
-    for (const Piece& piece : pieces_) {
-        const std::uint64_t number = piece.begin >> shift;
-        Turn& turn = turns[turn_index(number)];
-        const bool follows = turn.line == number;
-        std::uint32_t place = follows && turn.place != kNowhere ? turn.place : find(number);
-        Cycle ready = begin;
-        if (place != kNowhere) {
-            Line& line = lines[place];
-            ready = std::max(ready, line.ready);
-            line.use = ++uses << 1U | (line.use & 1U) | dirties;
-        } else if (place = bring_in(piece, bypass, lookup); place != kNowhere) {
-            lines[place] = {0, ++uses << 1U | dirties};
+    for (const Range range : ranges_) {
+        const std::uint64_t first = range.first.begin >> line_shift_;
+        traffic.hits += static_cast<std::uint32_t>(range.count);
+        // So that the host fetches them side by side, and not one after the other.
+        for (std::uint64_t number = first, left = range.count; left != 0; --left, number += range.step) {
+            __builtin_prefetch(&turns[turn_index(number)]);
         }
-        double start = to_double(ready);
-        if (follows) {
-            start = std::max(std::max(start, turn.free_at), turn.core == core ? 0 : turn.shared_at);
+        for (std::uint64_t number = first, left = range.count; left != 0; --left, number += range.step) {
+            Turn& turn = turns[turn_index(number)];
+            double start = begin;
+            std::uint32_t place = kNowhere;
+            if (turn.line == number) {
+                place = turn.place;
+                start = std::max(std::max(start, turn.free_at), turn.core == core ? 0 : turn.shared_at);
+            }
+            if (place == kNowhere) {
+                const std::uint64_t offset = (number - first) << line_shift_;
+                place = find_or_bring_in({range.first.begin + offset, range.first.end + offset}, bypass, lookup);
+            }
+            if (place != kNowhere) {
+                Line& line = lines[place];
+                start = std::max(start, to_double(line.ready));
+                line.use = ++uses << 1U | (line.use & 1U) | dirties;
+            }
+            start += held;
+            turn = {number, start + line_cycles, place == kNowhere ? start + spec_.uncached_line_cycles : 0, core,
+                    place};
+            last_turn = std::max(last_turn, start);
         }
-        start += held;
-        turn = {number, start + line_cycles, place == kNowhere ? start + spec_.uncached_line_cycles : 0, core, place};
-        last_turn = std::max(last_turn, start);
     }
     uses_ = uses;
-    traffic.hits = static_cast<std::uint32_t>(pieces_.size()) - traffic.misses;
-    lookup.last_turn = std::max(begin, static_cast<Cycle>(static_cast<std::int64_t>(last_turn)));
+    traffic.hits -= traffic.misses;
+    lookup.last_turn = static_cast<Cycle>(static_cast<std::int64_t>(last_turn));
 }
 
 // The fills, or the write-backs, of one burst go as one transaction. If it fails, so does the burst.
@@ -284,8 +281,7 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     lookup->filling.clear();
     lookup->reads.clear();
     lookup->writes.clear();
-    cut_into_pieces(request, traffic);
-    prefetch_lines();
+    cut_into_ranges(request, traffic);
     const auto* transfer = request.as<Transfer>();
     look_up(transfer != nullptr && transfer->bypass_l2, transfer != nullptr ? transfer->hold : 0, *lookup);
     const Cycle evicted = reach_memory(true, *lookup, payload);

@@ -1,7 +1,6 @@
 // The shared, coherent L2: write-back, least recently used. It keeps tags only; the bytes stay in the memory behind it.
 #pragma once
 
-#include <boost/container/vector.hpp>
 #include <cstdlib>
 #include <memory>
 
@@ -28,7 +27,7 @@ public:
     bool is_prompt() override { return out.size() != 0 && memory::is_prompt(out[0]); }
 
 private:
-    // 1 + line number / sets, or 0 for an empty way. Its type lets wmemchr search all ways of a set at once.
+    // The line's number / sets. Its type lets wmemchr search all ways of a set at once.
     using Tag = wchar_t;
     static_assert(sizeof(Tag) == 4);
 
@@ -38,10 +37,11 @@ private:
         Cycle ready;        // when its fill arrives
         std::uint64_t use;  // twice the number of its last one, plus 1 if it is dirty
     };
-    // Bytes within one line.
-    struct Piece {
-        std::uint64_t begin;
-        std::uint64_t end;
+    // Lines that lie `step` lines apart, with the same bytes in each.
+    struct Range {
+        isa::Interval first;  // within one line
+        std::uint64_t count;
+        std::uint64_t step;
     };
     struct Turn {
         std::uint64_t line = 0;
@@ -58,7 +58,7 @@ private:
     struct Round {
         std::uint64_t first_line = 0;
         std::uint64_t first_set = 0;
-        Tag tag = 1;
+        Tag tag = 0;
     };
     struct Lookup {
         isa::GmTraffic traffic;
@@ -78,12 +78,12 @@ private:
     void invalidate_direct_mem_ptr(sc_dt::uint64 begin, sc_dt::uint64 end) override;
 
     std::uint32_t place_of(std::uint64_t set, std::uint64_t way) const;
-    std::uint64_t way_of(std::uint64_t set, Tag tag) const;
+    std::uint64_t way_of(Home home) const;
     Home locate(std::uint64_t line);
-    void cut_into_pieces(const Burst::Request& request, isa::GmTraffic& traffic);
-    void prefetch_lines();
-    std::uint32_t find(std::uint64_t line);
-    std::uint32_t bring_in(Piece piece, bool bypass, Lookup& lookup);
+    void add_run(isa::Interval run);
+    void cut_into_ranges(const Burst::Request& request, isa::GmTraffic& traffic);
+    std::uint64_t evict(std::uint64_t set, Lookup& lookup);
+    std::uint32_t find_or_bring_in(isa::Interval bytes, bool bypass, Lookup& lookup);
     void look_up(bool bypass, Cycle hold, Lookup& lookup);
     Cycle reach_memory(bool writes, Lookup& lookup, tlm::tlm_generic_payload& cause);
 
@@ -95,11 +95,12 @@ private:
     const std::uint64_t sets_;
     const unsigned line_shift_;
     Channel channel_;
-    Round round_;       // of the line that was located last
-    Zeroed<Tag> tags_;  // a set fills from its first way
+    Round round_;                        // of the line that was located last
+    std::vector<std::uint16_t> filled_;  // by set: how many ways, from the first
+    Zeroed<Tag> tags_;
     Zeroed<Line> lines_;
-    std::vector<Turn> turns_;                 // of the lines used lately, direct-mapped
-    boost::container::vector<Piece> pieces_;  // of the burst that is being looked up
+    std::vector<Turn> turns_;    // of the lines used lately, direct-mapped
+    std::vector<Range> ranges_;  // of the burst that is being looked up
     std::uint64_t uses_ = 0;
     std::vector<std::unique_ptr<Lookup>> pool_;  // a foreign memory may wait, so several can be under way
 };

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <set>
 
 #include "sc_tests/support/bench.h"
 
@@ -246,6 +247,25 @@ TEST_F(GmTest, RandomTilesHitAndEvictAsAPlainListSays) {
             l2.empty();
             held.clear();
         }
+    }
+}
+
+TEST_F(GmTest, RandomRunsVisitEachOfTheirLinesOnce) {
+    std::mt19937 random(6);
+    for (int access = 0; access < 2000; ++access) {
+        const std::uint64_t run = 1 + random() % (32U << random() % 7);
+        const isa::Region region(random() % 4 * 512 + random() % 2 * (random() % 512), run,
+                                 {{1 + random() % 4, run + random() % 600}});
+        std::set<std::uint64_t> lines;
+        region.for_each_run([&](isa::Interval bytes) {
+            for (std::uint64_t at = bytes.begin; at < bytes.end; ++at) {
+                lines.insert(at / 512);
+            }
+        });
+        l2.empty();
+        driver.access(false, region);
+        ASSERT_EQ(std::tuple(last.hits, last.misses, last.bytes), std::tuple(0, lines.size(), region.bytes()))
+            << access;
     }
 }
 

@@ -27,6 +27,13 @@ class Backlog final : public isa::Observer {
 public:
     void issued(const isa::Ticket& ticket) override { ++by_core[ticket.issuer.core]; }
     void finished(const isa::Ticket& ticket) override { --by_core[ticket.issuer.core]; }
+    void sync_issued(const isa::SyncRecord& sync) override { ++by_core[sync.issuer.core]; }
+    void sync_passed(const isa::SyncRecord& sync, const isa::Passage& /*passage*/) override {
+        by_core[sync.issuer.core] -= isa::is_signal(sync.opcode) ? 0 : 1;
+    }
+    void sync_released(const isa::SyncRecord& signal, const isa::Release& /*release*/) override {
+        --by_core[signal.issuer.core];
+    }
 
     std::vector<std::uint64_t> by_core;
 };

@@ -171,6 +171,9 @@ int ascsim_printf(const char* format, ...) {
         port::require_reserve("printing in a vector function");
     }
     if (port::on_device() && !in_thread && *format != 0) {
+        if (FunctionRun::current == nullptr) {
+            Scalar::current()->await_queues();
+        }
         const port::Block& block = port::block();
         if (at_line_start) {
             std::printf("[%s Block %u/%u] ", block.kind == CoreKind::Cube ? "AIC" : "AIV",

@@ -58,11 +58,11 @@ const ChipSpec& spec() {
 
 void issue_flag(isa::Opcode opcode, Pipe from, Pipe to, std::int32_t id) {
     core::Scalar& scalar = unit_outside_function("flags");
-    scalar.issue_sync(opcode, from, to, id);
+    scalar.issue_sync(opcode, {id, from, to});
     // An ID that the chip lacks has been refused. If the run goes on, the ID wraps round, as on silicon.
-    const auto count = static_cast<std::int32_t>(spec().sync.event_ids);
+    const auto count = static_cast<std::int32_t>(scalar.environment().spec.sync.event_ids);
     if (id >= count && opcode != isa::kPipeBarrier) {
-        scalar.issue_sync(opcode, from, to, id % count);
+        scalar.issue_sync(opcode, {id % count, from, to});
     }
 }
 

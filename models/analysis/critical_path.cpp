@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "models/isa/families/sync.h"
-
 namespace ascsim::analysis {
 namespace {
 
@@ -18,12 +16,7 @@ constexpr std::uint32_t key_for(isa::SourceId source, Pipe pipe, Kind kind) {
 constexpr std::uint32_t kLaunchKey = key_for(0, Pipe::S, Kind::Launch);
 
 std::uint32_t key_for(const isa::Ticket& ticket) {
-    return key_for(ticket.issuer.source, ticket.pipe(),
-                   ticket.definition->engine == isa::Engine::Sync ? Kind::Sync : Kind::Instruction);
-}
-
-bool stays_in_pipe(const isa::Ticket& ticket) {
-    return ticket.definition->engine != isa::Engine::Sync || isa::is_signal(ticket.instruction.opcode);
+    return key_for(ticket.issuer.source, ticket.pipe(), Kind::Instruction);
 }
 
 template <typename Tip>
@@ -96,16 +89,16 @@ void CriticalPath::block_ended(std::uint32_t core, Cycle now) {
     }
 }
 
-void CriticalPath::issued(const isa::Ticket& ticket) {
+void CriticalPath::requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) {
     if (size_ >= compact_at_) {
         compact();
     }
-    CoreTips& core = cores_[ticket.issuer.core];
-    core.scalar = extend(core.scalar, ticket.times.requested, key_for(ticket.issuer.source, Pipe::S, Kind::Scalar));
-    Fifo<Tip>& queued = core.pipes[index_of(ticket.pipe())].queued;
-    queued.push_back(core.scalar);
-    if (queued.size() > spec_.queue_depth[index_of(ticket.pipe())]) {
-        core.full = ticket.pipe();
+    CoreTips& core = cores_[issuer.core];
+    const Tip tip = extend(core.scalar, cycle, key_for(issuer.source, Pipe::S, Kind::Scalar));
+    Fifo<Tip>& queued = core.pipes[index_of(pipe)].queued;
+    queued.append() = core.scalar = tip;
+    if (queued.size() > spec_.queue_depth[index_of(pipe)]) {
+        core.full = pipe;
     }
 }
 
@@ -122,71 +115,102 @@ inline CriticalPath::Tip CriticalPath::pass_unit_flags(const isa::Ticket& ticket
                : extend(start, passed, key_for(ticket.issuer.source, ticket.pipe(), Kind::Sync));
 }
 
-void CriticalPath::started(const isa::Ticket& ticket) {
-    CoreTips& core = cores_[ticket.issuer.core];
-    PipeTips& pipe = core.pipes[index_of(ticket.pipe())];
-    const isa::Times& times = ticket.times;
-    const isa::Opcode opcode = ticket.instruction.opcode;
-    const Key key = key_for(ticket);
-    Tip tip = pipe.queued.pop_front();
-    if (times.started > times.reached && ticket.definition->engine == isa::Engine::Sync) {
-        const bool signalled = opcode != isa::kPipeBarrier && acquired_ < sets_.size();
-        const Tip& cause = opcode == isa::kBarrierAll ? core.finish : signalled ? sets_[acquired_] : pipe.finish;
-        tip = extend(cause, times.started, key, times.started - times.reached);
-    } else if (times.started > tip.time) {
-        // The instruction before it kept the unit.
-        tip = extend(pipe.in_unit != nullptr ? pass_unit_flags(*pipe.in_unit, pipe.start) : pipe.start, times.started,
-                     pipe.start_key);
+inline CriticalPath::Tip CriticalPath::reach_head(PipeTips& pipe, Cycle cycle) {
+    const Tip issue = pipe.queued.pop_front();
+    if (cycle <= issue.time) {
+        return issue;
     }
-    pipe.start = tip;
-    pipe.start_key = key;
-    pipe.in_unit = ticket.definition->engine != isa::Engine::Sync ? &ticket : nullptr;
-    if (stays_in_pipe(ticket)) {
-        pipe.running.push_back(tip);
-    }
-    if (core.full == ticket.pipe()) {
+    // The instruction before it kept the unit.
+    return extend(pipe.in_unit != nullptr ? pass_unit_flags(*pipe.in_unit, pipe.start) : pipe.start, cycle,
+                  pipe.start_key);
+}
+
+inline void CriticalPath::leave_queue(CoreTips& core, Pipe pipe, const Tip& tip, Key key, const isa::Ticket* ticket) {
+    PipeTips& tips = core.pipes[index_of(pipe)];
+    tips.start = tip;
+    tips.start_key = key;
+    tips.in_unit = ticket;
+    if (core.full == pipe) {
         core.full = Pipe::None;
         core.scalar = later(core.scalar, tip);
     }
 }
 
-void CriticalPath::sync_released(const isa::Ticket& ticket, isa::SyncPoint point) {
-    const PipeTips& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
-    if (point >= sets_.size()) {
-        sets_.resize(point + 1, pipe.start);
+inline void CriticalPath::finish(CoreTips& core, Pipe pipe, const Tip& tip) {
+    if (tip.time > core.finish.time) {
+        core.finish = tip;
     }
-    sets_[point] = later(pipe.running.size() != 0 ? pipe.running.front() : pipe.start, pipe.finish);
+    if (pipe == Pipe::S) {
+        core.scalar = tip;
+    }
+}
+
+void CriticalPath::started(const isa::Ticket& ticket) {
+    CoreTips& core = cores_[ticket.issuer.core];
+    PipeTips& pipe = core.pipes[index_of(ticket.pipe())];
+    const Tip tip = reach_head(pipe, ticket.times.started);
+    leave_queue(core, ticket.pipe(), tip, key_for(ticket), &ticket);
+    pipe.running.append() = tip;
+}
+
+void CriticalPath::sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) {
+    CoreTips& core = cores_[sync.issuer.core];
+    PipeTips& pipe = core.pipes[index_of(sync.pipe)];
+    const Key key = key_for(sync.issuer.source, sync.pipe, Kind::Sync);
+    Tip tip;
+    if (passage.stalled()) {
+        const Tip& cause = passage.acquired < sets_.size()   ? sets_[passage.acquired]
+                           : sync.opcode == isa::kBarrierAll ? core.finish
+                                                             : pipe.finish;
+        pipe.queued.drop_front();
+        tip = extend(cause, passage.passed, key, passage.passed - passage.reached);
+    } else {
+        tip = reach_head(pipe, passage.passed);
+    }
+    leave_queue(core, sync.pipe, tip, key, nullptr);
+    if (isa::is_signal(sync.opcode)) {
+        pipe.running.append() = tip;
+    } else {
+        finish(core, sync.pipe, tip);
+    }
+}
+
+void CriticalPath::sync_released(const isa::SyncRecord& signal, isa::SyncPoint point) {
+    CoreTips& core = cores_[signal.issuer.core];
+    PipeTips& pipe = core.pipes[index_of(signal.pipe)];
+    const Tip tip = pipe.running.pop_front();
+    if (point != isa::kNoPoint) {
+        if (point >= sets_.size()) {
+            sets_.resize(point + 1, pipe.start);
+        }
+        sets_[point] = later(tip, pipe.finish);
+    }
+    finish(core, signal.pipe, tip);
 }
 
 void CriticalPath::finished(const isa::Ticket& ticket) {
     CoreTips& core = cores_[ticket.issuer.core];
     PipeTips& pipe = core.pipes[index_of(ticket.pipe())];
-    Tip tip = stays_in_pipe(ticket) ? pipe.running.pop_front() : pipe.start;
-    if (ticket.definition->engine != isa::Engine::Sync) {
-        tip = pass_unit_flags(ticket, tip);
-        if (pipe.in_unit == &ticket) {
-            pipe.in_unit = nullptr;
-            pipe.start = tip;
-        }
-        const std::vector<isa::Access>& accesses = ticket.description.accesses;
-        if ((ticket.pipe() == Pipe::M || ticket.pipe() == Pipe::FIX) &&
-            std::any_of(accesses.begin(), accesses.end(),
-                        [](const isa::Access& access) { return (access.flags & isa::Access::kUnitFlagFlip) != 0; })) {
-            pipe.handover = tip;
-            pipe.handover_key = key_for(ticket);
-        }
-        // Transfers queue for their link: one that ends right behind the one before could not have gained by starting
-        // sooner.
-        if (pipe.finish.time > tip.time && reaches_gm(ticket.description.work) &&
-            ticket.times.finished - pipe.finish.time <= own_cycles(ticket, spec_) + 1) {
-            tip = pipe.finish;
-        }
-        pipe.finish = tip = extend(tip, ticket.times.finished, key_for(ticket));
+    Tip tip = pass_unit_flags(ticket, pipe.running.pop_front());
+    if (pipe.in_unit == &ticket) {
+        pipe.in_unit = nullptr;
+        pipe.start = tip;
     }
-    core.finish = later(core.finish, tip);
-    if (ticket.pipe() == Pipe::S) {
-        core.scalar = tip;
+    const std::vector<isa::Access>& accesses = ticket.description.accesses;
+    if ((ticket.pipe() == Pipe::M || ticket.pipe() == Pipe::FIX) &&
+        std::any_of(accesses.begin(), accesses.end(),
+                    [](const isa::Access& access) { return (access.flags & isa::Access::kUnitFlagFlip) != 0; })) {
+        pipe.handover = tip;
+        pipe.handover_key = key_for(ticket);
     }
+    // Transfers queue for their link: one that ends right behind the one before could not have gained by starting
+    // sooner.
+    if (pipe.finish.time > tip.time && reaches_gm(ticket.description.work) &&
+        ticket.times.finished - pipe.finish.time <= own_cycles(ticket, spec_) + 1) {
+        tip = pipe.finish;
+    }
+    pipe.finish = tip = extend(tip, ticket.times.finished, key_for(ticket));
+    finish(core, ticket.pipe(), tip);
 }
 
 [[gnu::noinline]] void CriticalPath::compact() {

@@ -17,11 +17,11 @@ public:
     void launch_began(const isa::Launch& launch);
     void block_began(std::uint32_t core, Cycle now);
     void block_ended(std::uint32_t core, Cycle now);
-    void issued(const isa::Ticket& ticket);
+    void requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle);
     void started(const isa::Ticket& ticket);
     void finished(const isa::Ticket& ticket);
-    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point);
-    void sync_acquired(isa::SyncPoint point) { acquired_ = point; }
+    void sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage);
+    void sync_released(const isa::SyncRecord& signal, isa::SyncPoint point);
     std::vector<PathStep> launch_ended(Cycle end);
 
 private:
@@ -65,6 +65,9 @@ private:
 
     Tip extend(const Tip& from, Cycle to, Key key, Cycle held = 0);
     void grow();
+    Tip reach_head(PipeTips& pipe, Cycle cycle);
+    static void leave_queue(CoreTips& core, Pipe pipe, const Tip& tip, Key key, const isa::Ticket* ticket);
+    static void finish(CoreTips& core, Pipe pipe, const Tip& tip);
     Tip follow_handover(const isa::Ticket& ticket, const Tip& start);
     Tip pass_unit_flags(const isa::Ticket& ticket, const Tip& start);
     template <typename Visit>
@@ -74,7 +77,6 @@ private:
     const ChipSpec& spec_;
     std::vector<CoreTips> cores_;
     std::vector<Tip> sets_;  // by sync point
-    isa::SyncPoint acquired_ = 0;
     bool mixed_ = false;
 
     std::vector<Node> nodes_;  // parents come first; node 0 is the launch's beginning

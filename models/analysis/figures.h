@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "models/analysis/energy.h"
-#include "models/analysis/pipe_states.h"
+#include "models/analysis/span.h"
 #include "models/analysis/sync_audit.h"
 
 namespace ascsim::analysis {

@@ -38,26 +38,26 @@ void MarkTimes::marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle n
     }
 }
 
-void MarkTimes::issued(const isa::Ticket& ticket) {
-    CoreMarks& core = cores_[ticket.issuer.core];
-    ++core.unfinished[index_of(ticket.pipe())];
-    core.last_serial = ticket.issuer.serial;
+void MarkTimes::issued(const isa::Issuer& issuer, Pipe pipe) {
+    CoreMarks& core = cores_[issuer.core];
+    ++core.unfinished[index_of(pipe)];
+    core.last_serial = issuer.serial;
     for (std::size_t id = 0; ranges_ != 0 && id < core.ranges.size(); ++id) {
         ++core.ranges[id].unfinished;
     }
 }
 
-void MarkTimes::finished(const isa::Ticket& ticket) {
-    CoreMarks& core = cores_[ticket.issuer.core];
-    const std::uint64_t serial = ticket.issuer.serial;
-    --core.unfinished[index_of(ticket.pipe())];
+void MarkTimes::finished(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) {
+    CoreMarks& core = cores_[issuer.core];
+    const std::uint64_t serial = issuer.serial;
+    --core.unfinished[index_of(pipe)];
     for (std::size_t id = 0; ranges_ != 0 && id < core.ranges.size(); ++id) {
         core.ranges[id].unfinished -= serial > core.ranges[id].after ? 1 : 0;
     }
     for (Pending& pending : core.pending) {
-        const Pipe pipe = pending.timed.mark.pipe;
-        if (serial > pending.after && serial <= pending.last && (pipe == Pipe::None || pipe == ticket.pipe())) {
-            pending.timed.cycle = std::max(pending.timed.cycle, ticket.times.finished);
+        const Pipe marked = pending.timed.mark.pipe;
+        if (serial > pending.after && serial <= pending.last && (marked == Pipe::None || marked == pipe)) {
+            pending.timed.cycle = std::max(pending.timed.cycle, cycle);
             if (--pending.unfinished == 0) {
                 reached_(pending.timed);
             }

@@ -23,8 +23,8 @@ public:
 
     void block_began(std::uint32_t core);
     void marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now);
-    void issued(const isa::Ticket& ticket);
-    void finished(const isa::Ticket& ticket);
+    void issued(const isa::Issuer& issuer, Pipe pipe);
+    void finished(const isa::Issuer& issuer, Pipe pipe, Cycle cycle);
 
 private:
     // Waits for the instructions with a serial in (after, last] on the mark's pipe.

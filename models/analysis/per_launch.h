@@ -42,11 +42,11 @@ public:
     void issued(const isa::Ticket& ticket) override {
         pass(ticket.issuer.core, [&](Single& single) { single.issued(ticket); });
     }
+    void requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) override {
+        pass(issuer.core, [&](Single& single) { single.requested(issuer, pipe, cycle); });
+    }
     void buffer_event(const isa::Issuer& issuer, const isa::BufferEvent& event) override {
         pass(issuer.core, [&](Single& single) { single.buffer_event(issuer, event); });
-    }
-    void blocked(const isa::Ticket& ticket) override {
-        pass(ticket.issuer.core, [&](Single& single) { single.blocked(ticket); });
     }
     void started(const isa::Ticket& ticket) override {
         pass(ticket.issuer.core, [&](Single& single) { single.started(ticket); });
@@ -60,11 +60,17 @@ public:
     void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override {
         pass(function.issuer.core, [&](Single& single) { single.warp_step(function, event); });
     }
-    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override {
-        pass(ticket.issuer.core, [&](Single& single) { single.sync_released(ticket, point, first); });
+    void sync_issued(const isa::SyncRecord& sync) override {
+        pass(sync.issuer.core, [&](Single& single) { single.sync_issued(sync); });
     }
-    void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override {
-        pass(ticket.issuer.core, [&](Single& single) { single.sync_acquired(ticket, point); });
+    void sync_blocked(const isa::SyncRecord& sync, Cycle reached) override {
+        pass(sync.issuer.core, [&](Single& single) { single.sync_blocked(sync, reached); });
+    }
+    void sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) override {
+        pass(sync.issuer.core, [&](Single& single) { single.sync_passed(sync, passage); });
+    }
+    void sync_released(const isa::SyncRecord& signal, const isa::Release& release) override {
+        pass(signal.issuer.core, [&](Single& single) { single.sync_released(signal, release); });
     }
     void gm_traffic(const isa::GmTraffic& traffic) override {
         pass(traffic.core, [&](Single& single) { single.gm_traffic(traffic); });

@@ -1,58 +1,18 @@
 // Gives every cycle of every pipe exactly one state. All outputs build on this, so their times agree.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
-#include "models/isa/observer.h"
+#include "models/analysis/span.h"
 
 namespace ascsim::analysis {
 
-// The numbers appear in VCD files: append, never renumber.
-enum class State : std::uint8_t {
-    Idle,     // the core has no block
-    Starved,  // the scalar unit has issued nothing for the pipe
-    Work,
-    BankConflict,
-    Memory,  // a GM access takes longer than its bytes need on the core's own link
-    UnitFlag,
-    Barrier,
-    Mutex,
-    CrossCore,
-    QueueFull,
-    Drain,  // the kernel has returned, and other pipes are not done
-    Flag,   // one state per pipe that sets the flag
-};
-constexpr std::size_t kStates = index_of(State::Flag) + kPipes;
-
-constexpr State flag_from(Pipe pipe) { return static_cast<State>(index_of(State::Flag) + index_of(pipe)); }
-constexpr bool is_stall(State state) { return state >= State::UnitFlag; }
-const char* key_of(State state);  // "bank_conflict", "flag_MTE2"
-
-// The spans of a pipe come in order, and leave no gap.
-struct Span {
-    std::uint32_t core = 0;
-    Pipe pipe = Pipe::S;
-    State state = State::Idle;
-    Cycle begin = 0;
-    Cycle end = 0;
-    isa::SourceId source = 0;             // scalar code belongs to the line of the call that follows it
-    const isa::Ticket* ticket = nullptr;  // the instruction that runs or waits, if there is one
-    // A span of State::Work is busy time. These parts of it are State::BankConflict and State::Memory.
-    Cycle bank = 0;
-    Cycle memory = 0;
-
-    Cycle cycles() const { return end - begin; }
-};
-
-// Whether the instruction is a transfer to or from GM.
-inline bool reaches_gm(const isa::Work& work) { return work.from == Space::GM || work.to == Space::GM; }
-
-// The time of an access to GM that the memory system is not to blame for.
-Cycle own_cycles(const isa::Ticket& ticket, const ChipSpec& spec);
-
 // Where launches overlap, it follows the cores from the beginning of the first to the end of the last.
-// A subclass that overrides an event calls this class's too.
+// The subclass gets each piece of time through `span(const Span&)`. If it overrides an event, it calls this class's
+// too.
+template <typename Subclass>
 class PipeStates : public isa::Observer {
 public:
     explicit PipeStates(const ChipSpec& spec);
@@ -61,14 +21,14 @@ public:
     void launch_ended(const isa::Launch& launch) override;
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
     void block_ended(std::uint32_t core, Cycle now) override;
-    void issued(const isa::Ticket& ticket) override;
-    void blocked(const isa::Ticket& ticket) override;
+    void requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) override;
     void started(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
+    void sync_blocked(const isa::SyncRecord& sync, Cycle reached) override;
+    void sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) override;
+    void sync_released(const isa::SyncRecord& signal, const isa::Release& release) override;
 
 protected:
-    virtual void span(const Span& span) = 0;
-
     // Emits what is known of the time before `now`, and returns the cycle before which no span is still to come.
     Cycle settle(Cycle now);
     // After launch_ended. It is later than the launch's own end if a fault stopped a scalar unit that ran ahead.
@@ -82,10 +42,14 @@ protected:
 private:
     struct PipeCursor {
         Cycle until = 0;
-        const isa::Ticket* head = nullptr;  // blocked
         std::uint32_t queued = 0;
         std::uint32_t running = 0;
         bool present = false;
+        bool blocked = false;
+    };
+    struct Head {
+        isa::SyncRecord wait;
+        Cycle reached = 0;
     };
     struct CoreCursor {
         std::array<PipeCursor, kPipes> pipes;
@@ -94,16 +58,222 @@ private:
         isa::SourceId last_source = 0;
         Pipe full = Pipe::None;  // the queue that the scalar unit waits for
         bool in_block = false;
+        std::array<Head, kPipes> heads;  // of the pipes that are blocked
     };
 
+    // With nothing to do for it, a pipe starves. The scalar unit runs the kernel's own code instead.
+    static State between_instructions(Pipe pipe) { return pipe == Pipe::S ? State::Work : State::Starved; }
+
     void extend(std::uint32_t core, Pipe pipe, State state, Cycle end, isa::SourceId source = 0,
-                const isa::Ticket* ticket = nullptr);
-    void wait_until(const isa::Ticket& ticket, Cycle end);
+                const isa::Ticket* ticket = nullptr, const isa::SyncRecord* wait = nullptr);
+    void wait_until(const isa::SyncRecord& wait, Cycle reached, Cycle end);
+    PipeCursor& leave_queue(std::uint32_t core, Pipe pipe, Cycle cycle);
+    void finish(std::uint32_t core, Cycle cycle);
     void settle(std::uint32_t core, Pipe pipe, Cycle now, bool guess);
 
     std::vector<CoreCursor> cores_;
     Cycle launch_end_ = 0;
     unsigned launches_ = 0;  // that are running
 };
+
+template <typename Subclass>
+PipeStates<Subclass>::PipeStates(const ChipSpec& spec) : spec_(spec), cores_(spec.core_count()) {
+    for (std::uint32_t core = 0; core < cores_.size(); ++core) {
+        for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+            cores_[core].pipes[pipe].present = spec.has_pipe(spec.kind_of(core), static_cast<Pipe>(pipe));
+        }
+    }
+}
+
+template <typename Subclass>
+inline void PipeStates<Subclass>::extend(std::uint32_t core, Pipe pipe, State state, Cycle end, isa::SourceId source,
+                                         const isa::Ticket* ticket, const isa::SyncRecord* wait) {
+    Cycle& until = cores_[core].pipes[index_of(pipe)].until;
+    if (end > until) {
+        static_cast<Subclass*>(this)->span({core, pipe, state, until, end, source, ticket, wait});
+        until = end;
+    }
+}
+
+template <typename Subclass>
+inline void PipeStates<Subclass>::wait_until(const isa::SyncRecord& wait, Cycle reached, Cycle end) {
+    extend(wait.issuer.core, wait.pipe, between_instructions(wait.pipe), std::min(reached, end));
+    if (end > reached) {
+        extend(wait.issuer.core, wait.pipe, reason_of(wait), end, wait.issuer.source, nullptr, &wait);
+    }
+}
+
+template <typename Subclass>
+void PipeStates<Subclass>::launch_began(const isa::Launch& launch) {
+    if (launches_++ != 0) {
+        return;
+    }
+    for (CoreCursor& core : cores_) {
+        for (PipeCursor& pipe : core.pipes) {
+            pipe = {launch.begin, 0, 0, pipe.present};
+        }
+        core = {core.pipes};
+    }
+}
+
+template <typename Subclass>
+void PipeStates<Subclass>::launch_ended(const isa::Launch& launch) {
+    launch_end_ = launch.end;
+    if (--launches_ != 0) {
+        return;
+    }
+    for (const CoreCursor& core : cores_) {
+        launch_end_ = std::max(launch_end_, core.pipes[index_of(Pipe::S)].until);
+    }
+    for (std::uint32_t core = 0; core < cores_.size(); ++core) {
+        for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+            settle(core, static_cast<Pipe>(pipe), launch_end_, true);
+        }
+    }
+}
+
+template <typename Subclass>
+void PipeStates<Subclass>::block_began(std::uint32_t core, const isa::Block& /*block*/, Cycle now) {
+    for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+        settle(core, static_cast<Pipe>(pipe), now, true);
+    }
+    cores_[core].in_block = true;
+    // The vendor's profiler counts the block's start as scalar time. It belongs to no line.
+    extend(core, Pipe::S, State::Work, now + spec_.scalar.start_cycles);
+}
+
+template <typename Subclass>
+void PipeStates<Subclass>::block_ended(std::uint32_t core, Cycle now) {
+    extend(core, Pipe::S, State::Drain, cores_[core].last_finish);
+    for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+        settle(core, static_cast<Pipe>(pipe), now, true);
+    }
+    cores_[core].in_block = false;
+}
+
+template <typename Subclass>
+inline void PipeStates<Subclass>::requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) {
+    CoreCursor& core = cores_[issuer.core];
+    ++core.unfinished;
+    core.last_source = issuer.source;
+    if (++core.pipes[index_of(pipe)].queued > spec_.queue_depth[index_of(pipe)]) {
+        core.full = pipe;
+    }
+    extend(issuer.core, Pipe::S, State::Work, cycle, issuer.source);
+}
+
+template <typename Subclass>
+inline auto PipeStates<Subclass>::leave_queue(std::uint32_t core, Pipe pipe, Cycle cycle) -> PipeCursor& {
+    CoreCursor& owner = cores_[core];
+    PipeCursor& cursor = owner.pipes[index_of(pipe)];
+    cursor.blocked = false;
+    --cursor.queued;
+    if (owner.full == pipe) {
+        owner.full = Pipe::None;
+        extend(core, Pipe::S, State::QueueFull, cycle, owner.last_source);
+    }
+    return cursor;
+}
+
+template <typename Subclass>
+inline void PipeStates<Subclass>::finish(std::uint32_t core, Cycle cycle) {
+    CoreCursor& owner = cores_[core];
+    --owner.unfinished;
+    owner.last_finish = std::max(owner.last_finish, cycle);
+}
+
+template <typename Subclass>
+inline void PipeStates<Subclass>::sync_blocked(const isa::SyncRecord& sync, Cycle reached) {
+    CoreCursor& core = cores_[sync.issuer.core];
+    core.pipes[index_of(sync.pipe)].blocked = true;
+    core.heads[index_of(sync.pipe)] = {sync, reached};
+}
+
+template <typename Subclass>
+inline void PipeStates<Subclass>::sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) {
+    if (leave_queue(sync.issuer.core, sync.pipe, passage.passed).running == 0) {
+        wait_until(sync, passage.reached, passage.passed);
+    }
+    if (!isa::is_signal(sync.opcode)) {
+        finish(sync.issuer.core, passage.passed);
+    }
+}
+
+template <typename Subclass>
+inline void PipeStates<Subclass>::sync_released(const isa::SyncRecord& signal, const isa::Release& release) {
+    finish(signal.issuer.core, release.cycle);
+}
+
+template <typename Subclass>
+inline void PipeStates<Subclass>::started(const isa::Ticket& ticket) {
+    if (leave_queue(ticket.issuer.core, ticket.pipe(), ticket.times.started).running++ == 0) {
+        extend(ticket.issuer.core, ticket.pipe(), between_instructions(ticket.pipe()), ticket.times.started);
+    }
+}
+
+template <typename Subclass>
+inline void PipeStates<Subclass>::finished(const isa::Ticket& ticket) {
+    const isa::Times& times = ticket.times;
+    finish(ticket.issuer.core, times.finished);
+    PipeCursor& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
+    --pipe.running;
+    if (ticket.stalls.unit_flag != 0) {
+        extend(ticket.issuer.core, ticket.pipe(), State::UnitFlag, times.started + ticket.stalls.unit_flag,
+               ticket.issuer.source, &ticket);
+    }
+    // Instructions overlap in a pipe, so each is charged from the end of the one before it.
+    Span busy{ticket.issuer.core, ticket.pipe(),        State::Work, pipe.until,
+              times.finished,     ticket.issuer.source, &ticket};
+    if (busy.end <= busy.begin) {
+        return;
+    }
+    busy.bank = std::min(ticket.stalls.bank, busy.cycles());
+    if (ticket.definition->engine == isa::Engine::Scalar ? ticket.instruction.operands[0].space == Space::GM
+                                                         : reaches_gm(ticket.description.work)) {
+        const Cycle rest = busy.cycles() - busy.bank;
+        busy.memory = rest - std::min(rest, own_cycles(ticket, spec_));
+    }
+    static_cast<Subclass*>(this)->span(busy);
+    pipe.until = busy.end;
+}
+
+// Without `guess`, time whose state depends on what happens next stays open.
+template <typename Subclass>
+void PipeStates<Subclass>::settle(std::uint32_t core, Pipe pipe, Cycle now, bool guess) {
+    const CoreCursor& owner = cores_[core];
+    const PipeCursor& cursor = owner.pipes[index_of(pipe)];
+    if (!cursor.present) {
+        return;
+    }
+    if (!owner.in_block) {
+        extend(core, pipe, State::Idle, now);
+    } else if (cursor.running != 0) {
+        extend(core, pipe, State::Work, guess ? now : 0);
+    } else if (cursor.blocked) {
+        const Head& head = owner.heads[index_of(pipe)];
+        wait_until(head.wait, head.reached, now);
+    } else if (pipe != Pipe::S) {
+        extend(core, pipe, State::Starved, now);
+    } else if (owner.full != Pipe::None) {
+        extend(core, pipe, State::QueueFull, now, owner.last_source);
+    } else if (guess) {
+        extend(core, pipe, owner.unfinished != 0 ? State::Drain : State::Work, now);
+    } else if (owner.unfinished == 0 && cursor.until >= owner.last_finish) {
+        extend(core, pipe, State::Work, now);
+    }
+}
+
+template <typename Subclass>
+Cycle PipeStates<Subclass>::settle(Cycle now) {
+    Cycle known = now;
+    for (std::uint32_t core = 0; core < cores_.size(); ++core) {
+        for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
+            settle(core, static_cast<Pipe>(pipe), now, false);
+            const PipeCursor& cursor = cores_[core].pipes[pipe];
+            known = cursor.present ? std::min(known, cursor.until) : known;
+        }
+    }
+    return known;
+}
 
 }  // namespace ascsim::analysis

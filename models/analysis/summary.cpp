@@ -33,7 +33,7 @@ inline LineFigures& Summary::line(isa::SourceId source, Pipe pipe) {
                                                                  : add_line(source, pipe);
 }
 
-void Summary::span(const Span& span) {
+[[gnu::always_inline]] inline void Summary::span(const Span& span) {
     auto& states = figures_.cores[span.core].pipes[index_of(span.pipe)].states;
     states[index_of(span.state)] += span.cycles() - span.bank - span.memory;
     if (span.state == State::Work) {
@@ -49,6 +49,8 @@ void Summary::span(const Span& span) {
         line(span.source, span.pipe).stalled += span.cycles();
     }
 }
+
+template class PipeStates<Summary>;
 
 void Summary::launch_began(const isa::Launch& launch) {
     PipeStates::launch_began(launch);
@@ -114,10 +116,9 @@ void Summary::block_ended(std::uint32_t core, Cycle now) {
     path_.block_ended(core, now);
 }
 
-void Summary::issued(const isa::Ticket& ticket) {
-    PipeStates::issued(ticket);
-    path_.issued(ticket);
-    sync_audit_.issued(ticket);
+void Summary::requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) {
+    PipeStates::requested(issuer, pipe, cycle);
+    path_.requested(issuer, pipe, cycle);
 }
 
 void Summary::started(const isa::Ticket& ticket) {
@@ -126,7 +127,7 @@ void Summary::started(const isa::Ticket& ticket) {
     wait_audit_.started(ticket);
     Activity& activity = activity_[ticket.issuer.core];
     const std::size_t pipe = index_of(ticket.pipe());
-    if (ticket.definition->engine != isa::Engine::Sync && ticket.pipe() != Pipe::S && activity.running[pipe]++ == 0) {
+    if (ticket.pipe() != Pipe::S && activity.running[pipe]++ == 0) {
         activity.since[pipe] = ticket.times.started;
     }
 }
@@ -156,25 +157,18 @@ void Summary::weigh_transfer(const isa::Description& description, LineFigures& l
     }
 }
 
+inline LineFigures& Summary::count(const isa::Issuer& issuer, Pipe pipe) {
+    LineFigures& figures = line(issuer.source, pipe);
+    ++figures_.cores[issuer.core].pipes[index_of(pipe)].instructions;
+    ++figures.instructions;
+    return figures;
+}
+
 void Summary::finished(const isa::Ticket& ticket) {
     PipeStates::finished(ticket);
     path_.finished(ticket);
-    const std::size_t pipe = index_of(ticket.pipe());
     CoreFigures& core = figures_.cores[ticket.issuer.core];
-    LineFigures& figures = line(ticket.issuer.source, ticket.pipe());
-    ++core.pipes[pipe].instructions;
-    ++figures.instructions;
-    if (ticket.definition->engine == isa::Engine::Sync) {
-        figures.definition = figures.definition != nullptr ? figures.definition : ticket.definition;
-        if (ticket.times.started > ticket.times.reached) {
-            sync_audit_.waited(ticket.issuer.source);
-        }
-    } else {
-        data_finished(ticket, core, figures);
-    }
-}
-
-[[gnu::noinline]] void Summary::data_finished(const isa::Ticket& ticket, CoreFigures& core, LineFigures& figures) {
+    LineFigures& figures = count(ticket.issuer, ticket.pipe());
     const std::size_t pipe = index_of(ticket.pipe());
     const isa::Work& work = ticket.description.work;
     bank_audit_.finished(ticket);
@@ -207,14 +201,29 @@ void Summary::micro_operations(const isa::Ticket& function, const isa::MicroTrac
     line(function.issuer.source, Pipe::V).picojoules += energy_.micro_operations(trace);
 }
 
-void Summary::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool /*first*/) {
-    path_.sync_released(ticket, point);
-    wait_audit_.sync_released(ticket, point);
+inline void Summary::count(const isa::SyncRecord& sync) {
+    if (LineFigures& figures = count(sync.issuer, sync.pipe); figures.definition == nullptr) {
+        figures.definition = isa::find_definition(sync.opcode);
+    }
 }
 
-void Summary::sync_acquired(const isa::Ticket& /*ticket*/, isa::SyncPoint point) {
-    path_.sync_acquired(point);
-    wait_audit_.sync_acquired(point);
+void Summary::sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) {
+    PipeStates::sync_passed(sync, passage);
+    path_.sync_passed(sync, passage);
+    if (!isa::is_signal(sync.opcode)) {
+        count(sync);
+    }
+    if (passage.stalled()) {
+        wait_audit_.stalled(sync, passage.acquired);
+        sync_audit_.waited(sync.issuer.source);
+    }
+}
+
+void Summary::sync_released(const isa::SyncRecord& signal, const isa::Release& release) {
+    PipeStates::sync_released(signal, release);
+    path_.sync_released(signal, release.point);
+    wait_audit_.sync_released(signal, release.point);
+    count(signal);
 }
 
 void Summary::gm_traffic(const isa::GmTraffic& traffic) {

@@ -51,29 +51,22 @@ std::vector<SyncVerdict> SyncAudit::suspects() const {
     return found;
 }
 
-void SyncAudit::visit(const isa::Ticket& ticket) {
-    CoreState& core = cores_[ticket.issuer.core];
-    if (++position_ % kSampledInstructions == 0 && suspects().empty()) {
-        active_ = false;
-    } else if (ticket.definition->engine == isa::Engine::Sync) {
-        visit_sync(core, ticket);
-    } else {
-        visit_data(core, ticket);
-    }
+bool SyncAudit::goes_on() {
+    active_ = ++position_ % kSampledInstructions != 0 || !suspects().empty();
+    return active_;
 }
 
-SyncVerdict& SyncAudit::verdict_of(CoreState& core, const isa::Ticket& ticket) {
-    const isa::SourceId source = ticket.issuer.source;
-    const auto p = ticket.instruction.params<isa::SyncParams>();
+SyncVerdict& SyncAudit::verdict_of(CoreState& core, const isa::SyncRecord& sync) {
+    const isa::SourceId source = sync.issuer.source;
+    const isa::SyncParams& p = sync.params;
     verdicts_.resize(std::max<std::size_t>(verdicts_.size(), source + 1));
     SyncVerdict& verdict = verdicts_[source];
     if (verdict.source == 0) {
-        verdict = {source, 0, ticket.instruction.opcode, p.pipe, ticket.pipe()};
+        verdict = {source, 0, sync.opcode, p.pipe, sync.pipe};
         verdict.exempt = !names_synchronisation(source);
     }
-    verdict.exempt = verdict.exempt || ticket.automatic || verdict.opcode != ticket.instruction.opcode ||
-                     verdict.opcode == isa::kLock;
-    std::vector<isa::SourceId>& unfollowed = core.pipes[index_of(ticket.pipe())].unfollowed;
+    verdict.exempt = verdict.exempt || sync.automatic || verdict.opcode != sync.opcode || verdict.opcode == isa::kLock;
+    std::vector<isa::SourceId>& unfollowed = core.pipes[index_of(sync.pipe)].unfollowed;
     if (!verdict.followed && std::find(unfollowed.begin(), unfollowed.end(), source) == unfollowed.end()) {
         unfollowed.push_back(source);
     }
@@ -100,60 +93,60 @@ void SyncAudit::learn(CoreState& core, Pipe pipe, Edge edge) const {
     }
 }
 
-void SyncAudit::signal(CoreState& core, const isa::Ticket& ticket, std::uint32_t key) {
-    const std::size_t pipe = index_of(ticket.pipe());
-    Edge edge{core.pipes[pipe].known, ticket.issuer.source, ticket.pipe()};
+void SyncAudit::signal(CoreState& core, const isa::SyncRecord& sync, std::uint32_t key) {
+    const std::size_t pipe = index_of(sync.pipe);
+    Edge edge{core.pipes[pipe].known, sync.issuer.source, sync.pipe};
     edge.clock[pipe] = core.issued[pipe];
     edge.set_position = position_;
     core.tokens.push_back({key, edge});
     active_ = core.tokens.size() <= kTokens;
 }
 
-void SyncAudit::wait(CoreState& core, const isa::Ticket& ticket, std::uint32_t key) {
+void SyncAudit::wait(CoreState& core, const isa::SyncRecord& sync, std::uint32_t key) {
     const auto token =
         std::find_if(core.tokens.begin(), core.tokens.end(), [&](const Token& each) { return each.key == key; });
     if (token == core.tokens.end()) {
         // A mutex starts free. A flag that is set later in the program is beyond this audit.
-        active_ = ticket.instruction.opcode == isa::kLock;
+        active_ = sync.opcode == isa::kLock;
         return;
     }
     Edge edge = token->edge;
     core.tokens.erase(token);
-    verdict_of(core, ticket).set_source = edge.source;
-    edge.source = ticket.issuer.source;
-    learn(core, ticket.pipe(), edge);
+    verdict_of(core, sync).set_source = edge.source;
+    edge.source = sync.issuer.source;
+    learn(core, sync.pipe, edge);
 }
 
-void SyncAudit::visit_sync(CoreState& core, const isa::Ticket& ticket) {
-    const auto p = ticket.instruction.params<isa::SyncParams>();
+void SyncAudit::visit(CoreState& core, const isa::SyncRecord& sync) {
+    const isa::SyncParams& p = sync.params;
     const auto id = static_cast<std::uint32_t>(p.id);
     const auto flag = static_cast<std::uint32_t>((id * kPipes + index_of(p.pipe)) * kPipes + index_of(p.to));
-    const std::size_t pipe = index_of(ticket.pipe());
-    Edge barrier{{}, ticket.issuer.source};
-    switch (ticket.instruction.opcode) {
+    const std::size_t pipe = index_of(sync.pipe);
+    Edge barrier{{}, sync.issuer.source};
+    switch (sync.opcode) {
         case isa::kSetFlag:
-            return signal(core, ticket, flag);
+            return signal(core, sync, flag);
         case isa::kUnlock:
-            return signal(core, ticket, kMutexKey | id);
+            return signal(core, sync, kMutexKey | id);
         case isa::kWaitFlag:
-            return wait(core, ticket, flag);
+            return wait(core, sync, flag);
         case isa::kLock:
-            return wait(core, ticket, kMutexKey | id);
+            return wait(core, sync, kMutexKey | id);
         case isa::kPipeBarrier:
         case isa::kBarrierAll:
-            barrier.all = ticket.instruction.opcode == isa::kBarrierAll;
+            barrier.all = sync.opcode == isa::kBarrierAll;
             barrier.clock = barrier.all ? core.issued : Clock{};
             barrier.clock[pipe] = core.issued[pipe];
-            verdict_of(core, ticket);
-            return learn(core, ticket.pipe(), barrier);
+            verdict_of(core, sync);
+            return learn(core, sync.pipe, barrier);
         case isa::kCrossCoreWait:
-            core.pipes[pipe].foreign = ticket.pipe() == Pipe::S ? 0 : ++core.issued[pipe];
+            core.pipes[pipe].foreign = sync.pipe == Pipe::S ? 0 : ++core.issued[pipe];
             return;
         default:
             // The other core may rely on all that this pipe has waited for.
             Clock needs = core.pipes[pipe].known;
             needs[pipe] = 0;
-            return require(core, ticket.pipe(), needs);
+            return require(core, sync.pipe, needs);
     }
 }
 
@@ -202,7 +195,7 @@ void SyncAudit::touch(CoreState& core, Space space, const Use& use, bool dense, 
     uses.resize(kept + 1);
 }
 
-void SyncAudit::visit_data(CoreState& core, const isa::Ticket& ticket) {
+void SyncAudit::visit(CoreState& core, const isa::Ticket& ticket) {
     const Pipe pipe = ticket.pipe();
     PipeState& state = core.pipes[index_of(pipe)];
     for (PipeState* holder : {&state, &core.pipes[index_of(Pipe::S)]}) {

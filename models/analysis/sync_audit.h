@@ -7,6 +7,7 @@
 #include <array>
 #include <vector>
 
+#include "models/isa/sync_record.h"
 #include "models/isa/ticket.h"
 
 namespace ascsim::analysis {
@@ -33,9 +34,10 @@ public:
     void launch_began();
     void block_began(std::uint32_t core);
     // The audit ends once a fair sample has shown no suspect, so a sound kernel pays almost nothing for it.
-    void issued(const isa::Ticket& ticket) {
-        if (active_) {
-            visit(ticket);
+    template <typename Record>
+    void issued(const Record& record) {
+        if (active_ && goes_on()) {
+            visit(cores_[record.issuer.core], record);
         }
     }
     void waited(isa::SourceId source) {
@@ -84,13 +86,13 @@ private:
         std::vector<Token> tokens;
     };
 
-    [[gnu::noinline]] void visit(const isa::Ticket& ticket);
-    void visit_sync(CoreState& core, const isa::Ticket& ticket);
-    void visit_data(CoreState& core, const isa::Ticket& ticket);
-    void signal(CoreState& core, const isa::Ticket& ticket, std::uint32_t key);
-    void wait(CoreState& core, const isa::Ticket& ticket, std::uint32_t key);
+    bool goes_on();
+    [[gnu::noinline]] void visit(CoreState& core, const isa::SyncRecord& sync);
+    [[gnu::noinline]] void visit(CoreState& core, const isa::Ticket& ticket);
+    void signal(CoreState& core, const isa::SyncRecord& sync, std::uint32_t key);
+    void wait(CoreState& core, const isa::SyncRecord& sync, std::uint32_t key);
     void learn(CoreState& core, Pipe pipe, Edge edge) const;
-    SyncVerdict& verdict_of(CoreState& core, const isa::Ticket& ticket);
+    SyncVerdict& verdict_of(CoreState& core, const isa::SyncRecord& sync);
     static void touch(CoreState& core, Space space, const Use& use, bool dense, Clock& needs);
     void require(CoreState& core, Pipe pipe, const Clock& needs);
     void credit(CoreState& core, Pipe pipe, Pipe from, Count count, Count before);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/isa/families/sync.h"
-
 namespace ascsim::analysis {
 namespace {
 
@@ -28,37 +26,38 @@ void WaitAudit::launch_began() {
     visits_.clear();
 }
 
-void WaitAudit::sync_released(const isa::Ticket& ticket, isa::SyncPoint point) {
+void WaitAudit::sync_released(const isa::SyncRecord& signal, isa::SyncPoint point) {
+    if (isa::is_cross_core(signal.opcode)) {
+        return;
+    }
     if (point >= signallers_.size()) {
         signallers_.resize(point + 1);
     }
-    signallers_[point] = ticket.pipe();
+    signallers_[point] = signal.pipe;
 }
 
 void WaitAudit::started(const isa::Ticket& ticket) {
-    const isa::Opcode opcode = ticket.instruction.opcode;
     CoreState& core = cores_[ticket.issuer.core];
-    if (ticket.definition->engine != isa::Engine::Sync) {
-        if (((watched_[ticket.issuer.core] >> index_of(ticket.pipe())) & 1U) != 0) {
-            watch(ticket, core.turns[index_of(ticket.pipe())]);
-        }
-        if (ticket.description.work.to == Space::GM) {
-            core.written = in_gm(ticket);
-        }
-    } else if ((opcode == isa::kWaitFlag || opcode == isa::kLock) && ticket.times.started > ticket.times.reached &&
-               acquired_ < signallers_.size()) {
-        stalled(ticket, signallers_[acquired_]);
+    if (((watched_[ticket.issuer.core] >> index_of(ticket.pipe())) & 1U) != 0) {
+        watch(ticket, core.turns[index_of(ticket.pipe())]);
+    }
+    if (ticket.description.work.to == Space::GM) {
+        core.written = in_gm(ticket);
     }
 }
 
-void WaitAudit::stalled(const isa::Ticket& ticket, Pipe signaller) {
-    const Pipe pipe = ticket.pipe();
-    const std::size_t key = ticket.issuer.source * kPipes + index_of(pipe);
+void WaitAudit::stalled(const isa::SyncRecord& sync, isa::SyncPoint acquired) {
+    if (isa::is_cross_core(sync.opcode) || acquired >= signallers_.size()) {
+        return;
+    }
+    const Pipe signaller = signallers_[acquired];
+    const Pipe pipe = sync.pipe;
+    const std::size_t key = sync.issuer.source * kPipes + index_of(pipe);
     if (key >= numbers_.size()) {
         numbers_.resize(key + 1);
     }
     if (numbers_[key] == 0) {
-        waits_.push_back({ticket.issuer.source, pipe, signaller, ticket.automatic});
+        waits_.push_back({sync.issuer.source, pipe, signaller, sync.automatic});
         numbers_[key] = waits_.size();
     }
     WaitFigures& wait = waits_[numbers_[key] - 1];
@@ -66,9 +65,9 @@ void WaitAudit::stalled(const isa::Ticket& ticket, Pipe signaller) {
         // The vector unit reuses its temporaries however many buffers there are, so the copy out is watched instead.
         const bool copies_out = pipe == Pipe::V;
         const std::size_t watched = index_of(copies_out ? signaller : pipe);
-        watched_[ticket.issuer.core] |= 1U << watched;
-        cores_[ticket.issuer.core].turns[watched] = {++turns_, numbers_[key] - 1, kWatched,
-                                                     static_cast<std::uint8_t>(copies_out ? 1 : 0)};
+        watched_[sync.issuer.core] |= 1U << watched;
+        cores_[sync.issuer.core].turns[watched] = {++turns_, numbers_[key] - 1, kWatched,
+                                                   static_cast<std::uint8_t>(copies_out ? 1 : 0)};
     }
 }
 

@@ -16,8 +16,8 @@ public:
     explicit WaitAudit(const ChipSpec& spec) : cores_(spec.core_count()), watched_(spec.core_count()) {}
 
     void launch_began();
-    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point);
-    void sync_acquired(isa::SyncPoint point) { acquired_ = point; }
+    void sync_released(const isa::SyncRecord& signal, isa::SyncPoint point);
+    void stalled(const isa::SyncRecord& sync, isa::SyncPoint acquired);
     void started(const isa::Ticket& ticket);
     const std::vector<WaitFigures>& waits() const { return waits_; }
 
@@ -38,13 +38,11 @@ private:
         std::uint64_t address = 0;
     };
 
-    void stalled(const isa::Ticket& ticket, Pipe signaller);
     void watch(const isa::Ticket& ticket, Turn& turn);
 
     std::vector<CoreState> cores_;
     std::vector<std::uint8_t> watched_;  // by core: a bit for each pipe whose turn has instructions remaining
     std::vector<Pipe> signallers_;       // by sync point
-    isa::SyncPoint acquired_ = 0;
     std::vector<WaitFigures> waits_;
     std::vector<std::size_t> numbers_;  // by source and pipe: 1 + the index into waits_, or 0
     std::map<std::pair<std::uint32_t, isa::SourceId>, Visit> visits_;  // by core and line

@@ -178,12 +178,7 @@ inline void Checker::check_bounds(const isa::Ticket& ticket, bool has_finished) 
 void Checker::issued(const isa::Ticket& ticket) {
     Rules& rules = *rules_;
     rules.order.issued(ticket);
-    rules.discards.issued(ticket);
-    ticket.definition->engine == isa::Engine::Sync ? rules.events.issued(ticket) : data_issued(ticket);
-}
-
-[[gnu::noinline]] void Checker::data_issued(const isa::Ticket& ticket) {
-    Rules& rules = *rules_;
+    rules.discards.issued(ticket.issuer, ticket.pipe());
     rules.operands.check_operands(ticket);
     check_bounds(ticket, false);
     rules.operands.check_overlap(ticket);
@@ -277,8 +272,13 @@ void Checker::warp_step(const isa::Ticket& function, const isa::WarpEvent& event
     rules_->thread_races.step(function, event, rules_->thread_flow.step(function, event));
 }
 
-[[gnu::noinline]] void Checker::data_finished(const isa::Ticket& ticket) {
+inline void Checker::discard_after(const isa::Issuer& issuer) {
+    rules_->discards.finished(issuer, [&](isa::Interval bytes) { rules_->uninitialized.forget(issuer.core, bytes); });
+}
+
+void Checker::finished(const isa::Ticket& ticket) {
     Rules& rules = *rules_;
+    discard_after(ticket.issuer);
     const isa::Memories* memories = executing_ == ticket.issuer.serial ? memories_ : nullptr;
     check_bounds(ticket, true);
     if (ticket.instruction.opcode != isa::kInspect) {
@@ -299,26 +299,31 @@ void Checker::warp_step(const isa::Ticket& function, const isa::WarpEvent& event
     rules.suspects.finished(ticket, memories);
     rules.cache_lines.finished(ticket);
     rules.nd_cache.finished(ticket);
-}
-
-void Checker::finished(const isa::Ticket& ticket) {
-    Rules& rules = *rules_;
-    rules.discards.finished(ticket,
-                            [&](isa::Interval bytes) { rules.uninitialized.forget(ticket.issuer.core, bytes); });
-    if (ticket.definition->engine != isa::Engine::Sync) {
-        data_finished(ticket);
-    }
     rules.order.finished(ticket);
 }
 
-void Checker::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) {
-    rules_->order.released(ticket, point, first);
-    rules_->counters.released(ticket, point);
+void Checker::sync_issued(const isa::SyncRecord& sync) {
+    rules_->order.issued(sync);
+    rules_->discards.issued(sync.issuer, sync.pipe);
+    rules_->events.issued(sync);
 }
 
-void Checker::sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) {
-    rules_->counters.acquired(ticket, point);
-    rules_->order.acquired(ticket, point);
+void Checker::sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) {
+    if (passage.acquired != isa::kNoPoint) {
+        rules_->counters.acquired(sync, passage.acquired);
+    }
+    rules_->order.passed(sync, passage.acquired);
+    if (!isa::is_signal(sync.opcode)) {
+        discard_after(sync.issuer);
+    }
+}
+
+void Checker::sync_released(const isa::SyncRecord& signal, const isa::Release& release) {
+    rules_->order.released(signal, release);
+    if (release.point != isa::kNoPoint) {
+        rules_->counters.released(signal, release.point);
+    }
+    discard_after(signal.issuer);
 }
 
 void Checker::nd_cache_dropped(std::uint32_t core) { rules_->nd_cache.dropped(core); }

@@ -34,16 +34,16 @@ public:
     void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override;
     void finished(const isa::Ticket& ticket) override;
 
-    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
-    void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
+    void sync_issued(const isa::SyncRecord& sync) override;
+    void sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) override;
+    void sync_released(const isa::SyncRecord& signal, const isa::Release& release) override;
     void nd_cache_dropped(std::uint32_t core) override;
     void atomic_mode_set(const isa::Issuer& issuer) override;
 
 private:
     struct Rules;
 
-    void data_issued(const isa::Ticket& ticket);
-    void data_finished(const isa::Ticket& ticket);
+    void discard_after(const isa::Issuer& issuer);
     bool judge_bounds(const isa::Ticket& ticket, const isa::Access& access, bool is_followed);
     void check_bounds(const isa::Ticket& ticket, bool has_finished);
     void check_race(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories);

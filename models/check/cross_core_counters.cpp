@@ -5,24 +5,24 @@
 
 namespace ascsim::check {
 
-void CrossCoreCounters::released(const isa::Ticket& ticket, isa::SyncPoint point) {
-    if (ticket.instruction.opcode == isa::kCrossCoreSet) {
+void CrossCoreCounters::released(const isa::SyncRecord& sync, isa::SyncPoint point) {
+    if (sync.opcode == isa::kCrossCoreSet) {
         sets_.resize(std::max<std::size_t>(sets_.size(), point + 1));
-        sets_[point] = {ticket.issuer, ticket.site};
+        sets_[point] = {sync.issuer, sync.site};
     }
 }
 
-void CrossCoreCounters::acquired(const isa::Ticket& ticket, isa::SyncPoint point) {
-    if (ticket.instruction.opcode != isa::kCrossCoreWait) {
+void CrossCoreCounters::acquired(const isa::SyncRecord& sync, isa::SyncPoint point) {
+    if (sync.opcode != isa::kCrossCoreWait) {
         return;
     }
     constexpr std::uint8_t kPairMode = 4;
-    const auto p = ticket.instruction.params<isa::SyncParams>();
-    const std::uint32_t core = ticket.issuer.core;
+    const isa::SyncParams& p = sync.params;
+    const std::uint32_t core = sync.issuer.core;
     const std::uint64_t limit = spec_.sync.cross_core_limit;
     Fifo<Wait>& waits = waits_[core][{p.mode == kPairMode && spec_.has(Feature::CrossCorePairs), p.id}];
     // Whatever the scalar unit issues after its own wait comes after that.
-    waits.push_back({ticket.issuer.serial, ticket.pipe() == Pipe::S ? kIssueLane : index_of(ticket.pipe())});
+    waits.push_back({sync.issuer.serial, sync.pipe == Pipe::S ? kIssueLane : index_of(sync.pipe)});
     if (waits.size() <= limit) {
         return;
     }
@@ -40,7 +40,7 @@ void CrossCoreCounters::acquired(const isa::Ticket& ticket, isa::SyncPoint point
          caller.empty() ? "let the receiver answer with a flag of its own, and wait for that at least every " +
                               std::to_string(limit) + " sets"
                         : "wait for its results at least every " + std::to_string(limit) + " calls",
-         {{ticket.issuer.source, "the receiver waits here"}},
+         {{sync.issuer.source, "the receiver waits here"}},
          isa::Severity::Warning});
 }
 

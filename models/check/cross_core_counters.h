@@ -14,8 +14,8 @@ public:
         : spec_(spec), order_(order), faults_(faults), waits_(spec.core_count()) {}
 
     void block_began(std::uint32_t core) { waits_[core].clear(); }
-    void released(const isa::Ticket& ticket, isa::SyncPoint point);
-    void acquired(const isa::Ticket& ticket, isa::SyncPoint point);
+    void released(const isa::SyncRecord& sync, isa::SyncPoint point);
+    void acquired(const isa::SyncRecord& sync, isa::SyncPoint point);
 
 private:
     struct Wait {

@@ -18,25 +18,31 @@ public:
         used_ = true;
     }
 
-    void issued(const isa::Ticket& ticket) {
+    void issued(const isa::Issuer& issuer, Pipe pipe) {
         if (!used_) {
             return;
         }
-        std::deque<Pending>& pending = cores_[ticket.issuer.core];
-        for (auto at = pending.rbegin(); ticket.pipe() == Pipe::MTE2 && at != pending.rend() && at->serial == 0; ++at) {
-            at->serial = ticket.issuer.serial;
+        std::deque<Pending>& pending = cores_[issuer.core];
+        for (auto at = pending.rbegin(); pipe == Pipe::MTE2 && at != pending.rend() && at->serial == 0; ++at) {
+            at->serial = issuer.serial;
         }
     }
 
     // Calls forget(bytes) for those that die with this instruction.
     template <typename Forget>
-    void finished(const isa::Ticket& ticket, const Forget& forget) {
+    void finished(const isa::Issuer& issuer, const Forget& forget) {
         if (!used_) {
             return;
         }
-        std::deque<Pending>& pending = cores_[ticket.issuer.core];
-        for (; !pending.empty() && pending.front().serial == ticket.issuer.serial; pending.pop_front()) {
-            forget(pending.front().bytes);
+        std::deque<Pending>& pending = cores_[issuer.core];
+        // A wait may finish before an earlier set.
+        for (auto at = pending.begin(); at != pending.end() && at->serial != 0 && at->serial <= issuer.serial;) {
+            if (at->serial == issuer.serial) {
+                forget(at->bytes);
+                at = pending.erase(at);
+            } else {
+                ++at;
+            }
         }
     }
 

@@ -18,45 +18,45 @@ bool has_flags(Pipe from, Pipe to) {
 
 Events::Events(const ChipSpec& spec, isa::FaultLog& faults) : spec_(spec), faults_(faults), cores_(spec.core_count()) {}
 
-void Events::flag(const isa::Ticket& ticket) {
-    const auto p = ticket.instruction.params<isa::SyncParams>();
-    std::vector<Use>& flags = cores_[ticket.issuer.core].flags;
+void Events::flag(const isa::SyncRecord& sync) {
+    const isa::SyncParams& p = sync.params;
+    std::vector<Use>& flags = cores_[sync.issuer.core].flags;
     const std::size_t index = (static_cast<std::size_t>(p.id) * kPipes + index_of(p.pipe)) * kPipes + index_of(p.to);
     if (index >= flags.size()) {
         flags.resize(index + 1);
     }
     Use& use = flags[index];
-    if (ticket.instruction.opcode == isa::kWaitFlag) {
+    if (sync.opcode == isa::kWaitFlag) {
         --use.balance;
         return;
     }
     if (!has_flags(p.pipe, p.to)) {
-        report_missing_flags(ticket);
+        report_missing_flags(sync);
     }
     if (use.balance++ > 0) {
-        report_second_set(ticket, use);
+        report_second_set(sync, use);
     }
-    use.last = ticket.issuer;
-    use.site = ticket.site;
+    use.last = sync.issuer;
+    use.site = sync.site;
 }
 
-[[gnu::cold]] void Events::report_missing_flags(const isa::Ticket& ticket) {
-    const auto p = ticket.instruction.params<isa::SyncParams>();
+[[gnu::cold]] void Events::report_missing_flags(const isa::SyncRecord& sync) {
+    const isa::SyncParams& p = sync.params;
     faults_.report(
-        {isa::Rule::Event, ticket.issuer,
-         "a " + std::string(name_of(spec_.kind_of(ticket.issuer.core))) + " has no flags " + event_name(p.pipe, p.to),
+        {isa::Rule::Event, sync.issuer,
+         "a " + std::string(name_of(spec_.kind_of(sync.issuer.core))) + " has no flags " + event_name(p.pipe, p.to),
          "go through a pipe that both can signal, or use PipeBarrier<PIPE_ALL>()"});
 }
 
-[[gnu::cold]] void Events::report_second_set(const isa::Ticket& ticket, const Use& first) {
-    const auto p = ticket.instruction.params<isa::SyncParams>();
+[[gnu::cold]] void Events::report_second_set(const isa::SyncRecord& sync, const Use& first) {
+    const isa::SyncParams& p = sync.params;
     const std::string event = event_name(p.pipe, p.to);
     const std::string flag = "flag " + event + " " + std::to_string(p.id);
     const std::string first_caller = isa::sync_caller(first.site);
-    const std::string caller = isa::sync_caller(ticket.site);
+    const std::string caller = isa::sync_caller(sync.site);
     if (first_caller.empty() && caller.empty()) {
         faults_.report({isa::Rule::Event,
-                        ticket.issuer,
+                        sync.issuer,
                         flag + " is set a second time with no wait between, and a flag is one bit",
                         "wait for the first set before this one, or use another ID",
                         {{first.last.source, "the first set"}}});
@@ -64,14 +64,14 @@ void Events::flag(const isa::Ticket& ticket) {
         // The user's own set is the one that can be changed.
         const std::string& other = caller.empty() ? first_caller : caller;
         faults_.report({isa::Rule::Event,
-                        caller.empty() ? ticket.issuer : first.last,
+                        caller.empty() ? sync.issuer : first.last,
                         flag + " is set here while " + other + " uses it too, and a flag is one bit",
                         "take the ID from GetTPipePtr()->AllocEventID<HardEvent::" + event +
                             ">(), or wait for the flag before that call",
-                        {{caller.empty() ? first.last.source : ticket.issuer.source, other + " sets it here"}}});
+                        {{caller.empty() ? first.last.source : sync.issuer.source, other + " sets it here"}}});
     } else {
         faults_.report({isa::Rule::Event,
-                        ticket.issuer,
+                        sync.issuer,
                         caller + " hands over from " + name_of(p.pipe) + " to " + name_of(p.to) + " with a flag that " +
                             first_caller + " still holds",
                         "let all queues and library objects share one TPipe, and finish that one's work first",
@@ -79,16 +79,16 @@ void Events::flag(const isa::Ticket& ticket) {
     }
 }
 
-void Events::mutex(const isa::Ticket& ticket) {
-    const auto p = ticket.instruction.params<isa::SyncParams>();
-    std::vector<Use>& mutexes = cores_[ticket.issuer.core].mutexes;
+void Events::mutex(const isa::SyncRecord& sync) {
+    const isa::SyncParams& p = sync.params;
+    std::vector<Use>& mutexes = cores_[sync.issuer.core].mutexes;
     if (mutexes.empty()) {
         mutexes.resize(spec_.sync.mutexes);
     }
     Use& use = mutexes[p.id];
-    const bool locks = ticket.instruction.opcode == isa::kLock;
+    const bool locks = sync.opcode == isa::kLock;
     if (locks ? use.balance != 0 : use.balance == 0 || use.pipe != p.pipe) {
-        isa::Fault fault{isa::Rule::Event, ticket.issuer,
+        isa::Fault fault{isa::Rule::Event, sync.issuer,
                          "mutex " + std::to_string(p.id) + (locks ? " is locked on " : " is unlocked on ") +
                              name_of(p.pipe) +
                              (use.balance == 0 ? ", but it is not locked"
@@ -99,15 +99,15 @@ void Events::mutex(const isa::Ticket& ticket) {
         }
         faults_.report(std::move(fault));
     }
-    use = {locks ? 1 : 0, p.pipe, ticket.issuer, ticket.site};
+    use = {locks ? 1 : 0, p.pipe, sync.issuer, sync.site};
 }
 
-void Events::issued(const isa::Ticket& ticket) {
-    const isa::Opcode opcode = ticket.instruction.opcode;
-    if ((opcode == isa::kSetFlag || opcode == isa::kWaitFlag) && !ticket.automatic) {
-        flag(ticket);
+void Events::issued(const isa::SyncRecord& sync) {
+    const isa::Opcode opcode = sync.opcode;
+    if ((opcode == isa::kSetFlag || opcode == isa::kWaitFlag) && !sync.automatic) {
+        flag(sync);
     } else if (opcode == isa::kLock || opcode == isa::kUnlock) {
-        mutex(ticket);
+        mutex(sync);
     }
 }
 

@@ -12,7 +12,7 @@ class Events {
 public:
     Events(const ChipSpec& spec, isa::FaultLog& faults);
 
-    void issued(const isa::Ticket& ticket);
+    void issued(const isa::SyncRecord& sync);
     void block_ended(std::uint32_t core);
 
 private:
@@ -27,10 +27,10 @@ private:
         std::vector<Use> mutexes;
     };
 
-    void flag(const isa::Ticket& ticket);
-    void report_missing_flags(const isa::Ticket& ticket);
-    void report_second_set(const isa::Ticket& ticket, const Use& first);
-    void mutex(const isa::Ticket& ticket);
+    void flag(const isa::SyncRecord& sync);
+    void report_missing_flags(const isa::SyncRecord& sync);
+    void report_second_set(const isa::SyncRecord& sync, const Use& first);
+    void mutex(const isa::SyncRecord& sync);
 
     const ChipSpec& spec_;
     isa::FaultLog& faults_;

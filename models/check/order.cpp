@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "models/isa/families/scalar.h"
-#include "models/isa/families/sync.h"
 
 namespace ascsim::check {
 namespace {
@@ -12,12 +11,6 @@ void raise_to(Serials& serials, const Serials& other) {
     for (std::size_t i = 0; i < serials.size(); ++i) {
         serials[i] = std::max(serials[i], other[i]);
     }
-}
-
-// Waits and barriers finish as they start. The scalar unit's own instructions do too.
-bool stays_unfinished(const isa::Ticket& ticket) {
-    return ticket.pipe() != Pipe::S &&
-           (ticket.definition->engine != isa::Engine::Sync || isa::is_signal(ticket.instruction.opcode));
 }
 
 }  // namespace
@@ -80,9 +73,23 @@ void Order::block_began(std::uint32_t core, std::uint64_t launch) {
     }
 }
 
+// What the scalar unit knows comes before all that it issues from now on.
+inline void Order::hand_down(CoreState& core, Pipe pipe, std::uint64_t serial) {
+    PipeState& state = core.pipes[index_of(pipe)];
+    if (state.inherited_version != core.scalar_version && pipe != Pipe::S) {
+        state.inherited_version = core.scalar_version;
+        state.inherited.push_back({serial, core.pipes[index_of(Pipe::S)].clock});
+    }
+}
+
+void Order::issued(const isa::SyncRecord& sync) {
+    CoreState& core = cores_[sync.issuer.core];
+    core.last_uncached_issue = sync.issuer.serial;
+    hand_down(core, sync.pipe, sync.issuer.serial);
+}
+
 void Order::issued(const isa::Ticket& ticket) {
     CoreState& core = cores_[ticket.issuer.core];
-    PipeState& pipe = core.pipes[index_of(ticket.pipe())];
     const isa::Opcode opcode = ticket.instruction.opcode;
     // A store to the SSBuffer may be a flag.
     if (!isa::is_cached(opcode) || ticket.instruction.operands[0].space == Space::SSBuffer) {
@@ -92,10 +99,7 @@ void Order::issued(const isa::Ticket& ticket) {
     if (isa::is_cache_control(opcode)) {
         core.last_scalar_release = ticket.issuer.serial;
     }
-    if (pipe.inherited_version != core.scalar_version && ticket.pipe() != Pipe::S) {
-        pipe.inherited_version = core.scalar_version;
-        pipe.inherited.push_back({ticket.issuer.serial, core.pipes[index_of(Pipe::S)].clock});
-    }
+    hand_down(core, ticket.pipe(), ticket.issuer.serial);
 }
 
 [[gnu::noinline]] void Order::inherit(PipeState& pipe, std::uint64_t serial) {
@@ -104,75 +108,42 @@ void Order::issued(const isa::Ticket& ticket) {
     }
 }
 
-inline Clock& Order::catch_up(const isa::Ticket& ticket) {
-    PipeState& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
+inline void Order::catch_up(PipeState& pipe, std::uint64_t serial) {
     if (!pipe.inherited.empty()) {
-        inherit(pipe, ticket.issuer.serial);
+        inherit(pipe, serial);
     }
-    pipe.clock.own[kIssueLane] = std::max(pipe.clock.own[kIssueLane], ticket.issuer.serial);
-    return pipe.clock;
+    pipe.clock.own[kIssueLane] = std::max(pipe.clock.own[kIssueLane], serial);
 }
 
-[[gnu::noinline]] void Order::pass_full_barrier(const isa::Ticket& ticket) {
-    CoreState& core = cores_[ticket.issuer.core];
-    Clock& clock = core.pipes[index_of(ticket.pipe())].clock;
-    for (const PipeState& pipe : core.pipes) {
-        clock.join(pipe.clock);
-    }
-    clock.own.fill(ticket.issuer.serial);
-    core.last_scalar_release = ticket.issuer.serial;
-    ++core.scalar_version;
-}
-
+// The scalar unit's own instructions finish as they start.
 void Order::started(const isa::Ticket& ticket) {
-    Clock& clock = catch_up(ticket);
-    if (stays_unfinished(ticket)) {
-        cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].unfinished.append() = clock;
-    } else if (ticket.instruction.opcode == isa::kPipeBarrier) {
-        clock.own[index_of(ticket.pipe())] = ticket.issuer.serial;
-    } else if (ticket.instruction.opcode == isa::kBarrierAll) {
-        pass_full_barrier(ticket);
+    PipeState& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
+    catch_up(pipe, ticket.issuer.serial);
+    if (ticket.pipe() != Pipe::S) {
+        pipe.unfinished.append() = pipe.clock;
     }
 }
 
 void Order::finished(const isa::Ticket& ticket) {
-    if (stays_unfinished(ticket)) {
+    if (ticket.pipe() != Pipe::S) {
         cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].unfinished.drop_front();
     }
 }
 
-[[gnu::noinline]] void Order::release_to_cores(const isa::Ticket& ticket, Point& target, bool first) {
-    Clock clock = clock_of(ticket);
-    clock.own[index_of(ticket.pipe())] = ticket.issuer.serial;
-    if (first) {
-        target = {};
+[[gnu::noinline]] void Order::pass_full_barrier(CoreState& core, std::uint64_t serial) {
+    Clock& clock = core.pipes[index_of(Pipe::S)].clock;
+    for (const PipeState& pipe : core.pipes) {
+        clock.join(pipe.clock);
     }
-    target.clock.join_foreign(Clock::kNoRun, clock, run_of(ticket.issuer.core));
+    clock.own.fill(serial);
+    core.last_scalar_release = serial;
+    ++core.scalar_version;
 }
 
-void Order::released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) {
-    CoreState& core = cores_[ticket.issuer.core];
-    if (point >= points_.size()) {
-        points_.resize(point + 1);
-    }
-    Point& target = points_[point];
-    if (ticket.pipe() == Pipe::S) {
-        core.last_scalar_release = ticket.issuer.serial;
-    }
-    if (ticket.instruction.opcode == isa::kCrossCoreSet) {
-        return release_to_cores(ticket, target, first);
-    }
-    target.clock = clock_of(ticket);
-    target.clock.own[index_of(ticket.pipe())] = ticket.issuer.serial;
-    target.run = core.run;
-    target.pipe = ticket.pipe();
-}
-
-void Order::acquired(const isa::Ticket& ticket, isa::SyncPoint point) {
-    CoreState& core = cores_[ticket.issuer.core];
-    Clock& clock = catch_up(ticket);
+inline void Order::acquire(CoreState& core, Pipe pipe, isa::SyncPoint point) {
+    const std::size_t lane = index_of(pipe);
+    Clock& clock = core.pipes[lane].clock;
     const Point& source = points_[point];
-    const std::size_t lane = index_of(ticket.pipe());
     const std::uint64_t before = clock.own[lane];
     if (source.run == core.run) {
         clock.join(source.clock);
@@ -180,8 +151,57 @@ void Order::acquired(const isa::Ticket& ticket, isa::SyncPoint point) {
         clock.join_foreign(core.run, source.clock, source.run);
     }
     // Locking a mutex again on the pipe that unlocked it is no barrier.
-    clock.own[lane] = source.pipe == ticket.pipe() ? before : clock.own[lane];
-    core.scalar_version += ticket.pipe() == Pipe::S ? 1 : 0;
+    clock.own[lane] = source.pipe == pipe ? before : clock.own[lane];
+    core.scalar_version += pipe == Pipe::S ? 1 : 0;
+}
+
+void Order::passed(const isa::SyncRecord& sync, isa::SyncPoint acquired) {
+    CoreState& core = cores_[sync.issuer.core];
+    PipeState& pipe = core.pipes[index_of(sync.pipe)];
+    catch_up(pipe, sync.issuer.serial);
+    if (acquired != isa::kNoPoint) {
+        acquire(core, sync.pipe, acquired);
+    } else if (isa::is_signal(sync.opcode) && sync.pipe != Pipe::S) {
+        pipe.unfinished.append() = pipe.clock;
+    } else if (sync.opcode == isa::kPipeBarrier) {
+        pipe.clock.own[index_of(sync.pipe)] = sync.issuer.serial;
+    } else if (sync.opcode == isa::kBarrierAll) {
+        pass_full_barrier(core, sync.issuer.serial);
+    }
+}
+
+[[gnu::noinline]] void Order::release_to_cores(const CoreState& core, const isa::SyncRecord& set, Point& target,
+                                               bool first) {
+    Clock clock = core.pipes[index_of(set.pipe)].oldest();
+    clock.own[index_of(set.pipe)] = set.issuer.serial;
+    if (first) {
+        target = {};
+    }
+    target.clock.join_foreign(Clock::kNoRun, clock, core.run);
+}
+
+void Order::released(const isa::SyncRecord& signal, const isa::Release& release) {
+    CoreState& core = cores_[signal.issuer.core];
+    PipeState& pipe = core.pipes[index_of(signal.pipe)];
+    if (release.point != isa::kNoPoint) {
+        if (release.point >= points_.size()) {
+            points_.resize(release.point + 1);
+        }
+        Point& target = points_[release.point];
+        if (signal.opcode == isa::kCrossCoreSet) {
+            release_to_cores(core, signal, target, release.first);
+        } else {
+            target.clock = pipe.oldest();
+            target.clock.own[index_of(signal.pipe)] = signal.issuer.serial;
+            target.run = core.run;
+            target.pipe = signal.pipe;
+        }
+    }
+    if (signal.pipe == Pipe::S) {
+        core.last_scalar_release = signal.issuer.serial;
+    } else {
+        pipe.unfinished.drop_front();
+    }
 }
 
 Clock Order::scalar_clock(std::uint32_t core, std::uint64_t serial) const {

@@ -61,15 +61,15 @@ public:
     void issued(const isa::Ticket& ticket);
     void started(const isa::Ticket& ticket);
     void finished(const isa::Ticket& ticket);
-    void released(const isa::Ticket& ticket, isa::SyncPoint point, bool first);
-    void acquired(const isa::Ticket& ticket, isa::SyncPoint point);
+    void issued(const isa::SyncRecord& sync);
+    void passed(const isa::SyncRecord& sync, isa::SyncPoint acquired);
+    void released(const isa::SyncRecord& signal, const isa::Release& release);
 
     RunId run_of(std::uint32_t core) const { return cores_[core].run; }
     std::uint64_t launch_of(std::uint32_t core) const { return cores_[core].launch; }
     // What was known when this instruction, the oldest unfinished one of its pipe, started.
     const Clock& clock_of(const isa::Ticket& ticket) const {
-        const PipeState& pipe = cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())];
-        return pipe.unfinished.empty() ? pipe.clock : pipe.unfinished.front();
+        return cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].oldest();
     }
     // The serial of the scalar unit's last set: no other pipe can tell its later accesses apart.
     std::uint64_t last_scalar_release(std::uint32_t core) const { return cores_[core].last_scalar_release; }
@@ -93,6 +93,8 @@ private:
         std::uint64_t inherited_version = 0;
         // What the scalar unit knew when it issued each serial on.
         Fifo<std::pair<std::uint64_t, Clock>> inherited;
+
+        const Clock& oldest() const { return unfinished.empty() ? clock : unfinished.front(); }
     };
     struct CoreState {
         RunId run = 0;
@@ -108,10 +110,12 @@ private:
         Pipe pipe = Pipe::None;
     };
 
+    static void hand_down(CoreState& core, Pipe pipe, std::uint64_t serial);
     static void inherit(PipeState& pipe, std::uint64_t serial);
-    Clock& catch_up(const isa::Ticket& ticket);
-    void pass_full_barrier(const isa::Ticket& ticket);
-    void release_to_cores(const isa::Ticket& ticket, Point& target, bool first);
+    static void catch_up(PipeState& pipe, std::uint64_t serial);
+    static void pass_full_barrier(CoreState& core, std::uint64_t serial);
+    static void release_to_cores(const CoreState& core, const isa::SyncRecord& set, Point& target, bool first);
+    void acquire(CoreState& core, Pipe pipe, isa::SyncPoint point);
 
     std::vector<CoreState> cores_;
     std::vector<Point> points_;

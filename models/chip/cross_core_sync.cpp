@@ -26,9 +26,9 @@ void CrossCoreSync::join(const isa::Launch& launch, std::uint32_t core) {
     flags_[core]->reset_for_launch();
 }
 
-CrossCoreSync::Route CrossCoreSync::route_of(const isa::Ticket& set, const Members& members) const {
+CrossCoreSync::Route CrossCoreSync::route_of(const isa::SyncRecord& set, const Members& members) const {
     const ChipSpec& spec = environment_.spec;
-    const auto p = set.instruction.params<isa::SyncParams>();
+    const isa::SyncParams& p = set.params;
     const std::uint32_t sender = set.issuer.core;
     const CoreKind kind = spec.kind_of(sender);
     const std::uint32_t first = sender - sender % spec.cores_per_group();
@@ -59,13 +59,14 @@ CrossCoreSync::Route CrossCoreSync::route_of(const isa::Ticket& set, const Membe
     return route;
 }
 
-void CrossCoreSync::report(const isa::Ticket& set, Cycle now) {
+void CrossCoreSync::report(const isa::SyncRecord& set, Cycle now) {
     Members& members = launches_.at(launch_of_[set.issuer.core]);
     const Route route = route_of(set, members);
     if (route.receivers.empty()) {
+        environment_.observers.publish<&isa::Observer::sync_released>(set, isa::Release{now});
         return;
     }
-    const unsigned mode = set.instruction.params<isa::SyncParams>().mode;
+    const unsigned mode = set.params.mode;
     Rendezvous& meeting = members.rendezvous[{mode, route.key, route.counter}];
     const std::uint64_t index = meeting.reports_by_core[set.issuer.core]++ - meeting.completed;
     const bool first = index == meeting.rounds.size();
@@ -75,15 +76,14 @@ void CrossCoreSync::report(const isa::Ticket& set, Cycle now) {
         meeting.rounds.push_back({0, numbering_.open(receivers)});
     }
     Rendezvous::Round& round = meeting.rounds[index];
-    environment_.observers.publish<&isa::Observer::sync_released>(set, round.point, first);
+    environment_.observers.publish<&isa::Observer::sync_released>(set, isa::Release{now, round.point, first});
     if (++round.reports < route.senders) {
         return;
     }
 
     const ChipSpec::Sync& sync = environment_.spec.sync;
     for (const std::uint32_t core : route.receivers) {
-        if (flags_[core]->deliver(route.counter, {now + sync.cross_core_cycles, round.point, set.issuer.serial}) >
-            sync.cross_core_limit) {
+        if (flags_[core]->deliver(route.counter, {now + sync.cross_core_cycles, round.point}) > sync.cross_core_limit) {
             environment_.faults.report(
                 {isa::Rule::Event, set.issuer,
                  "CrossCoreSetFlag raises counter " + std::to_string(route.counter % 16) + " of " +

@@ -18,7 +18,7 @@ public:
     void join(const isa::Launch& launch, std::uint32_t core);
     void end_launch(const isa::Launch& launch) { launches_.erase(launch.number); }
 
-    void report(const isa::Ticket& set, Cycle now) override;
+    void report(const isa::SyncRecord& set, Cycle now) override;
 
 private:
     struct Route {
@@ -44,7 +44,7 @@ private:
         std::map<std::tuple<unsigned, std::uint32_t, unsigned>, Rendezvous> rendezvous;
     };
 
-    Route route_of(const isa::Ticket& set, const Members& members) const;
+    Route route_of(const isa::SyncRecord& set, const Members& members) const;
 
     core::Environment& environment_;
     core::Numbering& numbering_;

@@ -15,61 +15,64 @@ struct Stuck {
 };
 
 // Only a barrier among all blocks waits for those that have no core yet.
-bool lacks_blocks(const isa::Ticket& ticket, std::uint32_t blocks, std::uint32_t started) {
-    return ticket.instruction.opcode == isa::kCrossCoreWait && blocks > started &&
-           (ticket.site == nullptr || ticket.site->in_library == 0);
+bool lacks_blocks(const isa::SyncRecord& wait, std::uint32_t blocks, std::uint32_t started) {
+    return wait.opcode == isa::kCrossCoreWait && blocks > started &&
+           (wait.site == nullptr || wait.site->in_library == 0);
 }
 
 // A wait that a queue, a barrier or a library has issued, and whose flag the user has never seen.
-Stuck describe_implicit_wait(const isa::Ticket& ticket, const std::string& caller) {
-    const std::string waits = std::string(name_of(ticket.pipe())) + " waits in " + caller;
-    if (ticket.instruction.opcode != isa::kCrossCoreWait) {
-        return {ticket.issuer, waits + " for a buffer",
+Stuck describe_implicit_wait(const isa::SyncRecord& wait, const std::string& caller) {
+    const std::string waits = std::string(name_of(wait.pipe)) + " waits in " + caller;
+    if (wait.opcode != isa::kCrossCoreWait) {
+        return {wait.issuer, waits + " for a buffer",
                 "take the IDs of your own flags and mutexes from AllocEventID and AllocMutexID, so that they take none "
                 "of this call's",
                 0};
     }
     return {
-        ticket.issuer, waits + " for other cores",
-        ticket.site->in_library != 0
+        wait.issuer, waits + " for other cores",
+        wait.site->in_library != 0
             ? "let every core of the block make the library's calls up to End, and keep your own cross-core IDs "
               "clear of the library's"
             : "have every block call " + caller + " equally often: let a block without work skip the work, not return",
         1};
 }
 
-Stuck describe_wait(const isa::Ticket& ticket, std::uint32_t blocks, std::uint32_t started) {
+Stuck describe_wait(const isa::SyncRecord& wait, std::uint32_t blocks, std::uint32_t started) {
     const std::string barrier_fix = "a barrier needs all blocks at once: launch at most " + std::to_string(started);
-    const std::string caller = ticket.definition->engine == isa::Engine::Sync ? isa::sync_caller(ticket.site) : "";
+    const std::string caller = isa::sync_caller(wait.site);
     if (!caller.empty()) {
-        Stuck stuck = describe_implicit_wait(ticket, caller);
-        stuck.fix = lacks_blocks(ticket, blocks, started) ? barrier_fix : stuck.fix;
+        Stuck stuck = describe_implicit_wait(wait, caller);
+        stuck.fix = lacks_blocks(wait, blocks, started) ? barrier_fix : stuck.fix;
         return stuck;
     }
-    const auto p = ticket.instruction.params<isa::SyncParams>();
-    const std::string pipe = name_of(ticket.pipe());
+    const isa::SyncParams& p = wait.params;
+    const std::string pipe = name_of(wait.pipe);
     const std::string id = std::to_string(p.id);
-    switch (ticket.instruction.opcode) {
+    switch (wait.opcode) {
         case isa::kWaitFlag: {
             const std::string event = std::string(name_of(p.pipe)) + "_" + name_of(p.to);
-            return {ticket.issuer, pipe + " waits for flag " + event + " " + id,
+            return {wait.issuer, pipe + " waits for flag " + event + " " + id,
                     "issue SetFlag<HardEvent::" + event + ">(" + id +
                         ") before this wait; a flag that means \"free\" is set once before the loop",
                     0};
         }
         case isa::kLock:
-            return {ticket.issuer, pipe + " waits for mutex " + id,
+            return {wait.issuer, pipe + " waits for mutex " + id,
                     "unlock mutex " + id + " after each lock, on the same pipe", 0};
-        case isa::kCrossCoreWait:
-            return {ticket.issuer, pipe + " waits for cross-core flag " + id,
-                    lacks_blocks(ticket, blocks, started)
+        default:
+            return {wait.issuer, pipe + " waits for cross-core flag " + id,
+                    lacks_blocks(wait, blocks, started)
                         ? barrier_fix
                         : "have every sender call CrossCoreSetFlag with ID " + id + " as often as this core waits",
                     1};
-        default:
-            return {ticket.issuer, std::string(ticket.definition->name) + " (" + pipe + ") waits for L0C's unit flags",
-                    "give the last Mmad of a result and its Fixpipe unitFlag 3, over the same bytes", 0};
     }
+}
+
+Stuck describe_instruction(const isa::Ticket& ticket) {
+    return {ticket.issuer,
+            std::string(ticket.definition->name) + " (" + name_of(ticket.pipe()) + ") waits for L0C's unit flags",
+            "give the last Mmad of a result and its Fixpipe unitFlag 3, over the same bytes", 0};
 }
 
 }  // namespace
@@ -91,8 +94,9 @@ isa::Fault explain_deadlock(const Chip& chip, const ChipSpec& spec, std::uint32_
         const std::size_t first = all.size();
         for (std::size_t pipe = 0; pipe < kPipes; ++pipe) {
             const core::PipeQueue* queue = core->queue(static_cast<Pipe>(pipe));
-            if (const isa::Ticket* ticket = queue == nullptr ? nullptr : queue->obstacle()) {
-                all.push_back(describe_wait(*ticket, blocks, started));
+            if (const core::QueueEntry* entry = queue == nullptr ? nullptr : queue->obstacle()) {
+                all.push_back(entry->command != nullptr ? describe_instruction(entry->command->ticket)
+                                                        : describe_wait(entry->sync, blocks, started));
             }
         }
         std::sort(all.begin() + static_cast<std::ptrdiff_t>(first), all.end(),

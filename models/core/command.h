@@ -41,7 +41,6 @@ public:
 
     isa::FunctionBody body;  // of a vector function; the unit that runs it takes it out
     memory::Carrier<Command> payload{*this};
-    std::uint64_t turn = 0;  // a Lock's place in program order among the Locks of its mutex
     isa::Ticket ticket;
 };
 

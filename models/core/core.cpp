@@ -26,7 +26,8 @@ Core::Core(const sc_core::sc_module_name& name, Environment& environment, std::u
             continue;
         }
         queues_[i] = std::make_unique<PipeQueue>((std::string(unit_name(pipe)) + "_queue").c_str(), environment, flags_,
-                                                 index, pipe);
+                                                 scalar_.window(), index, pipe);
+        scalar_.connect(pipe, *queues_[i]);
         wire(*scalar_.queue(pipe), queues_[i]->in);
         if (pipe != Pipe::S) {
             add_unit({unit_name(pipe), environment, index, pipe}, make_unit);

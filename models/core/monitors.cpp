@@ -135,10 +135,6 @@ public:
     }
 
 private:
-    static bool is_data(const Payload* payload) {
-        return Command::of(*payload).ticket.definition->engine != isa::Engine::Sync;
-    }
-
     tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase, sc_time& delay) override {
         count();
         const auto* command = payload.get_extension<Command>();
@@ -167,9 +163,7 @@ private:
         if (!require(found != unfinished_.end(), "BEGIN_RESP names no unfinished instruction")) {
             return false;
         }
-        // A queue lets a wait pass while earlier data instructions are still running.
-        require(!is_data(&payload) || std::none_of(unfinished_.begin(), found, is_data),
-                "an instruction finishes before an earlier one");
+        require(found == unfinished_.begin(), "an instruction finishes before an earlier one");
         require(delay == sc_core::SC_ZERO_TIME, "BEGIN_RESP is sent when it is due, without a delay");
         unfinished_.erase(found);
         return true;

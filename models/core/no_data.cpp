@@ -159,9 +159,6 @@ void UnknownBytes::warp_step(const isa::Ticket& function, const isa::WarpEvent& 
 }
 
 void UnknownBytes::finished(const isa::Ticket& ticket) {
-    if (ticket.definition->engine == isa::Engine::Sync) {
-        return;
-    }
     registers_.erase(ticket.issuer.serial);
     const bool scalar = ticket.definition->engine == isa::Engine::Scalar;
     const isa::Access* source = scalar || is_small_copy(ticket) ? unknown_source(ticket) : nullptr;

@@ -7,6 +7,7 @@
 
 #include "models/isa/block.h"
 #include "models/isa/mark.h"
+#include "models/isa/sync_record.h"
 #include "models/isa/ticket.h"
 
 namespace ascsim::isa {
@@ -54,10 +55,6 @@ struct Launch {
     TaskId task = 0;  // 0 if it came from no stream
     StreamId stream = 0;
 };
-
-// Carries order from the instructions that release into it to those that acquire from it.
-// Numbers are small and are used again once every acquirer has come.
-using SyncPoint = std::uint32_t;
 
 struct GmTraffic {
     std::uint32_t core = 0;
@@ -110,8 +107,9 @@ struct MicroEvent {
     Cycle held = 0;  // for a LocalMemBar: how long it holds later accesses back
 };
 
-// Events come in the order in which the simulation does things. The scalar unit runs ahead, so `issued`, `buffer_event`
-// and the events of pipe S may name a later cycle than the current one; no event names a beginning before it.
+// Events come in the order in which the simulation does things. The scalar unit runs ahead, and flags are resolved as
+// far as it has come, so their events may name a later cycle than the current one; no event names a beginning before
+// it.
 class Observer {
 public:
     virtual ~Observer() = default;
@@ -137,13 +135,15 @@ public:
     virtual void block_began(std::uint32_t /*core*/, const Block& /*block*/, Cycle /*now*/) {}
     virtual void block_ended(std::uint32_t /*core*/, Cycle /*now*/) {}
 
-    // Program order, on the kernel's own stack. The ticket stays at its address until `finished`.
+    // Program order, on the kernel's own stack, and with no time yet. The ticket stays at its address until `finished`.
     virtual void issued(const Ticket& /*ticket*/) {}
+    virtual void sync_issued(const SyncRecord& /*sync*/) {}
     virtual void buffer_event(const Issuer& /*issuer*/, const BufferEvent& /*event*/) {}
     // Before an access is refused because it goes beyond the end of its memory.
     virtual void overran(const Issuer& /*issuer*/, Space /*space*/, Interval /*bytes*/) {}
+    // Program order again, for tickets and records: the scalar unit is ready to put it into the pipe's queue.
+    virtual void requested(const Issuer& /*issuer*/, Pipe /*pipe*/, Cycle /*cycle*/) {}
     // Program order within each pipe. At `finished` the bytes have moved and the footprint is complete.
-    virtual void blocked(const Ticket& /*ticket*/) {}  // a wait or a barrier reached the head and cannot pass yet
     virtual void started(const Ticket& /*ticket*/) {}
     // Just before a unit that works in the memories themselves moves the bytes. They may be read until `finished`.
     virtual void executing(const Ticket& /*ticket*/, const Memories& /*memories*/) {}
@@ -153,9 +153,11 @@ public:
     // The same for the steps of a SIMT function's warps, each before its bytes move.
     virtual void warp_step(const Ticket& /*function*/, const WarpEvent& /*event*/) {}
 
-    // A set releases after its pipe's earlier work has finished; a wait acquires before it starts.
-    virtual void sync_released(const Ticket& /*ticket*/, SyncPoint /*point*/, bool /*first*/) {}
-    virtual void sync_acquired(const Ticket& /*ticket*/, SyncPoint /*point*/) {}
+    // Program order within each pipe, among the events above. A wait or a barrier is blocked if it has come to the head
+    // and cannot pass yet, and has finished when it passes. A signal has finished when it releases.
+    virtual void sync_blocked(const SyncRecord& /*sync*/, Cycle /*reached*/) {}
+    virtual void sync_passed(const SyncRecord& /*sync*/, const Passage& /*passage*/) {}
+    virtual void sync_released(const SyncRecord& /*signal*/, const Release& /*release*/) {}
     virtual void cross_core_counter(std::uint32_t /*core*/, unsigned /*counter*/, unsigned /*value*/, Cycle /*now*/) {}
 
     virtual void gm_traffic(const GmTraffic& /*traffic*/) {}

@@ -9,14 +9,28 @@
 namespace ascsim::isa {
 
 // The events that come with every instruction or transaction. An observer can be spared those that it ignores.
-enum class Topic : std::uint8_t { Issued, Blocked, Started, Executing, Finished, Sync, Buffers, Gm, Banks, Rest };
+enum class Topic : std::uint8_t {
+    Issued,
+    Requested,
+    Blocked,
+    Started,
+    Executing,
+    Finished,
+    Sync,
+    Buffers,
+    Gm,
+    Banks,
+    Rest
+};
 
 template <auto kEvent>
 inline constexpr Topic kTopicOf = Topic::Rest;
 template <>
 inline constexpr Topic kTopicOf<&Observer::issued> = Topic::Issued;
 template <>
-inline constexpr Topic kTopicOf<&Observer::blocked> = Topic::Blocked;
+inline constexpr Topic kTopicOf<&Observer::requested> = Topic::Requested;
+template <>
+inline constexpr Topic kTopicOf<&Observer::sync_blocked> = Topic::Blocked;
 template <>
 inline constexpr Topic kTopicOf<&Observer::started> = Topic::Started;
 template <>
@@ -26,7 +40,9 @@ inline constexpr Topic kTopicOf<&Observer::finished> = Topic::Finished;
 template <>
 inline constexpr Topic kTopicOf<&Observer::sync_released> = Topic::Sync;
 template <>
-inline constexpr Topic kTopicOf<&Observer::sync_acquired> = Topic::Sync;
+inline constexpr Topic kTopicOf<&Observer::sync_passed> = Topic::Sync;
+template <>
+inline constexpr Topic kTopicOf<&Observer::sync_issued> = Topic::Sync;
 template <>
 inline constexpr Topic kTopicOf<&Observer::buffer_event> = Topic::Buffers;
 template <>

@@ -1,4 +1,4 @@
-// One instruction on its way through a core.
+// One instruction on its way through a core. Flags, barriers and locks have a SyncRecord instead.
 #pragma once
 
 #include "models/isa/definition.h"
@@ -11,8 +11,7 @@ namespace ascsim::isa {
 struct Times {
     Cycle requested = 0;  // the scalar unit was ready to issue it
     Cycle issued = 0;     // it entered its queue; later than `requested` if the queue was full
-    Cycle reached = 0;    // it came to the head of its queue, with the unit free
-    Cycle started = 0;    // later than `reached` for a wait or a barrier
+    Cycle started = 0;    // it came to the head of its queue, with the unit free
     Cycle released = 0;   // the unit could start the next one
     Cycle finished = 0;
 };
@@ -30,17 +29,14 @@ struct Fusion {
     std::uint8_t in_registers = 0;  // a bit for each operand that the loop holds already
 };
 
-// All that a flag uses lies together, from the description's pipe to the instruction's opcode.
 struct Ticket {
     Stalls stalls;
     Description description;
     const Definition* definition = nullptr;
     Issuer issuer;
     const AscsimSite* site = nullptr;  // the call that issued it, where the compiler has recorded one
-    bool automatic = false;            // inserted by the compiler's automatic synchronisation
     Fusion fusion;
     Times times;
-    std::uint64_t released_by = 0;  // for a wait: the serial of the set that it waited for
     Instruction instruction;
 
     Pipe pipe() const { return description.pipe; }

@@ -16,7 +16,13 @@ public:
         : period_(std::max<std::uint64_t>(1, sc_core::sc_time(1 / mhz, sc_core::SC_US).value())),
           now_(&sc_core::sc_time_stamp()) {}
 
-    Cycle now() const { return period_.quotient(now_->value()); }
+    Cycle now() const {
+        if (tick() != known_tick_) {
+            known_tick_ = tick();
+            known_cycle_ = period_.quotient(known_tick_);
+        }
+        return known_cycle_;
+    }
     sc_core::sc_time duration(Cycle cycles) const { return ticks(cycles * period_.value()); }
     Cycle cycles_in(const sc_core::sc_time& delay) const {
         return delay.value() == 0 ? 0 : period_.quotient(delay.value() - 1) + 1;
@@ -53,6 +59,8 @@ public:
 private:
     Divisor period_;
     const sc_core::sc_time* now_;  // the kernel's own variable
+    mutable std::uint64_t known_tick_ = 0;
+    mutable Cycle known_cycle_ = 0;
 };
 
 }  // namespace ascsim::memory

@@ -78,7 +78,9 @@ void Page::add_use(json::object use) {
 }
 
 std::uint32_t Page::label_of(const analysis::Span& span) {
-    const char* name = span.ticket != nullptr ? span.ticket->definition->name : "";
+    const char* name = span.ticket != nullptr ? span.ticket->definition->name
+                       : span.wait != nullptr ? isa::find_definition(span.wait->opcode)->name
+                                              : "";
     labels_by_source_.resize(std::max<std::size_t>(labels_by_source_.size(), span.source + 1));
     std::vector<std::uint32_t>& known = labels_by_source_[span.source];
     for (const std::uint32_t label : known) {

@@ -12,7 +12,7 @@
 
 namespace ascsim::output {
 
-class Page final : public analysis::PipeStates {
+class Page final : public analysis::PipeStates<Page> {
 public:
     Page(const ChipSpec& spec, const std::filesystem::path& file, Selection selection);  // throws UsageError
     void finish(const boost::json::object& report);                                      // throws UsageError
@@ -20,6 +20,8 @@ public:
     isa::Observer& launch_observer() { return launch_uses_; }
 
 private:
+    friend PipeStates;
+
     struct Lane {
         std::string bytes;  // per span, as LEB128: the gap before it, its cycles, label, bank and memory cycles
         std::uint64_t spans = 0;
@@ -31,7 +33,7 @@ private:
         const char* name;
     };
 
-    void span(const analysis::Span& span) override;
+    void span(const analysis::Span& span);
     std::uint32_t label_of(const analysis::Span& span);
     void add_use(boost::json::object use);
     boost::json::object describe_chip() const;

@@ -60,14 +60,14 @@ Cycle Profile::CoreState::counted(isa::Interval time) const {
 }
 
 void Profile::launch_began(const isa::Launch& launch) {
-    analysis::PipeStates::launch_began(launch);
+    PipeStates::launch_began(launch);
     cores_.assign(spec_.core_count(), {});
     blocks_.clear();
     lines_.clear();
 }
 
 void Profile::block_began(std::uint32_t core, const isa::Block& block, Cycle now) {
-    analysis::PipeStates::block_began(core, block, now);
+    PipeStates::block_began(core, block, now);
     // Of the spans so far, only the block's own start belongs to it.
     cores_[core].counters = {block};
     cores_[core].counters.pipes[index_of(Pipe::S)].states[index_of(analysis::State::Work)] = spec_.scalar.start_cycles;
@@ -94,13 +94,13 @@ void Profile::close_block(std::uint32_t core, Cycle now) {
 }
 
 void Profile::block_ended(std::uint32_t core, Cycle now) {
-    analysis::PipeStates::block_ended(core, now);
+    PipeStates::block_ended(core, now);
     close_block(core, now);
 }
 
-void Profile::issued(const isa::Ticket& ticket) {
-    analysis::PipeStates::issued(ticket);
-    cores_[ticket.issuer.core].last_issued = ticket.pipe();
+void Profile::requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) {
+    PipeStates::requested(issuer, pipe, cycle);
+    cores_[issuer.core].last_issued = pipe;
 }
 
 void Profile::add_call(const analysis::Span& span, const char* name, bool counts) {
@@ -134,14 +134,30 @@ void Profile::span(const analysis::Span& span) {
     }
 }
 
+void Profile::add_call(const isa::SyncRecord& sync, Cycle begin, Cycle end) {
+    add_call({sync.issuer.core, sync.pipe, analysis::State::Work, begin, end, sync.issuer.source},
+             isa::find_definition(sync.opcode)->name, !sync.automatic);
+}
+
+void Profile::sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) {
+    PipeStates::sync_passed(sync, passage);
+    if (!isa::is_signal(sync.opcode)) {
+        add_call(sync, passage.reached, passage.passed);
+    }
+}
+
+void Profile::sync_released(const isa::SyncRecord& signal, const isa::Release& release) {
+    PipeStates::sync_released(signal, release);
+    add_call(signal, release.cycle, release.cycle);
+}
+
 void Profile::finished(const isa::Ticket& ticket) {
-    analysis::PipeStates::finished(ticket);
+    PipeStates::finished(ticket);
     const isa::Times& times = ticket.times;
-    add_call({ticket.issuer.core, ticket.pipe(), analysis::State::Work,
-              isa::is_signal(ticket.instruction.opcode) ? times.finished : times.reached, times.finished,
-              ticket.issuer.source},
-             ticket.definition->name, !ticket.automatic);
-    if (ticket.definition->engine == isa::Engine::Sync || !cores_[ticket.issuer.core].counts(times.finished)) {
+    add_call(
+        {ticket.issuer.core, ticket.pipe(), analysis::State::Work, times.started, times.finished, ticket.issuer.source},
+        ticket.definition->name, true);
+    if (!cores_[ticket.issuer.core].counts(times.finished)) {
         return;
     }
     BlockCounters& counters = cores_[ticket.issuer.core].counters;
@@ -197,7 +213,7 @@ void Profile::add_core_tables(std::uint32_t core, Tables& tables) const {
 }
 
 void Profile::launch_ended(const isa::Launch& launch) {
-    analysis::PipeStates::launch_ended(launch);
+    PipeStates::launch_ended(launch);
     for (std::uint32_t core = 0; core < cores_.size(); ++core) {
         if (in_block(core)) {
             close_block(core, launch_end());

@@ -6,7 +6,7 @@
 namespace ascsim::output {
 
 // Follows one launch at a time.
-class Profile final : public analysis::PipeStates {
+class Profile final : public analysis::PipeStates<Profile> {
 public:
     Profile(const ChipSpec& spec, ProfileFolder& folder) : PipeStates(spec), folder_(folder) {}
 
@@ -14,12 +14,16 @@ public:
     void launch_ended(const isa::Launch& launch) override;
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
     void block_ended(std::uint32_t core, Cycle now) override;
-    void issued(const isa::Ticket& ticket) override;
+    void requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) override;
     void finished(const isa::Ticket& ticket) override;
+    void sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) override;
+    void sync_released(const isa::SyncRecord& signal, const isa::Release& release) override;
     void gm_traffic(const isa::GmTraffic& traffic) override;
     void marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) override;
 
 private:
+    friend PipeStates;
+
     // Calls that may overlap: their number, their total time, and the time in which any of them runs.
     class Calls {
     public:
@@ -48,7 +52,8 @@ private:
         bool counts(Cycle moment) const { return counted({std::max<Cycle>(moment, 1) - 1, moment}) != 0; }
     };
 
-    void span(const analysis::Span& span) override;
+    void span(const analysis::Span& span);
+    void add_call(const isa::SyncRecord& sync, Cycle begin, Cycle end);
     void add_call(const analysis::Span& span, const char* name, bool counts);
     void close_block(std::uint32_t core, Cycle now);
     std::string line_table(const Lines& lines) const;

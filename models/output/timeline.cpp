@@ -76,7 +76,9 @@ void Timeline::write_slice(const analysis::Span& span, std::string_view name, co
     write_time(nanoseconds(span.end) - nanoseconds(span.begin));
     write_place(span.source);
     file_ << R"(,"cycles":)" << span.cycles();
-    if (span.ticket != nullptr) {
+    if (span.wait != nullptr) {
+        file_ << R"(,"serial":)" << span.wait->issuer.serial;
+    } else if (span.ticket != nullptr) {
         const std::pair<const char*, std::uint64_t> details[] = {{"serial", span.ticket->issuer.serial},
                                                                  {"bytes", span.ticket->description.work.bytes},
                                                                  {"bank_conflict_cycles", span.bank},
@@ -124,9 +126,9 @@ void Timeline::write_mark(const analysis::TimedMark& timed) {
 
 void Timeline::marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) { marks_.marked(issuer, mark, now); }
 
-void Timeline::issued(const isa::Ticket& ticket) {
-    analysis::PipeStates::issued(ticket);
-    marks_.issued(ticket);
+void Timeline::requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) {
+    PipeStates::requested(issuer, pipe, cycle);
+    marks_.issued(issuer, pipe);
 }
 
 void Timeline::span(const analysis::Span& span) {
@@ -172,7 +174,7 @@ void Timeline::task_ended(const isa::Task& task) {
 }
 
 void Timeline::launch_ended(const isa::Launch& launch) {
-    analysis::PipeStates::launch_ended(launch);
+    PipeStates::launch_ended(launch);
     if (!any_launch()) {
         range_ends_.clear();
     }
@@ -182,7 +184,7 @@ void Timeline::launch_ended(const isa::Launch& launch) {
 }
 
 void Timeline::block_began(std::uint32_t core, const isa::Block& block, Cycle now) {
-    analysis::PipeStates::block_began(core, block, now);
+    PipeStates::block_began(core, block, now);
     marks_.block_began(core);
     if (!selection_.cores[core] || labelled_[core]) {
         return;
@@ -224,42 +226,50 @@ void Timeline::warp_step(const isa::Ticket& function, const isa::WarpEvent& even
     file_ << "}}\n";
 }
 
-void Timeline::sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) {
-    sets_.resize(std::max<std::size_t>(sets_.size(), point + 1));
-    if (first) {
-        sets_[point].clear();
-    }
-    sets_[point].push_back({ticket.issuer.core, ticket.pipe(), ticket.times.finished});
-}
-
-void Timeline::sync_acquired(const isa::Ticket& /*ticket*/, isa::SyncPoint point) {
-    // Where all cores meet, the last to come stands for the rest.
-    const std::vector<Moment>& sets = sets_[point];
-    awaited_.assign(sets.size() > spec_.cores_per_group() ? sets.end() - 1 : sets.begin(), sets.end());
-}
-
 void Timeline::finished(const isa::Ticket& ticket) {
-    analysis::PipeStates::finished(ticket);
-    marks_.finished(ticket);
-    if (ticket.definition->engine != isa::Engine::Sync) {
+    PipeStates::finished(ticket);
+    marks_.finished(ticket.issuer, ticket.pipe(), ticket.times.finished);
+}
+
+// Arrows attach to slices, so each flag has one of no length. Returns whether it lies in the selection.
+bool Timeline::finish_sync(const isa::SyncRecord& sync, Cycle cycle) {
+    marks_.finished(sync.issuer, sync.pipe, cycle);
+    if (!selection_.holds(sync.issuer.core, cycle)) {
+        return false;
+    }
+    write_slice({sync.issuer.core, sync.pipe, analysis::State::Work, cycle, cycle, sync.issuer.source, nullptr, &sync},
+                isa::find_definition(sync.opcode)->name, sync.automatic ? "sync,automatic" : "sync");
+    return true;
+}
+
+void Timeline::sync_released(const isa::SyncRecord& signal, const isa::Release& release) {
+    PipeStates::sync_released(signal, release);
+    finish_sync(signal, release.cycle);
+    if (release.point == isa::kNoPoint) {
         return;
     }
-    const Moment here{ticket.issuer.core, ticket.pipe(), ticket.times.finished};
-    if (selection_.holds(here.core, here.cycle)) {
-        // Arrows attach to slices, so each flag has one of no length.
-        write_slice(
-            {here.core, here.pipe, analysis::State::Work, here.cycle, here.cycle, ticket.issuer.source, &ticket},
-            ticket.definition->name, ticket.automatic ? "sync,automatic" : "sync");
-        for (const Moment& set : awaited_) {
-            if (selection_.holds(set.core, set.cycle)) {
-                open_event("s", "flag", "flow", set);
-                file_ << R"(,"id":)" << ++arrows_ << "}\n";
-                open_event("f", "flag", "flow", here);
-                file_ << R"(,"bp":"e","id":)" << arrows_ << "}\n";
-            }
+    sets_.resize(std::max<std::size_t>(sets_.size(), release.point + 1));
+    if (release.first) {
+        sets_[release.point].clear();
+    }
+    sets_[release.point].push_back({signal.issuer.core, signal.pipe, release.cycle});
+}
+
+void Timeline::sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) {
+    PipeStates::sync_passed(sync, passage);
+    if (isa::is_signal(sync.opcode) || !finish_sync(sync, passage.passed) || passage.acquired == isa::kNoPoint) {
+        return;
+    }
+    // Where all cores meet, the last to come stands for the rest.
+    const std::vector<Moment>& sets = sets_[passage.acquired];
+    for (auto set = sets.size() > spec_.cores_per_group() ? sets.end() - 1 : sets.begin(); set != sets.end(); ++set) {
+        if (selection_.holds(set->core, set->cycle)) {
+            open_event("s", "flag", "flow", *set);
+            file_ << R"(,"id":)" << ++arrows_ << "}\n";
+            open_event("f", "flag", "flow", {sync.issuer.core, sync.pipe, passage.passed});
+            file_ << R"(,"bp":"e","id":)" << arrows_ << "}\n";
         }
     }
-    awaited_.clear();
 }
 
 }  // namespace ascsim::output

@@ -11,7 +11,7 @@
 
 namespace ascsim::output {
 
-class Timeline final : public analysis::PipeStates {
+class Timeline final : public analysis::PipeStates<Timeline> {
 public:
     Timeline(const ChipSpec& spec, const std::filesystem::path& file, Selection selection);  // throws UsageError
     void finish();                                                                           // throws UsageError
@@ -19,22 +19,25 @@ public:
     void task_ended(const isa::Task& task) override;
     void launch_ended(const isa::Launch& launch) override;
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
-    void issued(const isa::Ticket& ticket) override;
+    void requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) override;
     void finished(const isa::Ticket& ticket) override;
+    void sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) override;
+    void sync_released(const isa::SyncRecord& signal, const isa::Release& release) override;
     void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override;
-    void sync_released(const isa::Ticket& ticket, isa::SyncPoint point, bool first) override;
-    void sync_acquired(const isa::Ticket& ticket, isa::SyncPoint point) override;
     void marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) override;
 
 private:
+    friend PipeStates;
+
     struct Moment {
         std::uint32_t core = 0;
         Pipe pipe = Pipe::S;
         Cycle cycle = 0;
     };
 
-    void span(const analysis::Span& span) override;
+    void span(const analysis::Span& span);
     void open_event(const char* phase, std::string_view name, const char* category, const Moment& moment);
+    bool finish_sync(const isa::SyncRecord& sync, Cycle cycle);
     void write_slice(const analysis::Span& span, std::string_view name, const char* category);
     bool open_task(const char* category, const std::string& name, isa::StreamId stream, isa::Interval cycles);
     void write_mark(const analysis::TimedMark& timed);
@@ -50,7 +53,6 @@ private:
     std::set<std::uint64_t> labelled_warps_;
     std::vector<std::string> places_{"\"\""};  // by source, as JSON
     std::vector<std::vector<Moment>> sets_;    // by sync point
-    std::vector<Moment> awaited_;              // by the wait that finishes next
     std::uint64_t arrows_ = 0;
     analysis::MarkTimes marks_;
     std::unordered_map<std::uint64_t, analysis::TimedMark> range_ends_;  // of ranges whose other end is still to come

@@ -41,7 +41,9 @@ void Waveform::span(const analysis::Span& span) {
         vcd_.set(signals.state, span.end - span.memory, index_of(analysis::State::Memory));
     }
     const Place place = place_of(span.source);
-    const std::array<std::uint64_t, 3> values{span.ticket != nullptr ? span.ticket->instruction.opcode + 1U : 0,
+    const std::array<std::uint64_t, 3> values{span.ticket != nullptr ? span.ticket->instruction.opcode + 1U
+                                              : span.wait != nullptr ? span.wait->opcode + 1U
+                                                                     : 0,
                                               place.line, place.file};
     const Signal targets[] = {signals.opcode, signals.line, signals.file};
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -67,7 +69,7 @@ void Waveform::task_ended(const isa::Task& task) {
 
 // Of launches that overlap, the chip's signal names the newest.
 void Waveform::launch_began(const isa::Launch& launch) {
-    analysis::PipeStates::launch_began(launch);
+    PipeStates::launch_began(launch);
     vcd_.set(kernel_, launch.begin, kernels_[launch.number] = number_of("kernels", launch.kernel));
     vcd_.set(launch_, launch.begin, launches_begun_++);
     vcd_.add(launches_, launch.begin, 1);
@@ -80,7 +82,7 @@ void Waveform::launch_began(const isa::Launch& launch) {
 }
 
 void Waveform::launch_ended(const isa::Launch& launch) {
-    analysis::PipeStates::launch_ended(launch);
+    PipeStates::launch_ended(launch);
     kernels_.erase(launch.number);
     vcd_.set(kernel_, launch_end(), kernels_.empty() ? 0 : kernels_.rbegin()->second);
     vcd_.add(launches_, launch_end(), -1);
@@ -97,7 +99,7 @@ void Waveform::launch_ended(const isa::Launch& launch) {
 }
 
 void Waveform::block_began(std::uint32_t core, const isa::Block& block, Cycle now) {
-    analysis::PipeStates::block_began(core, block, now);
+    PipeStates::block_began(core, block, now);
     CoreSignals& signals = cores_[core];
     signals.used = true;
     vcd_.set(signals.running, now, 1);
@@ -111,56 +113,79 @@ void Waveform::block_began(std::uint32_t core, const isa::Block& block, Cycle no
     vcd_.set(signals.mutexes, now, 0);
     for (auto& from : signals.flags) {
         for (FlagSignal& flag : from) {
-            std::fill(flag.counts.begin(), flag.counts.end(), 0);
+            std::fill(flag.ids.begin(), flag.ids.end(), FlagSignal::Id{});
             vcd_.set(flag.signal, now, 0);
         }
     }
 }
 
 void Waveform::block_ended(std::uint32_t core, Cycle now) {
-    analysis::PipeStates::block_ended(core, now);
+    PipeStates::block_ended(core, now);
     vcd_.set(cores_[core].running, now, 0);
     vcd_.set(cores_[core].kernel, now, 0);
     flush_if_due();
 }
 
-void Waveform::issued(const isa::Ticket& ticket) {
-    analysis::PipeStates::issued(ticket);
-    marks_.issued(ticket);
-    vcd_.add(cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].depth, ticket.times.requested, 1);
+void Waveform::requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) {
+    PipeStates::requested(issuer, pipe, cycle);
+    marks_.issued(issuer, pipe);
+    vcd_.add(cores_[issuer.core].pipes[index_of(pipe)].depth, cycle, 1);
 }
 
 void Waveform::started(const isa::Ticket& ticket) {
-    analysis::PipeStates::started(ticket);
+    PipeStates::started(ticket);
     vcd_.add(cores_[ticket.issuer.core].pipes[index_of(ticket.pipe())].depth, ticket.times.started, -1);
 }
 
-void Waveform::show_sync(const isa::Ticket& ticket) {
-    CoreSignals& core = cores_[ticket.issuer.core];
-    const isa::Opcode opcode = ticket.instruction.opcode;
-    const auto p = ticket.instruction.params<isa::SyncParams>();
-    if (opcode == isa::kLock || opcode == isa::kUnlock) {
-        const std::uint64_t bit = std::uint64_t{1} << (static_cast<unsigned>(p.id) % 64);
-        core.locked = opcode == isa::kLock ? core.locked | bit : core.locked & ~bit;
-        vcd_.set(core.mutexes, ticket.times.finished, core.locked);
-    } else if (opcode == isa::kSetFlag || opcode == isa::kWaitFlag) {
-        FlagSignal& flag = core.flags[index_of(p.pipe)][index_of(p.to)];
-        if (flag.signal == kUnused) {
-            return;
-        }
-        const std::size_t id = std::min(static_cast<std::size_t>(p.id), flag.counts.size() - 1);
-        const std::int64_t bit = std::int64_t{1} << id;
-        if (opcode == isa::kSetFlag ? flag.counts[id]++ == 0 : --flag.counts[id] == 0) {
-            vcd_.add(flag.signal, ticket.times.finished, opcode == isa::kSetFlag ? bit : -bit);
-        }
+void Waveform::finished(const isa::Ticket& ticket) {
+    PipeStates::finished(ticket);
+    marks_.finished(ticket.issuer, ticket.pipe(), ticket.times.finished);
+    flush_if_due();
+}
+
+void Waveform::sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) {
+    PipeStates::sync_passed(sync, passage);
+    vcd_.add(cores_[sync.issuer.core].pipes[index_of(sync.pipe)].depth, passage.passed, -1);
+    if (!isa::is_signal(sync.opcode)) {
+        finish_sync(sync, passage.passed);
     }
 }
 
-void Waveform::finished(const isa::Ticket& ticket) {
-    analysis::PipeStates::finished(ticket);
-    marks_.finished(ticket);
-    if (ticket.definition->engine == isa::Engine::Sync) {
-        show_sync(ticket);
+void Waveform::sync_released(const isa::SyncRecord& signal, const isa::Release& release) {
+    PipeStates::sync_released(signal, release);
+    finish_sync(signal, release.cycle);
+}
+
+// A flag's bit is high from each set to its wait. Sets come in order of time, and so do waits, but not both together.
+void Waveform::show_flag(const isa::SyncRecord& sync, Cycle cycle) {
+    FlagSignal& flag = cores_[sync.issuer.core].flags[index_of(sync.params.pipe)][index_of(sync.params.to)];
+    if (flag.signal == kUnused) {
+        return;
+    }
+    const std::size_t number = std::min(static_cast<std::size_t>(sync.params.id), flag.ids.size() - 1);
+    const std::int64_t bit = std::int64_t{1} << number;
+    FlagSignal::Id& id = flag.ids[number];
+    if (sync.opcode == isa::kSetFlag) {
+        id.sets.push_back(cycle);
+    } else {
+        id.sets.drop_front();
+        vcd_.add(flag.signal, id.last_wait = cycle, -bit);
+    }
+    if (sync.opcode == isa::kSetFlag ? id.sets.size() == 1 : !id.sets.empty()) {
+        vcd_.add(flag.signal, std::max(id.sets.front(), id.last_wait), bit);
+    }
+}
+
+void Waveform::finish_sync(const isa::SyncRecord& sync, Cycle cycle) {
+    marks_.finished(sync.issuer, sync.pipe, cycle);
+    if (sync.opcode == isa::kSetFlag || sync.opcode == isa::kWaitFlag) {
+        show_flag(sync, cycle);
+    } else if (sync.opcode == isa::kLock || sync.opcode == isa::kUnlock) {
+        CoreSignals& core = cores_[sync.issuer.core];
+        const std::uint64_t bit = std::uint64_t{1} << (static_cast<unsigned>(sync.params.id) % 64);
+        const std::uint64_t before = core.locked;
+        core.locked = sync.opcode == isa::kLock ? before | bit : before & ~bit;
+        vcd_.add(core.mutexes, cycle, static_cast<std::int64_t>(core.locked - before));
     }
     flush_if_due();
 }

@@ -9,10 +9,11 @@
 #include "models/output/selection.h"
 #include "models/output/vcd_writer.h"
 #include "models/output/waveform_merge.h"
+#include "models/spec/fifo.h"
 
 namespace ascsim::output {
 
-class Waveform final : public analysis::PipeStates {
+class Waveform final : public analysis::PipeStates<Waveform> {
 public:
     struct Config {
         std::filesystem::path vcd;  // one of these two may be empty
@@ -33,9 +34,11 @@ public:
     void launch_ended(const isa::Launch& launch) override;
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override;
     void block_ended(std::uint32_t core, Cycle now) override;
-    void issued(const isa::Ticket& ticket) override;
+    void requested(const isa::Issuer& issuer, Pipe pipe, Cycle cycle) override;
     void started(const isa::Ticket& ticket) override;
     void finished(const isa::Ticket& ticket) override;
+    void sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) override;
+    void sync_released(const isa::SyncRecord& signal, const isa::Release& release) override;
     void micro_operations(const isa::Ticket& function, const isa::MicroTrace& trace) override;
     void warp_step(const isa::Ticket& function, const isa::WarpEvent& event) override;
     void cross_core_counter(std::uint32_t core, unsigned counter, unsigned value, Cycle now) override;
@@ -44,6 +47,8 @@ public:
     void marked(const isa::Issuer& issuer, const isa::Mark& mark, Cycle now) override;
 
 private:
+    friend PipeStates;
+
     using Signal = VcdWriter::Signal;
     using Style = GtkwaveLayout::Style;
     static constexpr Signal kUnused = VcdWriter::kUnused;
@@ -57,8 +62,13 @@ private:
         std::array<std::uint64_t, 3> shown{};  // opcode, line and file
     };
     struct FlagSignal {
+        struct Id {
+            Fifo<Cycle> sets;  // that no wait has taken
+            Cycle last_wait = 0;
+        };
+
         Signal signal = kUnused;
-        std::vector<std::uint32_t> counts;  // per ID
+        std::vector<Id> ids;
     };
     struct BankSignals {
         Signal reads = kUnused, writes = kUnused, conflicts = kUnused;
@@ -94,9 +104,10 @@ private:
     void declare_marks(std::uint32_t core, const std::string& scope);
     void declare_chip();
 
-    void span(const analysis::Span& span) override;
+    void span(const analysis::Span& span);
     void show_rate(Signal signal, std::uint64_t bytes, Cycle begin, Cycle end);
-    void show_sync(const isa::Ticket& ticket);
+    void finish_sync(const isa::SyncRecord& sync, Cycle cycle);
+    void show_flag(const isa::SyncRecord& sync, Cycle cycle);
     void show_mark(const analysis::TimedMark& timed);
     void flush_if_due();
     Place place_of(isa::SourceId source);

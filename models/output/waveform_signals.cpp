@@ -169,7 +169,7 @@ void Waveform::declare_flags(std::uint32_t core, const std::string& scope) {
         if (from != to && has_pipe(core, from) && has_pipe(core, to)) {
             signals.flags[index_of(from)][index_of(to)] = {
                 declare(group, scope + "flags." + name_of(from) + "_" + name_of(to), ids, Style::Bits),
-                std::vector<std::uint32_t>(ids)};
+                std::vector<FlagSignal::Id>(ids)};
         }
     }
     if (spec_.has(Feature::Mutex)) {

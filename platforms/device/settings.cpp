@@ -46,13 +46,16 @@ public:
     void micro_operations(const isa::Ticket& /*function*/, const isa::MicroTrace& /*trace*/) override {
         vector_functions = true;
     }
+    void sync_issued(const isa::SyncRecord& sync) override {
+        pipes[index_of(sync.pipe)] = true;
+        cross_core = cross_core || isa::is_cross_core(sync.opcode);
+        flags = flags || sync.opcode == isa::kSetFlag || sync.opcode == isa::kUnlock;
+    }
     void finished(const isa::Ticket& ticket) override {
         const isa::Opcode opcode = ticket.instruction.opcode;
         const isa::Work& work = ticket.description.work;
         const isa::Engine engine = ticket.definition->engine;
         pipes[index_of(ticket.pipe())] = true;
-        cross_core = cross_core || opcode == isa::kCrossCoreSet || opcode == isa::kCrossCoreWait;
-        flags = flags || opcode == isa::kSetFlag || opcode == isa::kUnlock;
         vector_functions = vector_functions || opcode >> 8U == index_of(isa::Family::VectorFunction);
         if (engine == isa::Engine::Vector) {
             vector_repeats += work.repeats;
@@ -217,7 +220,8 @@ public:
         if (context.options.has("set")) {
             const std::string name = context.options.text("platform", environment_.spec.name);
             edited_ = load_platform(name, context.options.all("set"));
-            context.environment.observers.attach(usage_, {isa::Topic::Finished, isa::Topic::Buffers, isa::Topic::Gm});
+            context.environment.observers.attach(
+                usage_, {isa::Topic::Finished, isa::Topic::Sync, isa::Topic::Buffers, isa::Topic::Gm});
         }
     }
 

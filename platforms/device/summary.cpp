@@ -30,8 +30,8 @@ public:
                   spec_, [this](const analysis::LaunchFigures& figures) { add(figures); });
           }) {
         using isa::Topic;
-        context.environment.observers.attach(
-            summary_, {Topic::Issued, Topic::Blocked, Topic::Started, Topic::Finished, Topic::Sync, Topic::Gm});
+        context.environment.observers.attach(summary_, {Topic::Issued, Topic::Requested, Topic::Blocked, Topic::Started,
+                                                        Topic::Finished, Topic::Sync, Topic::Gm});
         launches_so_far = &launches_;
     }
 

@@ -20,10 +20,10 @@ protected:
         audit.block_began(1);
         audit.issued(ticket(copy(floats(Space::UB, 0), floats(Space::GM, 0), 256), 0));
         if (barrier) {
-            audit.issued(ticket(sync(isa::kBarrierAll, Pipe::S), line));
+            audit.issued(record(sync(isa::kBarrierAll, Pipe::S), line));
         } else {
-            audit.issued(ticket(sync(isa::kSetFlag, Pipe::MTE2, Pipe::V), line));
-            audit.issued(ticket(sync(isa::kWaitFlag, Pipe::MTE2, Pipe::V), line));
+            audit.issued(record(sync(isa::kSetFlag, Pipe::MTE2, Pipe::V), line));
+            audit.issued(record(sync(isa::kWaitFlag, Pipe::MTE2, Pipe::V), line));
         }
         audit.issued(ticket(increment(4096, from, 64), 0));
         audit.waited(line);
@@ -82,9 +82,8 @@ TEST_F(Audits, WaitAuditTellsOneBufferFromTwo) {
         analysis::WaitAudit audit(spec);
         audit.launch_began();
         for (std::uint64_t turn = 0; turn < 5; ++turn) {
-            audit.sync_released(ticket(sync(isa::kSetFlag, Pipe::V, Pipe::MTE2), 0), 0);
-            audit.sync_acquired(0);
-            audit.started(ticket(sync(isa::kWaitFlag, Pipe::V, Pipe::MTE2), line, {0, 50, 50}));
+            audit.sync_released(record(sync(isa::kSetFlag, Pipe::V, Pipe::MTE2), 0), 0);
+            audit.stalled(record(sync(isa::kWaitFlag, Pipe::V, Pipe::MTE2), line), 0);
             audit.started(
                 ticket(copy(floats(Space::UB, turn % buffers * 256), floats(Space::GM, turn * 256), 256), line + 1));
         }
@@ -120,15 +119,15 @@ TEST_F(Audits, MarksAreReachedWhenTheWorkBeforeThemEnds) {
     const isa::Ticket& load = ticket(copy(floats(Space::UB, 0), floats(Space::GM, 0), 256), 0, {1, 1, 300});
     const isa::Ticket& add = ticket(increment(512, 1024, 64), 0, {3, 3, 80});
     marks.block_began(1);
-    marks.issued(load);
+    marks.issued(load.issuer, load.pipe());
     marks.marked(load.issuer, {Kind::TraceStart, Pipe::None, 7}, 2);
-    marks.issued(add);
+    marks.issued(add.issuer, add.pipe());
     marks.marked(add.issuer, {Kind::TraceStop, Pipe::None, 7}, 4);
     for (const auto& [id, pipe] : {std::pair{0U, Pipe::None}, {1U, Pipe::V}, {2U, Pipe::MTE3}}) {
         marks.marked(add.issuer, {Kind::Stamp, pipe, id}, 5);
     }
-    marks.finished(add);
-    marks.finished(load);
+    marks.finished(add.issuer, add.pipe(), add.times.finished);
+    marks.finished(load.issuer, load.pipe(), load.times.finished);
     EXPECT_EQ(reached, (decltype(reached){{{Kind::Stamp, 0}, 300},
                                           {{Kind::Stamp, 1}, 80},
                                           {{Kind::Stamp, 2}, 5},

@@ -14,10 +14,10 @@ using analysis::LaunchFigures;
 using analysis::State;
 using Spans = std::vector<std::tuple<State, Cycle, Cycle>>;
 
-struct SpanLog : analysis::PipeStates {
+struct SpanLog : analysis::PipeStates<SpanLog> {
     using PipeStates::PipeStates;
 
-    void span(const analysis::Span& span) override {
+    void span(const analysis::Span& span) {
         if (span.core == 1) {
             pipes[span.pipe].emplace_back(span.state, span.begin, span.end);
         }
@@ -55,7 +55,7 @@ TEST_F(Times, PipeStatesRunOnThroughAnotherLaunch) {
     const isa::Ticket& add = ticket(increment(512, 0, 64), first_, {20, 20, 300});
     log.launch_began({"Long", {}, 1, 0});
     log.block_began(1, {}, 0);
-    log.issued(add);
+    log.requested(add.issuer, Pipe::V, 20);
     log.started(add);
     log.launch_began({"Short", {}, 1, 50});
     log.launch_ended({"Short", {}, 1, 50, 100});
@@ -123,7 +123,7 @@ TEST_F(Times, PerLaunchKeepsOverlappingLaunchesApart) {
     const isa::Ticket& add = ticket(increment(512, 0, 64), first_, {20, 20, 450}, 2);
     both.launch_began(other);
     both.block_began(2, block_of(other), 0);
-    both.issued(add);
+    both.requested(add.issuer, Pipe::V, 20);
     both.started(add);
     load_then_add(both, first_);
     both.finished(add);

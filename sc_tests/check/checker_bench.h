@@ -80,9 +80,12 @@ public:
     }
 
     // Runs an instruction as if from a line of a file.
-    isa::Ticket run(std::uint32_t core, const isa::Instruction& instruction, std::uint32_t line = 0) {
+    void run(std::uint32_t core, const isa::Instruction& instruction, std::uint32_t line = 0) {
+        if (isa::is_sync(instruction.opcode)) {
+            return synchronise(core, instruction, line);
+        }
         isa::Ticket ticket = start(core, instruction, line);
-        if (ticket.definition->engine != isa::Engine::Scalar && ticket.definition->engine != isa::Engine::Sync) {
+        if (ticket.definition->engine != isa::Engine::Scalar) {
             Memories& local = memories_.try_emplace(core, spec).first->second;
             local.bases[index_of(Space::GM)] = gm_.bases[index_of(Space::GM)];
             checker.executing(ticket, local);
@@ -90,24 +93,19 @@ public:
             execute::run(context);
         }
         checker.finished(ticket);
-        return ticket;
     }
     // The same, after all that the core has done.
     void then(std::uint32_t core, const isa::Instruction& instruction, std::uint32_t line = 0) {
         run(core, sync(isa::kBarrierAll, Pipe::S));
         run(core, instruction, line);
     }
-    isa::Ticket start(std::uint32_t core, const isa::Instruction& instruction, std::uint32_t line = 0,
-                      std::optional<isa::SyncPoint> awaited = std::nullopt) {
+    isa::Ticket start(std::uint32_t core, const isa::Instruction& instruction, std::uint32_t line = 0) {
         isa::Ticket ticket = ticket_of(instruction, spec);
         EXPECT_FALSE(ticket.description.refused()) << ticket.description.findings.front().message;
         ticket.issuer = issuer(core, line);
         ticket.issuer.serial = ++serials_;
         ticket.site = site;
         checker.issued(ticket);
-        if (awaited) {
-            checker.sync_acquired(ticket, *awaited);
-        }
         checker.started(ticket);
         return ticket;
     }
@@ -115,13 +113,11 @@ public:
     // A cross-core set after all that the core has done, and a wait for it.
     isa::SyncPoint signal(std::uint32_t core, std::uint32_t line = 0) {
         run(core, sync(isa::kBarrierAll, Pipe::S));
-        const isa::Ticket ticket = start(core, sync(isa::kCrossCoreSet, Pipe::MTE3), line);
-        checker.sync_released(ticket, points_, true);
-        checker.finished(ticket);
+        synchronise(core, sync(isa::kCrossCoreSet, Pipe::MTE3), line, points_);
         return points_++;
     }
     void await(std::uint32_t core, isa::SyncPoint point) {
-        checker.finished(start(core, sync(isa::kCrossCoreWait, Pipe::S), 0, point));
+        synchronise(core, sync(isa::kCrossCoreWait, Pipe::S), 0, point);
     }
 
     isa::Issuer issuer(std::uint32_t core, std::uint32_t line) const {
@@ -174,6 +170,19 @@ public:
     }
 
 private:
+    void synchronise(std::uint32_t core, const isa::Instruction& instruction, std::uint32_t line,
+                     isa::SyncPoint point = isa::kNoPoint) {
+        isa::SyncRecord record = record_of(instruction, issuer(core, line));
+        record.issuer.serial = ++serials_;
+        record.site = site;
+        const bool signals = isa::is_signal(record.opcode);
+        checker.sync_issued(record);
+        checker.sync_passed(record, {0, 0, signals ? isa::kNoPoint : point});
+        if (signals) {
+            checker.sync_released(record, {0, point});
+        }
+    }
+
     Memories gm_;
     std::map<std::uint32_t, Memories> memories_;
     isa::Launch launch_;

@@ -178,6 +178,13 @@ def test_waveform_shows_opcodes_lines_flags_and_counters(sim):
     assert set(traces) <= set(waves.vcd.signals)
 
 
+def test_a_flag_is_high_from_each_set_to_its_wait(sim):
+    result = scene(sim, "--vcd", arguments=["again"])
+    begin = result.report["launches"][1]["begin_cycle"]
+    changes = Waves(result.folder).changes("chip.core0_vector0.flags.MTE2_V")
+    assert [value for cycle, value in changes if cycle > begin] == [0b01, 0b11, 0, 0b10, 0]
+
+
 def test_window_cores_and_groups_select_part_of_the_whole(sim):
     whole = Waves(scene(sim, "--vcd").folder)
     options = ["--trace-cores", "Core1.Vector0", "--trace-window", "2us:9000", "--vcd-signals", "pipes"]

@@ -36,6 +36,14 @@ public:
     }
 
     void finished(const isa::Ticket& ticket) override { tickets[ticket.issuer.serial] = ticket; }
+    void sync_passed(const isa::SyncRecord& sync, const isa::Passage& passage) override {
+        isa::Ticket& ticket = tickets[sync.issuer.serial];
+        ticket.instruction.opcode = sync.opcode;
+        ticket.times = {sync.requested, sync.requested, passage.passed, passage.passed, passage.passed};
+    }
+    void sync_released(const isa::SyncRecord& signal, const isa::Release& release) override {
+        tickets[signal.issuer.serial].times.finished = release.cycle;
+    }
     void block_began(std::uint32_t core, const isa::Block& block, Cycle now) override {
         starts.push_back({core, block.index, now});
     }
@@ -55,7 +63,7 @@ public:
     core::Environment environment;
     chip::Chip chip;
     memory::Hbm hbm;
-    std::map<std::uint64_t, isa::Ticket> tickets;
+    std::map<std::uint64_t, isa::Ticket> tickets;  // those of sync records have only an opcode and times
     std::vector<Start> starts;
     std::vector<Cycle> ends;
 

@@ -3,7 +3,7 @@
 
 #include "models/isa/families/copy.h"
 #include "models/isa/families/elementwise.h"
-#include "models/isa/families/sync.h"
+#include "models/isa/sync_record.h"
 #include "platforms/loader/platform.h"
 
 namespace ascsim::testing {
@@ -28,6 +28,12 @@ inline isa::Instruction increment(std::uint64_t to, std::uint64_t from, std::uin
 inline isa::Instruction sync(isa::Opcode opcode, Pipe pipe, Pipe to = Pipe::S, std::int32_t id = 0,
                              std::uint8_t mode = 0) {
     return isa::make_instruction(opcode, isa::SyncParams{id, pipe, to, mode});
+}
+
+inline isa::SyncRecord record_of(const isa::Instruction& instruction, const isa::Issuer& issuer, Cycle requested = 0) {
+    const auto params = instruction.params<isa::SyncParams>();
+    const Pipe pipe = instruction.opcode == isa::kWaitFlag ? params.to : params.pipe;
+    return {issuer, nullptr, requested, params, instruction.opcode, pipe};
 }
 
 }  // namespace ascsim::testing

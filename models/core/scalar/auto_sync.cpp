@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "models/isa/families/sync.h"
-
 namespace ascsim::core {
 namespace {
 
@@ -77,29 +75,23 @@ bool AutoSync::Pending::settle(const isa::Ticket& ticket) {
         depends = depends || writes.overlaps(range) || (is_write && reads.overlaps(range));
     });
     if (depends) {
-        reads.clear();
-        writes.clear();
+        clear();
     }
     return depends;
 }
 
 void AutoSync::reset() {
-    since_barrier_ = {};
-    unseen_by_scalar_ = {};
-    scalar_unseen_by_ = {};
+    since_barrier_.clear();
+    for (const Pipe pipe : kPartners) {
+        unseen_by_scalar_[index_of(pipe)].clear();
+        scalar_unseen_by_[index_of(pipe)].clear();
+    }
 }
 
 AutoSync::Needs AutoSync::visit(const isa::Ticket& ticket) {
     Needs needs;
     const Pipe pipe = ticket.pipe();
-    if (ticket.definition->engine == isa::Engine::Sync) {
-        if (ticket.instruction.opcode == isa::kBarrierAll) {
-            reset();
-        } else if (ticket.instruction.opcode == isa::kPipeBarrier && pipe == Pipe::V) {
-            since_barrier_.reads.clear();
-            since_barrier_.writes.clear();
-        }
-    } else if (pipe == Pipe::S) {
+    if (pipe == Pipe::S) {
         for (const Pipe other : kPartners) {
             needs.flags_from |= unseen_by_scalar_[index_of(other)].settle(ticket) ? 1U << index_of(other) : 0;
             scalar_unseen_by_[index_of(other)].add(ticket);

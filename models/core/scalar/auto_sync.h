@@ -18,8 +18,9 @@ public:
 
     explicit AutoSync(bool vector_is_ordered) : vector_is_ordered_(vector_is_ordered) {}
 
-    // Call for every instruction in program order; it is then taken that what it needs was inserted.
+    // Call for every data instruction in program order; it is then taken that what it needs was inserted.
     Needs visit(const isa::Ticket& ticket);
+    void pass_vector_barrier() { since_barrier_.clear(); }
     void reset();
 
 private:
@@ -38,6 +39,10 @@ private:
         Ranges reads;
         Ranges writes;
 
+        void clear() {
+            reads.clear();
+            writes.clear();
+        }
         // Leaves out accesses that have one of the `ignored` flags.
         void add(const isa::Ticket& ticket, std::uint8_t ignored = 0);
         // If the instruction depends on something here, forgets everything and says so.

@@ -31,20 +31,19 @@ public:
     void preload(std::uint64_t fetches) { fetched_ = std::max(fetched_, used_ + fetches * fetch_bytes_); }
 
     // Returns the cycles for which the scalar unit waits for the code that leads to this call.
-    Cycle reach(const isa::Ticket& ticket) {
-        const std::uint64_t call = std::uint64_t{ticket.issuer.source} << 16U | ticket.instruction.opcode;
+    Cycle reach(isa::SourceId source, isa::Opcode opcode, bool has_operands) {
+        const std::uint64_t call = std::uint64_t{source} << 16U | opcode;
         const std::size_t step = (call + 31 * last_call_) * 0x9e3779b97f4a7c15ULL >> (64 - kStepBits);
         const std::uint64_t operations = std::min(operations_, kLongestStretch);
         last_call_ = call;
         operations_ = 0;
-        return seen_[step] ? 0 : fetch(ticket, step, operations);
+        return seen_[step] ? 0 : fetch(step, operations + (has_operands ? kWordsPerCall : 1));
     }
 
 private:
-    [[gnu::noinline]] Cycle fetch(const isa::Ticket& ticket, std::size_t step, std::uint64_t operations) {
+    [[gnu::noinline]] Cycle fetch(std::size_t step, std::uint64_t words) {
         seen_[step] = true;
-        const bool has_operands = ticket.definition->engine != isa::Engine::Sync && ticket.pipe() != Pipe::S;
-        used_ += kWordBytes * (operations + (has_operands ? kWordsPerCall : 1));
+        used_ += kWordBytes * words;
         const std::uint64_t misses = used_ > fetched_ ? ceil_div(used_ - fetched_, fetch_bytes_) : 0;
         fetched_ += misses * fetch_bytes_;
         return misses * miss_cycles_;

@@ -2,6 +2,7 @@
 // the same kernel, so a chip's cores share them. Plain C++.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -17,13 +18,28 @@ public:
     // Fills in the definition and the description, as isa::describe would. False if the opcode is unknown.
     bool describe(isa::Ticket& ticket);
 
-    // For a flag or a pipe's barrier: a bit for each event ID that has been described, and found valid on such a core.
-    std::uint32_t& valid_ids(CoreKind kind, isa::Opcode opcode, Pipe pipe, Pipe to) {
-        return valid_ids_[index_of(kind)][opcode][index_of(pipe)][index_of(to)];
+    // The pipe of a flag, a barrier or a lock that has been found valid on such a core, and else none.
+    Pipe pipe_of(CoreKind kind, isa::Opcode opcode, isa::SyncParams params) const {
+        const std::uint64_t key = key_of(kind, opcode, params);
+        const std::uint64_t known = valid_syncs_[slot_of(key)];
+        return known >> 8U == key ? static_cast<Pipe>(known & 0xffU) : Pipe::None;
+    }
+    void learn(CoreKind kind, isa::Opcode opcode, isa::SyncParams params, Pipe pipe) {
+        const std::uint64_t key = key_of(kind, opcode, params);
+        valid_syncs_[slot_of(key)] = key << 8U | index_of(pipe);
     }
 
 private:
     static constexpr unsigned kIndexBits = 8;
+    static constexpr unsigned kSyncBits = 12;
+
+    // 56 bits, never all zero. No valid ID is that wide, so it may as well be cut.
+    static std::uint64_t key_of(CoreKind kind, isa::Opcode opcode, isa::SyncParams params) {
+        const std::uint64_t id = std::min(static_cast<std::uint32_t>(params.id), 0xffffU);
+        return id << 40U | std::uint64_t{params.mode} << 32U | index_of(params.to) << 24U |
+               index_of(params.pipe) << 16U | (index_of(kind) + 1) << 8U | opcode;
+    }
+    static std::size_t slot_of(std::uint64_t key) { return key * 0x9e3779b97f4a7c15ULL >> (64 - kSyncBits); }
 
     struct Known {
         isa::Instruction instruction;
@@ -34,8 +50,10 @@ private:
         std::unique_ptr<Known> known;
     };
 
+    void recall(isa::Ticket& ticket);
+
     const ChipSpec& spec_;
-    std::uint32_t valid_ids_[3][isa::kPipeBarrier + 1][kPipes][kPipes] = {};
+    std::array<std::uint64_t, 1U << kSyncBits> valid_syncs_{};  // a key, and a byte for its pipe
     std::array<Entry, 1U << kIndexBits> entries_;
 };
 

@@ -5,24 +5,26 @@
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
 
-#include "models/isa/families/sync.h"
+#include "models/isa/sync_record.h"
 #include "models/isa/ticket.h"
 
 namespace ascsim::core {
 
 class Fusion {
 public:
-    // In program order. Fills in `ticket.fusion`.
-    void visit(isa::Ticket& ticket, bool enabled) {
-        // The vendor writes its library with registers, where ours makes a call for each step.
-        const bool in_library = ticket.site != nullptr && ticket.site->in_library != 0;
-        if (in_library && ticket.instruction.opcode == isa::kPipeBarrier && ticket.pipe() == Pipe::V) {
-            return;
+    // Both in program order. The vendor writes its library with registers, where ours makes a call for each step, and a
+    // barrier between those.
+    void visit(const isa::SyncRecord& sync) {
+        if (sync.opcode != isa::kPipeBarrier || sync.pipe != Pipe::V || !is_in_library(sync.site)) {
+            repeats_ = 0;
         }
+    }
+    // Fills in `ticket.fusion`.
+    void visit(isa::Ticket& ticket, bool enabled) {
         const isa::Work& work = ticket.description.work;
         const bool lanewise = ticket.definition->engine == isa::Engine::Vector &&
                               work.vector_class <= VectorClass::Divide32 && !ticket.description.streams.empty();
-        const std::uint64_t repeats = lanewise && (enabled || in_library) ? work.repeats : 0;
+        const std::uint64_t repeats = lanewise && (enabled || is_in_library(ticket.site)) ? work.repeats : 0;
         ticket.fusion = {repeats != 0 && repeats == repeats_};
         repeats_ = repeats;
         if (!ticket.fusion.follows) {
@@ -39,6 +41,8 @@ public:
     }
 
 private:
+    static bool is_in_library(const AscsimSite* site) { return site != nullptr && site->in_library != 0; }
+
     std::uint64_t repeats_ = 0;                                // of the loop that is open, or 0
     boost::container::static_vector<std::uint64_t, 16> held_;  // addresses of the tensors that it has in registers
 };

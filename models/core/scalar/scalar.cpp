@@ -23,6 +23,7 @@ Scalar::Scalar(const sc_core::sc_module_name& name, Environment& environment, Nu
       spec_(environment.spec),
       core_(core),
       kind_(spec_.kind_of(core)),
+      window_(environment.clock, rank_of(core, Pipe::S), *this),
       config_(config),
       code_(config),
       auto_sync_(config.vector_is_ordered) {
@@ -30,8 +31,8 @@ Scalar::Scalar(const sc_core::sc_module_name& name, Environment& environment, Nu
     cache.bind(*this);
     for (std::size_t i = 0; i < kPipes; ++i) {
         if (spec_.has_pipe(kind_, static_cast<Pipe>(i))) {
-            queues_[i] = std::make_unique<CommandInitiatorSocket>(name_of(static_cast<Pipe>(i)));
-            queues_[i]->bind(*this);
+            sockets_[i] = std::make_unique<CommandInitiatorSocket>(name_of(static_cast<Pipe>(i)));
+            sockets_[i]->bind(*this);
         }
     }
     mode_.saturate_floats = spec_.chip.saturating_floats && !spec_.is_standalone(core);
@@ -43,7 +44,7 @@ Scalar::Scalar(const sc_core::sc_module_name& name, Environment& environment, Nu
 
 void Scalar::end_of_elaboration() {
     for (std::size_t i = 0; i < kPipes; ++i) {
-        targets_[i] = queues_[i] && queues_[i]->size() != 0 ? (*queues_[i])[0] : nullptr;
+        targets_[i] = sockets_[i] && sockets_[i]->size() != 0 ? (*sockets_[i])[0] : nullptr;
     }
 }
 
@@ -69,10 +70,10 @@ void Scalar::run() {
         current_ = this;
         ascsim_device = {nullptr, kOperationBudget};
         run_kernel();
+        await_queues();
         account();
-        if (in_flight_ != 0) {
-            draining_ = true;
-            suspend(resumed_);
+        if (!window_.empty()) {
+            suspend(window_.drained());
         }
         catch_up();
         flush_cache({0, spec_.hbm.size_bytes});
@@ -115,6 +116,14 @@ void Scalar::suspend(const Trigger& trigger) {
 
 template void Scalar::suspend(const sc_core::sc_event& trigger);
 
+void Scalar::end_stall() {
+    account();
+    const double since = time_;
+    suspend(window_.resumed());
+    stalled_ = false;
+    time_ = window_.time() + since;
+}
+
 void Scalar::account_for_classes() {
     std::uint64_t classes = std::exchange(ascsim_device.classes, 0);
     for (const double cycles : {config_.branch_cycles, config_.float_cycles, config_.divide_cycles}) {
@@ -124,6 +133,7 @@ void Scalar::account_for_classes() {
 }
 
 void Scalar::yield() {
+    await_queues();
     account();
     suspend(environment_.clock.sleep_to(local_cycle(), rank_of(core_, Pipe::S)));
 }
@@ -138,17 +148,20 @@ void Scalar::catch_up() {
 }
 
 Cycle Scalar::cycle() {
+    await_queues();
     account();
     poller_.restart();  // a loop that watches the clock ends by itself
     return local_cycle();
 }
 
 void Scalar::mark(const isa::Mark& mark) {
+    await_queues();
     account();
     environment_.observers.publish<&isa::Observer::marked>(issuer(), mark, local_cycle());
 }
 
 void Scalar::poll() {
+    await_queues();
     if (!std::exchange(watching_, true)) {
         poller_.watch(watch(Space::GM), watch(Space::SSBuffer));
     }

@@ -1,7 +1,7 @@
 // The scalar unit runs the kernel natively in its thread and turns each API call into an instruction.
-// It runs ahead of simulated time until a queue is full, it has to wait, or it touches memory.
+// It runs ahead of simulated time until the queues and the window are full, it has to wait, or it touches memory.
 //
-// Sockets  queue(pipe)  instructions, to the queue of each pipe
+// Sockets  queue(pipe)  data instructions, to the queue of each pipe; flags go into the same queue as plain records
 //          memory       its loads and stores of local memories, and those of GM that bypass the cache
 //          cache        its other loads and stores of GM
 // Busy     scalar.start_cycles, then operations x cycles_per_operation, issue_cycles or sync_cycles for each
@@ -19,13 +19,14 @@
 #include "models/core/scalar/fusion.h"
 #include "models/core/scalar/poller.h"
 #include "models/core/sync/numbering.h"
+#include "models/core/sync/pipe_queue.h"
 #include "models/isa/device_state.h"
 #include "models/isa/families/sync.h"
 #include "models/memory/protocol.h"
 
 namespace ascsim::core {
 
-class Scalar : public sc_core::sc_module, public CommandInitiator, public memory::Initiator {
+class Scalar final : public sc_core::sc_module, public CommandInitiator, public memory::Initiator, IssueWindow::Sender {
 public:
     struct Config : ChipSpec::Scalar {
         explicit Config(const ChipSpec& spec)
@@ -42,7 +43,9 @@ public:
            const Config& config);
 
     // Null for a pipe that this core lacks.
-    CommandInitiatorSocket* queue(Pipe pipe) { return queues_[index_of(pipe)].get(); }
+    CommandInitiatorSocket* queue(Pipe pipe) { return sockets_[index_of(pipe)].get(); }
+    void connect(Pipe pipe, PipeQueue& queue) { queues_[index_of(pipe)] = &queue; }
+    IssueWindow& window() { return window_; }
 
     // Runs `kernel` from cycle `start`, and calls `done` when it has returned and the pipes are empty.
     void start_block(const isa::Block& block, Cycle start, std::function<void()> kernel, std::function<void()> done);
@@ -54,12 +57,18 @@ public:
 
     // A vector function comes with its body.
     void issue(const isa::Instruction& instruction, isa::FunctionBody body = nullptr);
-    void issue_sync(isa::Opcode opcode, Pipe pipe, Pipe to, std::int32_t id);
+    void issue_sync(isa::Opcode opcode, isa::SyncParams params);
     void access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes);
     void spend(double cycles) { time_ += cycles; }
     void preload_code(std::uint64_t fetches) { code_.preload(fetches); }
     Cycle cycle();
     void mark(const isa::Mark& mark);
+    // Sleeps until all that has been issued has a place in its queue.
+    void await_queues() {
+        if (stalled_) {
+            end_stall();
+        }
+    }
     // Lets simulated time catch up with the kernel's own.
     void yield();
     void enter_poll() { poller_.restart(); }
@@ -91,23 +100,24 @@ private:
     void run_kernel();
     [[gnu::cold]] void stop();
 
-    [[gnu::cold]] void add_command(std::vector<Command*>& pool);
-    Command& take_command(std::vector<Command*>& pool);
-    Command& take_flag(isa::Opcode opcode, const isa::SyncParams& params, Pipe pipe);
-    void give_back(Command& command);
+    [[gnu::cold]] void add_command();
+    Command& take_command();
     void claim_scratch(isa::Ticket& ticket) const;
     isa::Operand own_part(isa::Operand place, std::uint32_t bytes);
     bool admit(Command& command);
     [[gnu::cold]] bool reject(Command& command);
-    [[gnu::cold]] bool is_valid_flag(isa::Opcode opcode, const isa::SyncParams& params);
+    [[gnu::noinline]] Pipe admit_sync(isa::Opcode opcode, isa::SyncParams params);
     bool belongs_here(const isa::Ticket& ticket) const;
     void refuse(const isa::Ticket& ticket);
     void insert_automatic_sync(const isa::Ticket& ticket);
-    void insert_flag(isa::Opcode opcode, Pipe from, Pipe to);
-    void dispatch(Command& command);
     void number(isa::Ticket& ticket);
     void send(Command& command);
-    void drain_pipes(Command& command);
+    void number(isa::SyncRecord& sync);
+    void send(isa::Opcode opcode, isa::SyncParams params, Pipe pipe, bool automatic);
+    void send(QueueEntry& entry);
+    bool request(QueueEntry& entry, Cycle cycle) override;
+    void end_stall();
+    void drain_pipes();
     void exchange(const isa::Ticket& ticket, void* value, std::uint32_t bytes);
     void transport(memory::InitiatorSocket& socket);
     memory::WriteSignal* watch(Space space);
@@ -130,22 +140,21 @@ private:
     const ChipSpec& spec_;
     const std::uint32_t core_;
     const CoreKind kind_;
-    bool draining_ = false;
+    bool stalled_ = false;
     isa::Mode mode_;
-    double time_ = 0;             // the cycle that the kernel has reached
+    double time_ = 0;             // the cycle that the kernel has reached; if stalled, since the last instruction
     AscsimSite* site_ = nullptr;  // while suspended
-    std::size_t in_flight_ = 0;
-    const Command* awaited_ = nullptr;
     std::vector<Command*> idle_;
-    std::vector<Command*> idle_flags_;  // these have no operands and an empty description, and keep them
+    std::array<PipeQueue*, kPipes> queues_{};
     std::array<tlm::tlm_fw_transport_if<CommandProtocol>*, kPipes> targets_{};  // of the queues' sockets
+    IssueWindow window_;
     isa::Block block_;
     const Config config_;
     CodeFetch code_;
     AutoSync auto_sync_;
     Fusion fusion_;
 
-    std::array<std::unique_ptr<CommandInitiatorSocket>, kPipes> queues_;
+    std::array<std::unique_ptr<CommandInitiatorSocket>, kPipes> sockets_;
     Cycle entry_ = 0;
     std::function<void()> kernel_;
     std::function<void()> done_;
@@ -156,7 +165,6 @@ private:
     std::vector<std::unique_ptr<Command>> commands_;
     memory::Transaction transaction_;
     sc_core::sc_event started_;
-    sc_core::sc_event resumed_;
 
 public:
     memory::InitiatorSocket memory{"memory"};

@@ -132,7 +132,8 @@ isa::Operand Scalar::own_part(isa::Operand place, std::uint32_t bytes) {
 }
 
 void Scalar::access(isa::Opcode opcode, const isa::Operand& place, void* value, std::uint32_t bytes) {
-    Command& command = take_command(idle_);
+    await_queues();
+    Command& command = take_command();
     isa::Ticket& ticket = command.ticket;
     ticket.instruction = isa::make_instruction(opcode, isa::ScalarParams{bytes}, own_part(place, bytes));
     const bool loads = !isa::is_scalar_store(opcode) && !isa::is_cache_control(opcode);
@@ -143,11 +144,13 @@ void Scalar::access(isa::Opcode opcode, const isa::Operand& place, void* value, 
         return;
     }
     insert_automatic_sync(ticket);
+    await_queues();
     catch_up();
     number(ticket);
     const Cycle start = local_cycle();
-    ticket.times = {start, start, start, start};
+    ticket.times = {start, start, start};
     environment_.observers.publish<&isa::Observer::issued>(ticket);
+    environment_.observers.publish<&isa::Observer::requested>(ticket.issuer, Pipe::S, start);
     stop_if_faulted();
     environment_.observers.publish<&isa::Observer::started>(ticket);
     exchange(ticket, value, bytes);

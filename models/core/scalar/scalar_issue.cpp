@@ -1,5 +1,5 @@
-// The scalar unit's issue of instructions to the pipes.
-#include <cstring>
+// The scalar unit's issue of data instructions to the pipes.
+#include <utility>
 
 #include "models/core/prefetch.h"
 #include "models/core/scalar/scalar.h"
@@ -19,55 +19,27 @@ bool has_all_of(const ChipSpec& chip, const isa::Ticket& ticket) {
            });
 }
 
-constexpr bool is_flag_or_barrier(isa::Opcode opcode) { return opcode <= isa::kPipeBarrier; }
-
-const isa::Definition* definition_of_flag(isa::Opcode opcode) {
-    static const isa::Definition* const definitions[] = {isa::find_definition(isa::kSetFlag),
-                                                         isa::find_definition(isa::kWaitFlag),
-                                                         isa::find_definition(isa::kPipeBarrier)};
-    return definitions[opcode];
-}
-
 }  // namespace
 
-void Scalar::add_command(std::vector<Command*>& pool) {
-    pool.push_back(commands_.emplace_back(std::make_unique<Command>()).get());
-}
+void Scalar::add_command() { idle_.push_back(commands_.emplace_back(std::make_unique<Command>()).get()); }
 
-Command& Scalar::take_command(std::vector<Command*>& pool) {
-    if (pool.empty()) {
-        add_command(pool);
+Command& Scalar::take_command() {
+    if (idle_.empty()) {
+        add_command();
     }
-    Command& command = *pool.back();
-    pool.pop_back();
-    isa::Ticket& ticket = command.ticket;
-    ticket.automatic = false;
-    ticket.fusion = {};
-    ticket.released_by = 0;
+    Command& command = *idle_.back();
+    idle_.pop_back();
+    command.ticket.fusion = {};
     return command;
-}
-
-// Most instructions are flags and barriers. They are all alike but for a few bytes, so they need no describing.
-inline Command& Scalar::take_flag(isa::Opcode opcode, const isa::SyncParams& params, Pipe pipe) {
-    Command& command = take_command(idle_flags_);
-    isa::Ticket& ticket = command.ticket;
-    ticket.instruction.opcode = opcode;
-    ticket.instruction.mode = {};
-    std::memcpy(ticket.instruction.param_bytes, &params, sizeof params);
-    ticket.definition = definition_of_flag(opcode);
-    ticket.description.pipe = pipe;
-    return command;
-}
-
-inline void Scalar::give_back(Command& command) {
-    (is_flag_or_barrier(command.ticket.instruction.opcode) ? idle_flags_ : idle_).push_back(&command);
 }
 
 void Scalar::number(isa::Ticket& ticket) {
     ticket.issuer = issuer();
     ticket.issuer.serial = numbering_.next_serial();
     ticket.site = ascsim_device.site;
-    time_ += static_cast<double>(code_.reach(ticket));
+    const isa::Opcode opcode = ticket.instruction.opcode;
+    time_ += static_cast<double>(
+        code_.reach(ticket.issuer.source, opcode, !isa::is_sync(opcode) && ticket.pipe() != Pipe::S));
     if (config_.fuses_calls) {
         fusion_.visit(ticket, block_.shape.fuses);
     }
@@ -151,11 +123,10 @@ bool Scalar::reject(Command& command) {
     // Both kinds of core run a mixed kernel's code, and each skips the other's calls. Any kernel skips flags
     // within a core.
     const isa::Opcode opcode = ticket.instruction.opcode;
-    const bool cross_core = opcode == isa::kCrossCoreSet || opcode == isa::kCrossCoreWait;
     if (refused) {
         number(ticket);
         refuse(ticket);
-    } else if (!block_.shape.mixed() && (cross_core || ticket.definition->engine != isa::Engine::Sync)) {
+    } else if (!block_.shape.mixed() && (isa::is_cross_core(opcode) || !isa::is_sync(opcode))) {
         report(isa::Rule::Unsupported,
                std::string(ticket.definition->name) + " (" + name_of(ticket.pipe()) + ") cannot run on a " +
                    name_of(kind_) + " of " + spec_.name,
@@ -167,12 +138,6 @@ bool Scalar::reject(Command& command) {
     return true;
 }
 
-void Scalar::insert_flag(isa::Opcode opcode, Pipe from, Pipe to) {
-    Command& command = take_flag(opcode, {Flags::kAutomaticId, from, to}, opcode == isa::kWaitFlag ? to : from);
-    command.ticket.automatic = true;
-    dispatch(command);
-}
-
 void Scalar::insert_automatic_sync(const isa::Ticket& ticket) {
     if (!block_.shape.auto_sync || kind_ == CoreKind::Cube) {
         return;
@@ -180,119 +145,78 @@ void Scalar::insert_automatic_sync(const isa::Ticket& ticket) {
     const AutoSync::Needs needs = auto_sync_.visit(ticket);
     for (std::size_t from = 0; (needs.flags_from >> from) != 0; ++from) {
         if (((needs.flags_from >> from) & 1U) != 0) {
-            insert_flag(isa::kSetFlag, static_cast<Pipe>(from), ticket.pipe());
-            insert_flag(isa::kWaitFlag, static_cast<Pipe>(from), ticket.pipe());
+            const isa::SyncParams flag{Flags::kAutomaticId, static_cast<Pipe>(from), ticket.pipe()};
+            send(isa::kSetFlag, flag, flag.pipe, true);
+            send(isa::kWaitFlag, flag, flag.to, true);
         }
     }
     if (needs.barrier) {
-        insert_flag(isa::kPipeBarrier, Pipe::V, Pipe::V);
+        send(isa::kPipeBarrier, {Flags::kAutomaticId, Pipe::V, Pipe::V}, Pipe::V, true);
     }
 }
 
 void Scalar::issue(const isa::Instruction& instruction, isa::FunctionBody body) {
-    if (is_flag_or_barrier(instruction.opcode)) {
-        const auto params = instruction.params<isa::SyncParams>();
-        return issue_sync(instruction.opcode, params.pipe, params.to, params.id);
+    if (isa::is_sync(instruction.opcode)) {
+        return issue_sync(instruction.opcode, instruction.params<isa::SyncParams>());
     }
-    Command& command = take_command(idle_);
+    Command& command = take_command();
     prefetch(&command.ticket);
     command.ticket.instruction = instruction;
     if (admit(command)) {
         command.body.swap(body);
         insert_automatic_sync(command.ticket);
-        dispatch(command);
-    }
-}
-
-// Describes it once, and reports what is wrong with it.
-bool Scalar::is_valid_flag(isa::Opcode opcode, const isa::SyncParams& params) {
-    Command& trial = take_command(idle_);
-    trial.ticket.instruction = isa::make_instruction(opcode, params);
-    if (!admit(trial)) {
-        return false;
-    }
-    idle_.push_back(&trial);
-    return true;
-}
-
-void Scalar::issue_sync(isa::Opcode opcode, Pipe pipe, Pipe to, std::int32_t id) {
-    const isa::SyncParams params{id, pipe, to};
-    if (!is_flag_or_barrier(opcode)) {
-        return issue(isa::make_instruction(opcode, params));
-    }
-    const bool is_usual = pipe < Pipe::None && to < Pipe::None && id >= 0 && id < 32;
-    const std::uint32_t bit = is_usual ? 1U << static_cast<unsigned>(id) : 0;
-    std::uint32_t& valid =
-        environment_.descriptions.valid_ids(kind_, opcode, is_usual ? pipe : Pipe::S, is_usual ? to : Pipe::S);
-    if ((valid & bit) == 0) {
-        if (!is_valid_flag(opcode, params)) {
-            return;
-        }
-        valid |= bit;
-    }
-    account();
-    Command& command = take_flag(opcode, params, opcode == isa::kWaitFlag ? to : pipe);
-    command.ticket.instruction.mode = mode_;
-    if (opcode == isa::kPipeBarrier) {
-        insert_automatic_sync(command.ticket);
-    }
-    dispatch(command);
-}
-
-void Scalar::dispatch(Command& command) {
-    isa::Ticket& ticket = command.ticket;
-    time_ += ticket.definition->engine == isa::Engine::Sync ? config_.sync_cycles : config_.issue_cycles;
-    number(ticket);
-    ticket.times = {local_cycle(), local_cycle()};
-    environment_.observers.publish<&isa::Observer::issued>(ticket);
-    stop_if_faulted();
-    if (ticket.instruction.opcode == isa::kBarrierAll) {
-        drain_pipes(command);
-    } else {
         send(command);
     }
 }
 
 inline void Scalar::send(Command& command) {
-    const Pipe pipe = command.ticket.pipe();
-    tlm::tlm_phase phase = tlm::BEGIN_REQ;
-    sc_core::sc_time delay = environment_.clock.delay_to(local_cycle());
-    ++in_flight_;
-    // The scalar unit's own flags are part of its instruction stream, so it waits for them.
-    awaited_ = pipe == Pipe::S ? &command : nullptr;
-    if (targets_[index_of(pipe)]->nb_transport_fw(command.payload, phase, delay) == tlm::TLM_ACCEPTED ||
-        pipe == Pipe::S) {
-        suspend(resumed_);
+    isa::Ticket& ticket = command.ticket;
+    time_ += config_.issue_cycles;
+    number(ticket);
+    environment_.observers.publish<&isa::Observer::issued>(ticket);
+    QueueEntry entry{&command, {ticket.issuer}};
+    entry.sync.pipe = ticket.pipe();
+    send(entry);
+}
+
+void Scalar::send(QueueEntry& entry) {
+    bool goes_on = entry.sync.pipe != Pipe::S;
+    if (stalled_) {
+        goes_on = window_.hold(entry, std::exchange(time_, 0)) && goes_on;
+    } else if (!request(entry, local_cycle())) {
+        stalled_ = true;
+        window_.stall(std::exchange(time_, 0));
+    }
+    stop_if_faulted();
+    if (!goes_on) {
+        await_queues();
     }
 }
 
-void Scalar::drain_pipes(Command& command) {
-    isa::Times& times = command.ticket.times;
-    times.reached = local_cycle();
-    if (in_flight_ != 0) {
-        environment_.observers.publish<&isa::Observer::blocked>(command.ticket);
-        draining_ = true;
-        suspend(resumed_);
+bool Scalar::request(QueueEntry& entry, Cycle cycle) {
+    const Pipe pipe = entry.sync.pipe;
+    environment_.observers.publish<&isa::Observer::requested>(entry.sync.issuer, pipe, cycle);
+    if (environment_.faults.stopped()) {
+        return false;
     }
-    times.started = times.released = times.finished = local_cycle();
-    environment_.observers.publish<&isa::Observer::started>(command.ticket);
-    environment_.observers.publish<&isa::Observer::finished>(command.ticket);
-    idle_.push_back(&command);
+    window_.enter(cycle);
+    if (entry.command == nullptr) {
+        entry.sync.requested = cycle;
+        return queues_[index_of(pipe)]->push(entry.sync);
+    }
+    tlm::tlm_phase phase = tlm::BEGIN_REQ;
+    sc_core::sc_time delay = environment_.clock.delay_to(cycle);
+    return targets_[index_of(pipe)]->nb_transport_fw(entry.command->payload, phase, delay) != tlm::TLM_ACCEPTED;
 }
 
 tlm::tlm_sync_enum Scalar::nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
-                                           sc_core::sc_time& /*delay*/) {
+                                           sc_core::sc_time& delay) {
     if (phase == tlm::END_REQ) {
-        resumed_.notify();
+        window_.accept(environment_.clock.cycle_of(delay));
         return tlm::TLM_ACCEPTED;
     }
-    Command& command = Command::of(payload);
-    give_back(command);
-    if ((--in_flight_ == 0 && draining_) || awaited_ == &command) {
-        draining_ = false;
-        awaited_ = nullptr;
-        resumed_.notify();
-    }
+    idle_.push_back(&Command::of(payload));
+    window_.leave();
     return tlm::TLM_COMPLETED;
 }
 

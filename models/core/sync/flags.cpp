@@ -1,7 +1,5 @@
 #include "models/core/sync/flags.h"
 
-#include "models/isa/families/sync.h"
-
 namespace ascsim::core {
 
 Flags::Flags(const sc_core::sc_module_name& name, Environment& environment, Numbering& numbering, std::uint32_t core)
@@ -13,128 +11,109 @@ Flags::Flags(const sc_core::sc_module_name& name, Environment& environment, Numb
       counters_(kSharedCounters * (2 + environment.spec.chip.vector_cores_per_core)),
       mutexes_(environment.spec.sync.mutexes) {}
 
-void Flags::clear(std::vector<Counter>& counters) {
-    for (Counter& counter : counters) {
-        for (const Token& token : counter.tokens) {
-            numbering_.acquired(token.point);
-        }
-        counter.tokens.clear();
+void Flags::clear(Tokens& tokens) {
+    for (const Token& token : tokens) {
+        numbering_.acquired(token.point);
     }
+    tokens.clear();
 }
 
 void Flags::reset_for_block() {
-    clear(flags_);
+    for (Tokens& flag : flags_) {
+        clear(flag);
+    }
     for (Mutex& mutex : mutexes_) {
-        if (mutex.token) {
-            numbering_.acquired(mutex.token->point);
-        }
-        mutex = {};
+        clear(mutex.tokens);
+        mutex.locks = mutex.unlocks = 0;
     }
 }
 
-void Flags::reset_for_launch() { clear(counters_); }
-
-inline Flags::Counter& Flags::flag_of(const isa::Ticket& ticket) {
-    const auto p = ticket.instruction.params<isa::SyncParams>();
-    const std::uint64_t id = p.id == kAutomaticId ? environment_.spec.sync.event_ids : static_cast<std::uint64_t>(p.id);
-    return flags_[(id * kPipes + index_of(p.pipe)) * kPipes + index_of(p.to)];
+void Flags::reset_for_launch() {
+    for (Tokens& counter : counters_) {
+        clear(counter);
+    }
 }
 
-unsigned Flags::counter_of(const isa::Ticket& wait) const {
-    const auto p = wait.instruction.params<isa::SyncParams>();
-    const bool pair = p.mode == 4 && environment_.spec.has(Feature::CrossCorePairs);
-    return (pair ? kSharedCounters : 0) + static_cast<unsigned>(p.id);
+inline Tokens& Flags::flag_of(const isa::SyncParams& params) {
+    const std::uint64_t id =
+        params.id == kAutomaticId ? environment_.spec.sync.event_ids : static_cast<std::uint64_t>(params.id);
+    return flags_[(id * kPipes + index_of(params.pipe)) * kPipes + index_of(params.to)];
 }
 
-inline Token Flags::release(const isa::Ticket& ticket, Cycle now) {
-    const Token token{now + environment_.spec.sync.flag_cycles, numbering_.open(1), ticket.issuer.serial};
-    environment_.observers.publish<&isa::Observer::sync_released>(ticket, token.point, true);
-    return token;
+unsigned Flags::counter_of(const isa::SyncParams& params) const {
+    const bool pair = params.mode == 4 && environment_.spec.has(Feature::CrossCorePairs);
+    return (pair ? kSharedCounters : 0) + static_cast<unsigned>(params.id);
 }
 
-inline void Flags::acquire(isa::Ticket& ticket, const Token& token) {
-    ticket.released_by = token.serial;
-    environment_.observers.publish<&isa::Observer::sync_acquired>(ticket, token.point);
-    numbering_.acquired(token.point);
+inline void Flags::release(const isa::SyncRecord& sync, Cycle cycle, Tokens& tokens) {
+    const isa::SyncPoint point = numbering_.open(1);
+    tokens.push_back({cycle + environment_.spec.sync.flag_cycles, point});
+    environment_.observers.publish<&isa::Observer::sync_released>(sync, isa::Release{cycle, point});
 }
 
-void Flags::wake(const void* on, Cycle cycle) {
-    for (Sleeper& sleeper : sleepers_) {
-        if (sleeper.on == on) {
-            sleeper.alarm.set(cycle);
+void Flags::wake(const Tokens& tokens) {
+    for (const Sleeper& sleeper : sleepers_) {
+        if (sleeper.on == &tokens) {
+            sleeper.waiter->retry();
         }
     }
 }
 
-void Flags::signal(const isa::Ticket& ticket, Cycle now) {
-    if (ticket.instruction.opcode == isa::kSetFlag) {
-        Counter& flag = flag_of(ticket);
-        flag.tokens.push_back(release(ticket, now));
-        if (Sleeper& sleeper = sleepers_[index_of(ticket.instruction.params<isa::SyncParams>().to)];
-            sleeper.on == &flag) {
-            sleeper.alarm.set(flag.tokens.front().ready);
+void Flags::signal(const isa::SyncRecord& sync, Cycle cycle) {
+    if (sync.opcode == isa::kSetFlag) {
+        Tokens& flag = flag_of(sync.params);
+        release(sync, cycle, flag);
+        if (const Sleeper& sleeper = sleepers_[index_of(sync.params.to)]; sleeper.on == &flag) {
+            sleeper.waiter->retry();
         }
-    } else if (ticket.instruction.opcode == isa::kUnlock) {
-        Mutex& mutex = mutexes_[ticket.instruction.params<isa::SyncParams>().id];
-        if (mutex.token) {
-            numbering_.acquired(mutex.token->point);
-        }
-        const Token token = release(ticket, now);
-        mutex.token = token;
+    } else if (sync.opcode == isa::kUnlock) {
+        Mutex& mutex = mutexes_[sync.params.id];
+        clear(mutex.tokens);
+        release(sync, cycle, mutex.tokens);
         ++mutex.unlocks;
-        wake(&mutex, token.ready);
+        wake(mutex.tokens);
     } else if (link_ != nullptr) {
-        link_->report(ticket, now);
+        link_->report(sync, cycle);
+    } else {
+        environment_.observers.publish<&isa::Observer::sync_released>(sync, isa::Release{cycle});
     }
 }
 
 std::size_t Flags::deliver(unsigned counter, const Token& token) {
-    Tokens& tokens = counters_[counter].tokens;
+    Tokens& tokens = counters_[counter];
     tokens.push_back(token);
-    wake(&counters_[counter], tokens.front().ready);
+    wake(tokens);
     environment_.observers.publish<&isa::Observer::cross_core_counter>(
         core_, counter, static_cast<unsigned>(tokens.size()), token.ready);
     return tokens.size();
 }
 
-bool Flags::try_pass(Command& command, Cycle now, Agenda::Alarm alarm) {
-    isa::Ticket& ticket = command.ticket;
-    Sleeper& sleeper = sleepers_[index_of(ticket.pipe())];
-    const auto hold = [&](const void* on, const Token* coming) {
-        sleeper = {alarm, on};
-        if (coming != nullptr) {
-            alarm.set(coming->ready);
-        }
-        return false;
-    };
-    if (ticket.instruction.opcode == isa::kLock) {
-        Mutex& mutex = mutexes_[ticket.instruction.params<isa::SyncParams>().id];
-        if (mutex.unlocks < command.turn) {
-            return hold(&mutex, nullptr);
-        }
-        if (mutex.token) {
-            if (mutex.token->ready > now) {
-                return hold(&mutex, &*mutex.token);
-            }
-            acquire(ticket, *mutex.token);
-            mutex.token.reset();
-        }
-    } else {
-        const bool local = ticket.instruction.opcode == isa::kWaitFlag;
-        Counter& counter = local ? flag_of(ticket) : counters_[counter_of(ticket)];
-        Tokens& tokens = counter.tokens;
-        if (tokens.empty() || tokens.front().ready > now) {
-            return hold(&counter, tokens.empty() ? nullptr : &tokens.front());
-        }
-        acquire(ticket, tokens.front());
-        tokens.size() == 1 ? tokens.clear() : static_cast<void>(tokens.erase(tokens.begin()));
-        if (!local) {
-            environment_.observers.publish<&isa::Observer::cross_core_counter>(
-                core_, counter_of(ticket), static_cast<unsigned>(tokens.size()), now);
-        }
+Tokens* Flags::find(const isa::SyncRecord& wait, Waiter& waiter) {
+    Sleeper& sleeper = sleepers_[index_of(wait.pipe)];
+    if (wait.opcode == isa::kLock) {
+        Mutex& mutex = mutexes_[wait.params.id];
+        sleeper = {&waiter, &mutex.tokens};
+        // The counts may wrap round.
+        return static_cast<std::int32_t>(mutex.unlocks - wait.turn) < 0 ? nullptr : &mutex.tokens;
     }
-    sleeper.on = nullptr;
-    return true;
+    Tokens& tokens = wait.opcode == isa::kWaitFlag ? flag_of(wait.params) : counters_[counter_of(wait.params)];
+    sleeper = {&waiter, &tokens};
+    return tokens.empty() ? nullptr : &tokens;
+}
+
+isa::SyncPoint Flags::take(const isa::SyncRecord& wait, Tokens& tokens, Cycle cycle) {
+    sleepers_[index_of(wait.pipe)].on = nullptr;
+    if (tokens.empty()) {
+        return isa::kNoPoint;
+    }
+    const isa::SyncPoint point = tokens.front().point;
+    numbering_.acquired(point);
+    tokens.size() == 1 ? tokens.clear() : static_cast<void>(tokens.erase(tokens.begin()));
+    if (wait.opcode == isa::kCrossCoreWait) {
+        environment_.observers.publish<&isa::Observer::cross_core_counter>(core_, counter_of(wait.params),
+                                                                           static_cast<unsigned>(tokens.size()), cycle);
+    }
+    return point;
 }
 
 }  // namespace ascsim::core

@@ -1,29 +1,26 @@
-// A core's flags, mutexes and cross-core counters.
+// A core's flags, mutexes and cross-core counters. A signal leaves a token with a time stamp, and the wait that takes
+// the token passes no earlier than that.
 #pragma once
 
 #include <array>
 #include <boost/container/small_vector.hpp>
-#include <optional>
 
-#include "models/core/command.h"
 #include "models/core/environment.h"
 #include "models/core/sync/numbering.h"
-#include "models/isa/families/sync.h"
 
 namespace ascsim::core {
 
-// What a set leaves for one wait.
 struct Token {
     Cycle ready = 0;
-    isa::SyncPoint point = 0;
-    std::uint64_t serial = 0;
+    isa::SyncPoint point = isa::kNoPoint;
 };
+using Tokens = boost::container::small_vector<Token, 1>;
 
-// Delivers a cross-core set to the counters of other cores.
+// Delivers a cross-core set to the counters of other cores, and tells the observers of its release.
 class CrossCoreLink {
 public:
     virtual ~CrossCoreLink() = default;
-    virtual void report(const isa::Ticket& set, Cycle now) = 0;
+    virtual void report(const isa::SyncRecord& set, Cycle now) = 0;
 };
 
 class Flags : public sc_core::sc_module {
@@ -33,54 +30,55 @@ public:
     // Cross-core counters: 16 that modes 0 to 2 share, then 16 per vector core for mode 4.
     static constexpr unsigned kSharedCounters = 16;
 
+    class Waiter {
+    public:
+        virtual void retry() = 0;
+
+    protected:
+        ~Waiter() = default;
+    };
+
     Flags(const sc_core::sc_module_name& name, Environment& environment, Numbering& numbering, std::uint32_t core);
 
     void connect(CrossCoreLink& link) { link_ = &link; }
     void reset_for_block();
     void reset_for_launch();
 
-    // In program order, as an instruction enters its queue.
-    void admit(Command& command) {
-        if (command.ticket.instruction.opcode == isa::kLock) {
-            command.turn = mutexes_[command.ticket.instruction.params<isa::SyncParams>().id].locks++;
-        }
-    }
-    // A set or an unlock whose pipe has finished its earlier work.
-    void signal(const isa::Ticket& ticket, Cycle now);
-    // A wait or a lock at the head of its queue. If it cannot pass now, the alarm is set for when it can.
-    bool try_pass(Command& command, Cycle now, Agenda::Alarm alarm);
+    // In program order, as a Lock enters its queue.
+    std::uint32_t take_turn(const isa::SyncRecord& lock) { return mutexes_[lock.params.id].locks++; }
+    // A set or an unlock whose pipe has finished its earlier work by that cycle.
+    void signal(const isa::SyncRecord& sync, Cycle cycle);
+    // For a wait or a lock at the head of its queue: the tokens of which it takes the first, if there is any. Null if
+    // its signal is still to come. Until it takes them, the waiter hears of each new token.
+    Tokens* find(const isa::SyncRecord& wait, Waiter& waiter);
+    isa::SyncPoint take(const isa::SyncRecord& wait, Tokens& tokens, Cycle cycle);
 
     // Returns the counter's new value.
     std::size_t deliver(unsigned counter, const Token& token);
 
 private:
-    using Tokens = boost::container::small_vector<Token, 1>;
-    struct Counter {
-        Tokens tokens;
-    };
     struct Mutex {
-        std::uint64_t locks = 0;
-        std::uint64_t unlocks = 0;
-        std::optional<Token> token;
+        Tokens tokens;  // of the last unlock
+        std::uint32_t locks = 0;
+        std::uint32_t unlocks = 0;
     };
     struct Sleeper {
-        Agenda::Alarm alarm;
-        const void* on = nullptr;
+        Waiter* waiter = nullptr;
+        const Tokens* on = nullptr;
     };
 
-    Counter& flag_of(const isa::Ticket& ticket);
-    unsigned counter_of(const isa::Ticket& wait) const;
-    Token release(const isa::Ticket& ticket, Cycle now);
-    void acquire(isa::Ticket& ticket, const Token& token);
-    void wake(const void* on, Cycle cycle);
-    void clear(std::vector<Counter>& counters);
+    Tokens& flag_of(const isa::SyncParams& params);
+    unsigned counter_of(const isa::SyncParams& params) const;
+    void release(const isa::SyncRecord& sync, Cycle cycle, Tokens& tokens);
+    void wake(const Tokens& tokens);
+    void clear(Tokens& tokens);
 
     Environment& environment_;
     Numbering& numbering_;
     const std::uint32_t core_;
     CrossCoreLink* link_ = nullptr;
-    std::vector<Counter> flags_;
-    std::vector<Counter> counters_;
+    std::vector<Tokens> flags_;
+    std::vector<Tokens> counters_;
     std::vector<Mutex> mutexes_;
     std::array<Sleeper, kPipes> sleepers_{};
 };

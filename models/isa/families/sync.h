@@ -23,6 +23,8 @@ struct SyncParams {
     std::uint8_t mode = 0;  // cross-core flags
 };
 
+constexpr bool is_sync(Opcode opcode) { return opcode <= kUnlock; }
+constexpr bool is_cross_core(Opcode opcode) { return opcode == kCrossCoreSet || opcode == kCrossCoreWait; }
 // Whether the instruction signals once its pipe's earlier work is done, and holds nothing back.
 constexpr bool is_signal(Opcode opcode) { return opcode == kSetFlag || opcode == kCrossCoreSet || opcode == kUnlock; }
 

@@ -20,24 +20,14 @@ bool are_the_same(const isa::Instruction& a, const isa::Instruction& b) {
 
 }  // namespace
 
-bool Descriptions::describe(isa::Ticket& ticket) {
+inline void Descriptions::recall(isa::Ticket& ticket) {
     const isa::Instruction& instruction = ticket.instruction;
-    ticket.definition = isa::find_definition(instruction.opcode);
-    if (ticket.definition == nullptr) {
-        return false;
-    }
-    // Addresses in GM seldom come again, and the scalar unit's own accesses are quickly described.
-    if (instruction.operands[0].space == Space::GM || instruction.operands[1].space == Space::GM ||
-        ticket.definition->engine == isa::Engine::Scalar) {
-        isa::describe(*ticket.definition, instruction, spec_, ticket.description);
-        return true;
-    }
     const std::uint64_t hash = hash_of(instruction);
     Entry& entry = entries_[hash >> (64 - kIndexBits)];
     const bool comes_again = std::exchange(entry.hash, hash) == hash;
     if (entry.known && are_the_same(entry.known->instruction, instruction)) {
         ticket.description = entry.known->description;
-        return true;
+        return;
     }
     isa::describe(*ticket.definition, instruction, spec_, ticket.description);
     if (comes_again) {
@@ -46,6 +36,44 @@ bool Descriptions::describe(isa::Ticket& ticket) {
         }
         entry.known->instruction = instruction;
         entry.known->description = ticket.description;
+    }
+}
+
+bool Descriptions::describe(isa::Ticket& ticket) {
+    isa::Instruction& instruction = ticket.instruction;
+    ticket.definition = isa::find_definition(instruction.opcode);
+    if (ticket.definition == nullptr) {
+        return false;
+    }
+    if (ticket.definition->engine == isa::Engine::Scalar) {
+        // These are quickly described.
+        isa::describe(*ticket.definition, instruction, spec_, ticket.description);
+        return true;
+    }
+    const bool writes_gm = instruction.operands[0].space == Space::GM;
+    if (writes_gm == (instruction.operands[1].space == Space::GM)) {
+        recall(ticket);
+        return true;
+    }
+    // A transfer comes again at another place in GM. It is described at address 0, and then moved.
+    const std::size_t index = writes_gm ? 0 : 1;
+    isa::Operand& place = instruction.operands[index];
+    const std::uint64_t address = std::exchange(place.address, 0);
+    const std::uint32_t allocation = std::exchange(place.allocation, 0);
+    recall(ticket);
+    place.address = address;
+    place.allocation = allocation;
+    const std::uint64_t room = spec_.hbm.size_bytes - std::min(address, spec_.hbm.size_bytes);
+    bool fits = ticket.description.findings.empty();
+    for (isa::Access& access : ticket.description.accesses) {
+        if (access.space == Space::GM && access.operand == index) {
+            fits = fits && access.region.hull().end <= room;
+            access.region.shift(address);
+        }
+    }
+    if (!fits) {
+        // A finding may name the address.
+        isa::describe(*ticket.definition, instruction, spec_, ticket.description);
     }
     return true;
 }

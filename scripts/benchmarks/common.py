@@ -95,9 +95,11 @@ def one_thread() -> dict[str, str]:
     return environment | {"OPENBLAS_NUM_THREADS": "1", "SYSTEMC_DISABLE_COPYRIGHT_MESSAGE": "1"}
 
 
-@cache
 def baseline(kind: str, size: int = 0) -> float:
-    """Seconds for `sgemm N` on one thread, a native `add N`, or one bare SC_THREAD timed `wait`."""
+    """Seconds for `sgemm N` on one thread, a native `add N`, or one bare SC_THREAD timed `wait`.
+
+    It is measured anew beside each figure, since the speed of a shared host drifts within minutes.
+    """
     return float(subprocess.check_output([_baselines(), kind, str(size)], env=one_thread(), text=True).split()[-1])
 
 

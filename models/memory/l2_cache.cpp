@@ -134,6 +134,24 @@ void L2Cache::cut_into_ranges(const Burst::Request& request, isa::GmTraffic& tra
     });
 }
 
+// So that the host fetches what the lines need side by side, and not one after the other.
+void L2Cache::prefetch_lines() {
+    const Turn* const turns = turns_.data();
+    for (const Range range : ranges_) {
+        const std::uint64_t first = range.first.begin >> line_shift_;
+        for (std::uint64_t line = first, left = range.count; left != 0; --left, line += range.step) {
+            __builtin_prefetch(&turns[turn_index(line)]);
+        }
+        // Scattered lines, as of a gather, have seldom been used lately, and the host cannot guess their sets.
+        if (range.count == 1 && ranges_.size() > 2) {
+            const std::uint64_t set = locate(first).set;
+            __builtin_prefetch(&filled_[set]);
+            __builtin_prefetch(&tags_[set * spec_.ways]);
+            __builtin_prefetch(&lines_[place_of(set, 0)]);
+        }
+    }
+}
+
 // Returns the way that is now free.
 [[gnu::noinline]] std::uint64_t L2Cache::evict(std::uint64_t set, Lookup& lookup) {
     std::uint64_t way = 0;
@@ -199,10 +217,6 @@ void L2Cache::look_up(bool bypass, Cycle hold, Lookup& lookup) {
     for (const Range range : ranges_) {
         const std::uint64_t first = range.first.begin >> line_shift_;
         traffic.hits += static_cast<std::uint32_t>(range.count);
-        // So that the host fetches them side by side, and not one after the other.
-        for (std::uint64_t number = first, left = range.count; left != 0; --left, number += range.step) {
-            __builtin_prefetch(&turns[turn_index(number)]);
-        }
         for (std::uint64_t number = first, left = range.count; left != 0; --left, number += range.step) {
             Turn& turn = turns[turn_index(number)];
             double start = begin;
@@ -282,6 +296,7 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
     lookup->reads.clear();
     lookup->writes.clear();
     cut_into_ranges(request, traffic);
+    prefetch_lines();
     const auto* transfer = request.as<Transfer>();
     look_up(transfer != nullptr && transfer->bypass_l2, transfer != nullptr ? transfer->hold : 0, *lookup);
     const Cycle evicted = reach_memory(true, *lookup, payload);

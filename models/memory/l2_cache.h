@@ -82,6 +82,7 @@ private:
     Home locate(std::uint64_t line);
     void add_run(isa::Interval run);
     void cut_into_ranges(const Burst::Request& request, isa::GmTraffic& traffic);
+    void prefetch_lines();
     std::uint64_t evict(std::uint64_t set, Lookup& lookup);
     std::uint32_t find_or_bring_in(isa::Interval bytes, bool bypass, Lookup& lookup);
     void look_up(bool bypass, Cycle hold, Lookup& lookup);

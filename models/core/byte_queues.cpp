@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
 
-#include "models/core/prefetch.h"
+#include "models/execute/batch.h"
 #include "models/isa/micro_op.h"
 
 namespace ascsim::core {
@@ -14,7 +14,7 @@ constexpr std::uint64_t kOperationsPerByte = 8;
 // Less is done at once, unless it would have to wait for others.
 constexpr std::uint64_t kLeastWork = 2048;
 // A batch goes to the host's threads when it has this much work, or this many jobs.
-constexpr std::uint64_t kBatchWork = 512U << 10U;
+constexpr std::uint64_t kBatchWork = 2U << 20U;
 constexpr std::size_t kBatchJobs = 64;
 constexpr std::size_t kMostBatches = 64;  // in one queue
 constexpr std::size_t kMostRanges = 8;
@@ -31,28 +31,7 @@ std::uint64_t distance_between(isa::Interval a, isa::Interval b) {
 
 }  // namespace
 
-struct ByteQueues::Batch {
-    struct Job {
-        isa::Instruction instruction;
-        isa::Description description;
-        const execute::Bases* bases = nullptr;
-    };
-
-    void run(const ChipSpec& spec) {
-        for (std::size_t i = 0; i < count; ++i) {
-            Job& job = jobs[i];
-            for (const isa::Access& access : job.description.accesses) {
-                if (access.space == Space::GM) {
-                    prefetch_operand(access, *job.bases);
-                }
-            }
-            execute::Context context(spec, *job.bases, job.instruction, job.description);
-            execute::run(context);
-        }
-    }
-
-    std::vector<Job> jobs;  // the first `count`; the others keep their storage
-    std::size_t count = 0;
+struct ByteQueues::Batch : execute::Batch {
     std::uint64_t work = 0;
     std::uint64_t number = 0;  // in its chain of the pool
 };
@@ -63,7 +42,8 @@ public:
 
     bool empty() const { return !open_ && submitted_.empty(); }
 
-    void add(const isa::Ticket& ticket, const execute::Bases& bases, const LeasesBySpace& leases) {
+    void add(const isa::Ticket& ticket, const execute::MicroCall* call, const execute::Bases& bases,
+             const LeasesBySpace& leases) {
         for (const isa::Access& access : ticket.description.accesses) {
             memory::Leases& memory = *leases[index_of(access.space)];
             access.space == Space::GM ? lease(memory, access.region.hull()) : memory.put_off(*this);
@@ -71,12 +51,9 @@ public:
         if (!open_) {
             open_ = take_batch();
         }
-        Batch::Job& job = open_->count == open_->jobs.size() ? open_->jobs.emplace_back() : open_->jobs[open_->count];
-        job.instruction = ticket.instruction;
-        job.description = ticket.description;
-        job.bases = &bases;
+        open_->add(ticket.instruction, ticket.description, call, bases);
         open_->work += work_of(ticket);
-        if (++open_->count == kBatchJobs || open_->work >= kBatchWork) {
+        if (open_->size() >= kBatchJobs || open_->work >= kBatchWork) {
             submit();
         }
     }
@@ -102,7 +79,7 @@ private:
         }
         std::unique_ptr<Batch> batch = std::move(owner_.spare_.back());
         owner_.spare_.pop_back();
-        batch->count = batch->work = 0;
+        batch->work = 0;
         return batch;
     }
 
@@ -157,8 +134,12 @@ private:
 };
 
 ByteQueues::ByteQueues(const ChipSpec& spec, unsigned threads) : spec_(spec), pool_(threads, spec.core_count()) {
+    const bool joined = spec.path(Space::L0C, Space::UB).pipe != Pipe::None;
     for (std::uint32_t core = 0; core < spec.core_count(); ++core) {
-        queues_.push_back(std::make_unique<Queue>(*this, core));
+        if (!joined || spec.is_standalone(core) || core % spec.cores_per_group() == 0) {
+            queues_.push_back(std::make_unique<Queue>(*this, core));
+        }
+        by_core_.push_back(queues_.back().get());
     }
 }
 
@@ -167,14 +148,15 @@ ByteQueues::~ByteQueues() = default;
 DataPolicy::Choice ByteQueues::choose(const isa::Ticket& ticket) {
     const isa::Description& description = ticket.description;
     const auto writes_gm = [](const isa::Access& access) { return access.writes() && access.space == Space::GM; };
-    const bool waits = (work_of(ticket) >= kLeastWork || !queues_[ticket.issuer.core]->empty()) &&
+    const bool waits = (work_of(ticket) >= kLeastWork || !queue_of(ticket).empty()) &&
                        description.data_dependent == Space::None &&
                        std::none_of(description.accesses.begin(), description.accesses.end(), writes_gm);
     return waits ? Choice::PutOff : Choice::Execute;
 }
 
-void ByteQueues::put_off(const isa::Ticket& ticket, const execute::Bases& bases, const LeasesBySpace& leases) {
-    queues_[ticket.issuer.core]->add(ticket, bases, leases);
+void ByteQueues::put_off(const isa::Ticket& ticket, const execute::MicroCall* call, const execute::Bases& bases,
+                         const LeasesBySpace& leases) {
+    queue_of(ticket).add(ticket, call, bases, leases);
 }
 
 void ByteQueues::settle_all() {

@@ -3,7 +3,8 @@
 // The bytes are those of a run that executes every instruction as it retires.
 //
 // A queue holds only instructions whose footprint is known and that do not write GM. It is settled when anything else
-// touches a local memory that it uses, or writes GM that it has yet to read.
+// touches a local memory that it uses, or writes GM that it has yet to read. Where a cube core writes into the UB of
+// its vector cores, they therefore share a queue.
 #pragma once
 
 #include "models/core/data_policy.h"
@@ -18,7 +19,8 @@ public:
     ~ByteQueues() override;
 
     Choice choose(const isa::Ticket& ticket) override;
-    void put_off(const isa::Ticket& ticket, const execute::Bases& bases, const LeasesBySpace& leases) override;
+    void put_off(const isa::Ticket& ticket, const execute::MicroCall* call, const execute::Bases& bases,
+                 const LeasesBySpace& leases) override;
     // Before the host may touch GM behind the memories' backs.
     void settle_all();
 
@@ -26,8 +28,11 @@ private:
     class Queue;
     struct Batch;
 
+    Queue& queue_of(const isa::Ticket& ticket) { return *by_core_[ticket.issuer.core]; }
+
     const ChipSpec& spec_;
-    std::vector<std::unique_ptr<Queue>> queues_;  // by core
+    std::vector<std::unique_ptr<Queue>> queues_;
+    std::vector<Queue*> by_core_;
     std::vector<std::unique_ptr<Batch>> spare_;
     execute::HostPool pool_;
 };

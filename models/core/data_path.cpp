@@ -1,6 +1,6 @@
 #include "models/core/data_path.h"
 
-#include "models/core/prefetch.h"
+#include "models/execute/prefetch.h"
 
 namespace ascsim::core {
 namespace {
@@ -40,14 +40,14 @@ bool DataPath::reaches(const isa::Description& description) {
            (description.data_dependent == Space::None || reaches(description.data_dependent));
 }
 
-void DataPath::begin(isa::Ticket& ticket) {
+void DataPath::begin(isa::Ticket& ticket, const execute::MicroCall* call) {
     for (const isa::Access& access : ticket.description.accesses) {
         if (!access.writes()) {
             leases_[index_of(access.space)]->extend(slots_[index_of(access.space)], access.region.hull());
             leased_ |= bit_of(access.space);
         }
     }
-    jobs_.push_back({&ticket, nullptr});
+    jobs_.push_back({&ticket, call, nullptr});
 }
 
 void DataPath::bytes_will_change(const memory::Leases& leases, const isa::Region& region, std::uint64_t serial) {
@@ -110,17 +110,17 @@ void DataPath::execute(Job& job) {
         if (choice == DataPolicy::Choice::Execute) {
             settle_memories(description);
             for (const isa::Access& access : description.accesses) {
-                prefetch_operand(access, bases_);
+                execute::prefetch_operand(access, bases_);
             }
-            execute::Context context(spec_, bases_, ticket.instruction, description);
+            execute::Context context(spec_, bases_, ticket.instruction, description, job.call);
             execute::run(context);
         } else if (choice == DataPolicy::Choice::PutOff) {
-            policy_->put_off(ticket, bases_, leases_);
+            policy_->put_off(ticket, job.call, bases_, leases_);
         }
         return;
     }
     settle_memories(description);
-    job.snapshot->execute(spec_, ticket.instruction, description);
+    job.snapshot->execute(spec_, ticket.instruction, description, job.call);
     for (const isa::Access& access : description.accesses) {
         if (access.writes()) {
             const std::size_t space = index_of(access.space);

@@ -19,7 +19,8 @@ public:
     bool reaches(const isa::Description& description);
     void forget_grants();
 
-    void begin(isa::Ticket& ticket);
+    // `call` is the body of a vector function. Both have to last until the end.
+    void begin(isa::Ticket& ticket, const execute::MicroCall* call = nullptr);
     // Whether `ticket` is the oldest instruction, and has yet to be executed.
     bool is_next(const isa::Ticket& ticket) const { return !jobs_.empty() && jobs_.front().ticket == &ticket; }
     std::uintptr_t look_at(Space space) const override;
@@ -30,6 +31,7 @@ public:
 private:
     struct Job {
         isa::Ticket* ticket = nullptr;
+        const execute::MicroCall* call = nullptr;
         std::unique_ptr<Shadow> snapshot;  // its sources, once someone else has overwritten them
     };
 

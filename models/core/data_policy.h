@@ -17,8 +17,8 @@ public:
     // When the instruction retires. With Execute, the unit does so at once.
     virtual Choice choose(const isa::Ticket& ticket) = 0;
     // After PutOff. The policy executes the instruction before the memories' leases let anybody tell.
-    virtual void put_off(const isa::Ticket& /*ticket*/, const execute::Bases& /*bases*/,
-                         const LeasesBySpace& /*leases*/) {}
+    virtual void put_off(const isa::Ticket& /*ticket*/, const execute::MicroCall* /*call*/,
+                         const execute::Bases& /*bases*/, const LeasesBySpace& /*leases*/) {}
     // Whether a vector function whose shape is known need not execute.
     virtual bool skips_known_functions() const { return false; }
 };

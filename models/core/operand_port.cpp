@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "models/core/prefetch.h"
+#include "models/execute/prefetch.h"
 #include "models/memory/crossbar.h"
 #include "models/spec/text.h"
 
@@ -188,6 +188,14 @@ Operation OperandPort::begin(isa::Ticket& ticket, const Cost& cost) {
     return operation;
 }
 
+bool OperandPort::begin_in_place(isa::Ticket& function, const execute::MicroCall& call) {
+    const bool reaches = data_path_.reaches(function.description);
+    if (reaches) {
+        data_path_.begin(function, &call);
+    }
+    return reaches;
+}
+
 void OperandPort::compute_in_shadow(const Operation& operation) {
     isa::Description& description = operation.ticket.description;
     // An instruction may change only some bits of a byte, and may pick its addresses from its data.
@@ -208,8 +216,8 @@ void OperandPort::compute_in_shadow(const Operation& operation) {
 }
 
 void OperandPort::complete(const isa::Ticket& ticket) {
-    prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
-    prefetch(ticket.description.moves.data(), ticket.description.moves.size());
+    execute::prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
+    execute::prefetch(ticket.description.moves.data(), ticket.description.moves.size());
     if (data_path_.is_next(ticket)) {
         environment_.observers.publish<&isa::Observer::executing>(ticket, data_path_);
     }

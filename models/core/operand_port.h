@@ -45,6 +45,8 @@ public:
         }
     }
     void complete(const isa::Ticket& ticket);
+    // Has a vector function read UB as it is now, and write it at complete_all(). Fails if UB refuses DMI.
+    bool begin_in_place(isa::Ticket& function, const execute::MicroCall& call);
     // Lets the results of all earlier instructions show at once.
     void complete_all() { data_path_.end_all(); }
 

@@ -19,10 +19,11 @@ Shadow::Shadow(const isa::Description& description, const ChipSpec& spec) {
     }
 }
 
-void Shadow::execute(const ChipSpec& spec, const isa::Instruction& instruction, isa::Description& description) const {
+void Shadow::execute(const ChipSpec& spec, const isa::Instruction& instruction, isa::Description& description,
+                     const execute::MicroCall* call) const {
     isa::Instruction plain = instruction;
     plain.mode.atomic = isa::AtomicOp::None;
-    execute::Context context(spec, bases_, plain, description);
+    execute::Context context(spec, bases_, plain, description, call);
     execute::run(context);
 }
 

@@ -17,7 +17,8 @@ public:
     }
 
     // Executes here. An atomic instruction leaves its plain results, for the write to combine with memory.
-    void execute(const ChipSpec& spec, const isa::Instruction& instruction, isa::Description& description) const;
+    void execute(const ChipSpec& spec, const isa::Instruction& instruction, isa::Description& description,
+                 const execute::MicroCall* call = nullptr) const;
 
 private:
     std::array<std::unique_ptr<std::uint8_t[]>, kSpaces> images_;

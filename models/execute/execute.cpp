@@ -14,52 +14,53 @@ bool is_atomic(const isa::Instruction& instruction, unsigned operand) {
     return instruction.mode.atomic != isa::AtomicOp::None && instruction.operands[operand].space == Space::GM;
 }
 
+// visit(to, from) for each run of a located move.
 template <typename Visit>
-void for_each_step(const isa::Move& move, std::uint64_t to, std::uint64_t from, Visit visit) {
+void for_each_step(const isa::Move& move, Visit visit) {
     const isa::Move::Step inner = move.steps[0];
     for (std::uint64_t k = 0; k < move.steps[2].count; ++k) {
         for (std::uint64_t j = 0; j < move.steps[1].count; ++j) {
-            const std::uint64_t row_to = to + k * move.steps[2].to + j * move.steps[1].to;
-            const std::uint64_t row_from = from + k * move.steps[2].from + j * move.steps[1].from;
+            const std::uint64_t to = move.to + k * move.steps[2].to + j * move.steps[1].to;
+            const std::uint64_t from = move.from + k * move.steps[2].from + j * move.steps[1].from;
             for (std::uint64_t i = 0; i < inner.count; ++i) {
-                visit(row_to + i * inner.to, row_from + i * inner.from);
+                visit(reinterpret_cast<std::uint8_t*>(to + i * inner.to),
+                      reinterpret_cast<const std::uint8_t*>(from + i * inner.from));
             }
         }
     }
 }
 
-void run_move(const Context& context, const isa::Move& move) {
-    const isa::Operand* operands = context.instruction.operands;
-    const std::uint64_t destination = operands[move.destination].address + move.to;
-    if (move.source == isa::Move::kFill) {
-        for_each_step(move, destination, 0, [&](std::uint64_t to, std::uint64_t /*from*/) {
-            std::uint8_t* bytes = context.at(move.destination, to);
-            numerics::fill(bytes, DataType::UInt64, move.pattern, move.run / 8);
-            std::memcpy(bytes + move.run / 8 * 8, &move.pattern, move.run % 8);
-        });
-        return;
+}  // namespace
+
+isa::Move locate(const isa::Move& move, const isa::Instruction& instruction, const Bases& bases) {
+    const auto start_of = [&](const isa::Operand& operand) { return bases[index_of(operand.space)] + operand.address; };
+    isa::Move located = move;
+    located.to += start_of(instruction.operands[move.destination]);
+    if (move.source != isa::Move::kFill) {
+        located.from += start_of(instruction.operands[move.source]);
     }
-    const std::uint64_t source = operands[move.source].address + move.from;
-    // Layout changes move single blocks, for which a call would cost more than the copy.
-    constexpr std::size_t kBlock = 32;
-    if (move.run == kBlock && !is_atomic(context.instruction, move.destination)) {
-        const auto host = [&](unsigned operand, std::uint64_t address) {
-            return reinterpret_cast<std::uintptr_t>(context.at(operand, address));
-        };
-        for_each_step(move, host(move.destination, destination), host(move.source, source),
-                      [](std::uintptr_t to, std::uintptr_t from) {
-                          std::uint8_t block[kBlock];
-                          std::memcpy(block, reinterpret_cast<const void*>(from), kBlock);
-                          std::memcpy(reinterpret_cast<void*>(to), block, kBlock);
-                      });
-        return;
-    }
-    for_each_step(move, destination, source, [&](std::uint64_t to, std::uint64_t from) {
-        context.store(move.destination, to, context.at(move.source, from), move.run);
-    });
+    return located;
 }
 
-}  // namespace
+void run(const isa::Move& located) {
+    const std::uint64_t bytes = located.run;
+    // Layout changes move single blocks, for which a call would cost more than the copy.
+    constexpr std::size_t kBlock = 32;
+    if (located.source == isa::Move::kFill) {
+        for_each_step(located, [&](std::uint8_t* to, const std::uint8_t* /*from*/) {
+            numerics::fill(to, DataType::UInt64, located.pattern, bytes / 8);
+            std::memcpy(to + bytes / 8 * 8, &located.pattern, bytes % 8);
+        });
+    } else if (bytes == kBlock) {
+        for_each_step(located, [](std::uint8_t* to, const std::uint8_t* from) {
+            std::uint8_t block[kBlock];
+            std::memcpy(block, from, kBlock);
+            std::memcpy(to, block, kBlock);
+        });
+    } else {
+        for_each_step(located, [bytes](std::uint8_t* to, const std::uint8_t* from) { std::memmove(to, from, bytes); });
+    }
+}
 
 std::uint8_t* Context::touch(std::uint8_t operand, isa::AccessKind kind, std::uint64_t address, std::uint64_t bytes) {
     const Space space = instruction.operands[operand].space;
@@ -99,7 +100,14 @@ void run(Context& context) {
     const isa::Description& description = context.description;
     if (!description.moves.empty()) {
         for (const isa::Move& move : description.moves) {
-            run_move(context, move);
+            const isa::Move located = locate(move, context.instruction, context.bases());
+            if (move.source == isa::Move::kFill || !is_atomic(context.instruction, move.destination)) {
+                run(located);
+                continue;
+            }
+            for_each_step(located, [&](std::uint8_t* to, const std::uint8_t* from) {
+                isa::combine(context.instruction.mode, to, from, move.run);
+            });
         }
     } else if (!description.accesses.empty()) {
         functions[context.instruction.opcode >> 8U](context);

@@ -10,12 +10,15 @@ namespace ascsim::execute {
 // Where each space lies in host memory: address 0 of a space is at bases[space], even if only a part is mapped.
 using Bases = std::array<std::uintptr_t, kSpaces>;
 
+struct MicroCall;
+
 class Context {
 public:
     Context(const ChipSpec& spec, const Bases& bases, const isa::Instruction& instruction,
-            isa::Description& description)
-        : spec(spec), instruction(instruction), description(description), bases_(bases) {}
+            isa::Description& description, const MicroCall* call = nullptr)
+        : spec(spec), instruction(instruction), description(description), call(call), bases_(bases) {}
 
+    const Bases& bases() const { return bases_; }
     // The byte at an absolute address in an operand's space. Only described bytes may be used.
     std::uint8_t* at(unsigned operand, std::uint64_t address) const {
         return reinterpret_cast<std::uint8_t*>(bases_[index_of(instruction.operands[operand].space)] + address);
@@ -34,6 +37,7 @@ public:
     const ChipSpec& spec;
     const isa::Instruction& instruction;
     isa::Description& description;
+    const MicroCall* const call;  // the body of a vector function, if it is known
 
 private:
     const Bases& bases_;
@@ -49,5 +53,10 @@ public:
 
 // Executes an instruction that isa::describe did not refuse.
 void run(Context& context);
+
+// The same move, with host addresses for `to` and `from`.
+isa::Move locate(const isa::Move& move, const isa::Instruction& instruction, const Bases& bases);
+// Executes such a move, if it is not atomic.
+void run(const isa::Move& located);
 
 }  // namespace ascsim::execute

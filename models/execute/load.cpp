@@ -1,11 +1,9 @@
 // The loads that transpose. The others are plain moves.
 #include "models/isa/families/load.h"
 
-#include <cstring>
-
 #include "models/execute/execute.h"
 #include "models/execute/square.h"
-#include "models/numerics/simd.h"
+#include "models/numerics/matrix_simd.h"
 
 namespace ascsim::execute {
 namespace {
@@ -38,16 +36,16 @@ void transpose_square(std::uint8_t* const* to, const std::uint8_t* const* from, 
     if (bits == 16) {
         numerics::simd::transpose_fractal16(to[0], from[0]);
     } else if (bits == 32) {
-        for (std::size_t i = 0; i < kRows; ++i) {
-            for (std::size_t j = 0; j < kRows; ++j) {
-                std::memcpy(to[j / 8] + i * kRowBytes + j % 8 * 4, from[i / 8] + j * kRowBytes + i % 8 * 4, 4);
-            }
+        // Each fractal holds 8 columns of the square.
+        for (std::size_t i = 0; i < 4; ++i) {
+            numerics::simd::transpose(to[i % 2] + i / 2 * 8 * kRowBytes, kRowBytes, from[i / 2] + i % 2 * 8 * kRowBytes,
+                                      kRowBytes, 8, 8, 4);
         }
     } else if (bits == 8) {
-        for (unsigned i = 0; i < kRowBytes; ++i) {
-            for (unsigned j = 0; j < kRowBytes; ++j) {
-                to[i / kRows][i % kRows * kRowBytes + j] = from[j / kRows][j % kRows * kRowBytes + i];
-            }
+        // Each fractal holds 16 rows of the square.
+        for (std::size_t i = 0; i < 4; ++i) {
+            numerics::simd::transpose(to[i / 2] + i % 2 * kRows, kRowBytes, from[i % 2] + i / 2 * kRows, kRowBytes,
+                                      kRows, kRows, 1);
         }
     } else {
         const auto nibble = [&](unsigned row, unsigned column) {

@@ -308,37 +308,42 @@ void MicroMachine::deliver(const Record& record) {
         }
         return;
     }
-    const auto spread = static_cast<LoadSpread>(form.variant);
-    if (spread == LoadSpread::Normal) {
-        return;
+    if (static_cast<LoadSpread>(form.variant) != LoadSpread::Normal) {
+        spread(record, staging_);
     }
+}
+
+void MicroMachine::spread(const Record& record, const std::uint8_t* from) {
+    const isa::MicroForm& form = record.form;
+    const auto spread = static_cast<LoadSpread>(form.variant);
+    std::uint8_t* result = at(record.results[0]);
     const std::uint32_t width = lane_bytes(form.type);
     const std::size_t step = width;
     const std::size_t count = kRegisterBytes / width;
     switch (spread) {
         case LoadSpread::Element:
-            return copy_elements(result, step, staging_, 0, width, count);
+            return copy_elements(result, step, from, 0, width, count);
         case LoadSpread::Block:
-            return copy_elements(result, kBlock, staging_, 0, kBlock, kBlocks);
+            return copy_elements(result, kBlock, from, 0, kBlock, kBlocks);
         case LoadSpread::ElementPerBlock:
             for (std::size_t block = 0; block < kBlocks; ++block) {
-                copy_elements(result + block * kBlock, step, staging_ + block * step, 0, width, kBlock / width);
+                copy_elements(result + block * kBlock, step, from + block * step, 0, width, kBlock / width);
             }
             return;
         case LoadSpread::Twice:
-            copy_elements(result, 2 * step, staging_, step, width, count / 2);
-            return copy_elements(result + step, 2 * step, staging_, step, width, count / 2);
+            copy_elements(result, 2 * step, from, step, width, count / 2);
+            return copy_elements(result + step, 2 * step, from, step, width, count / 2);
         case LoadSpread::Widen2:
         case LoadSpread::Widen4: {
             const std::size_t factor = spread == LoadSpread::Widen2 ? 2 : 4;
             std::memset(result, 0, kRegisterBytes);
-            return copy_elements(result, factor * step, staging_, step, width, count / factor);
+            return copy_elements(result, factor * step, from, step, width, count / factor);
         }
         case LoadSpread::Deinterleave:
-            copy_elements(at(record.results[1]), step, staging_ + step, 2 * step, width, count);
+            copy_elements(at(record.results[1]), step, from + step, 2 * step, width, count);
             [[fallthrough]];
         default:
-            return copy_elements(result, step, staging_, 2 * step, width, count);
+            return copy_elements(result, step, from, 2 * step, width, count);
     }
 }
 

@@ -12,7 +12,7 @@
 
 namespace ascsim::execute {
 
-struct alignas(32) Register {
+struct alignas(64) Register {
     std::uint8_t bytes[isa::kRegisterBytes];
 };
 
@@ -52,6 +52,8 @@ public:
     // Fills `transfer`. The caller then moves its runs, and completes a load with `deliver`.
     std::uint32_t plan(const isa::MicroRecord& record, MicroTransfer& transfer);
     void deliver(const isa::MicroRecord& record);
+    // All of a Load that is not LoadSpread::Normal, given its bytes.
+    void spread(const isa::MicroRecord& record, const std::uint8_t* from);
 
     isa::ByteMask mask_of(const isa::MicroRecord& record) const { return enabled(record.mask, 1); }
     // Whether an unaligned-access register still has bytes to store.
@@ -125,6 +127,18 @@ private:
     std::vector<Register> registers_;
     alignas(32) std::uint8_t staging_[2 * isa::kRegisterBytes] = {};
 };
+
+// A copy of constant length is inlined, and most runs are of one register or one block.
+inline void copy_run(std::uint8_t* to, const std::uint8_t* from, std::uint32_t bytes) {
+    constexpr std::uint32_t kBlockBytes = 32;
+    if (bytes == isa::kRegisterBytes) {
+        std::memcpy(to, from, isa::kRegisterBytes);
+    } else if (bytes == kBlockBytes) {
+        std::memcpy(to, from, kBlockBytes);
+    } else {
+        std::memcpy(to, from, bytes);
+    }
+}
 
 // Copies `count` elements of `width` bytes, whose starts lie `to_step` and `from_step` bytes apart.
 void copy_elements(void* to, std::size_t to_step, const void* from, std::size_t from_step, std::uint32_t width,

@@ -4,7 +4,7 @@
 
 #include "models/execute/repeat.h"
 #include "models/numerics/lanewise.h"
-#include "models/numerics/simd.h"
+#include "models/numerics/matrix_simd.h"
 
 namespace ascsim::execute {
 namespace {

@@ -240,87 +240,6 @@ void flush_kernel(float* result, const float* a, std::size_t count) {
     flush_from(hn::CappedTag<float, 1>(), flush_from(hn::ScalableTag<float>(), 0, result, a, count), result, a, count);
 }
 
-#if HWY_NATIVE_FMA && !HWY_HAVE_SCALABLE
-// Keeps kRows x 16 sums in registers for the whole depth.
-template <std::size_t kRows>
-HWY_INLINE void multiply_block(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t depth) {
-    const hn::CappedTag<float, kPanelWidth> tag;
-    constexpr std::size_t kLanes = hn::MaxLanes(tag);
-    constexpr std::size_t kParts = kPanelWidth / kLanes;
-    hn::Vec<decltype(tag)> sums[kRows * kParts];
-#pragma GCC unroll 32
-    for (std::size_t i = 0; i < kRows * kParts; ++i) {
-        sums[i] = hn::LoadU(tag, c + i * kLanes);
-    }
-#pragma GCC unroll 2
-    for (std::size_t k = 0; k < depth; ++k) {
-#pragma GCC unroll 32
-        for (std::size_t i = 0; i < kRows * kParts; ++i) {
-            sums[i] = hn::MulAdd(hn::Set(tag, a[i / kParts * a_pitch + k]),
-                                 hn::LoadU(tag, b + k * kPanelWidth + i % kParts * kLanes), sums[i]);
-        }
-    }
-#pragma GCC unroll 32
-    for (std::size_t i = 0; i < kRows * kParts; ++i) {
-        hn::StoreU(hn::IfThenElse(hn::IsNaN(sums[i]), hn::Set(tag, NAN), sums[i]), tag, c + i * kLanes);
-    }
-}
-
-void multiply_kernel(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t rows,
-                     std::size_t depth) {
-    constexpr std::size_t kTall = hn::MaxLanes(hn::CappedTag<float, kPanelWidth>()) == kPanelWidth ? 12 : 6;
-    std::size_t row = 0;
-    for (; row + kTall <= rows && rows - row != kTall + 2; row += kTall) {
-        multiply_block<kTall>(c + row * kPanelWidth, a + row * a_pitch, a_pitch, b, depth);
-    }
-    for (; row + 4 <= rows; row += 4) {
-        multiply_block<4>(c + row * kPanelWidth, a + row * a_pitch, a_pitch, b, depth);
-    }
-    for (; row < rows; ++row) {
-        multiply_block<1>(c + row * kPanelWidth, a + row * a_pitch, a_pitch, b, depth);
-    }
-}
-#else
-void multiply_kernel(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t rows,
-                     std::size_t depth) {
-    for (std::size_t i = 0; i < rows * kPanelWidth; ++i) {
-        float sum = c[i];
-        for (std::size_t k = 0; k < depth; ++k) {
-            sum = std::fma(a[i / kPanelWidth * a_pitch + k], b[k * kPanelWidth + i % kPanelWidth], sum);
-        }
-        c[i] = std::isnan(sum) ? NAN : sum;
-    }
-}
-#endif
-
-void transpose_kernel(std::uint16_t* to, const std::uint16_t* from) {
-#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE
-    for (std::size_t i = 0; i < 256; ++i) {
-        to[i] = from[i % 16 * 16 + i / 16];
-    }
-#else
-    // Three perfect shuffles transpose each 8 x 8 quarter.
-    const hn::Full128<std::uint16_t> tag;
-    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
-        hn::Vec<decltype(tag)> rows[4][8];
-#pragma GCC unroll 8
-        for (std::size_t i = 0; i < 8; ++i) {
-            rows[0][i] = hn::LoadU(tag, from + (quarter / 2 * 8 + i) * 16 + quarter % 2 * 8);
-        }
-#pragma GCC unroll 12
-        for (std::size_t i = 0; i < 12; ++i) {
-            const auto* in = rows[i / 4] + i % 4;
-            rows[i / 4 + 1][i % 4 * 2] = hn::InterleaveLower(tag, in[0], in[4]);
-            rows[i / 4 + 1][i % 4 * 2 + 1] = hn::InterleaveUpper(tag, in[0], in[4]);
-        }
-#pragma GCC unroll 8
-        for (std::size_t i = 0; i < 8; ++i) {
-            hn::StoreU(rows[3][i], tag, to + (quarter % 2 * 8 + i) * 16 + quarter / 2 * 8);
-        }
-    }
-#endif
-}
-
 }  // namespace HWY_NAMESPACE
 }  // namespace ascsim::numerics::simd
 HWY_AFTER_NAMESPACE();
@@ -337,8 +256,6 @@ HWY_EXPORT(fold_kernel);
 HWY_EXPORT(multiply_add_kernel);
 HWY_EXPORT(exponential_kernel);
 HWY_EXPORT(flush_kernel);
-HWY_EXPORT(multiply_kernel);
-HWY_EXPORT(transpose_kernel);
 
 std::size_t convert(void* destination, DataType to, const void* source, DataType from, std::size_t count,
                     Rounding rounding, bool saturate) {
@@ -381,16 +298,6 @@ void exponential(float* result, const float* a, std::size_t count) {
 
 void flush_subnormals(float* result, const float* a, std::size_t count) {
     HWY_DYNAMIC_DISPATCH(flush_kernel)(result, a, count);
-}
-
-void multiply_panel(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t rows,
-                    std::size_t depth) {
-    HWY_DYNAMIC_DISPATCH(multiply_kernel)(c, a, a_pitch, b, rows, depth);
-}
-
-void transpose_fractal16(void* destination, const void* source) {
-    HWY_DYNAMIC_DISPATCH(transpose_kernel)(static_cast<std::uint16_t*>(destination),
-                                           static_cast<const std::uint16_t*>(source));
 }
 
 std::vector<std::int64_t> targets() { return hwy::SupportedAndGeneratedTargets(); }

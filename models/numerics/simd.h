@@ -27,15 +27,6 @@ void exponential(float* result, const float* a, std::size_t count);
 // Subnormals become zeros of their sign.
 void flush_subnormals(float* result, const float* a, std::size_t count);
 
-constexpr std::size_t kPanelWidth = 16;
-
-// C[row][0..15] += A[row][k] x B[k][0..15]: for each result, k ascends and each step is one fused multiply-add.
-// A's rows are `a_pitch` floats apart; B and C are dense.
-void multiply_panel(float* c, const float* a, std::size_t a_pitch, const float* b, std::size_t rows, std::size_t depth);
-
-// Transposes a 16 x 16 matrix of 16-bit elements. The two may not overlap.
-void transpose_fractal16(void* destination, const void* source);
-
 // The targets that this host can run, and a way for tests to choose one (0 restores the best).
 std::vector<std::int64_t> targets();
 void force_target(std::int64_t target);

@@ -9,6 +9,7 @@
 #include <random>
 
 #include "models/numerics/formats.h"
+#include "models/numerics/matrix_simd.h"
 #include "models/spec/names.h"
 
 namespace ascsim::numerics {
@@ -26,22 +27,29 @@ void on_each_target(Check check) {
     simd::force_target(0);
 }
 
-TEST(Simd, APanelAccumulatesInAscendingFusedSteps) {
+TEST(Simd, AProductAccumulatesInAscendingFusedSteps) {
     on_each_target([](std::mt19937 random) {
         for (std::size_t rows = 1; rows <= 32; ++rows) {
-            const std::size_t depth = 1 + random() % 40;
-            std::vector<float> a(rows * 48), b(depth * 16), c(rows * 16);
-            for (auto* values : {&a, &b, &c}) {
-                for (float& value : *values) {
-                    value = std::normal_distribution<float>()(random);
+            const std::size_t depth = 1 + random() % 40, panels = 1 + random() % 5;
+            const std::size_t a_pitch = rows + 1, b_pitch = depth + 2, c_pitch = rows + 3;
+            std::vector<simd::PanelRow> a(3 * a_pitch), b(panels * b_pitch);
+            std::vector<float> c(panels * c_pitch * 16);
+            const auto draw = [&] { return std::normal_distribution<float>()(random); };
+            std::generate(c.begin(), c.end(), draw);
+            for (auto* matrix : {&a, &b}) {
+                for (simd::PanelRow& row : *matrix) {
+                    std::generate_n(row.values, 16, draw);
                 }
             }
             std::vector<float> expected = c;
-            for (std::size_t i = 0; i < c.size() * depth; ++i) {
-                const std::size_t at = i / depth, k = i % depth;
-                expected[at] = std::fma(a[at / 16 * 48 + k], b[k * 16 + at % 16], expected[at]);
+            for (std::size_t i = 0; i < rows * panels * 16; ++i) {
+                const std::size_t m = i % rows, n = i / rows;
+                float& sum = expected[(n / 16 * c_pitch + m) * 16 + n % 16];
+                for (std::size_t k = 0; k < depth; ++k) {
+                    sum = std::fma(a[k / 16 * a_pitch + m].values[k % 16], b[n / 16 * b_pitch + k].values[n % 16], sum);
+                }
             }
-            simd::multiply_panel(c.data(), a.data(), 48, b.data(), rows, depth);
+            simd::multiply({c.data(), c_pitch, a.data(), a_pitch, b.data(), b_pitch, rows, depth, panels});
             ASSERT_EQ(c, expected) << rows << " rows";
         }
     });
@@ -161,6 +169,22 @@ TEST(Simd, ExpAndFlushingEqualAPlainLoop) {
             ASSERT_EQ(bits_in(powers[i]), bits_in(std::isnan(x[i]) ? NAN : static_cast<float>(std::exp(double{x[i]}))))
                 << i;
             ASSERT_EQ(bits_in(flushed[i]), bits_in(std::fpclassify(x[i]) == FP_SUBNORMAL ? x[i] * 0 : x[i])) << i;
+        }
+    });
+}
+
+TEST(Simd, AMatrixIsTransposed) {
+    on_each_target([](std::mt19937 random) {
+        for (const std::size_t width : {1, 4}) {
+            constexpr std::size_t kRows = 32, kColumns = 48, kPitch = 200;
+            std::vector<std::uint8_t> from(kRows * kPitch), to(kColumns * kPitch), expected(to.size());
+            std::generate(from.begin(), from.end(), std::ref(random));
+            for (std::size_t i = 0; i < kRows * kColumns; ++i) {
+                std::memcpy(&expected[i % kColumns * kPitch + i / kColumns * width],
+                            &from[i / kColumns * kPitch + i % kColumns * width], width);
+            }
+            simd::transpose(to.data(), kPitch, from.data(), kPitch, kRows, kColumns, width);
+            ASSERT_EQ(to, expected) << width;
         }
     });
 }

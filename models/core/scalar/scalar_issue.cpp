@@ -1,9 +1,9 @@
 // The scalar unit's issue of data instructions to the pipes.
 #include <utility>
 
-#include "models/core/prefetch.h"
 #include "models/core/scalar/scalar.h"
 #include "models/core/sync/flags.h"
+#include "models/execute/prefetch.h"
 #include "models/isa/families/sync.h"
 #include "models/isa/products.h"
 
@@ -160,7 +160,7 @@ void Scalar::issue(const isa::Instruction& instruction, isa::FunctionBody body) 
         return issue_sync(instruction.opcode, instruction.params<isa::SyncParams>());
     }
     Command& command = take_command();
-    prefetch(&command.ticket);
+    execute::prefetch(&command.ticket);
     command.ticket.instruction = instruction;
     if (admit(command)) {
         command.body.swap(body);

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "models/core/prefetch.h"
+#include "models/execute/prefetch.h"
 
 namespace ascsim::core {
 
@@ -132,11 +132,11 @@ inline bool PipeQueue::pass(const isa::SyncRecord& sync, Cycle reached, bool on_
 
 inline void PipeQueue::start(Command& command, Cycle now) {
     isa::Ticket& ticket = command.ticket;
-    prefetch(&ticket.description);
+    execute::prefetch(&ticket.description);
     leave_queue(now);
     ticket.times.started = ticket.times.released = now;
     environment_.observers.publish<&isa::Observer::started>(ticket);
-    prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
+    execute::prefetch(ticket.description.accesses.data(), ticket.description.accesses.size());
     running_.append().command = in_unit_ = &command;
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
     sc_core::sc_time delay;

@@ -209,9 +209,10 @@ std::shared_ptr<const FunctionShape> FunctionEngine::learn_shape() {
         return nullptr;
     }
     mark_unflushed();
+    execute::MicroProgram program(log_.trace());
     const isa::MicroTrace trace = log_.close();
     FunctionShape shape{0,
-                        trace.records,
+                        std::move(program),
                         trace.steps,
                         trace.runs,
                         {},
@@ -222,6 +223,25 @@ std::shared_ptr<const FunctionShape> FunctionEngine::learn_shape() {
     log_.clear();
     log_.take_footprint(shape.footprint);
     return shapes_->add(std::move(shape));
+}
+
+// A function that never meets its own stores needs no image of UB, and its bytes can wait as any instruction's do.
+bool FunctionEngine::begin_in_place(const std::shared_ptr<const FunctionShape>& shape) {
+    if (!shape->fronts.empty()) {
+        return false;
+    }
+    call_.program = {shape, &shape->program};
+    in_place_.instruction = ticket_->instruction;
+    in_place_.definition = ticket_->definition;
+    in_place_.issuer = ticket_->issuer;
+    isa::Description& description = in_place_.description;
+    description.work.repeats = shape->steps.size();
+    description.accesses = shape->footprint;
+    // A load may go beyond the footprint, with lanes that nothing needs. A snapshot of the sources has to reach there.
+    if (const isa::Interval reach = shape->program.reach(); !reach.empty()) {
+        description.accesses.push_back({{reach.begin, 1, {{2, reach.end - 1 - reach.begin}}}, Space::UB});
+    }
+    return port_.begin_in_place(in_place_, call_);
 }
 
 void FunctionEngine::repeat(const FunctionShape& shape, Cycle shift) {
@@ -274,14 +294,14 @@ void FunctionEngine::move_address_register(isa::AccessKind kind) {
          reinterpret_cast<std::uint8_t*>(&machine_.address_register));
 }
 
-void FunctionEngine::conclude(const std::vector<isa::Access>& footprint, Cycle end, Cycle bank_stalls,
-                              bool has_results) {
+void FunctionEngine::conclude(const std::vector<isa::Access>& footprint, Cycle end, Cycle bank_stalls, bool has_image) {
     for (const isa::Access& access : footprint) {
         end = std::max(end, serve(access));
     }
     port_.sleep_until(end);
+    port_.complete_all();
     for (const isa::Access& access : footprint) {
-        if (access.writes() && has_results) {
+        if (access.writes() && has_image) {
             move(access, memory_.at(access.region.base()));
         }
     }
@@ -321,17 +341,18 @@ void FunctionEngine::run(Command& command) {
         run_body(body);
     });
     const bool deferred = close_deferred();
-    const std::shared_ptr<const FunctionShape> known = deferred ? shapes_->find(deferred_) : nullptr;
+    const std::shared_ptr<const FunctionShape> known = deferred ? shapes_->find(deferred_, call_.values) : nullptr;
     if (const auto shape = deferred && !known ? learn_shape() : known) {
         const isa::MicroTrace trace{deferred_, shape->steps,     shape->runs, start_ - shape->start,
                                     shape->id, &shape->footprint};
         const bool skips = known && policy_ != nullptr && policy_->skips_known_functions();
-        if (known && !skips) {
+        const bool in_place = known && !skips && begin_in_place(shape);
+        if (known && !skips && !in_place) {
             repeat(*shape, trace.shift);
         }
         publish(trace);
         shapes_->spare_records = std::move(deferred_);
-        conclude(shape->footprint, start_ + shape->cycles, shape->bank_stalls, !skips);
+        conclude(shape->footprint, start_ + shape->cycles, shape->bank_stalls, !skips && !in_place);
         return;
     }
     mark_unflushed();

@@ -30,10 +30,11 @@ private:
     void stop_deferring();
     void perform(isa::MicroRecord& record);
     std::shared_ptr<const FunctionShape> learn_shape();
+    bool begin_in_place(const std::shared_ptr<const FunctionShape>& shape);
     void repeat(const FunctionShape& shape, Cycle shift);
     void mark_unflushed();
     void move_address_register(isa::AccessKind kind);
-    void conclude(const std::vector<isa::Access>& footprint, Cycle end, Cycle bank_stalls, bool has_results);
+    void conclude(const std::vector<isa::Access>& footprint, Cycle end, Cycle bank_stalls, bool has_image);
     void access(isa::MicroRecord& record, isa::AccessClass kind, bool shared);
     void hand_over(const execute::MicroTransfer* transfer, Cycle start);
     void refuse_address(const isa::MicroRecord& record);
@@ -62,6 +63,8 @@ private:
     std::vector<isa::Stream> streams_{1};
     std::vector<isa::MicroRecord> deferred_;
     std::vector<Cycle> fronts_;
+    execute::MicroCall call_;
+    isa::Ticket in_place_;  // the function, with its footprint for a description
     bool deferring_ = false;
     bool whole_ = false;  // nothing of the function has been published yet
     bool stores_unaligned_ = false;

@@ -29,11 +29,32 @@ std::uint64_t hash_of(const std::vector<MicroRecord>& records) {
     return hash;
 }
 
-bool are_alike(const MicroRecord& a, const MicroRecord& b) {
+bool are_alike(const std::vector<MicroRecord>& known, const std::vector<MicroRecord>& records,
+               std::vector<execute::MicroValue>& values) {
     static_assert(std::has_unique_object_representations_v<MicroRecord>);
-    // In two parts, which the compiler inlines.
-    return std::memcmp(&a, &b, offsetof(MicroRecord, address)) == 0 && a.address == b.address &&
-           (a.scalar == b.scalar || shaping_scalar(a) == shaping_scalar(b));
+    values.clear();
+    const std::size_t count = known.size();
+    if (count != records.size() || count == 0) {
+        return count == records.size();
+    }
+    if (std::memcmp(known.data(), records.data(), count * sizeof(MicroRecord)) == 0) {
+        return true;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        const MicroRecord& a = known[i];
+        const MicroRecord& b = records[i];
+        // In two parts, which the compiler inlines.
+        if (std::memcmp(&a, &b, offsetof(MicroRecord, address)) != 0 || a.address != b.address) {
+            return false;
+        }
+        if (a.scalar != b.scalar) {
+            if (shaping_scalar(a) != shaping_scalar(b)) {
+                return false;
+            }
+            values.push_back({i, b.scalar});
+        }
+    }
+    return true;
 }
 
 }  // namespace
@@ -68,24 +89,23 @@ bool FunctionShapes::depends_on_data(const MicroRecord& record) {
     }
 }
 
-std::shared_ptr<const FunctionShape> FunctionShapes::find(const std::vector<MicroRecord>& records) const {
+std::shared_ptr<const FunctionShape> FunctionShapes::find(const std::vector<MicroRecord>& records,
+                                                          std::vector<execute::MicroValue>& values) const {
     const auto found = shapes_.find(hash_of(records));
-    const bool alike =
-        found != shapes_.end() && std::equal(records.begin(), records.end(), found->second->records.begin(),
-                                             found->second->records.end(), are_alike);
-    return alike ? found->second : nullptr;
+    return found != shapes_.end() && are_alike(found->second->program.records(), records, values) ? found->second
+                                                                                                  : nullptr;
 }
 
 std::shared_ptr<const FunctionShape> FunctionShapes::add(FunctionShape shape) {
     static isa::ShapeId last_id = 0;
     shape.id = ++last_id;
-    const std::size_t entries = shape.records.size() + shape.runs.size() / 8 + shape.footprint.size() + 4;
+    const std::size_t entries = shape.steps.size() + shape.runs.size() / 4 + shape.footprint.size() + 4;
     if (entries_ + entries > kMostEntries) {
         shapes_.clear();
         entries_ = 0;
     }
     entries_ += entries;
-    const std::uint64_t hash = hash_of(shape.records);
+    const std::uint64_t hash = hash_of(shape.program.records());
     return shapes_[hash] = std::make_shared<const FunctionShape>(std::move(shape));
 }
 

@@ -7,13 +7,13 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/isa/micro_trace.h"
+#include "models/execute/micro_program.h"
 
 namespace ascsim::core {
 
 struct FunctionShape {
     isa::ShapeId id = 0;
-    std::vector<isa::MicroRecord> records;
+    execute::MicroProgram program;
     std::vector<isa::MicroStep> steps;
     std::vector<isa::MicroRun> runs;
     std::vector<isa::Access> footprint;
@@ -31,7 +31,9 @@ public:
     // Whether the data in UB can decide what the micro-operation, or one after it, touches or costs.
     static bool depends_on_data(const isa::MicroRecord& record);
 
-    std::shared_ptr<const FunctionShape> find(const std::vector<isa::MicroRecord>& records) const;
+    // `values` get the scalars in which the records differ from the shape's.
+    std::shared_ptr<const FunctionShape> find(const std::vector<isa::MicroRecord>& records,
+                                              std::vector<execute::MicroValue>& values) const;
     // Gives it its id.
     std::shared_ptr<const FunctionShape> add(FunctionShape shape);
 

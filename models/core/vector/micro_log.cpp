@@ -132,7 +132,7 @@ isa::MicroTrace MicroLog::close() {
             });
         }
     }
-    return {records_, steps_, runs_};
+    return trace();
 }
 
 void MicroLog::clear() {

@@ -33,6 +33,7 @@ public:
 
     // Cuts each load down to the lanes that were used, and adds the entries to the footprint. They stay until `clear`.
     isa::MicroTrace close();
+    isa::MicroTrace trace() const { return {records_, steps_, runs_}; }
     void clear();
     // Appends the function's footprint and starts a new one. Bytes that it wrote first do not count as read.
     void take_footprint(std::vector<isa::Access>& accesses);

@@ -3,24 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
+#include "models/execute/micro_machine.h"
+
 namespace ascsim::core {
-namespace {
 
+using execute::copy_run;
 using isa::kRegisterBytes;
-
-// A copy of constant length is inlined, and most are of one register or one block.
-void copy(std::uint8_t* to, const std::uint8_t* from, std::uint32_t bytes) {
-    constexpr std::uint32_t kBlockBytes = 32;
-    if (bytes == kRegisterBytes) {
-        std::memcpy(to, from, kRegisterBytes);
-    } else if (bytes == kBlockBytes) {
-        std::memcpy(to, from, kBlockBytes);
-    } else {
-        std::memcpy(to, from, bytes);
-    }
-}
-
-}  // namespace
 
 MicroMemory::MicroMemory(std::uint64_t size_bytes, Fetch fetch)
     : size_(static_cast<std::uint32_t>(size_bytes)),
@@ -72,7 +60,7 @@ Cycle MicroMemory::stored_from(isa::MovedRegisters registers, isa::MicroRuns run
 void MicroMemory::load(isa::MicroRuns runs, std::uint8_t* data, Cycle when) {
     for (const isa::MicroRun& run : runs) {
         fetch(run);
-        copy(data + run.offset, at(run.address), run.bytes);
+        copy_run(data + run.offset, at(run.address), run.bytes);
         // Stores that have not finished are undone, the youngest first.
         for (std::size_t i = in_flight(run, when) ? next_ : oldest_; i-- != oldest_;) {
             const Flight& store = flight(i);
@@ -90,8 +78,8 @@ void MicroMemory::load(isa::MicroRuns runs, std::uint8_t* data, Cycle when) {
 void MicroMemory::move_in_order(isa::MicroRuns runs, std::uint8_t* data, bool stores) {
     for (const isa::MicroRun& run : runs) {
         fetch(run);
-        stores ? copy(at(run.address), data + run.offset, run.bytes)
-               : copy(data + run.offset, at(run.address), run.bytes);
+        stores ? copy_run(at(run.address), data + run.offset, run.bytes)
+               : copy_run(data + run.offset, at(run.address), run.bytes);
     }
 }
 
@@ -112,8 +100,8 @@ void MicroMemory::store_piece(std::uint32_t address, std::uint32_t bytes, const 
     added.address = address;
     added.bytes = bytes;
     added.registers = registers;
-    copy(added.before, at(address), bytes);
-    copy(at(address), data, bytes);
+    copy_run(added.before, at(address), bytes);
+    copy_run(at(address), data, bytes);
     // An older store that finishes later has the last word.
     for (std::size_t i = overtakes ? oldest_ : next_; i != next_; ++i) {
         const Flight& older = flight(i);

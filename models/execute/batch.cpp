@@ -1,0 +1,60 @@
+#include "models/execute/batch.h"
+
+#include "models/execute/prefetch.h"
+
+namespace ascsim::execute {
+
+void Batch::add(const isa::Instruction& instruction, const isa::Description& description, const MicroCall* call,
+                const Bases& bases) {
+    for (const isa::Move& move : description.moves) {
+        const bool reads_gm = move.source != isa::Move::kFill && instruction.operands[move.source].space == Space::GM;
+        order_.push_back(reads_gm ? Kind::MoveFromGm : Kind::Move);
+        moves_.push_back(locate(move, instruction, bases));
+    }
+    if (!description.moves.empty()) {
+        return;
+    }
+    order_.push_back(call != nullptr ? Kind::Function : Kind::Instruction);
+    jobs_.push_back({instruction, &bases, description.accesses.size()});
+    accesses_.insert(accesses_.end(), description.accesses.begin(), description.accesses.end());
+    if (call != nullptr) {
+        calls_.push_back(*call);
+    }
+}
+
+void Batch::run(const ChipSpec& spec) {
+    prefetch(moves_.data(), moves_.size());
+    prefetch(jobs_.data(), jobs_.size());
+    prefetch(accesses_.data(), accesses_.size());
+    thread_local isa::Description description;
+    const isa::Move* move = moves_.data();
+    const Job* job = jobs_.data();
+    const isa::Access* accesses = accesses_.data();
+    const MicroCall* call = calls_.data();
+    for (const Kind kind : order_) {
+        if (kind == Kind::MoveFromGm) {
+            prefetch_source(*move);
+        }
+        if (kind <= Kind::MoveFromGm) {
+            execute::run(*move++);
+            continue;
+        }
+        description.accesses.assign(accesses, accesses + job->accesses);
+        accesses += job->accesses;
+        for (const isa::Access& access : description.accesses) {
+            if (access.space == Space::GM) {
+                prefetch_operand(access, *job->bases);
+            }
+        }
+        Context context(spec, *job->bases, job->instruction, description, kind == Kind::Function ? call++ : nullptr);
+        execute::run(context);
+        ++job;
+    }
+    order_.clear();
+    moves_.clear();
+    jobs_.clear();
+    accesses_.clear();
+    calls_.clear();
+}
+
+}  // namespace ascsim::execute

@@ -24,8 +24,6 @@ struct Stamp {
 };
 
 struct Touch {
-    Touch(isa::Interval outer, const Stamp& by, const isa::Region& bytes) : hull(outer), stamp(by), region(bytes) {}
-
     isa::Interval hull;
     Stamp stamp;
     isa::Region region;
@@ -57,7 +55,11 @@ public:
             drop_superseded();
         }
         const isa::Interval hull = region.hull();
-        touches_.emplace_back(hull, stamp, region);
+        // By member, since a copy of a fresh temporary stalls the host's CPU.
+        Touch& touch = touches_.emplace_back();
+        touch.hull = hull;
+        touch.stamp = stamp;
+        touch.region = region;
         hull_.include(hull);
         newest_ = stamp.issuer.serial;
     }

@@ -10,11 +10,12 @@ namespace {
 
 constexpr std::uint64_t kLargestCopy = 4096;
 
-// Only the cube reads L0A and L0B, and it computes nothing.
+// Only the cube reads these, and it computes nothing.
+bool is_unread(Space space) { return space == Space::L0A || space == Space::L0B; }
+
 bool is_small_copy(const isa::Ticket& ticket) {
     const isa::Work& work = ticket.description.work;
-    return !ticket.description.moves.empty() && work.bytes <= kLargestCopy && work.to != Space::L0A &&
-           work.to != Space::L0B;
+    return !ticket.description.moves.empty() && work.bytes <= kLargestCopy && !is_unread(work.to);
 }
 
 }  // namespace
@@ -159,7 +160,9 @@ void UnknownBytes::warp_step(const isa::Ticket& function, const isa::WarpEvent& 
 }
 
 void UnknownBytes::finished(const isa::Ticket& ticket) {
-    registers_.erase(ticket.issuer.serial);
+    if (!registers_.empty()) {
+        registers_.erase(ticket.issuer.serial);
+    }
     const bool scalar = ticket.definition->engine == isa::Engine::Scalar;
     const isa::Access* source = scalar || is_small_copy(ticket) ? unknown_source(ticket) : nullptr;
     if (scalar && source != nullptr && ticket.instruction.opcode != isa::kInspect) {
@@ -169,7 +172,7 @@ void UnknownBytes::finished(const isa::Ticket& ticket) {
     for (const isa::Access& access : ticket.description.accesses) {
         if (access.writes() && access.space == Space::GM) {
             access.region.for_each_run([&](isa::Interval run) { mark_gm(run, unknown); });
-        } else if (access.writes()) {
+        } else if (access.writes() && !is_unread(access.space)) {
             local(ticket.issuer.core, access.space).assign(access.region, unknown);
         }
     }

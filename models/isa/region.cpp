@@ -49,12 +49,17 @@ Region::Region(std::uint64_t base, std::uint64_t run, std::initializer_list<Axis
             axes_[rank_++] = axis;
         }
     }
+    span_ = run_;
+    for (const Axis& axis : axes_) {
+        span_ += (axis.count - 1) * axis.stride;
+    }
 }
 
 Region Region::slice(std::uint64_t first, std::uint64_t count) const {
     Region part = *this;
     Axis& outer = part.axes_[rank_ - 1];
     part.base_ += first * outer.stride;
+    part.span_ -= (outer.count - count) * outer.stride;
     outer.count = count;
     if (count == 1) {
         outer = {};
@@ -63,7 +68,6 @@ Region Region::slice(std::uint64_t first, std::uint64_t count) const {
     return part;
 }
 
-bool Region::operator==(const Region& other) const { return fields_of(*this) == fields_of(other); }
 bool Region::operator<(const Region& other) const { return fields_of(*this) < fields_of(other); }
 
 std::optional<Interval> find_overlap(const Region& a, const Region& b) {

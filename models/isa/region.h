@@ -30,7 +30,7 @@ public:
     static constexpr unsigned kMaxAxes = 3;
 
     Region() = default;
-    Region(std::uint64_t base, std::uint64_t run) : base_(base), run_(run) {}
+    Region(std::uint64_t base, std::uint64_t run) : base_(base), span_(run), run_(run) {}
     // Axes may come in any order. They are sorted by stride and merged where runs touch.
     Region(std::uint64_t base, std::uint64_t run, std::initializer_list<Axis> axes);
 
@@ -41,11 +41,8 @@ public:
     bool empty() const { return run_ == 0; }
     std::uint64_t runs() const { return axes_[0].count * axes_[1].count * axes_[2].count; }
     std::uint64_t bytes() const { return run_ * runs(); }
-    std::uint64_t span() const {
-        return run_ + (axes_[0].count - 1) * axes_[0].stride + (axes_[1].count - 1) * axes_[1].stride +
-               (axes_[2].count - 1) * axes_[2].stride;
-    }
-    Interval hull() const { return {base_, base_ + span()}; }
+    std::uint64_t span() const { return span_; }
+    Interval hull() const { return {base_, base_ + span_}; }
 
     void shift(std::uint64_t bytes) { base_ += bytes; }
     Region moved_to(std::uint64_t base) const {
@@ -68,14 +65,19 @@ public:
         }
     }
 
-    bool operator==(const Region& other) const;
+    bool operator==(const Region& other) const {
+        // The axes beyond the rank are all alike.
+        return base_ == other.base_ && run_ == other.run_ && rank_ == other.rank_ &&
+               (rank_ == 0 || __builtin_memcmp(axes_, other.axes_, sizeof axes_) == 0);
+    }
     bool operator<(const Region& other) const;
 
 private:
     std::uint64_t base_ = 0;
+    std::uint64_t span_ = 0;  // follows from the rest, but every unit and rule asks for the hull
     std::uint64_t run_ = 0;
-    Axis axes_[kMaxAxes];
     unsigned rank_ = 0;
+    Axis axes_[kMaxAxes];
 };
 
 // Some bytes that both hold, if there are any.

@@ -10,6 +10,7 @@ namespace {
 
 constexpr unsigned kTurnBits = 13;
 constexpr std::uint64_t kWaysTogether = 4;
+constexpr std::size_t kMostPrefetched = 64;
 
 // Skewing the sets keeps a power-of-two stride from landing in few of them.
 std::uint64_t skew_of(std::uint64_t round) { return round * 0x9e3779b97f4a7c15ULL >> 32U; }
@@ -42,7 +43,7 @@ L2Cache::L2Cache(const sc_core::sc_module_name& name, const ChipSpec& spec, cons
       channel_(spec.bytes_per_cycle(spec_.bandwidth_gb_per_s)),
       filled_(sets_),
       tags_(static_cast<Tag*>(std::calloc(sets_ * spec_.ways, sizeof(Tag))), std::free),
-      lines_(static_cast<Line*>(std::calloc(sets_ * round_up(spec_.ways, kWaysTogether), sizeof(Line))), std::free),
+      lines_(static_cast<Line*>(std::calloc(sets_ * round_up(spec_.ways + 1, kWaysTogether), sizeof(Line))), std::free),
       turns_(std::size_t{1} << kTurnBits) {
     in.bind(*this);
     out.bind(*this);
@@ -83,7 +84,7 @@ inline std::uint64_t L2Cache::way_of(Home home) const {
     return found != nullptr ? static_cast<std::uint64_t>(found - tags) : filled;
 }
 
-// Later ways lie apart, so the host never maps those that a kernel does not fill.
+// Later ways lie apart, so the host never maps those that a kernel does not fill. A prefetch may name one more.
 inline std::uint32_t L2Cache::place_of(std::uint64_t set, std::uint64_t way) const {
     return static_cast<std::uint32_t>((way / kWaysTogether * sets_ + set) * kWaysTogether + way % kWaysTogether);
 }
@@ -137,18 +138,29 @@ void L2Cache::cut_into_ranges(const Burst::Request& request, isa::GmTraffic& tra
 // So that the host fetches what the lines need side by side, and not one after the other.
 void L2Cache::prefetch_lines() {
     const Turn* const turns = turns_.data();
+    std::array<Home, kMostPrefetched> rows;
+    std::size_t count = 0;
     for (const Range range : ranges_) {
-        const std::uint64_t first = range.first.begin >> line_shift_;
-        for (std::uint64_t line = first, left = range.count; left != 0; --left, line += range.step) {
+        std::uint64_t line = range.first.begin >> line_shift_;
+        // The first line stands for its range: if that was used lately, the turns know the places.
+        const bool is_recent = turns[turn_index(line)].line == line;
+        for (std::uint64_t left = range.count; left != 0; --left, line += range.step) {
             __builtin_prefetch(&turns[turn_index(line)]);
+            if (is_recent) {
+                continue;
+            }
+            const Home home = locate(line);
+            __builtin_prefetch(&tags_[home.set * spec_.ways]);
+            if (range.step == 1 && range.count > 1) {
+                // A stream mostly brings its lines in.
+                __builtin_prefetch(&lines_[place_of(home.set, filled_[home.set])]);
+            } else if (count != rows.size()) {
+                rows[count++] = home;
+            }
         }
-        // Scattered lines, as of a gather, have seldom been used lately, and the host cannot guess their sets.
-        if (range.count == 1 && ranges_.size() > 2) {
-            const std::uint64_t set = locate(first).set;
-            __builtin_prefetch(&filled_[set]);
-            __builtin_prefetch(&tags_[set * spec_.ways]);
-            __builtin_prefetch(&lines_[place_of(set, 0)]);
-        }
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        __builtin_prefetch(&lines_[place_of(rows[i].set, way_of(rows[i]))]);
     }
 }
 
@@ -195,7 +207,9 @@ void L2Cache::prefetch_lines() {
     const std::uint32_t place = place_of(home.set, way);
     lines_[place] = {};
     if (!writes) {
-        lookup.reads.push_back({line << line_shift_, (line + 1) << line_shift_});
+        isa::Interval& read = lookup.reads.emplace_back();
+        read.begin = line << line_shift_;
+        read.end = (line + 1) << line_shift_;
         lookup.filling.push_back(&lines_[place]);
     }
     return place;

@@ -7,6 +7,8 @@
 namespace ascsim::memory {
 namespace {
 
+constexpr std::uintptr_t kHugePage = 2U << 20U;
+
 std::uint8_t* map_zeros(std::uint64_t bytes) {
     void* mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED) {
@@ -19,12 +21,16 @@ std::uint8_t* map_zeros(std::uint64_t bytes) {
 
 }  // namespace
 
-Storage::Storage(std::uint64_t size_bytes) : size_(size_bytes), data_(map_zeros(size_bytes)) {}
+Storage::Storage(std::uint64_t size_bytes) : size_(size_bytes), data_(map_zeros(size_bytes)) {
+    // Local memories are mapped one after the other, so they can share huge pages.
+    if (size_bytes < kHugePage) {
+        madvise(data_, size_, MADV_HUGEPAGE);
+    }
+}
 
 Storage::~Storage() { munmap(data_, size_); }
 
 void Storage::will_fill(isa::Interval bytes) {
-    constexpr std::uintptr_t kHugePage = 2U << 20U;
     const auto own = reinterpret_cast<std::uintptr_t>(data_);
     const std::uintptr_t begin = round_up(own + bytes.begin, kHugePage);
     if (const std::uintptr_t end = (own + bytes.end) / kHugePage * kHugePage; begin < end) {

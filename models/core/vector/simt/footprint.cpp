@@ -1,6 +1,7 @@
 #include "models/core/vector/simt/footprint.h"
 
 #include <algorithm>
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <utility>
 
 namespace ascsim::core {
@@ -38,7 +39,9 @@ Footprint::Footprint(std::uint64_t ub_bytes) {
 }
 
 void Footprint::Stretches::merge() {
-    std::sort(list.begin(), list.end(), [](const Interval& a, const Interval& b) { return a.begin < b.begin; });
+    boost::sort::spreadsort::integer_sort(
+        list.begin(), list.end(), [](const Interval& a, unsigned shift) { return a.begin >> shift; },
+        [](const Interval& a, const Interval& b) { return a.begin < b.begin; });
     std::size_t kept = 0;
     for (const Interval& next : list) {
         if (kept != 0 && next.begin <= list[kept - 1].end) {

@@ -1,7 +1,5 @@
 #include "models/check/checker.h"
 
-#include <cstring>
-
 #include "models/check/atomic_mode.h"
 #include "models/check/bounds.h"
 #include "models/check/cross_core_counters.h"
@@ -210,37 +208,15 @@ void Checker::started(const isa::Ticket& ticket) {
     rules_->uninitialized.started(ticket);
 }
 
-bool Checker::changes_nothing(const isa::Ticket& ticket, const isa::Access& write) const {
+bool Checker::may_be_idle(const isa::Ticket& ticket, const isa::Access& write) const {
     const std::vector<isa::Move>& moves = ticket.description.moves;
-    if (write.kind != isa::AccessKind::Write || moves.size() != 1 || moves[0].source == isa::Move::kFill ||
-        rules_->uninitialized.gm().any(write.region)) {
-        return false;
-    }
-    std::uintptr_t bases[isa::kMaxOperands] = {};
-    for (const unsigned index : {moves[0].source, moves[0].destination}) {
-        bases[index] = memories_->look_at(ticket.instruction.operands[index].space);
-    }
-    const auto host = [&](unsigned index, std::uint64_t offset) {
-        const isa::Operand& operand = ticket.instruction.operands[index];
-        return reinterpret_cast<const void*>(bases[index] + operand.address + offset);
-    };
-    const isa::Move& move = moves[0];
-    const isa::Move::Step* s = move.steps;
-    for (std::uint64_t n = 0; n < s[0].count * s[1].count * s[2].count; ++n) {
-        const std::uint64_t i = n % s[0].count;
-        const std::uint64_t j = n / s[0].count % s[1].count;
-        const std::uint64_t k = n / s[0].count / s[1].count;
-        if (std::memcmp(host(move.destination, move.to + i * s[0].to + j * s[1].to + k * s[2].to),
-                        host(move.source, move.from + i * s[0].from + j * s[1].from + k * s[2].from), move.run) != 0) {
-            return false;
-        }
-    }
-    return true;
+    return write.kind == isa::AccessKind::Write && moves.size() == 1 && moves[0].source != isa::Move::kFill &&
+           !rules_->uninitialized.gm().any(write.region);
 }
 
 void Checker::check_race(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories) {
     if (is_shared(access.space)) {
-        rules_->shared_races.check(ticket, access, memories, memories != nullptr && changes_nothing(ticket, access));
+        rules_->shared_races.check(ticket, access, memories, memories != nullptr && may_be_idle(ticket, access));
     } else {
         rules_->local_races.check(ticket, access, memories);
     }

@@ -47,7 +47,7 @@ private:
     bool judge_bounds(const isa::Ticket& ticket, const isa::Access& access, bool is_followed);
     void check_bounds(const isa::Ticket& ticket, bool has_finished);
     void check_race(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories);
-    bool changes_nothing(const isa::Ticket& ticket, const isa::Access& write) const;
+    bool may_be_idle(const isa::Ticket& ticket, const isa::Access& write) const;
 
     const ChipSpec& spec_;
     isa::FaultLog& faults_;

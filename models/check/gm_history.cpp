@@ -13,7 +13,7 @@ constexpr std::size_t kMostWrites = 128;
 
 bool are_alike(const GmHistory::Entry& a, const GmHistory::Entry& b) {
     return a.stamp.same_actor(b.stamp) && a.stamp.issuer.source == b.stamp.issuer.source &&
-           a.stamp.name == b.stamp.name && a.idle == b.idle && !a.small && !b.small;
+           a.stamp.name == b.stamp.name && !a.small && !b.small;
 }
 
 }  // namespace
@@ -22,6 +22,11 @@ bool are_alike(const GmHistory::Entry& a, const GmHistory::Entry& b) {
 GmHistory::Segments::iterator GmHistory::first_reaching(std::uint64_t address) {
     const auto next = segments_.upper_bound(address);
     return next != segments_.begin() && std::prev(next)->second.end > address ? std::prev(next) : next;
+}
+
+bool GmHistory::may_have_writes(isa::Interval bytes) {
+    const auto segment = first_reaching(bytes.begin);
+    return segment != segments_.end() && segment->first < bytes.end;
 }
 
 // Returns the first segment that begins at or after the address.
@@ -51,7 +56,7 @@ void GmHistory::overwrite(Segment& segment, isa::Interval bytes, const Entry& en
     Writes kept;
     for (const Entry& write : segment.writes) {
         // After a write that changes nothing, it is still an earlier one that a reader has to wait for.
-        const bool stays = visit(write, bytes, segment.writes) || (entry.idle && !write.idle);
+        const bool stays = visit(write, bytes, segment.writes) || (entry.effect.is_idle() && !write.effect.is_idle());
         if (stays && kept.size() == kMostWrites) {
             kept.erase(kept.begin() + 1);
         }
@@ -79,7 +84,8 @@ bool GmHistory::continue_writes(isa::Interval run, const Entry& entry) {
     }
     folded_ += before.steps.empty() ? 1 : 0;
     before.steps.push_back({std::exchange(before.end, run.end),
-                            std::exchange(before.writes[0].stamp.issuer.serial, entry.stamp.issuer.serial)});
+                            std::exchange(before.writes[0].stamp.issuer.serial, entry.stamp.issuer.serial),
+                            std::exchange(before.writes[0].effect, entry.effect)});
     return true;
 }
 
@@ -99,6 +105,7 @@ void GmHistory::unfold(isa::Interval bytes) {
         for (const Step& step : steps) {
             segment->second.end = step.end;
             segment->second.writes[0].stamp.issuer.serial = step.serial;
+            segment->second.writes[0].effect = step.effect;
             segment = segments_.emplace_hint(std::next(segment), step.end, last);
         }
     }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "models/check/idle_writes.h"
 #include "models/check/touch.h"
 
 namespace ascsim::check {
@@ -13,8 +14,8 @@ class GmHistory {
 public:
     struct Entry {
         Stamp stamp;
-        bool small = false;                      // the whole access was no larger than a flag
-        bool idle = false;                       // a write that changed nothing
+        bool small = false;  // the whole access was no larger than a flag
+        IdleWrites::Verdict effect;
         std::shared_ptr<const Clock> published;  // for a small write: what its writer knew
     };
     // The last write comes last. Those before it wrote the same bytes, or have been reported.
@@ -27,13 +28,17 @@ public:
     // The same for an access that is remembered elsewhere.
     void look_up(const Stamp& stamp, isa::Interval bytes, const Visit& visit);
 
+    // False if no write to these bytes is remembered.
+    bool may_have_writes(isa::Interval bytes);
+
     bool in_use = false;  // for its owner
 
 private:
-    // A write that the next has continued, and that differs from it in its serial alone.
+    // A write that the next has continued, and that differs from it in its serial and its verdict alone.
     struct Step {
         std::uint64_t end;
         std::uint64_t serial;
+        IdleWrites::Verdict effect;
     };
     struct Segment {
         std::uint64_t end;

@@ -26,6 +26,7 @@ void SharedRaces::forget_accesses() {
             history->second = {};
         }
     }
+    idle_writes_.forget();
     loads_ = {};
     stores_ = {};
 }
@@ -51,7 +52,7 @@ bool SharedRaces::meet(const Current& current, const GmHistory::Entry& earlier, 
     const auto precedes = [&](const GmHistory::Entry& write) {
         return write.stamp.launch == stamp.launch && !is_unordered(current, write.stamp);
     };
-    const auto is_idle = [](const GmHistory::Entry& write) { return write.idle; };
+    const auto is_idle = [](const GmHistory::Entry& write) { return write.effect.is_idle(); };
     const bool reads_settled_bytes =
         !stamp.writes() && !writes.empty() && earlier.stamp.kind == AccessKind::Write &&
         (std::all_of(writes.begin(), writes.end(), is_idle) || std::any_of(writes.begin(), writes.end(), precedes));
@@ -79,7 +80,7 @@ void SharedRaces::meet_scalar_accesses(const Current& current, const isa::Region
     const Current unseen{current.ticket, current.space, nullptr, current.entry};
     if (!stores_.empty()) {
         stores_.look_up(region, matters, [&](const Stamp& store, isa::Interval bytes) {
-            meet(unseen, {store, true, false, cache_lines_.written_back_with(bytes.begin, store)}, bytes, {});
+            meet(unseen, {store, true, {}, cache_lines_.written_back_with(bytes.begin, store)}, bytes, {});
         });
     }
     if (!loads_.empty() && current.entry.stamp.writes()) {
@@ -88,12 +89,16 @@ void SharedRaces::meet_scalar_accesses(const Current& current, const isa::Region
     }
 }
 
-void SharedRaces::check(const isa::Ticket& ticket, const Access& access, const isa::Memories* memories, bool idle) {
+void SharedRaces::check(const isa::Ticket& ticket, const Access& access, const isa::Memories* memories,
+                        bool may_be_idle) {
     const std::uint32_t core = ticket.issuer.core;
     const isa::Region& region = access.region;
     GmHistory& history = history_of(core, access);
-    Current current{
-        ticket, access.space, memories, {stamp_of(ticket, access, order_), region.bytes() <= kFlagBytes, idle}};
+    Current current{ticket, access.space, memories, {stamp_of(ticket, access, order_), region.bytes() <= kFlagBytes}};
+    if (may_be_idle) {
+        current.entry.effect =
+            idle_writes_.judge(ticket, *memories, access.space == Space::GM && !history.may_have_writes(region.hull()));
+    }
     Stamp& stamp = current.entry.stamp;
     const auto meet_entry = [&](const GmHistory::Entry& earlier, isa::Interval bytes, const GmHistory::Writes& writes) {
         return meet(current, earlier, bytes, writes);

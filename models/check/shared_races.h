@@ -18,9 +18,9 @@ public:
     void allocated(isa::Interval bytes) { gm_[bytes.end] = {}; }
     void freed(isa::Interval bytes) { gm_.erase(bytes.end); }
     void block_began(std::uint32_t core) { mailboxes_.erase(static_cast<int>(core)); }
-    // `memory` is where the space lies on the host if the access is a write that is about to happen, and else 0.
-    // `idle` says that such a write is known to change nothing.
-    void check(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories, bool idle);
+    // `memories` are given if the access is a write that is about to happen. Such a write `may_be_idle` if it is a copy
+    // of one move to bytes that have been written.
+    void check(const isa::Ticket& ticket, const isa::Access& access, const isa::Memories* memories, bool may_be_idle);
     // When no launch is running.
     void forget_accesses();
 
@@ -46,6 +46,7 @@ private:
     std::map<std::uint64_t, GmHistory> gm_{{UINT64_MAX, {}}};  // by the end of each allocation
     std::vector<std::uint64_t> touched_;                       // the keys of those that have a history
     std::map<int, GmHistory> mailboxes_;                       // the SSBuffers, by owner
+    IdleWrites idle_writes_;
     ScalarHistory loads_;
     ScalarHistory stores_;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
 
-#include "models/execute/batch.h"
 #include "models/isa/micro_op.h"
 
 namespace ascsim::core {
@@ -16,8 +15,9 @@ constexpr std::uint64_t kLeastWork = 2048;
 // A batch goes to the host's threads when it has this much work, or this many jobs.
 constexpr std::uint64_t kBatchWork = 2U << 20U;
 constexpr std::size_t kBatchJobs = 64;
-constexpr std::size_t kMostBatches = 64;  // in one queue
-constexpr std::size_t kMostRanges = 8;
+constexpr std::size_t kMostBatches = 64;   // in one queue
+constexpr std::size_t kMostRanges = 8;     // of GM that it reads
+constexpr std::size_t kMostWrites = 1024;  // stretches of GM
 
 std::uint64_t work_of(const isa::Ticket& ticket) {
     const isa::Work& work = ticket.description.work;
@@ -42,18 +42,25 @@ public:
 
     bool empty() const { return !open_ && submitted_.empty(); }
 
-    void add(const isa::Ticket& ticket, const execute::MicroCall* call, const execute::Bases& bases,
+    void add(const isa::Ticket& ticket, execute::Batch::Extras extras, const execute::Bases& bases,
              const LeasesBySpace& leases) {
         for (const isa::Access& access : ticket.description.accesses) {
             memory::Leases& memory = *leases[index_of(access.space)];
-            access.space == Space::GM ? lease(memory, access.region.hull()) : memory.put_off(*this);
+            if (access.space != Space::GM) {
+                memory.put_off(*this);
+            } else if (const isa::Interval hull = access.region.hull(); !hull.empty()) {
+                owner_.pending_writes_.settle_others(hull, this);
+                access.writes() ? owe(memory, hull) : lease(memory, hull);
+            }
         }
         if (!open_) {
             open_ = take_batch();
         }
-        open_->add(ticket.instruction, ticket.description, call, bases);
+        open_->add(ticket.instruction, ticket.description, extras, bases);
         open_->work += work_of(ticket);
-        if (open_->size() >= kBatchJobs || open_->work >= kBatchWork) {
+        if (writes_.size() >= kMostWrites) {
+            settle();
+        } else if (open_->size() >= kBatchJobs || open_->work >= kBatchWork) {
             submit();
         }
     }
@@ -70,6 +77,10 @@ public:
             gm_->release(slot_);
             reads_.clear();
         }
+        for (const isa::Interval bytes : writes_) {
+            owner_.pending_writes_.remove(bytes);
+        }
+        writes_.clear();
     }
 
 private:
@@ -95,6 +106,16 @@ private:
         owner_.pool_.wait(core_, number);
         for (; !submitted_.empty() && submitted_.front()->number <= number; submitted_.pop_front()) {
             owner_.spare_.push_back(std::move(submitted_.front()));
+        }
+    }
+
+    void owe(memory::Leases& gm, isa::Interval bytes) {
+        gm.put_off(owner_.pending_writes_);
+        owner_.pending_writes_.add(bytes, *this);
+        if (!writes_.empty() && distance_between(writes_.back(), bytes) == 0) {
+            writes_.back().include(bytes);
+        } else {
+            writes_.push_back(bytes);
         }
     }
 
@@ -131,6 +152,7 @@ private:
     memory::Leases* gm_ = nullptr;
     std::size_t slot_ = 0;
     boost::container::static_vector<isa::Interval, kMostRanges> reads_;
+    std::vector<isa::Interval> writes_;
 };
 
 ByteQueues::ByteQueues(const ChipSpec& spec, unsigned threads) : spec_(spec), pool_(threads, spec.core_count()) {
@@ -147,16 +169,16 @@ ByteQueues::~ByteQueues() = default;
 
 DataPolicy::Choice ByteQueues::choose(const isa::Ticket& ticket) {
     const isa::Description& description = ticket.description;
-    const auto writes_gm = [](const isa::Access& access) { return access.writes() && access.space == Space::GM; };
+    const auto is_atomic = [](const isa::Access& access) { return access.kind == isa::AccessKind::Atomic; };
     const bool waits = (work_of(ticket) >= kLeastWork || !queue_of(ticket).empty()) &&
                        description.data_dependent == Space::None &&
-                       std::none_of(description.accesses.begin(), description.accesses.end(), writes_gm);
+                       std::none_of(description.accesses.begin(), description.accesses.end(), is_atomic);
     return waits ? Choice::PutOff : Choice::Execute;
 }
 
-void ByteQueues::put_off(const isa::Ticket& ticket, const execute::MicroCall* call, const execute::Bases& bases,
+void ByteQueues::put_off(const isa::Ticket& ticket, execute::Batch::Extras extras, const execute::Bases& bases,
                          const LeasesBySpace& leases) {
-    queue_of(ticket).add(ticket, call, bases, leases);
+    queue_of(ticket).add(ticket, extras, bases, leases);
 }
 
 void ByteQueues::settle_all() {

@@ -2,12 +2,13 @@
 // stretch, while that core's memories are in the host's cache. Other host threads work the queues off meanwhile.
 // The bytes are those of a run that executes every instruction as it retires.
 //
-// A queue holds only instructions whose footprint is known and that do not write GM. It is settled when anything else
-// touches a local memory that it uses, or writes GM that it has yet to read. Where a cube core writes into the UB of
-// its vector cores, they therefore share a queue.
+// A queue holds only instructions whose footprint is known and that are not atomic. It is settled when anything else
+// touches a local memory that it uses or GM that it has yet to write, or writes GM that it has yet to read. Where a
+// cube core writes into the UB of its vector cores, they therefore share a queue.
 #pragma once
 
 #include "models/core/data_policy.h"
+#include "models/core/pending_writes.h"
 #include "models/execute/host_pool.h"
 
 namespace ascsim::core {
@@ -19,7 +20,7 @@ public:
     ~ByteQueues() override;
 
     Choice choose(const isa::Ticket& ticket) override;
-    void put_off(const isa::Ticket& ticket, const execute::MicroCall* call, const execute::Bases& bases,
+    void put_off(const isa::Ticket& ticket, execute::Batch::Extras extras, const execute::Bases& bases,
                  const LeasesBySpace& leases) override;
     // Before the host may touch GM behind the memories' backs.
     void settle_all();
@@ -34,6 +35,7 @@ private:
     std::vector<std::unique_ptr<Queue>> queues_;
     std::vector<Queue*> by_core_;
     std::vector<std::unique_ptr<Batch>> spare_;
+    PendingWrites pending_writes_;
     execute::HostPool pool_;
 };
 

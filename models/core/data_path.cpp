@@ -47,7 +47,7 @@ void DataPath::begin(isa::Ticket& ticket, const execute::MicroCall* call) {
             leased_ |= bit_of(access.space);
         }
     }
-    jobs_.push_back({&ticket, call, nullptr});
+    jobs_.push_back({&ticket, {call}, nullptr});
 }
 
 void DataPath::bytes_will_change(const memory::Leases& leases, const isa::Region& region, std::uint64_t serial) {
@@ -73,9 +73,18 @@ std::uintptr_t DataPath::look_at(Space space) const {
     return bases_[index_of(space)];
 }
 
+bool DataPath::compare_later(bool& idle) const {
+    const Job& job = jobs_.front();
+    if (job.snapshot || policy_ == nullptr || policy_->choose(*job.ticket) != DataPolicy::Choice::PutOff) {
+        return false;
+    }
+    job.extras.idle = &idle;
+    return true;
+}
+
 void DataPath::settle_memories(const isa::Description& description) const {
     for (const isa::Access& access : description.accesses) {
-        leases_[index_of(access.space)]->settle();
+        leases_[index_of(access.space)]->settle(access.region.hull());
     }
     if (description.data_dependent != Space::None) {
         leases_[index_of(description.data_dependent)]->settle();
@@ -106,21 +115,23 @@ void DataPath::execute(Job& job) {
         }
     }
     if (!job.snapshot) {
-        const auto choice = policy_ != nullptr ? policy_->choose(ticket) : DataPolicy::Choice::Execute;
+        const auto choice = job.extras.idle != nullptr ? DataPolicy::Choice::PutOff
+                            : policy_ != nullptr       ? policy_->choose(ticket)
+                                                       : DataPolicy::Choice::Execute;
         if (choice == DataPolicy::Choice::Execute) {
             settle_memories(description);
             for (const isa::Access& access : description.accesses) {
                 execute::prefetch_operand(access, bases_);
             }
-            execute::Context context(spec_, bases_, ticket.instruction, description, job.call);
+            execute::Context context(spec_, bases_, ticket.instruction, description, job.extras.call);
             execute::run(context);
         } else if (choice == DataPolicy::Choice::PutOff) {
-            policy_->put_off(ticket, job.call, bases_, leases_);
+            policy_->put_off(ticket, job.extras, bases_, leases_);
         }
         return;
     }
     settle_memories(description);
-    job.snapshot->execute(spec_, ticket.instruction, description, job.call);
+    job.snapshot->execute(spec_, ticket.instruction, description, job.extras.call);
     for (const isa::Access& access : description.accesses) {
         if (access.writes()) {
             const std::size_t space = index_of(access.space);

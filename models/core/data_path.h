@@ -24,6 +24,7 @@ public:
     // Whether `ticket` is the oldest instruction, and has yet to be executed.
     bool is_next(const isa::Ticket& ticket) const { return !jobs_.empty() && jobs_.front().ticket == &ticket; }
     std::uintptr_t look_at(Space space) const override;
+    bool compare_later(bool& idle) const override;
     // Executes the oldest instruction, if `ticket` is it.
     void end(const isa::Ticket& ticket);
     void end_all();
@@ -31,7 +32,7 @@ public:
 private:
     struct Job {
         isa::Ticket* ticket = nullptr;
-        const execute::MicroCall* call = nullptr;
+        mutable execute::Batch::Extras extras;
         std::unique_ptr<Shadow> snapshot;  // its sources, once someone else has overwritten them
     };
 

@@ -1,24 +1,28 @@
 #include "models/execute/batch.h"
 
 #include "models/execute/prefetch.h"
+#include "models/isa/moves.h"
 
 namespace ascsim::execute {
 
-void Batch::add(const isa::Instruction& instruction, const isa::Description& description, const MicroCall* call,
+void Batch::add(const isa::Instruction& instruction, const isa::Description& description, Extras extras,
                 const Bases& bases) {
     for (const isa::Move& move : description.moves) {
         const bool reads_gm = move.source != isa::Move::kFill && instruction.operands[move.source].space == Space::GM;
-        order_.push_back(reads_gm ? Kind::MoveFromGm : Kind::Move);
+        order_.push_back(extras.idle != nullptr ? Kind::ComparedMove : reads_gm ? Kind::MoveFromGm : Kind::Move);
         moves_.push_back(locate(move, instruction, bases));
+    }
+    if (extras.idle != nullptr) {
+        idle_.push_back(extras.idle);
     }
     if (!description.moves.empty()) {
         return;
     }
-    order_.push_back(call != nullptr ? Kind::Function : Kind::Instruction);
+    order_.push_back(extras.call != nullptr ? Kind::Function : Kind::Instruction);
     jobs_.push_back({instruction, &bases, description.accesses.size()});
     accesses_.insert(accesses_.end(), description.accesses.begin(), description.accesses.end());
-    if (call != nullptr) {
-        calls_.push_back(*call);
+    if (extras.call != nullptr) {
+        calls_.push_back(*extras.call);
     }
 }
 
@@ -28,14 +32,17 @@ void Batch::run(const ChipSpec& spec) {
     prefetch(accesses_.data(), accesses_.size());
     thread_local isa::Description description;
     const isa::Move* move = moves_.data();
+    bool* const* idle = idle_.data();
     const Job* job = jobs_.data();
     const isa::Access* accesses = accesses_.data();
     const MicroCall* call = calls_.data();
     for (const Kind kind : order_) {
         if (kind == Kind::MoveFromGm) {
             prefetch_source(*move);
+        } else if (kind == Kind::ComparedMove) {
+            **idle++ = isa::changes_nothing(*move);
         }
-        if (kind <= Kind::MoveFromGm) {
+        if (kind <= Kind::ComparedMove) {
             execute::run(*move++);
             continue;
         }
@@ -52,6 +59,7 @@ void Batch::run(const ChipSpec& spec) {
     }
     order_.clear();
     moves_.clear();
+    idle_.clear();
     jobs_.clear();
     accesses_.clear();
     calls_.clear();

@@ -9,8 +9,14 @@ namespace ascsim::execute {
 
 class Batch {
 public:
-    // It may not write GM, nor take addresses from its data. `bases` has to last, and `call` may be null.
-    void add(const isa::Instruction& instruction, const isa::Description& description, const MicroCall* call,
+    // What an instruction may come with.
+    struct Extras {
+        const MicroCall* call = nullptr;  // the body of a vector function
+        bool* idle = nullptr;             // gets whether a copy of one move changes nothing
+    };
+
+    // It may not be atomic, nor take addresses from its data. `bases` has to last.
+    void add(const isa::Instruction& instruction, const isa::Description& description, Extras extras,
              const Bases& bases);
     // Executes all in their order, and forgets them.
     void run(const ChipSpec& spec);
@@ -18,7 +24,7 @@ public:
     std::size_t size() const { return order_.size(); }
 
 private:
-    enum class Kind : std::uint8_t { Move, MoveFromGm, Instruction, Function };
+    enum class Kind : std::uint8_t { Move, MoveFromGm, ComparedMove, Instruction, Function };
     struct Job {
         isa::Instruction instruction;
         const Bases* bases;
@@ -27,6 +33,7 @@ private:
 
     std::vector<Kind> order_;
     std::vector<isa::Move> moves_;  // located
+    std::vector<bool*> idle_;
     std::vector<Job> jobs_;
     std::vector<isa::Access> accesses_;
     std::vector<MicroCall> calls_;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "models/isa/moves.h"
 #include "models/numerics/lanewise.h"
 #include "models/spec/text.h"
 
@@ -14,32 +15,10 @@ bool is_atomic(const isa::Instruction& instruction, unsigned operand) {
     return instruction.mode.atomic != isa::AtomicOp::None && instruction.operands[operand].space == Space::GM;
 }
 
-// visit(to, from) for each run of a located move.
-template <typename Visit>
-void for_each_step(const isa::Move& move, Visit visit) {
-    const isa::Move::Step inner = move.steps[0];
-    for (std::uint64_t k = 0; k < move.steps[2].count; ++k) {
-        for (std::uint64_t j = 0; j < move.steps[1].count; ++j) {
-            const std::uint64_t to = move.to + k * move.steps[2].to + j * move.steps[1].to;
-            const std::uint64_t from = move.from + k * move.steps[2].from + j * move.steps[1].from;
-            for (std::uint64_t i = 0; i < inner.count; ++i) {
-                visit(reinterpret_cast<std::uint8_t*>(to + i * inner.to),
-                      reinterpret_cast<const std::uint8_t*>(from + i * inner.from));
-            }
-        }
-    }
-}
-
 }  // namespace
 
 isa::Move locate(const isa::Move& move, const isa::Instruction& instruction, const Bases& bases) {
-    const auto start_of = [&](const isa::Operand& operand) { return bases[index_of(operand.space)] + operand.address; };
-    isa::Move located = move;
-    located.to += start_of(instruction.operands[move.destination]);
-    if (move.source != isa::Move::kFill) {
-        located.from += start_of(instruction.operands[move.source]);
-    }
-    return located;
+    return isa::locate(move, instruction, [&](Space space) { return bases[index_of(space)]; });
 }
 
 void run(const isa::Move& located) {
@@ -47,18 +26,19 @@ void run(const isa::Move& located) {
     // Layout changes move single blocks, for which a call would cost more than the copy.
     constexpr std::size_t kBlock = 32;
     if (located.source == isa::Move::kFill) {
-        for_each_step(located, [&](std::uint8_t* to, const std::uint8_t* /*from*/) {
+        isa::for_each_run(located, [&](std::uint8_t* to, const std::uint8_t* /*from*/) {
             numerics::fill(to, DataType::UInt64, located.pattern, bytes / 8);
             std::memcpy(to + bytes / 8 * 8, &located.pattern, bytes % 8);
         });
     } else if (bytes == kBlock) {
-        for_each_step(located, [](std::uint8_t* to, const std::uint8_t* from) {
+        isa::for_each_run(located, [](std::uint8_t* to, const std::uint8_t* from) {
             std::uint8_t block[kBlock];
             std::memcpy(block, from, kBlock);
             std::memcpy(to, block, kBlock);
         });
     } else {
-        for_each_step(located, [bytes](std::uint8_t* to, const std::uint8_t* from) { std::memmove(to, from, bytes); });
+        isa::for_each_run(located,
+                          [bytes](std::uint8_t* to, const std::uint8_t* from) { std::memmove(to, from, bytes); });
     }
 }
 
@@ -105,7 +85,7 @@ void run(Context& context) {
                 run(located);
                 continue;
             }
-            for_each_step(located, [&](std::uint8_t* to, const std::uint8_t* from) {
+            isa::for_each_run(located, [&](std::uint8_t* to, const std::uint8_t* from) {
                 isa::combine(context.instruction.mode, to, from, move.run);
             });
         }

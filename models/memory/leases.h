@@ -56,6 +56,8 @@ public:
         virtual void bytes_will_change(const Leases& leases, const isa::Region& region, std::uint64_t serial) = 0;
         // Completes what it has put off.
         virtual void settle() {}
+        // The same for only these bytes of the memory. Returns false if it cannot tell them from the rest.
+        virtual bool settle_only(isa::Interval /*bytes*/) { return false; }
     };
 
     explicit Leases(WriteSignal& writes) : writes_(writes) {}
@@ -95,6 +97,11 @@ public:
     void settle() {
         if (debtor_ != nullptr) {
             std::exchange(debtor_, nullptr)->settle();
+        }
+    }
+    void settle(isa::Interval bytes) {
+        if (debtor_ != nullptr && !debtor_->settle_only(bytes)) {
+            settle();
         }
     }
 

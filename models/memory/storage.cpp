@@ -40,7 +40,7 @@ void Storage::will_fill(isa::Interval bytes) {
 
 void Storage::move_bytes(const tlm::tlm_generic_payload& payload, const Burst::Request& request) {
     const isa::Region& region = request.region;
-    leases_.settle();
+    leases_.settle(region.hull());
     const auto own = reinterpret_cast<std::uintptr_t>(data_);
     const std::uintptr_t image = reinterpret_cast<std::uintptr_t>(payload.get_data_ptr()) - region.base();
     if (payload.is_write()) {

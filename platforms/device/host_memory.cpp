@@ -9,7 +9,7 @@
 namespace ascsim {
 namespace {
 
-// The host writes GM directly, as a unit with DMI does, and has the same duty to those that read it.
+// The host uses GM directly, as a unit with DMI does, and has the same duties.
 memory::Leases& leases_of(memory::Storage& gm) {
     memory::Transaction request;
     request.prepare(true, Space::GM, {}, nullptr, 0);
@@ -117,6 +117,9 @@ void HostMemory::move(const Transfer& transfer, isa::TaskId task, bool pinned) {
             environment_.observers.publish<&isa::Observer::host_accessed>(
                 isa::HostAccess{issuer, transfer.call, end->in_gm, end == &to, false, end->region});
         }
+    }
+    if (to.in_gm || from.in_gm) {
+        leases_.settle();
     }
     if (to.in_gm) {
         leases_.before_write(to.region);

@@ -109,6 +109,10 @@ void ThreadMemory::move(const isa::WarpEvent& access, const std::uint64_t* expec
     const isa::SimtOperation operation = access.facts->operation;
     const bool is_own = access.space == Space::None;
     const Port& port = port_of(access.space);
+    // The thread may have waited since it last looked.
+    if (!is_own && port.bytes != nullptr) {
+        port.leases->settle();
+    }
     if (!is_own && (operation.code == SimtCode::Atomic || port.bytes == nullptr)) {
         for_each_lane(access.lanes, [&](std::uint32_t lane) { update(access, lane, expected[lane], results[lane]); });
         return;

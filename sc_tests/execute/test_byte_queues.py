@@ -64,7 +64,7 @@ def test_a_write_that_was_put_off_is_judged_by_its_bytes(sim, threads):
         assert [(fault["rule"], fault["severity"]) for fault in result.faults] == [("race", severity)], changed
 
 
-@pytest.mark.parametrize("case", ["overwritten", "host"])
+@pytest.mark.parametrize("case", ["neighbour", "overwritten", "host"])
 @pytest.mark.parametrize("threads", [1, 3])
 def test_bytes_that_were_put_off_are_those_of_their_time(sim, case, threads):
     sim.run(LATE_BYTES, "-p", "atlas-350", "--no-check", "--threads", threads, "--", case).assert_passes()

@@ -18,6 +18,9 @@ constexpr std::size_t kBatchJobs = 64;
 constexpr std::size_t kMostBatches = 64;   // in one queue
 constexpr std::size_t kMostRanges = 8;     // of GM that it reads
 constexpr std::size_t kMostWrites = 1024;  // stretches of GM
+// Calls of vector functions keep their values and their shapes alive. Beyond this, all queues are settled.
+constexpr std::size_t kMostHeldBytes = 64U << 20U;
+constexpr std::size_t kShapeBytesPerRecord = 128;
 
 std::uint64_t work_of(const isa::Ticket& ticket) {
     const isa::Work& work = ticket.description.work;
@@ -179,12 +182,23 @@ DataPolicy::Choice ByteQueues::choose(const isa::Ticket& ticket) {
 void ByteQueues::put_off(const isa::Ticket& ticket, execute::Batch::Extras extras, const execute::Bases& bases,
                          const LeasesBySpace& leases) {
     queue_of(ticket).add(ticket, extras, bases, leases);
+    if (const execute::MicroCall* call = extras.call) {
+        held_bytes_ += call->values.size() * sizeof(execute::MicroValue);
+        if (held_programs_.insert(call->program.get()).second) {
+            held_bytes_ += call->program->records().size() * kShapeBytesPerRecord;
+        }
+        if (held_bytes_ > kMostHeldBytes) {
+            settle_all();
+        }
+    }
 }
 
 void ByteQueues::settle_all() {
     for (const std::unique_ptr<Queue>& queue : queues_) {
         queue->settle();
     }
+    held_programs_.clear();
+    held_bytes_ = 0;
 }
 
 }  // namespace ascsim::core

@@ -7,6 +7,8 @@
 // cube core writes into the UB of its vector cores, they therefore share a queue.
 #pragma once
 
+#include <unordered_set>
+
 #include "models/core/data_policy.h"
 #include "models/core/pending_writes.h"
 #include "models/execute/host_pool.h"
@@ -36,6 +38,9 @@ private:
     std::vector<Queue*> by_core_;
     std::vector<std::unique_ptr<Batch>> spare_;
     PendingWrites pending_writes_;
+    // Since all queues were last settled.
+    std::unordered_set<const execute::MicroProgram*> held_programs_;
+    std::size_t held_bytes_ = 0;
     execute::HostPool pool_;
 };
 

@@ -148,7 +148,7 @@ void LocalRaces::check(const isa::Ticket& ticket, const Access& access, const is
             const Touch* first = end;
             bool overlaps = false;
             for (; first != oldest && first[-1].stamp.issuer.serial > known; --first) {
-                overlaps = overlaps || first[-1].hull.overlaps(hull);
+                overlaps = overlaps || first[-1].hull().overlaps(hull);
             }
             if (overlaps) {
                 meet(ticket, access, *memory, {first, end}, memories);
@@ -162,7 +162,7 @@ void LocalRaces::check(const isa::Ticket& ticket, const Access& access, const is
                                         const isa::Memories* memories) {
     const Touch touch = touch_of(ticket, access, order_);
     for (const Touch* other = unordered.first; other != unordered.second; ++other) {
-        if (other->hull.overlaps(touch.hull) && !is_ordered_by_hardware(spec_, other->stamp, touch.stamp)) {
+        if (other->hull().overlaps(touch.hull()) && !is_ordered_by_hardware(spec_, other->stamp, touch.stamp)) {
             found(ticket, memory, *other, touch, access.space, memories);
         }
     }

@@ -36,14 +36,14 @@ bool TouchLog::extend(const Touch& touch, std::uint64_t since) {
         return false;
     }
     Touch& last = touches_.back();
-    if (last.stamp.issuer.serial <= since || last.hull.end != touch.hull.begin ||
+    if (last.stamp.issuer.serial <= since || last.hull().end != touch.hull().begin ||
         last.region.rank() + touch.region.rank() != 0 || last.stamp.issuer.source != touch.stamp.issuer.source ||
         !last.stamp.same_actor(touch.stamp)) {
         return false;
     }
-    last = {{last.hull.begin, touch.hull.end}, touch.stamp, {last.hull.begin, touch.hull.end - last.hull.begin}};
+    last = {touch.stamp, {last.hull().begin, touch.hull().end - last.hull().begin}};
     newest_ = touch.stamp.issuer.serial;
-    hull_.include(touch.hull);
+    hull_.include(touch.hull());
     return true;
 }
 
@@ -55,12 +55,11 @@ void TouchLog::drop_superseded() {
     std::size_t kept = touches_.size();
     for (std::size_t i = touches_.size(); i-- > 0;) {
         const Touch& touch = touches_[i];
-        std::size_t slot = ((touch.hull.begin * 31 + touch.hull.end + (std::uint64_t{touch.stamp.run} << 40U)) *
+        std::size_t slot = ((touch.hull().begin * 31 + touch.hull().end + (std::uint64_t{touch.stamp.run} << 40U)) *
                             0x9e3779b97f4a7c15ULL) >>
                            (64 - bits);
         const auto supersedes = [&](const Touch& newer) {
-            return newer.hull.begin == touch.hull.begin && newer.region == touch.region &&
-                   newer.stamp.same_actor(touch.stamp);
+            return newer.region == touch.region && newer.stamp.same_actor(touch.stamp);
         };
         while (table[slot] != 0 && !supersedes(touches_[table[slot] - 1])) {
             slot = (slot + 1) & (table.size() - 1);

@@ -23,10 +23,12 @@ struct Stamp {
     }
 };
 
-struct Touch {
-    isa::Interval hull;
+// The stamp and the hull share a line of the host's cache.
+struct alignas(64) Touch {
     Stamp stamp;
     isa::Region region;
+
+    isa::Interval hull() const { return region.hull(); }
 };
 
 // Only in UB can a scalar access still be on its way when the next instruction starts.
@@ -41,7 +43,7 @@ inline Stamp stamp_of(const isa::Ticket& ticket, const isa::Access& access, cons
             access.kind,           static_cast<std::uint8_t>(access.flags & ~isa::Access::kPadding)};
 }
 inline Touch touch_of(const isa::Ticket& ticket, const isa::Access& access, const Order& order) {
-    return {access.region.hull(), stamp_of(ticket, access, order), access.region};
+    return {stamp_of(ticket, access, order), access.region};
 }
 // Whether two accesses of one core keep their order without any synchronisation.
 bool is_ordered_by_hardware(const ChipSpec& spec, const Stamp& earlier, const Stamp& later);
@@ -54,13 +56,11 @@ public:
         if (touches_.size() == limit_) {
             drop_superseded();
         }
-        const isa::Interval hull = region.hull();
         // By member, since a copy of a fresh temporary stalls the host's CPU.
         Touch& touch = touches_.emplace_back();
-        touch.hull = hull;
         touch.stamp = stamp;
         touch.region = region;
-        hull_.include(hull);
+        hull_.include(region.hull());
         newest_ = stamp.issuer.serial;
     }
     // Grows the newest touch if this one continues it and nothing since `since` can tell them apart.

@@ -8,8 +8,7 @@ namespace ascsim::execute {
 void Batch::add(const isa::Instruction& instruction, const isa::Description& description, Extras extras,
                 const Bases& bases) {
     for (const isa::Move& move : description.moves) {
-        const bool reads_gm = move.source != isa::Move::kFill && instruction.operands[move.source].space == Space::GM;
-        order_.push_back(extras.idle != nullptr ? Kind::ComparedMove : reads_gm ? Kind::MoveFromGm : Kind::Move);
+        order_.push_back(extras.idle != nullptr ? Kind::ComparedMove : Kind::Move);
         moves_.push_back(locate(move, instruction, bases));
     }
     if (extras.idle != nullptr) {
@@ -37,9 +36,7 @@ void Batch::run(const ChipSpec& spec) {
     const isa::Access* accesses = accesses_.data();
     const MicroCall* call = calls_.data();
     for (const Kind kind : order_) {
-        if (kind == Kind::MoveFromGm) {
-            prefetch_source(*move);
-        } else if (kind == Kind::ComparedMove) {
+        if (kind == Kind::ComparedMove) {
             **idle++ = isa::changes_nothing(*move);
         }
         if (kind <= Kind::ComparedMove) {

@@ -24,7 +24,7 @@ public:
     std::size_t size() const { return order_.size(); }
 
 private:
-    enum class Kind : std::uint8_t { Move, MoveFromGm, ComparedMove, Instruction, Function };
+    enum class Kind : std::uint8_t { Move, ComparedMove, Instruction, Function };
     struct Job {
         isa::Instruction instruction;
         const Bases* bases;

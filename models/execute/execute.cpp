@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "models/execute/prefetch.h"
 #include "models/isa/moves.h"
 #include "models/numerics/lanewise.h"
 #include "models/spec/text.h"
@@ -25,20 +26,26 @@ void run(const isa::Move& located) {
     const std::uint64_t bytes = located.run;
     // Layout changes move single blocks, for which a call would cost more than the copy.
     constexpr std::size_t kBlock = 32;
+    // Rows lie too far apart for the host to guess the next one.
+    constexpr std::uint64_t kRowsAhead = 8;
+    const std::uint64_t ahead = kRowsAhead * located.steps[located.steps[0].from == bytes ? 1 : 0].from;
     if (located.source == isa::Move::kFill) {
         isa::for_each_run(located, [&](std::uint8_t* to, const std::uint8_t* /*from*/) {
             numerics::fill(to, DataType::UInt64, located.pattern, bytes / 8);
             std::memcpy(to + bytes / 8 * 8, &located.pattern, bytes % 8);
         });
     } else if (bytes == kBlock) {
-        isa::for_each_run(located, [](std::uint8_t* to, const std::uint8_t* from) {
+        isa::for_each_run(located, [ahead](std::uint8_t* to, const std::uint8_t* from) {
+            prefetch_line(reinterpret_cast<std::uintptr_t>(from) + ahead);
             std::uint8_t block[kBlock];
             std::memcpy(block, from, kBlock);
             std::memcpy(to, block, kBlock);
         });
     } else {
-        isa::for_each_run(located,
-                          [bytes](std::uint8_t* to, const std::uint8_t* from) { std::memmove(to, from, bytes); });
+        isa::for_each_run(located, [bytes, ahead](std::uint8_t* to, const std::uint8_t* from) {
+            prefetch_line(reinterpret_cast<std::uintptr_t>(from) + ahead);
+            std::memmove(to, from, bytes);
+        });
     }
 }
 

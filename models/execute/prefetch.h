@@ -8,10 +8,12 @@
 
 namespace ascsim::execute {
 
+inline void prefetch_line(std::uintptr_t address) { __builtin_prefetch(reinterpret_cast<const void*>(address)); }
+
 inline void prefetch(std::uintptr_t begin, std::size_t bytes) {
     constexpr std::uintptr_t kLine = 64;
     for (std::uintptr_t line = begin & ~(kLine - 1); line < begin + bytes; line += kLine) {
-        __builtin_prefetch(reinterpret_cast<const void*>(line));
+        prefetch_line(line);
     }
 }
 
@@ -21,21 +23,12 @@ void prefetch(const T* objects, std::size_t count = 1) {
 }
 
 // Layout changes walk their operands in an order that the host cannot guess. Larger ones would push themselves out.
-inline void prefetch_region(std::uintptr_t base, const isa::Region& region) {
-    constexpr std::uint64_t kMostBytes = 64U << 10U;
-    if (region.bytes() <= kMostBytes) {
-        region.for_each_run([&](isa::Interval run) { prefetch(base + run.begin, run.end - run.begin); });
-    }
-}
-
 inline void prefetch_operand(const isa::Access& access, const Bases& bases) {
-    prefetch_region(bases[index_of(access.space)], access.region);
-}
-
-inline void prefetch_source(const isa::Move& located) {
-    const isa::Move::Step* s = located.steps;
-    prefetch_region(located.from,
-                    {0, located.run, {{s[0].count, s[0].from}, {s[1].count, s[1].from}, {s[2].count, s[2].from}}});
+    constexpr std::uint64_t kMostBytes = 64U << 10U;
+    if (access.region.bytes() <= kMostBytes) {
+        const std::uintptr_t base = bases[index_of(access.space)];
+        access.region.for_each_run([&](isa::Interval run) { prefetch(base + run.begin, run.end - run.begin); });
+    }
 }
 
 }  // namespace ascsim::execute

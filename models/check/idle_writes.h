@@ -32,15 +32,14 @@ public:
         const Answer* answer_ = nullptr;
     };
 
-    // For a copy of one move that is about to happen. Unless it `can_wait`, it may be asked for before that.
-    Verdict judge(const isa::Ticket& copy, const isa::Memories& memories, bool can_wait) {
-        if (can_wait) {
-            Answer& answer = answers_.emplace_back(Answer{&memories});
-            if (memories.compare_later(answer.idle)) {
-                return Verdict(answer);
-            }
-            answers_.pop_back();
-        }
+    // Both are for a copy of one move that is about to happen. This one is for a copy to GM that is put off, and whose
+    // verdict nobody asks for before it has finished.
+    Verdict judge_later(const isa::Memories& memories) {
+        Answer& answer = answers_.emplace_back(Answer{&memories});
+        memories.compare_later(answer.idle);
+        return Verdict(answer);
+    }
+    static Verdict judge(const isa::Ticket& copy, const isa::Memories& memories) {
         static constexpr Answer kIdle{nullptr, true};
         const auto base_of = [&](Space space) { return memories.look_at(space); };
         return isa::changes_nothing(isa::locate(copy.description.moves[0], copy.instruction, base_of)) ? Verdict(kIdle)

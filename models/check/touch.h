@@ -23,8 +23,9 @@ struct Stamp {
     }
 };
 
-// The stamp and the hull share a line of the host's cache.
-struct alignas(64) Touch {
+struct Touch {
+    Touch(const Stamp& by, const isa::Region& bytes) : stamp(by), region(bytes) {}
+
     Stamp stamp;
     isa::Region region;
 
@@ -56,10 +57,7 @@ public:
         if (touches_.size() == limit_) {
             drop_superseded();
         }
-        // By member, since a copy of a fresh temporary stalls the host's CPU.
-        Touch& touch = touches_.emplace_back();
-        touch.stamp = stamp;
-        touch.region = region;
+        touches_.emplace_back(stamp, region);
         hull_.include(region.hull());
         newest_ = stamp.issuer.serial;
     }

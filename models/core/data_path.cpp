@@ -73,13 +73,9 @@ std::uintptr_t DataPath::look_at(Space space) const {
     return bases_[index_of(space)];
 }
 
-bool DataPath::compare_later(bool& idle) const {
+bool DataPath::is_put_off() const {
     const Job& job = jobs_.front();
-    if (job.snapshot || policy_ == nullptr || policy_->choose(*job.ticket) != DataPolicy::Choice::PutOff) {
-        return false;
-    }
-    job.extras.idle = &idle;
-    return true;
+    return !job.snapshot && policy_ != nullptr && policy_->choose(*job.ticket) == DataPolicy::Choice::PutOff;
 }
 
 void DataPath::settle_memories(const isa::Description& description) const {

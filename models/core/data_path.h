@@ -24,7 +24,8 @@ public:
     // Whether `ticket` is the oldest instruction, and has yet to be executed.
     bool is_next(const isa::Ticket& ticket) const { return !jobs_.empty() && jobs_.front().ticket == &ticket; }
     std::uintptr_t look_at(Space space) const override;
-    bool compare_later(bool& idle) const override;
+    bool is_put_off() const override;
+    void compare_later(bool& idle) const override { jobs_.front().extras.idle = &idle; }
     // Executes the oldest instruction, if `ticket` is it.
     void end(const isa::Ticket& ticket);
     void end_all();

@@ -83,9 +83,11 @@ class Memories {
 public:
     // Brings the space's bytes up to date, and returns where its address 0 lies among host addresses; 0 if unknown.
     virtual std::uintptr_t look_at(Space space) const = 0;
-    // For a copy to GM, of one move, whose bytes will move later: `idle` gets whether it changes nothing, by the time
-    // that GM has been looked at. Returns false if the bytes move now.
-    virtual bool compare_later(bool& /*idle*/) const { return false; }
+    // Whether the instruction's bytes will move only when somebody could tell.
+    virtual bool is_put_off() const { return false; }
+    // For such a copy to GM, of one move: `idle` gets whether it changes nothing, by the time that GM has been looked
+    // at.
+    virtual void compare_later(bool& /*idle*/) const {}
 
 protected:
     ~Memories() = default;

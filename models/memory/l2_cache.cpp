@@ -143,7 +143,7 @@ void L2Cache::prefetch_lines() {
     for (const Range range : ranges_) {
         std::uint64_t line = range.first.begin >> line_shift_;
         // The first line stands for its range: if that was used lately, the turns know the places.
-        const bool is_recent = turns[turn_index(line)].line == line;
+        const bool is_recent = (range.count > 1 || ranges_.size() > 1) && turns[turn_index(line)].line == line;
         for (std::uint64_t left = range.count; left != 0; --left, line += range.step) {
             __builtin_prefetch(&turns[turn_index(line)]);
             if (is_recent) {
@@ -151,7 +151,7 @@ void L2Cache::prefetch_lines() {
             }
             const Home home = locate(line);
             __builtin_prefetch(&tags_[home.set * spec_.ways]);
-            if (range.step == 1 && range.count > 1) {
+            if (range.step == 1 && (range.count > 1 || ranges_.size() == 1)) {
                 // A stream mostly brings its lines in.
                 __builtin_prefetch(&lines_[place_of(home.set, filled_[home.set])]);
             } else if (count != rows.size()) {

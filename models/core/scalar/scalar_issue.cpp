@@ -201,8 +201,7 @@ bool Scalar::request(QueueEntry& entry, Cycle cycle) {
     }
     window_.enter(cycle);
     if (entry.command == nullptr) {
-        entry.sync.requested = cycle;
-        return queues_[index_of(pipe)]->push(entry.sync);
+        return queues_[index_of(pipe)]->push(entry.sync, cycle);
     }
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
     sc_core::sc_time delay = environment_.clock.delay_to(cycle);

@@ -47,9 +47,7 @@ unsigned Flags::counter_of(const isa::SyncParams& params) const {
 
 inline void Flags::release(const isa::SyncRecord& sync, Cycle cycle, Tokens& tokens) {
     const isa::SyncPoint point = numbering_.open(1);
-    Token& token = tokens.emplace_back();
-    token.ready = cycle + environment_.spec.sync.flag_cycles;
-    token.point = point;
+    tokens.push_back({cycle + environment_.spec.sync.flag_cycles, point});
     environment_.observers.publish<&isa::Observer::sync_released>(sync, isa::Release{cycle, point});
 }
 

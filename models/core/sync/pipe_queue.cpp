@@ -40,9 +40,10 @@ inline bool PipeQueue::admit() {
     return !overfull_;
 }
 
-bool PipeQueue::push(const isa::SyncRecord& sync) {
+bool PipeQueue::push(const isa::SyncRecord& sync, Cycle requested) {
     QueueEntry& entry = waiting_.append();
     entry = {nullptr, sync};
+    entry.sync.requested = requested;
     if (sync.opcode == isa::kLock) {
         entry.sync.turn = flags_.take_turn(sync);
     }

@@ -18,7 +18,7 @@ public:
               std::uint32_t core, Pipe pipe);
 
     // Returns whether there is room. If not, the window hears when there is.
-    bool push(const isa::SyncRecord& sync);
+    bool push(const isa::SyncRecord& sync, Cycle requested);
 
     // What keeps the pipe from going on: its oldest unfinished instruction, else the wait at its head.
     const QueueEntry* obstacle() const;

@@ -1,6 +1,7 @@
 // --profile: counters per block, and time per source line, as CSV files.
 #pragma once
 
+#include "models/analysis/pipe_states.h"
 #include "models/output/profile_folder.h"
 
 namespace ascsim::output {

@@ -45,7 +45,11 @@ public:
         record.loop_marks = static_cast<std::uint16_t>(ascsim_loop_marks);
         ascsim_device.budget = kOperationBudget;
         ascsim_loop_marks = 0;
-        emit(record);
+        if (&record == draft && draft != last_draft_ && !depends_on_data(record.form.code)) {
+            ++draft;
+        } else {
+            emit(record);
+        }
     }
 
     const std::uint32_t core;
@@ -56,6 +60,8 @@ public:
 
 protected:
     MicroRecord spare_;
+    // The drafts before this one lie in an array, and are only kept there unless they depend on data.
+    const MicroRecord* last_draft_ = &spare_;
 };
 
 using FunctionBody = std::function<void(FunctionRun&)>;

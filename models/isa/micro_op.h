@@ -143,6 +143,28 @@ constexpr bool is_store(AccessClass kind) {
 }
 constexpr bool keeps_lanes(MicroCode code) { return code >= MicroCode::Lanewise && code < MicroCode::Broadcast; }
 
+// Whether the data in UB can decide what the micro-operation, or one after it, touches or costs.
+constexpr bool depends_on_data(MicroCode code) {
+    switch (code) {
+        case MicroCode::LoadMask:
+        case MicroCode::Gather:
+        case MicroCode::GatherBlocks:
+        case MicroCode::StoreSqueezed:
+        case MicroCode::Scatter:
+        case MicroCode::ScalarLoad:
+        case MicroCode::ClearAddress:
+        case MicroCode::Idle:
+        case MicroCode::Compare:
+        case MicroCode::Carry:
+        case MicroCode::Squeeze:
+        case MicroCode::MaskFromControl:
+        case MicroCode::MaskFromRegister:
+            return true;
+        default:
+            return false;
+    }
+}
+
 // Elements under a byte travel in pairs.
 constexpr std::uint32_t lane_bytes(DataType type) { return (bits_of(type) + 7) / 8; }
 

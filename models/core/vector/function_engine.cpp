@@ -14,6 +14,7 @@ using isa::MicroCode;
 
 // A longer function lets observers and simulated time catch up after this many micro-operations.
 constexpr std::size_t kLogEntries = 1U << 15U;
+constexpr std::size_t kDraftsAtOnce = 64;
 
 }  // namespace
 
@@ -167,13 +168,21 @@ void FunctionEngine::perform(isa::MicroRecord& record) {
     }
 }
 
-// While it defers, the last of the deferred records is the draft.
+// While it defers, the records before the draft are the deferred ones.
+void FunctionEngine::draft_at(std::size_t index) {
+    if (index == deferred_.size()) {
+        deferred_.resize(std::min(index + kDraftsAtOnce, kLogEntries), spare_);
+    }
+    draft = &deferred_[index];
+    last_draft_ = &deferred_.back();
+}
+
 bool FunctionEngine::close_deferred() {
     if (!std::exchange(deferring_, false)) {
         return false;
     }
-    draft = &spare_;
-    deferred_.pop_back();
+    deferred_.resize(static_cast<std::size_t>(draft - deferred_.data()));
+    last_draft_ = draft = &spare_;
     return true;
 }
 
@@ -186,12 +195,10 @@ void FunctionEngine::stop_deferring() {
 }
 
 void FunctionEngine::emit(isa::MicroRecord& record) {
-    if (deferring_ && !FunctionShapes::depends_on_data(record) && deferred_.size() < kLogEntries) {
-        if (&record != draft) {
-            *draft = record;
-        }
-        draft = &deferred_.emplace_back();
-        return;
+    const std::size_t next = deferring_ ? static_cast<std::size_t>(draft - deferred_.data()) + 1 : kLogEntries;
+    if (next < kLogEntries && !depends_on_data(record.form.code)) {
+        *draft = record;
+        return draft_at(next);
     }
     isa::MicroRecord& kept = &record == draft ? spare_ = record : record;
     stop_deferring();
@@ -332,8 +339,9 @@ void FunctionEngine::run(Command& command) {
     other_ = command.payload.set_extension<MicroUnit>(nullptr);
     deferring_ = whole_ = other_ == nullptr;
     deferred_ = std::move(shapes_->spare_records);
-    deferred_.clear();
-    draft = deferring_ ? &deferred_.emplace_back() : &spare_;
+    if (deferring_) {
+        draft_at(0);
+    }
 
     outside_body([&] {
         current = this;

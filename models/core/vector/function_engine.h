@@ -26,6 +26,7 @@ public:
 
 private:
     void run_body(const isa::FunctionBody& body);
+    void draft_at(std::size_t index);
     bool close_deferred();
     void stop_deferring();
     void perform(isa::MicroRecord& record);

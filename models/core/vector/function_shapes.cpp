@@ -13,15 +13,18 @@ using isa::MicroRecord;
 
 // Some 64 MiB of records, steps and runs. Beyond that, all shapes are forgotten.
 constexpr std::size_t kMostEntries = 1U << 19U;
+// A prime, so that a sample meets each micro-operation of a loop.
+constexpr std::size_t kSampleStep = 31;
 
 // The record's scalar, unless it is only a value to compute with.
 std::uint64_t shaping_scalar(const MicroRecord& record) {
     return isa::keeps_lanes(record.form.code) || record.form.code == MicroCode::ScalarStore ? 0 : record.scalar;
 }
 
-std::uint64_t hash_of(const std::vector<MicroRecord>& records) {
+std::uint64_t hash_of(const std::vector<MicroRecord>& records, std::size_t step = 1) {
     std::uint64_t hash = records.size();
-    for (const MicroRecord& record : records) {
+    for (std::size_t i = 0; i < records.size(); i += step) {
+        const MicroRecord& record = records[i];
         const std::uint64_t word = static_cast<std::uint64_t>(record.address) + (shaping_scalar(record) << 20U) +
                                    (std::uint64_t{record.source} << 40U) + record.scalar_operations;
         hash = (hash << 5U | hash >> 59U) + word * 0x9e3779b97f4a7c15ULL;
@@ -68,32 +71,17 @@ std::shared_ptr<FunctionShapes> FunctionShapes::of(const ChipSpec& chip) {
     return shapes;
 }
 
-bool FunctionShapes::depends_on_data(const MicroRecord& record) {
-    switch (record.form.code) {
-        case MicroCode::LoadMask:
-        case MicroCode::Gather:
-        case MicroCode::GatherBlocks:
-        case MicroCode::StoreSqueezed:
-        case MicroCode::Scatter:
-        case MicroCode::ScalarLoad:
-        case MicroCode::ClearAddress:
-        case MicroCode::Idle:
-        case MicroCode::Compare:
-        case MicroCode::Carry:
-        case MicroCode::Squeeze:
-        case MicroCode::MaskFromControl:
-        case MicroCode::MaskFromRegister:
-            return true;
-        default:
-            return false;
-    }
-}
-
 std::shared_ptr<const FunctionShape> FunctionShapes::find(const std::vector<MicroRecord>& records,
-                                                          std::vector<execute::MicroValue>& values) const {
-    const auto found = shapes_.find(hash_of(records));
-    return found != shapes_.end() && are_alike(found->second->program.records(), records, values) ? found->second
-                                                                                                  : nullptr;
+                                                          std::vector<execute::MicroValue>& values) {
+    std::shared_ptr<const FunctionShape>& recent = recent_[hash_of(records, kSampleStep) % recent_.size()];
+    if (!recent || !are_alike(recent->program.records(), records, values)) {
+        const auto found = shapes_.find(hash_of(records));
+        if (found == shapes_.end() || !are_alike(found->second->program.records(), records, values)) {
+            return nullptr;
+        }
+        recent = found->second;
+    }
+    return recent;
 }
 
 std::shared_ptr<const FunctionShape> FunctionShapes::add(FunctionShape shape) {
@@ -102,6 +90,7 @@ std::shared_ptr<const FunctionShape> FunctionShapes::add(FunctionShape shape) {
     const std::size_t entries = shape.steps.size() + shape.runs.size() / 4 + shape.footprint.size() + 4;
     if (entries_ + entries > kMostEntries) {
         shapes_.clear();
+        recent_ = {};
         entries_ = 0;
     }
     entries_ += entries;

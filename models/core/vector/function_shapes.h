@@ -3,6 +3,7 @@
 // Plain C++.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <unordered_map>
 #include <vector>
@@ -28,12 +29,9 @@ class FunctionShapes {
 public:
     static std::shared_ptr<FunctionShapes> of(const ChipSpec& chip);
 
-    // Whether the data in UB can decide what the micro-operation, or one after it, touches or costs.
-    static bool depends_on_data(const isa::MicroRecord& record);
-
     // `values` get the scalars in which the records differ from the shape's.
     std::shared_ptr<const FunctionShape> find(const std::vector<isa::MicroRecord>& records,
-                                              std::vector<execute::MicroValue>& values) const;
+                                              std::vector<execute::MicroValue>& values);
     // Gives it its id.
     std::shared_ptr<const FunctionShape> add(FunctionShape shape);
 
@@ -42,6 +40,7 @@ public:
 
 private:
     std::unordered_map<std::uint64_t, std::shared_ptr<const FunctionShape>> shapes_;  // by a hash of their records
+    std::array<std::shared_ptr<const FunctionShape>, 61> recent_;                     // by a hash of a sample
     std::size_t entries_ = 0;
 };
 

@@ -1,6 +1,7 @@
 // Runs the body of a vector function: each micro-operation is timed, executed and logged. They wait until the body ends
 // or needs one of them, since a function whose shape is known only has to be executed.
-// The function reads UB as it was at its start and writes it at its end, through its unit's socket.
+// The function reads UB as it was at its start and writes it at its end: in an image that it moves through its unit's
+// socket, or, if its shape is known, in UB itself as any other instruction does.
 #pragma once
 
 #include "models/core/operand_port.h"

@@ -96,9 +96,9 @@ void SharedRaces::check(const isa::Ticket& ticket, const Access& access, const i
     GmHistory& history = history_of(core, access);
     Current current{ticket, access.space, memories, {stamp_of(ticket, access, order_), region.bytes() <= kFlagBytes}};
     if (may_be_idle) {
-        // Only an earlier write to these bytes needs the verdict at once.
-        const bool can_wait =
-            access.space == Space::GM && memories->is_put_off() && !history.may_have_writes(region.hull());
+        // Only another write to these bytes needs the verdict at once: an earlier one, or a further one of this copy.
+        const bool can_wait = access.space == Space::GM && ticket.description.accesses.size() == 2 &&
+                              memories->is_put_off() && !history.may_have_writes(region.hull());
         current.entry.effect = can_wait ? idle_writes_.judge_later(*memories) : IdleWrites::judge(ticket, *memories);
     }
     Stamp& stamp = current.entry.stamp;

@@ -52,7 +52,9 @@ def test_ordered_work_gives_the_bytes_of_a_plain_loop(sim, seed, platform):
 @pytest.mark.parametrize("platform", PLATFORMS)
 @pytest.mark.parametrize("seed", range(3))
 def test_racy_work_gives_the_same_bytes_at_every_thread_count(sim, seed, platform):
-    results = [sim.run(PROGRAM, "-p", platform, "--no-check", "--threads", threads, "--", seed, 0) for threads in (1, 2, 5)]
+    results = [
+        sim.run(PROGRAM, "-p", platform, "--no-check", "--threads", threads, "--", seed, 0) for threads in (1, 2, 5)
+    ]
     assert len({(result.status, result.stdout, result.cycles) for result in results}) == 1
     assert results[0].status == 0
 
